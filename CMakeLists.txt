@@ -1,0 +1,64 @@
+cmake_minimum_required(VERSION 3.25)
+project(warpscope VERSION 0.1.0 DESCRIPTION "An open CUDA kernel profiler" LANGUAGES CXX)
+
+option(WARPSCOPE_TESTS "Build the tests and benchmarks" ON)
+option(WARPSCOPE_WERROR "Treat warnings as errors" OFF)
+option(WARPSCOPE_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release)
+endif()
+set(CMAKE_CXX_FLAGS_RELEASE "-O2")
+include(cmake/helpers.cmake)
+
+# Only the toolkit's compiler and headers are needed: the driver and CUPTI are loaded at run time.
+find_program(WARPSCOPE_NVCC nvcc HINTS ENV CUDA_HOME /usr/local/cuda PATH_SUFFIXES bin REQUIRED)
+file(REAL_PATH "${WARPSCOPE_NVCC}" toolkit)
+cmake_path(SET toolkit NORMALIZE "${toolkit}/../..")
+find_path(WARPSCOPE_CUDA_INCLUDE cuda_occupancy.h HINTS "${toolkit}/include" "${toolkit}/targets/x86_64-linux/include" REQUIRED)
+find_path(WARPSCOPE_CUPTI_INCLUDE cupti_range_profiler.h HINTS "${WARPSCOPE_CUDA_INCLUDE}" "${toolkit}/extras/CUPTI/include" REQUIRED)
+add_library(cuda_headers INTERFACE)
+target_include_directories(cuda_headers SYSTEM INTERFACE "${WARPSCOPE_CUDA_INCLUDE}" "${WARPSCOPE_CUPTI_INCLUDE}")
+
+# Everything else is linked statically, so that one folder can be copied to any GPU host.
+set(Boost_USE_STATIC_LIBS ON)
+find_package(Boost 1.81 CONFIG REQUIRED COMPONENTS program_options)
+find_package(fmt 9 REQUIRED)
+find_package(nlohmann_json 3.11 REQUIRED)
+find_package(Threads REQUIRED)
+find_library(WARPSCOPE_SQLITE libsqlite3.a REQUIRED)
+find_library(WARPSCOPE_ZSTD libzstd.a REQUIRED)
+
+add_library(warpscope_settings INTERFACE)
+target_include_directories(warpscope_settings INTERFACE src "${PROJECT_BINARY_DIR}/generated")
+target_link_libraries(warpscope_settings INTERFACE Boost::headers Threads::Threads)
+target_compile_options(warpscope_settings INTERFACE -Wall -Wextra -Wshadow -Wconversion -Wno-sign-conversion
+                       -Wno-missing-field-initializers -fvisibility=hidden $<$<BOOL:${WARPSCOPE_WERROR}>:-Werror>
+                       # GCC 12 reports overlaps that cannot happen when strings are joined (its bug 105651).
+                       $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
+if(WARPSCOPE_SANITIZE)
+  target_compile_options(warpscope_settings INTERFACE -fsanitize=address,undefined -fno-sanitize-recover=all)
+  target_link_options(warpscope_settings INTERFACE -fsanitize=address,undefined)
+endif()
+
+warpscope_layer(model)
+warpscope_layer(spool warpscope_model)
+warpscope_layer(select warpscope_model)
+warpscope_layer(symbols warpscope_model)
+warpscope_layer(replay warpscope_select)
+warpscope_layer(cuda warpscope_model cuda_headers ${CMAKE_DL_LIBS})
+warpscope_layer(collector warpscope_cuda warpscope_replay warpscope_spool warpscope_symbols ${WARPSCOPE_ZSTD})
+warpscope_embed_kernels(warpscope_cuda memory_kernels "${PROJECT_SOURCE_DIR}/src/cuda/memory_kernels.cu")
+
+# The build tree is laid out like an installation, so that the launcher finds the collector in the same way.
+add_library(collector MODULE src/collector/entry.cpp)
+target_link_libraries(collector PRIVATE warpscope_collector)
+# Its own C++ library, because the program's may be older. It is never unloaded, because its threads run on.
+target_link_options(collector PRIVATE -static-libstdc++ -static-libgcc -Wl,-z,nodelete,-z,defs
+                    "-Wl,--version-script=${PROJECT_SOURCE_DIR}/src/collector/exports.map")
+set_target_properties(collector PROPERTIES OUTPUT_NAME warpscope_inject LIBRARY_OUTPUT_DIRECTORY lib/warpscope)

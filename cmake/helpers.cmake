@@ -1,0 +1,42 @@
+# One static library for a folder of src/. It can use only the layers that it links.
+function(warpscope_layer name)
+  file(GLOB sources CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/src/${name}/*.cpp")
+  list(FILTER sources EXCLUDE REGEX "/(main|entry)\\.cpp$")
+  add_library(warpscope_${name} STATIC ${sources})
+  target_link_libraries(warpscope_${name} PUBLIC warpscope_settings ${ARGN})
+endfunction()
+
+# Makes the files available to the target as embedded::<name>(), declared in "embedded/<name>.h".
+function(warpscope_embed target name)
+  set(folder "${PROJECT_BINARY_DIR}/generated/embedded")
+  configure_file("${PROJECT_SOURCE_DIR}/cmake/embedded.h.in" "${folder}/${name}.h")
+  string(REPLACE ";" "," files "${ARGN}")
+  add_custom_command(
+    OUTPUT "${folder}/${name}.cpp"
+    COMMAND ${CMAKE_COMMAND} -DNAME=${name} -DOUT=${folder} -DFILES=${files} -P "${PROJECT_SOURCE_DIR}/cmake/embed.cmake"
+    DEPENDS ${ARGN} "${PROJECT_SOURCE_DIR}/cmake/embed.cmake"
+    VERBATIM)
+  target_sources(${target} PRIVATE "${folder}/${name}.cpp")
+endfunction()
+
+# Runs nvcc on one file. CMake's own CUDA language would tie the whole build to nvcc's choice of host compiler.
+function(warpscope_nvcc output source)
+  get_filename_component(folder "${output}" DIRECTORY)
+  string(MAKE_C_IDENTIFIER "${output}" stem)
+  add_custom_command(
+    OUTPUT "${output}"
+    COMMAND ${CMAKE_COMMAND} -E make_directory "${folder}"
+    COMMAND "${WARPSCOPE_NVCC}" -std=c++17 -O3 -MD -MF "${PROJECT_BINARY_DIR}/${stem}.d" "${source}" ${ARGN} -o "${output}"
+    DEPENDS "${source}"
+    DEPFILE "${PROJECT_BINARY_DIR}/${stem}.d"
+    VERBATIM)
+endfunction()
+
+# Embeds the kernels of a file for every GPU family, with PTX for those to come.
+function(warpscope_embed_kernels target name source)
+  set(fatbin "${PROJECT_BINARY_DIR}/generated/${name}.fatbin")
+  warpscope_nvcc("${fatbin}" "${source}" -fatbin ${ARGN} -gencode=arch=compute_75,code=[sm_75,compute_75]
+                 -gencode=arch=compute_80,code=sm_80 -gencode=arch=compute_90,code=sm_90
+                 -gencode=arch=compute_100,code=sm_100 -gencode=arch=compute_120,code=sm_120)
+  warpscope_embed(${target} ${name} "${fatbin}")
+endfunction()

@@ -1,0 +1,114 @@
+#include "collector/counter_desk.h"
+
+#include <fcntl.h>
+#include <sys/file.h>
+
+#include <cmath>
+
+#include "cuda/metric_selection.h"
+
+namespace warpscope::collector {
+
+using namespace std::chrono_literals;
+
+std::vector<double> DeviceMetrics::widen(std::size_t group, const std::vector<double>& values) const {
+  std::vector<double> table;
+  for (std::size_t earlier = 0; earlier < group; ++earlier) table.resize(table.size() + groups[earlier].metrics.size(), NAN);
+  table.insert(table.end(), values.begin(), values.end());
+  table.resize(metric_count, NAN);
+  return table;
+}
+
+void CounterDesk::note_use() {
+  if (uses_to_note_ == 0) return;
+  --uses_to_note_;
+  after_first_use_();
+}
+
+std::string CounterDesk::chip_of(const cuda::CudaDevice& device) {
+  if (const auto known = chips_.find(device.ordinal()); known != chips_.end()) return known->second;
+  DeviceInfo info = device.info();
+  info.chip = cuda::chip_of(device.ordinal());
+  session_.sink.emit(info);
+  return chips_[device.ordinal()] = info.chip;
+}
+
+const DeviceMetrics& CounterDesk::metrics_of(const cuda::CudaDevice& device) {
+  if (const auto known = metrics_.find(device.ordinal()); known != metrics_.end()) return known->second;
+  const cuda::MetricCatalog catalog(chip_of(device));
+  std::map<std::string, Pattern> patterns;
+  const cuda::MetricSelection selection =
+      select_metrics(catalog, session_.plan.metrics, [&](const std::string& entry, const std::string& name) {
+        return patterns.try_emplace(entry, entry, "--metrics", Pattern::Extent::kWhole).first->second.matches(name);
+      });
+  for (const std::string& entry : selection.lacking) {
+    session_.sink.emit(record::Notice{false, catalog.chip() + " has no metric " + entry + ", so it is n/a. The nearest is " +
+                                                 nearest_metric(catalog, entry)});
+  }
+
+  DeviceMetrics metrics{catalog.chip(), configure_groups(catalog, selection.metrics), selection.metrics.size()};
+  record::MetricTable table{device.ordinal()};
+  for (const cuda::CounterConfig& group : metrics.groups) {
+    metrics.passes += static_cast<std::uint32_t>(group.passes);
+    for (const std::string& name : group.metrics) table.metrics.push_back({name, catalog.unit(name)});
+  }
+  table.passes = metrics.passes;
+  session_.sink.emit(table);
+  note_use();
+  return metrics_[device.ordinal()] = std::move(metrics);
+}
+
+bool CounterDesk::is_shared(const cuda::CudaDevice& device) const {
+  const std::string prefix = "gpu-" + device.info().uuid + ".";
+  std::error_code ignored;
+  for (const auto& entry : std::filesystem::directory_iterator(session_.folder.path(), ignored)) {
+    const std::string name = entry.path().filename();
+    if (name.starts_with(prefix) && name != prefix + session_.name) return true;
+  }
+  return false;
+}
+
+void CounterDesk::take_turn(const cuda::CudaDevice& device, Duration limit) {
+  if (turn_ && turn_uuid_ == device.info().uuid) return;
+  release();
+  const std::filesystem::path path = session_.folder.path() / ("turn-" + device.info().uuid);
+  FileDescriptor file(open(path.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0600));
+  if (!file) throw Error("cannot write " + path.string() + ": " + system_reason());
+  for (const auto deadline = Clock::now() + limit; flock(file.get(), LOCK_EX | LOCK_NB) != 0;) {
+    if (Clock::now() > deadline) {
+      throw Error("another process of this run kept the GPU's counters. Profile one with --target-processes-filter");
+    }
+    std::this_thread::sleep_for(500us);
+  }
+  turn_ = std::move(file);
+  turn_uuid_ = device.info().uuid;
+}
+
+void CounterDesk::release() noexcept {
+  profiler_.reset();
+  if (turn_) flock(turn_.get(), LOCK_UN);  // Closing is not enough if a forked child has the descriptor.
+  turn_ = FileDescriptor();
+}
+
+cuda::RangeProfiler& CounterDesk::start_first_pass(cuda::CudaDevice& device,
+                                                   const std::function<void(cuda::RangeProfiler&)>& configure) {
+  // A tool that had the counters for the whole of one wait, such as DCGM, gets no second one.
+  const auto deadline = Clock::now() + (found_busy_ ? 0s : 8s);
+  for (;;) {
+    try {
+      if (profiler_ && profiler_->context() != device.handle()) profiler_.reset();
+      if (!profiler_) profiler_ = std::make_unique<cuda::RangeProfiler>(device.handle());
+      configure(*profiler_);
+      profiler_->start();
+      found_busy_ = false;
+      return *profiler_;
+    } catch (const cuda::CuptiError& error) {
+      profiler_.reset();
+      found_busy_ = error.is_busy();
+      if (!found_busy_ || Clock::now() > deadline) throw;
+      std::this_thread::sleep_for(50ms);
+    }
+  }
+}
+
+}  // namespace warpscope::collector

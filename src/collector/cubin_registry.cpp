@@ -1,0 +1,74 @@
+#include "collector/cubin_registry.h"
+
+#include <algorithm>
+
+#include "cuda/pc_sampler.h"
+
+namespace warpscope::collector {
+namespace {
+
+thread_local std::optional<std::uint32_t> loaded_in_call;
+
+}  // namespace
+
+void CubinRegistry::loaded(Handle context, std::uint32_t load_number, ByteView image) {
+  auto cubin = std::make_shared<LoadedCubin>();
+  cubin->context = context;
+  try {
+    const Cubin elf(image);
+    cubin->variables = elf.variables();
+    cubin->imports = elf.imports();
+  } catch (const Error&) {
+    return;  // Its kernels find no cubin, and say so.
+  }
+  if (keep_images_) {
+    cubin->image.assign(image.begin(), image.end());
+    cubin->id = cuda::module_id_of(image);
+  }
+  const std::lock_guard lock(mutex_);
+  cubins_[load_number] = std::move(cubin);
+  loaded_in_call = load_number;
+}
+
+void CubinRegistry::unloaded(std::uint32_t load_number) {
+  constexpr std::size_t kMostKept = 64;
+  const std::lock_guard lock(mutex_);
+  auto node = cubins_.extract(load_number);
+  if (!node || !keep_images_) return;
+  if (lately_unloaded_.size() == kMostKept) lately_unloaded_.erase(lately_unloaded_.begin());
+  lately_unloaded_.push_back(std::move(node.mapped()));
+}
+
+void CubinRegistry::begin_call() { loaded_in_call.reset(); }
+
+void CubinRegistry::bind_loaded_in_call(Handle module) {
+  const std::lock_guard lock(mutex_);
+  if (loaded_in_call && cubins_.contains(*loaded_in_call)) cubins_.at(*loaded_in_call)->module = module;
+}
+
+std::shared_ptr<const LoadedCubin> CubinRegistry::of_module(Handle context, Handle module, const std::string& kernel) {
+  const std::lock_guard lock(mutex_);
+  for (const Handle wanted : {module, Handle{0}}) {
+    const auto found = std::find_if(cubins_.rbegin(), cubins_.rend(), [&](const auto& entry) {
+      const LoadedCubin& cubin = *entry.second;
+      return cubin.module == wanted && cubin.context == context && cubin.imports.contains(kernel);
+    });
+    if (found == cubins_.rend()) continue;
+    found->second->module = module;
+    return found->second;
+  }
+  return nullptr;
+}
+
+bool CubinRegistry::spool(ModuleId id) {
+  const std::lock_guard lock(mutex_);
+  if (spooled_.contains(id)) return true;
+  const auto emit = [&](const LoadedCubin& cubin) {
+    if (cubin.id == id && spooled_.insert(id).second) sink_.emit(record::Cubin{id, cubin.image});
+  };
+  for (const auto& [number, cubin] : cubins_) emit(*cubin);
+  for (const auto& cubin : lately_unloaded_) emit(*cubin);
+  return spooled_.contains(id);
+}
+
+}  // namespace warpscope::collector

@@ -1,0 +1,211 @@
+#include "collector/cupti_instruments.h"
+
+#include <algorithm>
+#include <bit>
+
+namespace warpscope::collector {
+namespace {
+
+using namespace std::chrono_literals;
+using Style = cuda::RangeProfiler::Style;
+
+constexpr Duration kLongestWaitForTurn = 120s;
+
+// Evicting by copy leaves 2 MiB dirty. Those are written back only by a kernel that runs long enough to push them out.
+bool needs_exact_eviction(const cuda::CounterConfig& config, const Operation& operation) {
+  constexpr std::uint64_t kTooShortToEvictNs = 5000;
+  return operation.duration_ns() > kTooShortToEvictNs &&
+         std::ranges::any_of(config.metrics, [](const std::string& name) {
+           return name.starts_with("dram__") && (name.find("write") != std::string::npos || name == "dram__bytes.sum");
+         });
+}
+
+// Stops with an error if CUPTI wants more passes than it announced, so that a fault of its own cannot hang the program.
+void repeat_until_done(cuda::RangeProfiler& profiler, const cuda::CounterConfig& config,
+                       const std::function<void()>& next_pass) {
+  for (std::size_t done = 1; !profiler.stop(); ++done) {
+    if (done > 2 * config.passes + 2) throw Error("CUPTI keeps asking for more passes");
+    next_pass();
+  }
+}
+
+class KernelReplay final : public LiveMeasurement {
+ public:
+  KernelReplay(Session& session, CounterDesk& desk, cuda::CudaDevice& device, LaunchId row)
+      : session_(session), desk_(desk), metrics_(desk.metrics_of(device)), row_(row) {
+    if (metrics_.groups.empty()) throw Error("the device heap is in use, so source-level data cannot be collected");
+    desk.take_turn(device, kLongestWaitForTurn);
+    profiler_ = &desk.start_first_pass(device, [&](cuda::RangeProfiler& profiler) {
+      profiler.configure(metrics_.groups.front(), Style::kEachKernelByCupti, 1);
+    });
+  }
+  KernelReplay(const KernelReplay&) = delete;
+  KernelReplay& operator=(const KernelReplay&) = delete;
+  ~KernelReplay() override { desk_.release(); }
+
+  void finish() override {
+    profiler_->stop();
+    const std::size_t only_range = 0;
+    const auto values = evaluate_ranges(metrics_.groups.front(), profiler_->decode(1), std::span(&only_range, 1));
+    session_.sink.emit(record::Values{row_, metrics_.widen(0, values.front()), metrics_.passes});
+  }
+
+ private:
+  Session& session_;
+  CounterDesk& desk_;
+  const DeviceMetrics& metrics_;
+  LaunchId row_;
+  cuda::RangeProfiler* profiler_ = nullptr;
+};
+
+}  // namespace
+
+void CuptiInstruments::take_turn(Device& device) {
+  desk_.metrics_of(real(device));
+  desk_.take_turn(real(device), kLongestWaitForTurn);
+}
+
+bool CuptiInstruments::is_shared(const Device& device) {
+  return desk_.is_shared(dynamic_cast<const cuda::CudaDevice&>(device));
+}
+
+// Returns the values of the selected launches, in order.
+std::vector<std::vector<double>> CuptiInstruments::count(const Slice& slice, const cuda::CounterConfig& config,
+                                                         record::Progress& progress) {
+  cuda::CudaDevice& device = real(slice.device);
+  const auto sweeps = [&](const Operation& operation) {
+    return operation.row && session_.plan.evict_cache && needs_exact_eviction(config, operation);
+  };
+  std::vector<std::size_t> selected_ranges;
+  std::size_t ranges = 0;
+  std::set<const Operation*> swept;
+  for (const Operation* operation : slice.operations) {
+    if (operation->kernel() == nullptr) continue;
+    if (sweeps(*operation)) swept.insert(operation);
+    if (operation->row) selected_ranges.push_back(ranges + swept.size());
+    ++ranges;
+  }
+  ranges += swept.size();
+
+  cuda::RangeProfiler* profiler = nullptr;
+  const auto start = [&] {
+    if (profiler != nullptr) return profiler->start();
+    profiler = &desk_.start_first_pass(
+        device, [&](cuda::RangeProfiler& fresh) { fresh.configure(config, Style::kEachKernel, ranges); });
+  };
+  const auto pass = [&] {
+    session_.sink.emit(progress);
+    ++progress.pass;
+    run_slice(session_, slice, start, [&](const Operation& operation, const KernelWork&) {
+      if (!swept.contains(&operation)) return launch_as_planned(session_, device, operation);
+      device.evict_cache(true);
+      device.issue(operation.work, 0);
+    });
+  };
+  try {
+    pass();
+    repeat_until_done(*profiler, config, pass);
+    return evaluate_ranges(config, profiler->decode(ranges), selected_ranges);
+  } catch (const Error&) {
+    desk_.disable_profiler();
+    throw;
+  }
+}
+
+// A failure costs only this kind of data.
+void CuptiInstruments::collect_beside(const Slice& slice, record::Data data, const std::function<void()>& pass) {
+  desk_.disable_profiler();
+  try {
+    pass();
+  } catch (const Error& error) {
+    if (error.is_permanent()) throw;
+    const std::string reason = session_.journal.explain(error);
+    session_.journal.stop_tracing();
+    slice.device.wait_idle(kLongestWaitForTurn);
+    for (const Operation* operation : slice.operations) {
+      if (operation->row) session_.sink.emit(record::Missed{*operation->row, data, reason});
+    }
+  }
+}
+
+void CuptiInstruments::measure(const Slice& slice) {
+  cuda::CudaDevice& device = real(slice.device);
+  const cuda::ContextScope scope(device.handle());
+  const DeviceMetrics& metrics = desk_.metrics_of(device);
+  const MetricRequest& request = session_.plan.metrics;
+  device.prepare_for_passes(session_.plan.evict_cache);
+
+  std::vector<record::Values> results;
+  for (const Operation* operation : slice.operations) {
+    if (operation->row) results.push_back({*operation->row});
+  }
+  const std::uint32_t passes = metrics.passes + (request.pc_samples ? 1 : 0) + (request.instruction_counts ? 1 : 0) +
+                               (request.timed.empty() ? 0 : 1);
+  record::Progress progress{0, passes, results.size()};
+  if (metrics.passes > 1) repeat_for_spread(session_, slice);
+  for (const cuda::CounterConfig& group : metrics.groups) {
+    const std::vector<std::vector<double>> values = count(slice, group, progress);
+    for (std::size_t index = 0; index < results.size(); ++index) {
+      results[index].values.insert(results[index].values.end(), values[index].begin(), values[index].end());
+    }
+  }
+
+  const auto beside = [&](bool wanted, record::Data data, const std::function<void()>& pass) {
+    if (!wanted) return;
+    session_.sink.emit(progress);
+    ++progress.pass;
+    collect_beside(slice, data, pass);
+  };
+  beside(!request.timed.empty(), record::Data::kTimeSeries, [&] { sample_on_timer(session_, slice, metrics.chip); });
+  beside(request.pc_samples, record::Data::kSource, [&] { pc_sampling_.run(session_, slice); });
+  beside(request.instruction_counts, record::Data::kSource, [&] { count_instructions(session_, slice, metrics.chip); });
+
+  // Last, since these tell the launcher that a launch is done.
+  for (record::Values& result : results) {
+    result.passes = passes;
+    session_.sink.emit(result);
+  }
+  desk_.note_use();
+}
+
+void CuptiInstruments::measure_range(Device& target, LaunchId row, const std::function<void()>& rewind,
+                                     const std::function<void()>& run) {
+  cuda::CudaDevice& device = real(target);
+  const cuda::ContextScope scope(device.handle());
+  const DeviceMetrics& metrics = desk_.metrics_of(device);
+  device.prepare_for_passes(session_.plan.evict_cache);
+  const auto prepare = [&] {
+    rewind();
+    if (session_.plan.evict_cache) device.evict_cache(true);
+    device.wait(0, kLongestWaitForTurn);
+  };
+
+  record::Values result{row, {}, metrics.passes};
+  try {
+    for (const cuda::CounterConfig& group : metrics.groups) {
+      prepare();
+      cuda::RangeProfiler& profiler =
+          desk_.start_first_pass(device, [&](cuda::RangeProfiler& fresh) { fresh.configure(group, Style::kOneRange, 1); });
+      run();
+      repeat_until_done(profiler, group, [&] {
+        prepare();
+        profiler.start();
+        run();
+      });
+      const std::size_t only_range = 0;
+      std::ranges::copy(evaluate_ranges(group, profiler.decode(1), std::span(&only_range, 1)).front(),
+                        std::back_inserter(result.values));
+    }
+  } catch (const Error&) {
+    desk_.disable_profiler();
+    throw;
+  }
+  session_.sink.emit(result);
+  desk_.note_use();
+}
+
+std::unique_ptr<LiveMeasurement> CuptiInstruments::measure_live(Device& device, LaunchId row) {
+  return std::make_unique<KernelReplay>(session_, desk_, real(device), row);
+}
+
+}  // namespace warpscope::collector

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "collector/passes.h"
+
+namespace warpscope::collector {
+
+// Measures replayed work with CUPTI's collectors, one after another.
+class CuptiInstruments final : public Instruments {
+ public:
+  CuptiInstruments(Session& session, CounterDesk& desk) : session_(session), desk_(desk) {}
+
+  void take_turn(Device& device) override;
+  void measure(const Slice& slice) override;
+  void measure_range(Device& device, LaunchId row, const std::function<void()>& rewind,
+                     const std::function<void()>& run) override;
+  std::unique_ptr<LiveMeasurement> measure_live(Device& device, LaunchId row) override;
+  [[nodiscard]] bool holds_counters() const override { return desk_.holds_turn(); }
+  void release_counters() noexcept override { desk_.release(); }
+  void before_context_ends() override { pc_sampling_.unload_copies(); }
+  bool is_shared(const Device& device) override;
+
+ private:
+  std::vector<std::vector<double>> count(const Slice& slice, const cuda::CounterConfig& config, record::Progress& progress);
+  void collect_beside(const Slice& slice, record::Data data, const std::function<void()>& pass);
+
+  Session& session_;
+  CounterDesk& desk_;
+  PcSamplingPass pc_sampling_;
+};
+
+}  // namespace warpscope::collector

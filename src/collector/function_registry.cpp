@@ -1,0 +1,97 @@
+#include "collector/function_registry.h"
+
+#include "collector/memory_calls.h"
+#include "model/names.h"
+#include "replay/reasons.h"
+
+namespace warpscope::collector {
+namespace {
+
+using cuda::check;
+using cuda::driver;
+
+std::uint32_t attribute_of(CUfunction function, CUfunction_attribute attribute) {
+  int value = 0;
+  check(driver().cuFuncGetAttribute(&value, attribute, function), "describe a kernel");
+  return static_cast<std::uint32_t>(value);
+}
+
+}  // namespace
+
+Region variable_region(const Device& device, Handle module, Span span) {
+  Region region = is_managed(span.address) ? host_region(span, true)
+                                           : Region{span, MemoryKind::kDevice, device.ordinal(), device.context()};
+  region.module = module;
+  return region;
+}
+
+std::string FunctionRegistry::add_variables(cuda::CudaDevice& device, Handle module, const LoadedCubin& cubin) {
+  std::string hazard;
+  for (const std::string& name : cubin.variables) {
+    CUdeviceptr address = 0;
+    std::size_t bytes = 0;
+    if (driver().cuModuleGetGlobal(&address, &bytes, cuda::from_handle<CUmodule>(module), name.c_str()) == CUDA_SUCCESS) {
+      add_variable_(variable_region(device, module, {address, bytes}));
+    } else {
+      hazard = "its module's variable " + name + " cannot be found to be restored; --replay-mode application measures it";
+    }
+  }
+  return hazard;
+}
+
+const LaunchableFunction& FunctionRegistry::resolve(cuda::CudaDevice& device, Handle handle) {
+  const std::pair key(handle, device.context());
+  if (const auto known = functions_.find(key); known != functions_.end()) return known->second;
+
+  const cuda::ContextScope scope(device.handle());
+  auto* function = cuda::from_handle<CUfunction>(handle);
+  CUmodule module = nullptr;
+  if (driver().cuFuncGetModule(&module, function) != CUDA_SUCCESS) {
+    check(driver().cuKernelGetFunction(&function, cuda::from_handle<CUkernel>(handle)), "find a kernel's function");
+    check(driver().cuFuncGetModule(&module, function), "find a kernel's module");
+  }
+  check(driver().cuFuncLoad(function), "load a kernel");
+  const char* name = nullptr;
+  check(driver().cuFuncGetName(&name, function), "read a kernel's name");
+
+  KernelFunction kernel{name,
+                        cuda::to_handle(function),
+                        cuda::to_handle(module),
+                        attribute_of(function, CU_FUNC_ATTRIBUTE_NUM_REGS),
+                        attribute_of(function, CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES),
+                        attribute_of(function, CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES)};
+  if (const auto cubin = cubins_.of_module(device.context(), kernel.module, kernel.name)) {
+    const auto [entry, is_new] = module_hazards_.try_emplace(kernel.module);
+    if (is_new) entry->second = add_variables(device, kernel.module, *cubin);
+    const Cubin::Imports& imports = cubin->imports.at(kernel.name);
+    kernel.prints = imports.prints;
+    kernel.uses_heap = imports.uses_heap;
+    kernel.hazard = imports.launches_graphs ? "it launches or edits graphs from the GPU; --replay-mode app-range "
+                                              "measures it"
+                                            : entry->second;
+  } else {
+    kernel.hazard = "its cubin was not seen, so its variables are unknown; --replay-mode application measures it";
+  }
+  if (is_collective(kernel.name)) kernel.hazard = reason::kCollective;
+
+  const auto cluster_size = [&](CUfunction_attribute axis) { return std::max(attribute_of(function, axis), 1U); };
+  LaunchableFunction launchable{std::make_shared<KernelFunction>(std::move(kernel)), {}, {cluster_size(CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_WIDTH), cluster_size(CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_HEIGHT), cluster_size(CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_DEPTH)}};
+  for (std::size_t offset = 0, bytes = 0;
+       driver().cuFuncGetParamInfo(function, launchable.parameters.size(), &offset, &bytes) == CUDA_SUCCESS;) {
+    launchable.parameters.push_back({static_cast<std::uint32_t>(offset), static_cast<std::uint32_t>(bytes)});
+  }
+  functions_[{cuda::to_handle(function), device.context()}] = launchable;
+  return functions_[key] = std::move(launchable);
+}
+
+bool FunctionRegistry::was_seen(Handle handle) const {
+  const auto next = functions_.lower_bound({handle, 0});
+  return next != functions_.end() && next->first.first == handle;
+}
+
+void FunctionRegistry::forget_all() {
+  functions_.clear();
+  module_hazards_.clear();
+}
+
+}  // namespace warpscope::collector

@@ -1,0 +1,126 @@
+#include "collector/survey_sampler.h"
+
+#include <limits>
+
+#include "collector/own_calls.h"
+#include "cuda/activity_tracer.h"
+
+namespace warpscope::collector {
+namespace {
+
+constexpr std::uint64_t kFirstIntervalNs = 10'000;
+constexpr std::uint64_t kLongestBacklogNs = 250'000'000;
+// The trace is read ten times a second, so work that ended this long ago has been heard of.
+constexpr std::uint64_t kTraceDelayNs = 500'000'000;
+constexpr std::uint64_t kTrackStepNs = 100'000;
+
+bool is_count(const std::string& metric) { return metric.ends_with(".sum"); }
+
+std::vector<bool> counts_among(const cuda::CounterConfig& config) {
+  std::vector<bool> counts;
+  for (const std::string& metric : config.metrics) counts.push_back(is_count(metric));
+  return counts;
+}
+
+// The rates among the metrics, averaged over steps that a timeline can show.
+TimeSeries tracks_of(const cuda::CounterConfig& config, const std::vector<cuda::PmSample>& samples) {
+  TimeSeries tracks;
+  for (std::size_t first = 0, end = 0; first < samples.size(); first = end) {
+    while (end < samples.size() && samples[end].start_ns - samples[first].start_ns < kTrackStepNs) ++end;
+    for (std::size_t metric = 0; metric < config.metrics.size(); ++metric) {
+      if (is_count(config.metrics[metric])) continue;
+      double sum = 0;
+      for (std::size_t at = first; at < end; ++at) sum += samples[at].values[metric];
+      std::vector<TimedValue>& track = tracks[config.metrics[metric]];
+      const double mean = sum / static_cast<double>(end - first);
+      if (track.empty() || track.back().value != mean) track.push_back({samples[first].start_ns, mean});
+    }
+  }
+  return tracks;
+}
+
+}  // namespace
+
+SurveySampler::SurveySampler(const DeviceInfo& device, const std::string& chip, const std::vector<std::string>& metrics,
+                             RecordSink& sink)
+    : ordinal_(device.ordinal),
+      sink_(sink),
+      config_(cuda::configure_timed(chip, metrics)),
+      sampler_(device, config_, 256 * kMiB),
+      interval_ns_(kFirstIntervalNs),
+      cutter_(counts_among(config_)) {
+  const cuda::MetricCatalog catalog(chip, cuda::MetricSource::kTimer);
+  record::MetricTable table{ordinal_, {}, 1};
+  for (const std::string& name : config_.metrics) table.metrics.push_back({name, catalog.unit(name)});
+  sink.emit(table);
+  sampler_.set_interval(interval_ns_);
+  sampler_.start();
+  decoded_until_ns_ = cuda::trace_clock_ns();
+  thread_ = start_quiet_thread([this](const std::stop_token& stop) { run(stop); });
+}
+
+void SurveySampler::add_work(const Timing& timing, std::optional<LaunchId> row) {
+  const std::lock_guard lock(mutex_);
+  if (!failed_) cutter_.add_work(timing, row);
+}
+
+bool SurveySampler::read_batch() {
+  const auto start = Clock::now();
+  cuda::PmSampler::Batch batch = sampler_.read([](const cuda::PmSample&) { return true; });
+  if (batch.samples.empty()) return batch.more;
+  if (batch.more) {
+    cost_per_sample_ns_ = static_cast<double>(Duration(Clock::now() - start).count()) / static_cast<double>(batch.samples.size());
+  }
+  sink_.emit(record::Series{std::nullopt, ordinal_, tracks_of(config_, batch.samples)});
+
+  const std::lock_guard lock(mutex_);
+  std::uint64_t lost = 0;
+  for (cuda::PmSample& sample : batch.samples) {
+    if (sampled_any_ && sample.start_ns > decoded_until_ns_) lost += (sample.start_ns - decoded_until_ns_) / interval_ns_;
+    sampled_any_ = true;
+    decoded_until_ns_ = sample.end_ns;
+    cutter_.add_sample({sample.start_ns, sample.end_ns, std::move(sample.values)});
+  }
+  if (lost > 0) sink_.emit(record::Lost{"counter samples", lost});
+  return batch.more;
+}
+
+// The interval can change only while the sampler is stopped and empty, so each widening leaves a gap.
+void SurveySampler::widen_interval() {
+  sampler_.stop();
+  while (read_batch()) {
+  }
+  interval_ns_ = std::max(2 * interval_ns_, round_up(static_cast<std::uint64_t>(2 * cost_per_sample_ns_), kFirstIntervalNs));
+  sampler_.set_interval(interval_ns_);
+  sampler_.start();
+  restarted_ns_ = cuda::trace_clock_ns();
+}
+
+void SurveySampler::cut(std::uint64_t until_ns) {
+  std::unique_lock lock(mutex_);
+  const std::vector<Record> records = cutter_.cut(until_ns);
+  lock.unlock();
+  for (const Record& each : records) sink_.emit(each);
+}
+
+void SurveySampler::run(const std::stop_token& stop) {
+  const OwnCalls own;
+  try {
+    while (!stop.stop_requested()) {
+      const bool more = read_batch();
+      const std::uint64_t now = cuda::trace_clock_ns();
+      if (more && now > std::max(decoded_until_ns_, restarted_ns_) + kLongestBacklogNs) widen_interval();
+      cut(std::min(decoded_until_ns_, now - kTraceDelayNs));
+      if (!more) std::this_thread::sleep_for(std::chrono::milliseconds(20));
+    }
+    sampler_.stop();
+    while (read_batch()) {
+    }
+    cut(std::numeric_limits<std::uint64_t>::max());
+  } catch (const std::exception& error) {
+    sink_.emit(record::Notice{true, std::string("counter sampling stopped: ") + error.what()});
+    failed_ = true;
+  }
+}
+
+}  // namespace warpscope::collector

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <atomic>
+
+#include "cuda/pm_sampler.h"
+#include "replay/sample_cutter.h"
+#include "replay/watchdog.h"
+
+namespace warpscope::collector {
+
+// Samples one device's counters on a timer, and decodes them and cuts them at kernel boundaries on its own thread.
+// Destroying it stops the sampling and spools the rest.
+class SurveySampler {
+ public:
+  SurveySampler(const DeviceInfo& device, const std::string& chip, const std::vector<std::string>& metrics,
+                RecordSink& sink);
+
+  // Thread-safe.
+  void add_work(const Timing& timing, std::optional<LaunchId> row);
+
+ private:
+  void run(const std::stop_token& stop);
+  // Returns whether more samples are waiting.
+  bool read_batch();
+  void widen_interval();
+  void cut(std::uint64_t until_ns);
+
+  std::uint32_t ordinal_;
+  RecordSink& sink_;
+  cuda::CounterConfig config_;
+  cuda::PmSampler sampler_;
+  std::uint64_t interval_ns_;
+  std::uint64_t decoded_until_ns_ = 0;
+  std::uint64_t restarted_ns_ = 0;
+  bool sampled_any_ = false;
+  std::atomic<bool> failed_ = false;
+  double cost_per_sample_ns_ = 0;
+  std::mutex mutex_;  // For the cutter.
+  SampleCutter cutter_;
+  std::jthread thread_;
+};
+
+}  // namespace warpscope::collector

@@ -1,0 +1,225 @@
+#include "cuda/metric_catalog.h"
+
+#include <dlfcn.h>
+#include <nvperf_cuda_host.h>
+#include <nvperf_host.h>
+
+#include <algorithm>
+#include <boost/algorithm/string.hpp>
+#include <set>
+
+#include "cuda/cupti_library.h"
+
+namespace warpscope::cuda {
+namespace {
+
+// CUPTI's units name the clock or cache that they belong to ("gpc_cycle", "l2_sector"). Scripts know the plain ones.
+std::string plain_unit(const std::string& unit) {
+  static const std::map<std::string, std::string> kShort = {
+      {"nanosecond", "ns"}, {"percent", "%"}, {"instruction", "inst"}, {"second", "s"}};
+  std::vector<std::string> parts;
+  boost::split(parts, unit, boost::is_any_of("/"));
+  for (std::string& part : parts) {
+    part.erase(0, part.rfind('_') + 1);
+    if (part.starts_with("cycle") && part != "cycle") part.erase(0, std::string_view("cycle").size());
+    if (kShort.contains(part)) part = kShort.at(part);
+  }
+  const std::string plain = boost::join(parts, "/");
+  return plain == "cycle/s" ? "hz" : plain;
+}
+
+CUpti_Profiler_Host_GetMetricProperties_Params properties_of(CUpti_Profiler_Host_Object* host,
+                                                             const std::string& metric) {
+  auto params = WARPSCOPE_PARAMS(CUpti_Profiler_Host_GetMetricProperties_Params);
+  params.pHostObject = host;
+  params.pMetricName = metric.c_str();
+  check(cupti().cuptiProfilerHostGetMetricProperties(&params), "describe the metric " + metric);
+  return params;
+}
+
+template <class Params>
+bool call_nvperf(const char* name, Params& params) {
+  void* function = cupti().nvperf != nullptr ? dlsym(cupti().nvperf, name) : nullptr;
+  return function != nullptr && reinterpret_cast<NVPA_Status (*)(Params*)>(function)(&params) == NVPA_STATUS_SUCCESS;
+}
+
+// CUPTI does not say what a throughput is made of. The library beneath it does, through a deprecated interface.
+std::set<std::string> counters_of(const std::string& chip, const std::string& throughput) {
+  auto size = WARPSCOPE_PARAMS(NVPW_CUDA_MetricsEvaluator_CalculateScratchBufferSize_Params);
+  size.pChipName = chip.c_str();
+  if (!call_nvperf("NVPW_CUDA_MetricsEvaluator_CalculateScratchBufferSize", size)) return {};
+  Bytes scratch(size.scratchBufferSize);
+  auto open = WARPSCOPE_PARAMS(NVPW_CUDA_MetricsEvaluator_Initialize_Params);
+  open.pScratchBuffer = scratch.data();
+  open.scratchBufferSize = scratch.size();
+  open.pChipName = chip.c_str();
+  if (!call_nvperf("NVPW_CUDA_MetricsEvaluator_Initialize", open)) return {};
+
+  auto names = WARPSCOPE_PARAMS(NVPW_MetricsEvaluator_GetMetricNames_Params);
+  names.pMetricsEvaluator = open.pMetricsEvaluator;
+  names.metricType = NVPW_METRIC_TYPE_COUNTER;
+  auto root = WARPSCOPE_PARAMS(NVPW_MetricsEvaluator_GetMetricTypeAndIndex_Params);
+  root.pMetricsEvaluator = open.pMetricsEvaluator;
+  root.pMetricName = throughput.c_str();
+  std::vector<std::size_t> pending;
+  if (call_nvperf("NVPW_MetricsEvaluator_GetMetricNames", names) &&
+      call_nvperf("NVPW_MetricsEvaluator_GetMetricTypeAndIndex", root)) {
+    pending.push_back(root.metricIndex);
+  }
+  std::set<std::string> counters;
+  while (!pending.empty()) {
+    auto parts = WARPSCOPE_PARAMS(NVPW_MetricsEvaluator_GetThroughputMetricProperties_Params);
+    parts.pMetricsEvaluator = open.pMetricsEvaluator;
+    parts.throughputMetricIndex = pending.back();
+    pending.pop_back();
+    if (!call_nvperf("NVPW_MetricsEvaluator_GetThroughputMetricProperties", parts)) continue;
+    for (const std::size_t index : std::span(parts.pCounterIndices, parts.numCounters)) {
+      counters.emplace(names.pMetricNames + names.pMetricNameBeginIndices[index]);
+    }
+    pending.insert(pending.end(), parts.pSubThroughputIndices, parts.pSubThroughputIndices + parts.numSubThroughputs);
+  }
+  auto close = WARPSCOPE_PARAMS(NVPW_MetricsEvaluator_Destroy_Params);
+  close.pMetricsEvaluator = open.pMetricsEvaluator;
+  call_nvperf("NVPW_MetricsEvaluator_Destroy", close);
+  return counters;
+}
+
+}  // namespace
+
+std::vector<const char*> CounterConfig::names() const {
+  std::vector<const char*> pointers;
+  pointers.reserve(metrics.size());
+  for (const std::string& metric : metrics) pointers.push_back(metric.c_str());
+  return pointers;
+}
+
+void MetricCatalog::Close::operator()(CUpti_Profiler_Host_Object* host) const noexcept {
+  auto params = WARPSCOPE_PARAMS(CUpti_Profiler_Host_Deinitialize_Params);
+  params.pHostObject = host;
+  cupti().cuptiProfilerHostDeinitialize(&params);
+}
+
+std::vector<std::string> MetricCatalog::chips() {
+  auto params = WARPSCOPE_PARAMS(CUpti_Profiler_Host_GetSupportedChips_Params);
+  check(cupti().cuptiProfilerHostGetSupportedChips(&params), "list the chips");
+  std::vector<std::string> names(params.ppChipNames, params.ppChipNames + params.numChips);
+  std::erase_if(names, [](const std::string& name) { return name.starts_with("GV"); });  // CUDA 13 dropped Volta.
+  return names;
+}
+
+MetricCatalog::MetricCatalog(std::string chip, MetricSource source) : chip_(std::move(chip)), source_(source) {
+  auto open = WARPSCOPE_PARAMS(CUpti_Profiler_Host_Initialize_Params);
+  open.profilerType =
+      source == MetricSource::kRanges ? CUPTI_PROFILER_TYPE_RANGE_PROFILER : CUPTI_PROFILER_TYPE_PM_SAMPLING;
+  open.pChipName = chip_.c_str();
+  check(cupti().cuptiProfilerHostInitialize(&open), "load the metrics of " + chip_);
+  host_.reset(open.pHostObject);
+
+  for (int type = 0; type < CUPTI_METRIC_TYPE__COUNT; ++type) {
+    auto list = WARPSCOPE_PARAMS(CUpti_Profiler_Host_GetBaseMetrics_Params);
+    list.pHostObject = host_.get();
+    list.metricType = static_cast<CUpti_MetricType>(type);
+    check(cupti().cuptiProfilerHostGetBaseMetrics(&list), "list the metrics of " + chip_);
+    for (const char* name : std::span(list.ppMetricNames, list.numMetrics)) types_.emplace(name, type);
+  }
+}
+
+std::vector<BaseMetric> MetricCatalog::base_metrics() const {
+  constexpr const char* kTypeNames[] = {"counter", "ratio", "throughput"};
+  std::vector<BaseMetric> metrics;
+  metrics.reserve(types_.size());
+  for (const auto& [name, type] : types_) metrics.push_back({name, kTypeNames[type]});
+  return metrics;
+}
+
+std::vector<std::string> MetricCatalog::suffixes(const std::string& base) const {
+  const auto type = types_.find(base);
+  if (type == types_.end()) return {};
+  auto params = WARPSCOPE_PARAMS(CUpti_Profiler_Host_GetSubMetrics_Params);
+  params.pHostObject = host_.get();
+  params.metricType = static_cast<CUpti_MetricType>(type->second);
+  params.pMetricName = base.c_str();
+  check(cupti().cuptiProfilerHostGetSubMetrics(&params), "list the suffixes of " + base);
+  return {params.ppSubMetrics, params.ppSubMetrics + params.numOfSubmetrics};
+}
+
+// Some base names have dots of their own.
+std::optional<std::string> MetricCatalog::base_of(const std::string& metric) const {
+  for (std::size_t dot = metric.find('.'); dot != std::string::npos; dot = metric.find('.', dot + 1)) {
+    if (types_.contains(metric.substr(0, dot))) return metric.substr(0, dot);
+  }
+  return std::nullopt;
+}
+
+bool MetricCatalog::has(const std::string& metric) const {
+  const std::optional<std::string> base = base_of(metric);
+  return base && std::ranges::count(suffixes(*base), metric.substr(base->size())) > 0;
+}
+
+std::string MetricCatalog::unit(const std::string& metric) const {
+  const char* unit = properties_of(host_.get(), metric).pDimUnit;
+  return plain_unit(unit != nullptr ? unit : "");
+}
+
+std::string MetricCatalog::description(const std::string& metric) const {
+  const char* text = properties_of(host_.get(), metric).pDescription;
+  return text != nullptr ? text : "";
+}
+
+std::vector<std::string> MetricCatalog::breakdown(const std::string& throughput) const {
+  const std::optional<std::string> base = base_of(throughput);
+  std::vector<std::string> parts;
+  if (!base || types_.at(*base) != CUPTI_METRIC_TYPE_THROUGHPUT) return parts;
+  for (const std::string& counter : counters_of(chip_, *base)) {
+    if (std::string part = counter + throughput.substr(base->size()); has(part)) parts.push_back(std::move(part));
+  }
+  return parts;
+}
+
+CounterConfig MetricCatalog::configure(std::vector<std::string> metrics) const {
+  CounterConfig config{chip_, source_, std::move(metrics), {}, 0};
+  // Added metrics accumulate in a host object, and one that is refused spoils it. All go in one call, since CUPTI
+  // schedules each call's metrics into passes of their own.
+  const MetricCatalog fresh(chip_, source_);
+  std::vector<const char*> names = config.names();
+  auto add = WARPSCOPE_PARAMS(CUpti_Profiler_Host_ConfigAddMetrics_Params);
+  add.pHostObject = fresh.host_.get();
+  add.ppMetricNames = names.data();
+  add.numMetrics = names.size();
+  check(cupti().cuptiProfilerHostConfigAddMetrics(&add), "schedule the metrics");
+
+  auto size = WARPSCOPE_PARAMS(CUpti_Profiler_Host_GetConfigImageSize_Params);
+  size.pHostObject = fresh.host_.get();
+  check(cupti().cuptiProfilerHostGetConfigImageSize(&size), "size the counter configuration");
+  config.image.resize(size.configImageSize);
+  auto get = WARPSCOPE_PARAMS(CUpti_Profiler_Host_GetConfigImage_Params);
+  get.pHostObject = fresh.host_.get();
+  get.configImageSize = config.image.size();
+  get.pConfigImage = config.image.data();
+  check(cupti().cuptiProfilerHostGetConfigImage(&get), "build the counter configuration");
+
+  auto count = WARPSCOPE_PARAMS(CUpti_Profiler_Host_GetNumOfPasses_Params);
+  count.configImageSize = config.image.size();
+  count.pConfigImage = config.image.data();
+  check(cupti().cuptiProfilerHostGetNumOfPasses(&count), "count the passes");
+  config.passes = std::max<std::size_t>(count.numOfPasses, 1);
+  return config;
+}
+
+std::vector<double> MetricCatalog::evaluate(const CounterConfig& config, std::span<const std::uint8_t> counter_data,
+                                            std::size_t range) const {
+  std::vector<const char*> names = config.names();
+  std::vector<double> values(names.size());
+  auto params = WARPSCOPE_PARAMS(CUpti_Profiler_Host_EvaluateToGpuValues_Params);
+  params.pHostObject = host_.get();
+  params.pCounterDataImage = counter_data.data();
+  params.counterDataImageSize = counter_data.size();
+  params.rangeIndex = range;
+  params.ppMetricNames = names.data();
+  params.numMetrics = names.size();
+  params.pMetricValues = values.data();
+  check(cupti().cuptiProfilerHostEvaluateToGpuValues(&params), "evaluate the counters");
+  return values;
+}
+
+}  // namespace warpscope::cuda

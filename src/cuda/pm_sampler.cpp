@@ -1,0 +1,110 @@
+#include "cuda/pm_sampler.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace warpscope::cuda {
+namespace {
+
+// Each takes 24 KB once it is decoded.
+constexpr std::uint32_t kSamplesPerBatch = 1024;
+
+}  // namespace
+
+void PmSampler::Disable::operator()(CUpti_PmSampling_Object* object) const noexcept {
+  auto params = WARPSCOPE_PARAMS(CUpti_PmSampling_Disable_Params);
+  params.pPmSamplingObject = object;
+  cupti().cuptiPmSamplingDisable(&params);
+}
+
+PmSampler::PmSampler(const DeviceInfo& device, CounterConfig config, std::uint64_t buffer_bytes)
+    : config_(std::move(config)), catalog_(config_.chip, MetricSource::kTimer), buffer_bytes_(buffer_bytes) {
+  if (config_.chip.starts_with("TU") || config_.chip == "GA100") {
+    cycles_per_ns_ = static_cast<double>(device.attribute("clock_rate")) / 1e6;
+  }
+  auto enable = WARPSCOPE_PARAMS(CUpti_PmSampling_Enable_Params);
+  enable.deviceIndex = device.ordinal;
+  check(cupti().cuptiPmSamplingEnable(&enable), "enable PM sampling");
+  object_.reset(enable.pPmSamplingObject);
+}
+
+void PmSampler::set_interval(std::uint64_t interval_ns) {
+  auto params = WARPSCOPE_PARAMS(CUpti_PmSampling_SetConfig_Params);
+  params.pPmSamplingObject = object_.get();
+  params.configSize = config_.image.size();
+  params.pConfig = config_.image.data();
+  params.hardwareBufferSize = buffer_bytes_;
+  params.samplingInterval = static_cast<std::uint64_t>(static_cast<double>(interval_ns) * cycles_per_ns_.value_or(1));
+  params.triggerMode = cycles_per_ns_ ? CUPTI_PM_SAMPLING_TRIGGER_MODE_GPU_SYSCLK_INTERVAL
+                                      : CUPTI_PM_SAMPLING_TRIGGER_MODE_GPU_TIME_INTERVAL;
+  check(cupti().cuptiPmSamplingSetConfig(&params), "configure PM sampling");
+
+  std::vector<const char*> names = config_.names();
+  auto size = WARPSCOPE_PARAMS(CUpti_PmSampling_GetCounterDataSize_Params);
+  size.pPmSamplingObject = object_.get();
+  size.pMetricNames = names.data();
+  size.numMetrics = names.size();
+  size.maxSamples = kSamplesPerBatch;
+  check(cupti().cuptiPmSamplingGetCounterDataSize(&size), "size the PM samples");
+  counter_data_.resize(size.counterDataSize);
+}
+
+void PmSampler::start() {
+  auto params = WARPSCOPE_PARAMS(CUpti_PmSampling_Start_Params);
+  params.pPmSamplingObject = object_.get();
+  check(cupti().cuptiPmSamplingStart(&params), "start PM sampling");
+  skip_first_ = true;  // The first sample has no true start.
+}
+
+void PmSampler::stop() {
+  auto params = WARPSCOPE_PARAMS(CUpti_PmSampling_Stop_Params);
+  params.pPmSamplingObject = object_.get();
+  check(cupti().cuptiPmSamplingStop(&params), "stop PM sampling");
+}
+
+PmSampler::Batch PmSampler::read(const std::function<bool(const PmSample&)>& wanted) {
+  auto clear = WARPSCOPE_PARAMS(CUpti_PmSampling_CounterDataImage_Initialize_Params);
+  clear.pPmSamplingObject = object_.get();
+  clear.counterDataSize = counter_data_.size();
+  clear.pCounterData = counter_data_.data();
+  check(cupti().cuptiPmSamplingCounterDataImageInitialize(&clear), "prepare for PM samples");
+
+  auto decode = WARPSCOPE_PARAMS(CUpti_PmSampling_DecodeData_Params);
+  decode.pPmSamplingObject = object_.get();
+  decode.pCounterDataImage = counter_data_.data();
+  decode.counterDataImageSize = counter_data_.size();
+  const CUptiResult result = cupti().cuptiPmSamplingDecodeData(&decode);
+  Batch batch{{}, decode.decodeStopReason == CUPTI_PM_SAMPLING_DECODE_STOP_REASON_COUNTER_DATA_FULL,
+              decode.overflow != 0 || result == CUPTI_ERROR_OUT_OF_MEMORY};
+  if (!batch.overflowed) check(result, "decode PM samples");
+
+  auto info = WARPSCOPE_PARAMS(CUpti_PmSampling_GetCounterDataInfo_Params);
+  info.pCounterDataImage = counter_data_.data();
+  info.counterDataImageSize = counter_data_.size();
+  check(cupti().cuptiPmSamplingGetCounterDataInfo(&info), "count PM samples");
+  for (std::size_t index = 0; index < info.numCompletedSamples; ++index) {
+    auto times = WARPSCOPE_PARAMS(CUpti_PmSampling_CounterData_GetSampleInfo_Params);
+    times.pPmSamplingObject = object_.get();
+    times.pCounterDataImage = counter_data_.data();
+    times.counterDataImageSize = counter_data_.size();
+    times.sampleIndex = index;
+    check(cupti().cuptiPmSamplingCounterDataGetSampleInfo(&times), "read a PM sample's times");
+    PmSample sample{times.startTimestamp, times.endTimestamp, {}};
+    if (std::exchange(skip_first_, false) || sample.end_ns <= sample.start_ns || !wanted(sample)) continue;
+    sample.values = catalog_.evaluate(config_, counter_data_, index);
+    batch.samples.push_back(std::move(sample));
+  }
+  return batch;
+}
+
+CounterConfig configure_timed(const std::string& chip, const std::vector<std::string>& metrics) {
+  const MetricCatalog catalog(chip, MetricSource::kTimer);
+  std::vector<std::string> usable;
+  std::ranges::copy_if(metrics, std::back_inserter(usable), [&](const std::string& name) { return catalog.has(name); });
+  for (; !usable.empty(); usable.pop_back()) {
+    if (CounterConfig config = catalog.configure(usable); config.passes == 1) return config;
+  }
+  throw Error(chip + " cannot sample these counters on a timer");
+}
+
+}  // namespace warpscope::cuda

@@ -1,0 +1,93 @@
+#pragma once
+
+#include <compare>
+#include <map>
+#include <optional>
+
+#include "model/basics.h"
+
+namespace warpscope {
+
+// Counts up from 0 in each process while collecting, and over the whole report afterwards.
+using LaunchId = std::uint64_t;
+
+struct Dim3 {
+  std::uint32_t x = 1;
+  std::uint32_t y = 1;
+  std::uint32_t z = 1;
+
+  [[nodiscard]] constexpr std::uint64_t volume() const { return std::uint64_t{x} * y * z; }
+  auto operator<=>(const Dim3&) const = default;
+};
+
+struct LaunchShape {
+  Dim3 grid;
+  Dim3 block;
+  Dim3 cluster;
+  std::uint32_t registers = 0;
+  std::uint32_t static_shared_bytes = 0;
+  std::uint32_t dynamic_shared_bytes = 0;
+  std::uint32_t local_bytes = 0;
+};
+
+struct NvtxRange {
+  std::string domain;  // Empty for the default domain.
+  std::string name;
+  bool pushed = true;  // Push/pop, as against start/end.
+
+  auto operator<=>(const NvtxRange&) const = default;
+};
+
+// Start/end ranges first, then push/pop ranges from the outermost in.
+using NvtxStack = std::vector<NvtxRange>;
+
+// Stored in reports: never renumber.
+enum class Origin : std::uint8_t { kStream = 0, kGraph = 1, kRange = 2 };
+
+struct LaunchSite {
+  std::uint32_t device = 0;
+  std::uint32_t context = 0;
+  std::uint32_t stream = 0;
+  Origin origin = Origin::kStream;
+  NvtxStack nvtx;
+};
+
+// When something ran in the program itself, from the activity trace.
+struct Timing {
+  std::uint64_t start_ns = 0;
+  std::uint64_t end_ns = 0;
+  std::uint32_t stream = 0;
+  std::optional<std::uint32_t> shared_config_bytes;
+
+  [[nodiscard]] std::uint64_t duration_ns() const { return end_ns - start_ns; }
+  [[nodiscard]] bool overlaps(const Timing& other) const { return start_ns < other.end_ns && other.start_ns < end_ns; }
+};
+
+struct DeviceInfo {
+  std::uint32_t ordinal = 0;  // As its process numbers it.
+  std::string name;
+  std::string chip;
+  std::string uuid;
+  std::map<std::string, std::int64_t> attributes;  // The driver's names, in lower case and without their prefix.
+
+  [[nodiscard]] std::int64_t attribute(const std::string& key) const {
+    const auto found = attributes.find(key);
+    return found == attributes.end() ? 0 : found->second;
+  }
+};
+
+struct ProcessInfo {
+  std::int64_t pid = 0;
+  std::string executable;
+  std::string host;
+  std::optional<std::int64_t> rank;
+  std::uint32_t driver_version = 0;
+  std::uint32_t cupti_version = 0;
+};
+
+struct MetricInfo {
+  std::string name;
+  std::string unit;
+};
+
+}  // namespace warpscope

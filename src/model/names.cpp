@@ -1,0 +1,121 @@
+#include "model/names.h"
+
+#include <cxxabi.h>
+
+#include <algorithm>
+#include <boost/algorithm/string/case_conv.hpp>
+#include <boost/algorithm/string/predicate.hpp>
+#include <boost/algorithm/string/replace.hpp>
+#include <cstdlib>
+#include <memory>
+#include <numeric>
+
+namespace warpscope {
+namespace {
+
+std::string demangle(const std::string& symbol) {
+  if (!symbol.starts_with("_Z")) return symbol;  // The demangler would read a kernel named "f" as the type float.
+  const std::unique_ptr<char, void (*)(void*)> text(abi::__cxa_demangle(symbol.c_str(), nullptr, nullptr, nullptr),
+                                                    std::free);
+  return text ? text.get() : symbol;
+}
+
+// Where the bracketed group that ends `text` begins, or its size if there is none.
+std::size_t start_of_last_group(std::string_view text, char open, char close) {
+  if (!text.ends_with(close)) return text.size();
+  int depth = 0;
+  for (std::size_t at = text.size(); at-- > 0;) {
+    if (text[at] == close) ++depth;
+    if (text[at] == open && --depth == 0) return at;
+  }
+  return text.size();
+}
+
+// The demangler gives up on very long symbols. The function's own name is the last identifier of its nested name.
+std::string identifier_in_mangled(std::string_view symbol) {
+  std::string_view identifier = symbol;
+  std::size_t at = symbol.find_first_not_of("_ZNL");
+  while (at < symbol.size()) {
+    const std::size_t digits_end = symbol.find_first_not_of("0123456789", at);
+    if (digits_end == at || digits_end == std::string_view::npos || digits_end - at > 4) break;
+    const std::size_t length = std::stoul(std::string(symbol.substr(at, digits_end - at)));
+    identifier = symbol.substr(digits_end, length);
+    at = digits_end + length;
+  }
+  return std::string(identifier);
+}
+
+std::size_t edit_distance(std::string_view left, std::string_view right) {
+  std::vector<std::size_t> row(right.size() + 1);
+  std::iota(row.begin(), row.end(), 0);
+  for (const char letter : left) {
+    std::size_t diagonal = row[0]++;
+    for (std::size_t column = 1; column < row.size(); ++column) {
+      const std::size_t replaced = diagonal + (letter == right[column - 1] ? 0 : 1);
+      diagonal = row[column];
+      row[column] = std::min({replaced, row[column] + 1, row[column - 1] + 1});
+    }
+  }
+  return row.back();
+}
+
+}  // namespace
+
+KernelNames::KernelNames(std::string symbol) : mangled(std::move(symbol)), demangled(demangle(mangled)) {
+  if (demangled == mangled) {
+    function = templated = mangled.starts_with("_Z") ? identifier_in_mangled(mangled) : mangled;
+    return;
+  }
+
+  const std::size_t parameters = start_of_last_group(demangled, '(', ')');
+  const std::string qualified = demangled.substr(0, parameters);
+  const std::size_t arguments = start_of_last_group(qualified, '<', '>');
+  const std::size_t separator = qualified.substr(0, arguments).find_last_of(": ");
+  const std::size_t start = separator == std::string::npos ? 0 : separator + 1;
+  function = qualified.substr(start, arguments - start);
+  templated = qualified.substr(start);
+
+  // Scripts know pointers as "const float *", which the GNU demangler writes "float const*".
+  std::string list = demangled.substr(parameters);
+  constexpr std::string_view kConstPointer = " const*";
+  for (std::size_t at = list.find(kConstPointer); at != std::string::npos; at = list.find(kConstPointer, at + 1)) {
+    const std::size_t before = list.find_last_of("(,<>*)", at);
+    if (before == std::string::npos || (list[before] != '(' && list[before] != ',')) continue;
+    list.replace(at, kConstPointer.size(), "*");
+    list.insert(before + (list[before] == ',' ? 2 : 1), "const ");
+  }
+  boost::replace_all(list, "*", " *");
+  boost::replace_all(list, "* *", "**");
+  demangled = qualified + list;
+}
+
+const std::string& KernelNames::in(NameBase base) const {
+  if (base == NameBase::kFunction) return function;
+  return base == NameBase::kDemangled ? demangled : mangled;
+}
+
+bool is_collective(std::string_view kernel) {
+  constexpr std::string_view kSigns[] = {"ncclDevKernel", "ncclKernel", "ncclSym", "nvshmem", "mscclKernel"};
+  return std::ranges::any_of(kSigns, [&](std::string_view sign) { return kernel.find(sign) != kernel.npos; });
+}
+
+std::vector<std::string> nearest_names(std::string_view name, std::span<const std::string> candidates,
+                                       std::size_t most) {
+  constexpr std::size_t kLongest = 256;
+  const std::string wanted = boost::to_lower_copy(std::string(name.substr(0, kLongest)));
+  std::vector<std::pair<std::size_t, std::string>> ranked;
+  for (const std::string& candidate : candidates) {
+    const std::string lower = boost::to_lower_copy(candidate.substr(0, kLongest));
+    const std::size_t distance = edit_distance(wanted, lower);
+    ranked.emplace_back(boost::contains(lower, wanted) ? distance : distance + kLongest, candidate);
+  }
+  std::ranges::sort(ranked);
+  ranked.erase(std::unique(ranked.begin(), ranked.end()), ranked.end());
+  ranked.resize(std::min(most, ranked.size()));
+  std::vector<std::string> names;
+  names.reserve(ranked.size());
+  for (auto& entry : ranked) names.push_back(std::move(entry.second));
+  return names;
+}
+
+}  // namespace warpscope

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <span>
+#include <string_view>
+
+#include "model/plan.h"
+
+namespace warpscope {
+
+struct KernelNames {
+  std::string mangled;
+  std::string demangled;  // With namespaces and parameters.
+  std::string templated;  // "transposeTiled<0>"
+  std::string function;   // "transposeTiled"
+
+  KernelNames() = default;
+  explicit KernelNames(std::string symbol);
+
+  [[nodiscard]] const std::string& in(NameBase base) const;
+};
+
+// Whether the name is that of a communication library's kernel, which waits for other GPUs.
+bool is_collective(std::string_view kernel);
+
+// Up to `most` of the candidates, the most similar to `name` first.
+std::vector<std::string> nearest_names(std::string_view name, std::span<const std::string> candidates,
+                                       std::size_t most);
+
+}  // namespace warpscope

@@ -1,0 +1,71 @@
+#pragma once
+
+#include <optional>
+
+#include "model/launch.h"
+
+namespace warpscope {
+
+enum class Mode : std::uint8_t { kKernel, kApplication, kStep, kRange, kAppRange, kSurvey, kSample };
+enum class NameBase : std::uint8_t { kFunction, kDemangled, kMangled };
+enum class FilterMode : std::uint8_t { kGlobal, kPerGpu, kPerLaunchConfig };
+
+// A kernel and the shape that it was launched with.
+struct KernelShape {
+  std::string kernel;
+  Dim3 grid;
+  Dim3 block;
+
+  auto operator<=>(const KernelShape&) const = default;
+};
+
+struct LaunchFilters {
+  std::vector<std::string> kernel_names;
+  std::vector<std::string> excluded_kernels;
+  NameBase name_base = NameBase::kFunction;
+  std::string kernel_id;
+  std::vector<std::string> nvtx_include;
+  std::vector<std::string> nvtx_exclude;
+  std::vector<std::uint32_t> devices;
+  std::uint64_t skip = 0;
+  std::optional<std::uint64_t> count;
+  FilterMode mode = FilterMode::kGlobal;
+  std::vector<KernelShape> once_each;  // If not empty, only the first launch of each of these is taken.
+};
+
+struct MetricRequest {
+  std::vector<std::string> typed;  // From --metrics. One that the chip lacks earns a warning.
+  // From sections. Each entry lists alternatives, of which the first that the chip has is collected.
+  std::vector<std::vector<std::string>> wanted;
+  std::vector<std::string> timed;  // Sampled over each kernel's life.
+  bool pc_samples = false;
+  bool instruction_counts = false;
+
+  [[nodiscard]] bool empty() const {
+    return typed.empty() && wanted.empty() && timed.empty() && !pc_samples && !instruction_counts;
+  }
+};
+
+// What the launcher asks of the collector in every process of one run of the program.
+struct Plan {
+  Mode mode = Mode::kKernel;
+  MetricRequest metrics;
+  LaunchFilters filters;
+  bool evict_cache = true;
+  bool profile_from_start = true;
+  bool nvtx_marks_regions = false;
+  std::optional<std::uint32_t> period_exponent;
+
+  std::int64_t launcher_pid = 0;
+  bool application_only = false;
+  std::vector<std::string> process_names;
+  std::vector<std::string> output_variables;  // Environment variables that the report's name uses.
+
+  std::uint32_t run = 0;              // Counts the runs of the application modes.
+  bool whole_program_range = false;   // The first run marked no range.
+};
+
+// Names the private folder that holds the plan and the spools.
+constexpr const char* kRunFolderVariable = "WARPSCOPE_RUN_FOLDER";
+
+}  // namespace warpscope

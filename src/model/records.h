@@ -1,0 +1,158 @@
+#pragma once
+
+#include <variant>
+
+#include "model/launch.h"
+#include "model/samples.h"
+
+// What a collector tells the launcher. Each record stands alone, because the program may die after any of them.
+namespace warpscope {
+
+// Stored in reports: never renumber.
+enum class EventKind : std::uint8_t { kKernel = 0, kUpload = 1, kDownload = 2, kCopy = 3, kFill = 4, kNvtx = 5 };
+
+// Something on a survey's timeline other than a kernel.
+struct TimelineEvent {
+  EventKind kind = EventKind::kCopy;
+  std::string name;
+  std::uint32_t device = 0;
+  std::uint64_t lane = 0;  // The stream, or for an NVTX range the thread.
+  std::uint64_t start_ns = 0;
+  std::uint64_t end_ns = 0;
+  std::uint64_t bytes = 0;
+};
+
+// Names the range that stands in for a program with no marked one. The launcher drops it if any process marks one.
+constexpr const char* kWholeProgram = "whole program";
+
+namespace record {
+
+struct Connected {
+  ProcessInfo process;
+  std::map<std::string, std::string> variables;  // Only those of Plan::output_variables.
+};
+
+// The metrics that Values records of this device hold, in order.
+struct MetricTable {
+  std::uint32_t device = 0;
+  std::vector<MetricInfo> metrics;
+  std::uint32_t passes = 0;
+};
+
+struct Launched {
+  LaunchId id = 0;
+  std::string kernel;
+  LaunchShape shape;
+  LaunchSite site;
+  std::string if_unmeasured;  // The reason that stands if nothing more is heard of this launch.
+};
+
+// The driver refused the launch, so it never ran.
+struct Withdrawn {
+  LaunchId id = 0;
+};
+
+struct Timed {
+  LaunchId id = 0;
+  Timing timing;
+};
+
+struct Values {
+  LaunchId id = 0;
+  std::vector<double> values;  // NaN where CUPTI gave none.
+  std::uint32_t passes = 0;
+  bool estimated = false;
+  bool partial = false;  // More passes are to come, and their values will be added to these.
+};
+
+struct Repeated {
+  LaunchId id = 0;
+  std::vector<std::uint64_t> durations_ns;
+};
+
+enum class Data : std::uint8_t { kCounters, kSource, kTimeSeries };
+
+struct Missed {
+  LaunchId id = 0;
+  Data data = Data::kCounters;
+  std::string reason;
+};
+
+struct Cubin {
+  ModuleId module = 0;
+  Bytes image;
+};
+
+struct Sampled {
+  LaunchId id = 0;
+  ModuleId module = 0;
+  PcSamples samples;
+};
+
+struct Counted {
+  LaunchId id = 0;
+  ModuleId module = 0;
+  CountsByInstruction counts;
+};
+
+// With no launch, the series runs along the device's timeline.
+struct Series {
+  std::optional<LaunchId> id;
+  std::uint32_t device = 0;
+  TimeSeries series;
+};
+
+// Continuous PC samples of one function, to be added to earlier ones.
+struct FunctionSampled {
+  std::uint32_t device = 0;
+  ModuleId module = 0;
+  std::string function;
+  PcSamples samples;
+};
+
+// Something that could not be collected, counted for the report's header.
+struct Lost {
+  std::string what;
+  std::uint64_t count = 0;
+};
+
+// Running totals of the process, each replacing the last.
+struct Tally {
+  std::uint64_t seen = 0;
+  std::map<std::string, std::uint64_t> removed_by;  // By flag.
+  std::vector<std::string> new_kernels;
+};
+
+struct Progress {
+  std::uint32_t pass = 0;
+  std::uint32_t passes = 0;
+  std::uint64_t launches = 0;  // In this window.
+};
+
+struct Notice {
+  bool is_failure = false;
+  std::string text;
+};
+
+struct RegionMarked {};
+// All that was collected before the switchboard showed this value has been spooled.
+struct CaptureEnded {
+  std::uint32_t capture = 0;
+};
+
+}  // namespace record
+
+using Record = std::variant<record::Connected, DeviceInfo, record::MetricTable, record::Launched, record::Withdrawn, record::Timed,
+                            record::Values, record::Repeated, record::Missed, record::Cubin, record::Sampled,
+                            record::Counted, record::Series, record::FunctionSampled, TimelineEvent, record::Lost,
+                            record::Tally, record::Progress, record::Notice, record::RegionMarked,
+                            record::CaptureEnded>;
+
+class RecordSink {
+ public:
+  virtual ~RecordSink() = default;
+  // Safe from any thread. Never throws: a sink that cannot write drops the record and remembers that it failed.
+  virtual void emit(const Record& record) = 0;
+};
+
+}  // namespace warpscope

@@ -1,0 +1,74 @@
+#pragma once
+
+#include <functional>
+
+#include "replay/submission.h"
+#include "select/selector.h"
+
+namespace warpscope {
+
+// Gives each selected launch its row, and later its time in the program from the trace. Needs the gate's lock.
+class Journal {
+ public:
+  // `paused_by` names the flag that keeps collection off at the moment, or is null.
+  Journal(const LaunchFilters& filters, RecordSink& sink, Tracer& tracer, std::function<const char*()> paused_by)
+      : selector_(filters), sink_(sink), tracer_(tracer), paused_by_(std::move(paused_by)) {}
+
+  [[nodiscard]] Selector& selector() { return selector_; }
+  [[nodiscard]] bool paused() const { return paused_by_() != nullptr; }
+
+  bool selects(const KernelWork& kernel, const LaunchSite& site);
+  LaunchId add_row(const std::string& kernel, const LaunchShape& shape, const LaunchSite& site,
+                   const std::string& if_unmeasured);
+  // Gives rows to the submission's selected launches, and returns whether there are any.
+  bool admit(Submission& submission);
+  // The driver refused the submission.
+  void withdraw(const Submission& submission);
+  void miss(std::span<const Operation> operations, const std::string& reason);
+
+  // Tells the user of a failure, once, and returns it as a row's reason.
+  std::string explain(const Error& error);
+  // Why this process can have no counters. Empty until a failure shows that.
+  [[nodiscard]] const std::string& unavailable() const { return unavailable_; }
+
+  // Has the trace fill in the submission's timings. Call before the driver runs it.
+  void follow(const Submission& submission);
+  // Reads the trace. With `idle`, whatever it does not hold by now will never come.
+  void harvest(bool idle);
+  [[nodiscard]] bool awaits_timings() const { return !followed_.empty(); }
+  // The GPU must be idle. Tracing adds instructions to kernels, so it is off during a replay.
+  void stop_tracing();
+  void flush_tally();
+
+  // The observer sees every record of the trace, with its row if it has one.
+  using Observer = std::function<void(const TraceRecord&, std::optional<LaunchId>)>;
+  void observe(Observer observer) { observer_ = std::move(observer); }
+  // For a later run of the program, whose rows join those of the earlier runs.
+  void number_rows_from(LaunchId first) { next_id_ = first; }
+
+ private:
+  struct Expected {
+    std::shared_ptr<const KernelFunction> function;  // Null for a fill or a copy.
+    std::optional<LaunchId> row;
+    std::shared_ptr<std::optional<Timing>> timing;
+  };
+  struct Followed {
+    std::multimap<std::uint32_t, Expected> by_node;
+    std::optional<LaunchSite> site_of_new_rows;
+    std::string hazard;
+  };
+
+  std::optional<LaunchId> place(const TraceRecord& record, Followed& followed);
+
+  Selector selector_;
+  RecordSink& sink_;
+  Tracer& tracer_;
+  std::function<const char*()> paused_by_;
+  Observer observer_;
+  LaunchId next_id_ = 0;
+  std::string unavailable_;
+  std::set<std::string> told_;
+  std::map<std::uint32_t, Followed> followed_;  // By correlation.
+};
+
+}  // namespace warpscope

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <condition_variable>
+#include <functional>
+#include <mutex>
+#include <optional>
+#include <thread>
+
+#include "model/basics.h"
+
+namespace warpscope {
+
+// Starts a thread that takes none of the program's signals.
+std::jthread start_quiet_thread(std::function<void(std::stop_token)> body);
+
+// The last resort against a replay that never ends. Memory is rewound by then, so the program cannot go on.
+class Watchdog {
+ public:
+  // `give_up` runs on the watchdog's thread with what was being watched, and is expected to end the process.
+  explicit Watchdog(std::function<void(const std::string&)> give_up);
+
+  // One at a time.
+  class Watch {
+   public:
+    Watch(Watchdog& watchdog, std::string what, Duration limit);
+    Watch(const Watch&) = delete;
+    Watch& operator=(const Watch&) = delete;
+    ~Watch();
+
+   private:
+    Watchdog& watchdog_;
+  };
+
+ private:
+  void patrol(const std::stop_token& stop);
+
+  std::function<void(const std::string&)> give_up_;
+  std::mutex mutex_;
+  std::condition_variable_any stopped_;
+  std::string what_;
+  std::optional<Duration> left_;
+  std::jthread thread_;
+};
+
+}  // namespace warpscope

@@ -1,0 +1,151 @@
+#include "replay/window_strategy.h"
+
+#include <algorithm>
+
+#include "replay/reasons.h"
+
+namespace warpscope {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr std::size_t kMostOperations = 16384;
+constexpr std::size_t kOperationsBetweenTries = 128;
+constexpr Duration kOldAge = 1s;
+
+}  // namespace
+
+Recorder::Assessment WindowStrategy::assess(const Submission& submission) {
+  Recorder::Assessment assessment = recorder_.assess(submission);
+  for (const Operation& operation : submission.operations) {
+    const KernelWork* kernel = operation.kernel();
+    const auto waiting = kernel != nullptr ? waiting_kernels_.find(kernel->function->name) : waiting_kernels_.end();
+    if (waiting != waiting_kernels_.end()) assessment.hazard = waiting->second;
+  }
+  if (assessment.hazard.empty() && contexts_with_heap_.contains(submission.device->context())) {
+    assessment.hazard = reason::kDeviceHeap;
+  }
+  return assessment;
+}
+
+void WindowStrategy::close_if_due() {
+  const Window& window = *recorder_.window();
+  if (window.operations.size() >= kMostOperations) return close_or_abandon(false);
+  const bool due = window.kernels >= Slice::kMostKernels || window.unselected_run > Replayer::kLongestUnselectedRun;
+  if (!due || window.operations.size() < next_try_at_) return;
+  next_try_at_ = window.operations.size() + kOperationsBetweenTries;
+  try_close(shop_.idle.may_wait() ? shop_.idle.patience() : shop_.idle.fair_limit());
+}
+
+void WindowStrategy::before_work(Submission& submission) {
+  const bool selected = shop_.journal.admit(submission);
+  if (submission.uses_heap()) contexts_with_heap_.insert(submission.device->context());
+  if (recorder_.window() != nullptr) close_if_due();
+  if (submission.is_graph()) release_counters();
+  if (!selected && recorder_.window() == nullptr) return;
+
+  Recorder::Assessment assessment;
+  do {
+    assessment = assess(submission);
+    if (recorder_.window() != nullptr && !recorder_.fits(submission, assessment)) close_or_abandon(false);
+  } while (selected && assessment.hazard.empty() && recorder_.window() == nullptr &&
+           !open_for(submission, assessment));
+  if (submission.is_graph()) instruments_.release_counters();
+
+  if (recorder_.window() != nullptr && !recorder_.reserve(submission, assessment)) {
+    submission.stagings.clear();
+    assessment.hazard = reason::kUpload;
+    close_or_abandon(false);
+  }
+  if (selected && assessment.hazard == reason::kDeviceHeap) {
+    assessment.hazard = start_live_measurement(submission, assessment);
+    if (live_) return shop_.gate.reserve_for_next_call();
+  }
+  if (assessment.hazard == reason::kWaitsForPeer || assessment.hazard == reason::kWaitsForHost) {
+    shop_.idle.expect_busy();
+  }
+  if (!submission.window && !submission.rows_from_trace) shop_.journal.miss(submission.operations, assessment.hazard);
+  if (selected || submission.window) shop_.journal.follow(submission);
+  if (submission.window && recorder_.window()->fence) shop_.gate.reserve_for_next_call();
+}
+
+// CUPTI's replay runs the launch alone and waits for it, so it is only for a program whose kernels cannot wait.
+std::string WindowStrategy::start_live_measurement(Submission& submission, const Recorder::Assessment& assessment) {
+  if (!shop_.journal.unavailable().empty()) return shop_.journal.unavailable();
+  const std::optional<LaunchId> row = submission.operations.front().row;
+  if (!row || submission.is_graph() || assessment.uses_host_memory || shop_.idle.may_wait()) return reason::kDeviceHeap;
+  if (const auto rest = shop_.idle.settle(submission.device, shop_.idle.fair_limit()); !rest) return rest.obstacle;
+  if (recorder_.window() != nullptr) return reason::kDeviceHeap;
+  try {
+    shop_.journal.stop_tracing();
+    live_ = instruments_.measure_live(*submission.device, *row);
+  } catch (const Error& error) {
+    return shop_.journal.explain(error);
+  }
+  return "";
+}
+
+void WindowStrategy::finish_live_measurement(Submission& submission, bool succeeded) {
+  const std::unique_ptr<LiveMeasurement> live = std::move(live_);
+  try {
+    if (succeeded) live->finish();
+  } catch (const Error& error) {
+    shop_.journal.miss(submission.operations, shop_.journal.explain(error));
+  }
+}
+
+// The launching thread has not returned yet, so the host still cannot have seen the kernel end.
+void WindowStrategy::close_host_window() {
+  try_close(shop_.idle.patience());
+  abandon(reason::kBusy);
+}
+
+void WindowStrategy::after_work(Submission& submission, bool succeeded) {
+  if (live_) finish_live_measurement(submission, succeeded);
+  if (!succeeded) shop_.journal.withdraw(submission);
+  if (!submission.window) return;
+
+  const bool in_open_window = recorder_.window() != nullptr && recorder_.window()->serial == submission.window;
+  if (succeeded && !recorder_.append(submission)) {
+    const char* why = submission.staging_failed ? reason::kUpload : reason::kBusy;
+    shop_.journal.miss(submission.operations, why);
+    if (in_open_window) abandon(why);
+  } else if (in_open_window && recorder_.window()->fence) {
+    close_host_window();
+  } else if (in_open_window && shop_.journal.selector().exhausted() && !shop_.idle.may_wait()) {
+    try_close(shop_.idle.fair_limit());
+  }
+}
+
+void WindowStrategy::after_synchronize() {
+  const Window* window = recorder_.window();
+  if (window == nullptr) {
+    if (shop_.journal.awaits_timings()) shop_.journal.harvest(false);
+    return;
+  }
+  const bool eager = eager_closes_left_ > 0;
+  if (!eager && !shop_.journal.selector().exhausted() && Clock::now() - window->opened < kOldAge) return;
+  try_close(2ms);
+  if (eager && recorder_.window() == nullptr) --eager_closes_left_;
+}
+
+void WindowStrategy::region_ended() { try_close(shop_.idle.fair_limit()); }
+
+void WindowStrategy::replay(Window& window) {
+  next_try_at_ = 0;
+  for (std::string& kernel : replayer_.replay_launches(window)) {
+    waiting_kernels_.emplace(std::move(kernel), reason::kWaitsForPeer);
+  }
+}
+
+void WindowStrategy::give_up(Window& window, const std::string& reason) {
+  next_try_at_ = 0;
+  const bool waits_for_host = window.fence && reason == reason::kBusy;
+  shop_.journal.miss(window.operations, waits_for_host ? reason::kWaitsForHost : reason);
+  if (!waits_for_host) return;
+  for (const Operation& operation : window.operations) {
+    if (const KernelWork* kernel = operation.kernel()) waiting_kernels_[kernel->function->name] = reason::kWaitsForHost;
+  }
+}
+
+}  // namespace warpscope

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "replay/replay_strategy.h"
+
+namespace warpscope {
+
+// --replay-mode kernel: counters for each launch, by replaying windows of launches.
+class WindowStrategy final : public ReplayStrategy {
+ public:
+  using ReplayStrategy::ReplayStrategy;
+
+  void before_work(Submission& submission) override;
+  void after_work(Submission& submission, bool succeeded) override;
+  void after_synchronize() override;
+  void region_ended() override;
+
+ private:
+  void replay(Window& window) override;
+  void give_up(Window& window, const std::string& reason) override;
+
+  Recorder::Assessment assess(const Submission& submission);
+  void close_if_due();
+  std::string start_live_measurement(Submission& submission, const Recorder::Assessment& assessment);
+  void finish_live_measurement(Submission& submission, bool succeeded);
+  void close_host_window();
+
+  std::map<std::string, const char*> waiting_kernels_;  // With the reason that each is a boundary.
+  std::set<Handle> contexts_with_heap_;
+  std::unique_ptr<LiveMeasurement> live_;
+  std::size_t next_try_at_ = 0;  // The window's length in operations at which closing is tried again.
+  // So that results appear early, and a short program that crashes or calls _exit loses nothing.
+  int eager_closes_left_ = 4;
+};
+
+}  // namespace warpscope

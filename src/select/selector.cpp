@@ -1,0 +1,136 @@
+#include "select/selector.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace warpscope {
+namespace {
+
+std::string describe(const Dim3& size) {
+  return std::to_string(size.x) + "," + std::to_string(size.y) + "," + std::to_string(size.z) + ";";
+}
+
+bool matches_number(const std::optional<Pattern>& pattern, std::uint64_t number) {
+  return !pattern || pattern->matches(std::to_string(number));
+}
+
+}  // namespace
+
+Selector::Selector(const LaunchFilters& filters)
+    : filters_(filters),
+      names_(compile_patterns(filters.kernel_names, "--kernel-name")),
+      excluded_(compile_patterns(filters.excluded_kernels, "--exclude-kernel")),
+      id_(parse_kernel_id(filters.kernel_id)),
+      still_wanted_(filters.once_each.begin(), filters.once_each.end()) {
+  for (const std::string& text : filters.nvtx_include) nvtx_include_.emplace_back(text, "--nvtx-include");
+  for (const std::string& text : filters.nvtx_exclude) nvtx_exclude_.emplace_back(text, "--nvtx-exclude");
+}
+
+Selector::KernelId Selector::parse_kernel_id(std::string_view text) {
+  if (text.empty()) return {};
+  // The name is whatever the other three fields leave, so it may hold colons.
+  const std::size_t first = text.find(':');
+  const std::size_t second = first == std::string_view::npos ? first : text.find(':', first + 1);
+  const std::size_t last = text.rfind(':');
+  if (second == std::string_view::npos || last == second) {
+    throw UsageError("--kernel-id: '" + std::string(text) +
+                     "' does not have four fields. Write CTX:STREAM:[regex:]NAME:N, for example ::gemm:2");
+  }
+  const auto number = [](std::string_view field) -> std::optional<Pattern> {
+    if (field.empty()) return std::nullopt;
+    return Pattern("regex:" + std::string(field), "--kernel-id", Pattern::Extent::kWhole);
+  };
+  const std::string_view name = text.substr(second + 1, last - second - 1);
+  return {number(text.substr(0, first)), number(text.substr(first + 1, second - first - 1)),
+          name.empty() ? std::nullopt : std::optional(Pattern(name, "--kernel-id")), number(text.substr(last + 1))};
+}
+
+Selector::Kernel& Selector::known(const std::string& kernel) {
+  const auto [entry, is_new] = kernels_.try_emplace(kernel);
+  if (!is_new) return entry->second;
+  const KernelNames names(kernel);
+  const std::string& name = names.in(filters_.name_base);
+  // Reports show "transposeTiled<0>", so that is accepted as an exact name too.
+  const auto named_by = [&](const Pattern& pattern) {
+    return pattern.matches(name) ||
+           (!pattern.is_regex() && filters_.name_base == NameBase::kFunction && pattern.matches(names.templated));
+  };
+  if (!names_.empty() && std::ranges::none_of(names_, named_by)) {
+    entry->second.removed_by = "--kernel-name";
+  } else if (std::ranges::any_of(excluded_, named_by)) {
+    entry->second.removed_by = "--exclude-kernel";
+  } else if (id_.name && !named_by(*id_.name)) {
+    entry->second.removed_by = "--kernel-id";
+  }
+  tally_.new_kernels.push_back(name);
+  return entry->second;
+}
+
+bool Selector::passes_nvtx(const NvtxStack& stack) const {
+  const auto matches = [&](const NvtxFilter& filter) { return filter.matches(stack); };
+  return (nvtx_include_.empty() || std::ranges::any_of(nvtx_include_, matches)) &&
+         std::ranges::none_of(nvtx_exclude_, matches);
+}
+
+bool Selector::passes_device(const LaunchSite& site) const {
+  return filters_.devices.empty() || std::ranges::count(filters_.devices, site.device) > 0;
+}
+
+const char* Selector::removing_flag(const std::string& kernel, const LaunchShape& shape, const LaunchSite& site) {
+  Kernel& entry = known(kernel);
+  if (!passes_device(site)) return "--devices";
+  if (entry.removed_by != nullptr) return entry.removed_by;
+  if (!passes_nvtx(site.nvtx)) return nvtx_include_.empty() ? "--nvtx-exclude" : "--nvtx-include";
+  if (!matches_number(id_.context, site.context) || !matches_number(id_.stream, site.stream) ||
+      !matches_number(id_.invocation, ++entry.invocations)) {
+    return "--kernel-id";
+  }
+  if (!filters_.once_each.empty() && still_wanted_.erase({kernel, shape.grid, shape.block}) == 0) return "--top";
+
+  if (filters_.mode == FilterMode::kGlobal) return count_against_limits("");
+  if (filters_.mode == FilterMode::kPerGpu) return count_against_limits(std::to_string(site.device));
+  return count_against_limits(kernel + describe(shape.grid) + describe(shape.block) +
+                              std::to_string(shape.dynamic_shared_bytes));
+}
+
+const char* Selector::count_against_limits(const std::string& group) {
+  const std::uint64_t before = passed_[group]++;
+  if (before < filters_.skip) return "--launch-skip";
+  return filters_.count && before - filters_.skip >= *filters_.count ? "--launch-count" : nullptr;
+}
+
+bool Selector::note(const char* removed_by) {
+  tally_changed_ = true;
+  ++tally_.seen;
+  if (removed_by != nullptr) ++tally_.removed_by[removed_by];
+  return removed_by == nullptr;
+}
+
+bool Selector::select(const std::string& kernel, const LaunchShape& shape, const LaunchSite& site) {
+  return note(removing_flag(kernel, shape, site));
+}
+
+bool Selector::select_range(const LaunchSite& site) {
+  return note(passes_device(site) ? count_against_limits("") : "--devices");
+}
+
+void Selector::turn_down(const std::string& kernel, const char* flag) {
+  known(kernel);
+  note(flag);
+}
+
+bool Selector::exhausted() const {
+  if (!filters_.once_each.empty() && still_wanted_.empty()) return true;
+  const auto passed = passed_.find("");
+  return filters_.count && passed != passed_.end() && passed->second >= filters_.skip &&
+         passed->second - filters_.skip >= *filters_.count;
+}
+
+std::optional<record::Tally> Selector::take_tally() {
+  if (!std::exchange(tally_changed_, false)) return std::nullopt;
+  record::Tally tally = tally_;
+  tally_.new_kernels.clear();
+  return tally;
+}
+
+}  // namespace warpscope

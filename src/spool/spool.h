@@ -1,0 +1,60 @@
+#pragma once
+
+#include <atomic>
+#include <functional>
+#include <mutex>
+
+#include "model/files.h"
+#include "model/records.h"
+
+// An append-only file of frames, each a 32-bit length and that many bytes.
+namespace warpscope::spool {
+
+constexpr std::uint64_t kLargestFrameBytes = kGiB;
+
+class FrameWriter {
+ public:
+  explicit FrameWriter(const std::filesystem::path& path);
+  // Thread-safe. After one failure nothing more is written, so only the last frame can be cut short.
+  bool append(std::string_view payload);
+
+ private:
+  FileDescriptor file_;
+  std::mutex mutex_;
+  bool failed_ = false;
+};
+
+// Follows a file that another process may still be writing. It holds no descriptor, since a job has many.
+class FrameReader {
+ public:
+  explicit FrameReader(std::filesystem::path path) : path_(std::move(path)) {}
+  // Passes on each whole frame that has appeared since the last call.
+  void read_new(const std::function<void(std::string_view)>& consume);
+  // Forgets a frame that its writer never finished, so that another writer can append.
+  void cut_unfinished_frame() const;
+  // Gives the disk space of what has been read back to the file system.
+  void discard_read() const;
+
+ private:
+  std::filesystem::path path_;
+  std::uint64_t offset_ = 0;
+};
+
+class RecordWriter final : public RecordSink {
+ public:
+  // `on_failure` is told errno when a record is lost.
+  RecordWriter(const std::filesystem::path& path, std::function<void(int)> on_failure)
+      : frames_(path), on_failure_(std::move(on_failure)) {}
+
+  void emit(const Record& record) override;
+  [[nodiscard]] bool failed() const { return failed_; }
+
+ private:
+  FrameWriter frames_;
+  std::function<void(int)> on_failure_;
+  std::atomic<bool> failed_ = false;
+};
+
+Record decode_record(std::string_view frame);
+
+}  // namespace warpscope::spool

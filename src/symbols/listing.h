@@ -1,0 +1,27 @@
+#pragma once
+
+#include <set>
+
+#include "model/samples.h"
+#include "symbols/cubin.h"
+
+namespace warpscope {
+
+// SASS by function and offset.
+using Listing = std::map<std::string, std::map<std::uint32_t, std::string>>;
+
+// Reads what `nvdisasm -c` prints. Branches to labels come out with the label's offset, as in "BRA 0x1a0".
+Listing parse_listing(std::string_view text);
+
+// Samples name a device function that the compiler put into a kernel's own section. This gives the kernel, and the
+// offset from its start. A name that the cubin lacks comes back unchanged.
+CodeAddress address_in_section(const Cubin& cubin, const CodeAddress& address);
+
+// The instructions of the named functions with their lines, and their SASS where the listing has it.
+std::map<std::string, std::vector<Instruction>> read_functions(const Cubin& cubin, const std::set<std::string>& names,
+                                                               const Listing& listing);
+
+// Whether the cubin was compiled with -G.
+bool is_debug_build(const Cubin& cubin);
+
+}  // namespace warpscope
