@@ -36,7 +36,14 @@ endfunction()
 function(warpscope_embed_kernels target name source)
   set(fatbin "${PROJECT_BINARY_DIR}/generated/${name}.fatbin")
   warpscope_nvcc("${fatbin}" "${source}" -fatbin ${ARGN} -gencode=arch=compute_75,code=[sm_75,compute_75]
-                 -gencode=arch=compute_80,code=sm_80 -gencode=arch=compute_90,code=sm_90
+                 -gencode=arch=compute_80,code=sm_80 -gencode=arch=compute_90a,code=sm_90a
                  -gencode=arch=compute_100,code=sm_100 -gencode=arch=compute_120,code=sm_120)
   warpscope_embed(${target} ${name} "${fatbin}")
+endfunction()
+
+# A CUDA program to profile, as the target program_<name>.
+function(warpscope_program source)
+  cmake_path(GET source STEM name)
+  warpscope_nvcc("${PROJECT_BINARY_DIR}/programs/${name}" "${PROJECT_SOURCE_DIR}/${source}" -lineinfo ${ARGN})
+  add_custom_target(program_${name} DEPENDS "${PROJECT_BINARY_DIR}/programs/${name}")
 endfunction()

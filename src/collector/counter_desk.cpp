@@ -53,6 +53,7 @@ const DeviceMetrics& CounterDesk::metrics_of(const cuda::CudaDevice& device) {
     for (const std::string& name : group.metrics) table.metrics.push_back({name, catalog.unit(name)});
   }
   table.passes = metrics.passes;
+  table.expansions = selection.expansions;
   session_.sink.emit(table);
   note_use();
   return metrics_[device.ordinal()] = std::move(metrics);

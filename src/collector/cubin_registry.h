@@ -14,6 +14,7 @@ struct LoadedCubin {
   Handle module = 0;  // 0 until it is known which of the driver's modules it became.
   std::vector<std::string> variables;
   std::map<std::string, Cubin::Imports> imports;
+  bool debug_build = false;
   Bytes image;  // Kept only if source-level data is wanted.
   ModuleId id = 0;
 };

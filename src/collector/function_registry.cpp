@@ -64,6 +64,7 @@ const LaunchableFunction& FunctionRegistry::resolve(cuda::CudaDevice& device, Ha
     const auto [entry, is_new] = module_hazards_.try_emplace(kernel.module);
     if (is_new) entry->second = add_variables(device, kernel.module, *cubin);
     const Cubin::Imports& imports = cubin->imports.at(kernel.name);
+    kernel.debug_build = cubin->debug_build;
     kernel.prints = imports.prints;
     kernel.uses_heap = imports.uses_heap;
     kernel.hazard = imports.launches_graphs ? "it launches or edits graphs from the GPU; --replay-mode app-range "

@@ -54,7 +54,7 @@ KernelWork read_launch(FunctionRegistry& functions, cuda::CudaDevice& device, co
   work.shape = {launch.grid,      launch.block,
                 function.cluster, kernel.registers,
                 kernel.static_shared_bytes, launch.dynamic_shared_bytes,
-                kernel.local_bytes};
+                kernel.local_bytes, kernel.debug_build};
   read_arguments(work, function, launch);
   for (const CUlaunchAttribute& attribute : launch.attributes) {
     if (std::ranges::count(kReplayedAttributes, attribute.id) == 0) continue;

@@ -10,7 +10,7 @@
 // cuda.h turns many of these names into versioned ones, here and at each use alike.
 #define WARPSCOPE_DRIVER_FUNCTIONS(X) \
   X(cuArray3DGetDescriptor) X(cuCtxGetCurrent) X(cuCtxGetDevice) X(cuCtxPopCurrent) X(cuCtxPushCurrent) \
-  X(cuCtxRecordEvent) X(cuCtxSetCurrent) X(cuCtxSynchronize) X(cuDeviceGetAttribute) X(cuDeviceGetCount) X(cuDeviceGetName) X(cuDeviceGetUuid) \
+  X(cuCtxRecordEvent) X(cuCtxSetCurrent) X(cuCtxSynchronize) X(cuDeviceGetAttribute) X(cuDeviceGetCount) X(cuDeviceGetName) X(cuDeviceGetPCIBusId) X(cuDeviceGetUuid) \
   X(cuDevicePrimaryCtxRetain) X(cuDriverGetVersion) X(cuEventCreate) X(cuEventDestroy) X(cuEventElapsedTime) X(cuEventQuery) \
   X(cuEventRecord) X(cuFuncGetAttribute) X(cuFuncGetModule) X(cuFuncGetName) X(cuFuncGetParamInfo) X(cuFuncLoad) \
   X(cuFuncSetAttribute) X(cuGetErrorName) X(cuGraphChildGraphNodeGetGraph) X(cuGraphGetEdges) X(cuGraphGetNodes) \

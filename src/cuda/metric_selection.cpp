@@ -71,6 +71,7 @@ MetricSelection select_metrics(const MetricCatalog& catalog, const MetricRequest
     for (const std::string& name : names) {
       if (chosen.insert(name).second) selection.metrics.push_back(name);
     }
+    if (!names.empty() && names.front() != entry) selection.expansions[entry] = names;
     return !names.empty();
   };
   for (const std::vector<std::string>& alternatives : request.wanted) std::ignore = std::ranges::any_of(alternatives, add);

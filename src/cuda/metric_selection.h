@@ -20,6 +20,7 @@ std::string nearest_metric(const MetricCatalog& catalog, const std::string& entr
 
 struct MetricSelection {
   std::vector<std::string> metrics;
+  MetricExpansions expansions;
   std::vector<std::string> lacking;  // Entries of --metrics that the chip does not have.
 };
 

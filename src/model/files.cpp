@@ -3,9 +3,13 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
+#include <boost/algorithm/string/replace.hpp>
+#include <boost/locale/encoding_utf.hpp>
 #include <cerrno>
 #include <cstdlib>
+#include <random>
 
 namespace warpscope {
 
@@ -50,6 +54,41 @@ bool write_all(const FileDescriptor& file, std::string_view content) {
 void write_file(const std::filesystem::path& path, std::string_view content) {
   const FileDescriptor file(open(path.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666));
   if (!file || !write_all(file, content)) throw Error("cannot write " + path.string() + ": " + system_reason());
+}
+
+void replace_file(const std::filesystem::path& path, const std::function<void(const std::filesystem::path&)>& fill) {
+  const std::filesystem::path target = weakly_canonical(absolute(path));  // A link keeps pointing at the new file.
+  const std::filesystem::path draft = target.parent_path() / (".warpscope-" + std::to_string(std::random_device()()));
+  const FileDescriptor file(open(draft.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666));
+  if (!file) throw Error("cannot write " + path.string() + ": " + system_reason());
+  try {
+    if (exists(target)) permissions(draft, status(target).permissions() | std::filesystem::perms::owner_write);
+    fill(draft);
+    if (fsync(file.get()) != 0 || std::rename(draft.c_str(), target.c_str()) != 0) {
+      throw Error("cannot write " + path.string() + ": " + system_reason());
+    }
+  } catch (const std::exception&) {
+    unlink(draft.c_str());
+    throw;
+  }
+}
+
+std::string read_text_file(const std::filesystem::path& path, std::uint64_t most_bytes) {
+  std::string text = read_file(path, most_bytes);
+  // Windows editors and PowerShell save as UTF-16.
+  if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF")) {
+    const std::size_t low = text[0] == '\xFF' ? 0 : 1;
+    std::u16string wide;
+    for (std::size_t at = 0; at + 1 < text.size(); at += 2) {
+      wide += static_cast<char16_t>(static_cast<std::uint8_t>(text[at + low]) |
+                                    static_cast<std::uint8_t>(text[at + 1 - low]) << 8U);
+    }
+    text = boost::locale::conv::utf_to_utf<char>(wide);
+  }
+  if (text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);
+  boost::replace_all(text, "\r\n", "\n");
+  std::ranges::replace(text, '\r', '\n');
+  return text;
 }
 
 }  // namespace warpscope

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <string_view>
 
 #include "model/basics.h"
@@ -10,6 +11,12 @@ namespace warpscope {
 // Both throw Error with the path and the system's reason.
 std::string read_file(const std::filesystem::path& path, std::uint64_t most_bytes = kGiB);
 void write_file(const std::filesystem::path& path, std::string_view content);
+
+// Lets `fill` write an empty file beside `path`, and renames that to `path` if it does not throw.
+void replace_file(const std::filesystem::path& path, const std::function<void(const std::filesystem::path&)>& fill);
+
+// A text file as editors save it, without its byte-order mark and carriage returns.
+std::string read_text_file(const std::filesystem::path& path, std::uint64_t most_bytes);
 
 // The system's words for the current errno.
 std::string system_reason();

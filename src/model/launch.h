@@ -28,6 +28,7 @@ struct LaunchShape {
   std::uint32_t static_shared_bytes = 0;
   std::uint32_t dynamic_shared_bytes = 0;
   std::uint32_t local_bytes = 0;
+  bool debug_build = false;
 };
 
 struct NvtxRange {
@@ -42,7 +43,7 @@ struct NvtxRange {
 using NvtxStack = std::vector<NvtxRange>;
 
 // Stored in reports: never renumber.
-enum class Origin : std::uint8_t { kStream = 0, kGraph = 1, kRange = 2 };
+enum class Origin : std::uint8_t { kStream = 0, kGraph = 1, kRange = 2, kSamples = 3 };
 
 struct LaunchSite {
   std::uint32_t device = 0;
@@ -89,5 +90,8 @@ struct MetricInfo {
   std::string name;
   std::string unit;
 };
+
+// The whole names that an entry such as "breakdown:..." or "regex:..." stood for on the chip.
+using MetricExpansions = std::map<std::string, std::vector<std::string>>;
 
 }  // namespace warpscope

@@ -37,6 +37,7 @@ struct MetricTable {
   std::uint32_t device = 0;
   std::vector<MetricInfo> metrics;
   std::uint32_t passes = 0;
+  MetricExpansions expansions;
 };
 
 struct Launched {

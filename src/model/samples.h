@@ -66,6 +66,8 @@ struct SourceLine {
 };
 
 struct Instruction {
+  static constexpr std::uint32_t kBytes = 16;
+
   std::uint32_t offset = 0;
   std::string sass;               // Empty without a disassembler.
   std::uint64_t control = 0;      // The upper half of the encoding, which holds the scoreboard fields.
@@ -75,7 +77,6 @@ struct Instruction {
 // A cubin, with the functions that were profiled.
 struct Module {
   Bytes image;
-  bool debug_build = false;
   std::map<std::string, std::vector<Instruction>> functions;
 };
 

@@ -15,6 +15,7 @@ struct KernelFunction {
   std::uint32_t registers = 0;
   std::uint32_t static_shared_bytes = 0;
   std::uint32_t local_bytes = 0;
+  bool debug_build = false;
   bool prints = false;
   bool uses_heap = false;
   std::string hazard;  // Why no launch of it can be replayed. Empty if one can.

@@ -1,6 +1,7 @@
 #include "spool/run_folder.h"
 
 #include <fcntl.h>
+#include <sys/file.h>
 #include <sys/mman.h>
 
 #include <algorithm>
@@ -17,6 +18,17 @@ RunFolder::RunFolder(std::filesystem::path path) : path_(std::move(path)) {
   void* mapped = mmap(nullptr, sizeof(Switchboard), PROT_READ | PROT_WRITE, MAP_SHARED, file.get(), 0);
   if (mapped == MAP_FAILED) throw Error("cannot map " + board.string() + ": " + system_reason());
   switchboard_.reset(static_cast<Switchboard*>(mapped), [](Switchboard* at) { munmap(at, sizeof(Switchboard)); });
+}
+
+FileDescriptor RunFolder::announce_launcher() const {
+  FileDescriptor file(open((path_ / "switchboard").c_str(), O_RDWR | O_CLOEXEC));
+  flock(file.get(), LOCK_EX);
+  return file;
+}
+
+bool RunFolder::has_launcher() const {
+  const FileDescriptor file(open((path_ / "switchboard").c_str(), O_RDONLY | O_CLOEXEC));
+  return file ? flock(file.get(), LOCK_SH | LOCK_NB) != 0 : errno != ENOENT;
 }
 
 void RunFolder::write_plan(const Plan& plan) const { write_file(path_ / "plan", encode(plan)); }

@@ -23,6 +23,10 @@ class RunFolder {
   [[nodiscard]] const std::filesystem::path& path() const { return path_; }
   [[nodiscard]] Switchboard& switchboard() const { return *switchboard_; }
 
+  // The launcher keeps the result, so that collectors can tell when it has been killed.
+  [[nodiscard]] FileDescriptor announce_launcher() const;
+  [[nodiscard]] bool has_launcher() const;
+
   void write_plan(const Plan& plan) const;
   [[nodiscard]] Plan read_plan() const;
 

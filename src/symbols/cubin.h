@@ -42,6 +42,8 @@ class Cubin {
   [[nodiscard]] ByteView section_named(std::string_view name) const;
   [[nodiscard]] const Symbol* function_named(std::string_view name) const;
 
+  // Only -G describes variables, and with them where each lives in registers.
+  [[nodiscard]] bool is_debug_build() const { return !section_named(".nv_debug_info_reg_sass").empty(); }
   // The __device__, __constant__ and __managed__ variables.
   [[nodiscard]] std::vector<std::string> variables() const;
   // By function name, for every function that is defined here.

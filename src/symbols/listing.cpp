@@ -10,7 +10,6 @@ namespace warpscope {
 namespace {
 
 constexpr std::string_view kCodePrefix = ".text.";
-constexpr std::uint32_t kInstructionBytes = 16;
 
 std::string_view trim(std::string_view text) {
   text.remove_prefix(std::min(text.size(), text.find_first_not_of(" \t")));
@@ -53,7 +52,7 @@ Listing parse_listing(std::string_view text) {
       std::uint32_t offset = 0;
       if (std::from_chars(&line[2], &line[close], offset, 16).ec != std::errc{}) continue;
       (*function)[offset] = trim(line.substr(close + 2));
-      next_offset = offset + kInstructionBytes;
+      next_offset = offset + Instruction::kBytes;
     }
   }
   for (auto& [name, instructions] : listing) {
@@ -81,8 +80,8 @@ std::map<std::string, std::vector<Instruction>> read_functions(const Cubin& cubi
     const ByteView code = cubin.section(symbol->section).content;
     const auto listed = listing.find(name);
     std::vector<Instruction>& instructions = functions[name];
-    for (std::uint32_t offset = 0; std::uint64_t{offset} + kInstructionBytes <= code.size();
-         offset += kInstructionBytes) {
+    for (std::uint32_t offset = 0; std::uint64_t{offset} + Instruction::kBytes <= code.size();
+         offset += Instruction::kBytes) {
       Instruction& instruction = instructions.emplace_back();
       instruction.offset = offset;
       instruction.control = ByteReader(code, offset + sizeof(std::uint64_t)).read<std::uint64_t>();
@@ -92,8 +91,5 @@ std::map<std::string, std::vector<Instruction>> read_functions(const Cubin& cubi
   }
   return functions;
 }
-
-// Only -G describes variables, and with them where each lives in registers.
-bool is_debug_build(const Cubin& cubin) { return !cubin.section_named(".nv_debug_info_reg_sass").empty(); }
 
 }  // namespace warpscope

@@ -21,7 +21,4 @@ CodeAddress address_in_section(const Cubin& cubin, const CodeAddress& address);
 std::map<std::string, std::vector<Instruction>> read_functions(const Cubin& cubin, const std::set<std::string>& names,
                                                                const Listing& listing);
 
-// Whether the cubin was compiled with -G.
-bool is_debug_build(const Cubin& cubin);
-
 }  // namespace warpscope

@@ -1,0 +1,73 @@
+// The yardstick: CUPTI's own per-kernel replay, collecting the metrics of the basic set. Inject it with
+// CUDA_INJECTION64_PATH. It measures the first BASELINE_LAUNCHES launches after cudaProfilerStart.
+#include <cupti_driver_cbid.h>
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <numeric>
+
+#include "analysis/sections.h"
+#include "cuda/metric_selection.h"
+#include "cuda/range_profiler.h"
+#include "model/files.h"
+
+namespace warpscope {
+namespace {
+
+class Baseline {
+ public:
+  void on_call(CUpti_CallbackId id, const CUpti_CallbackData& call) {
+    if (id == CUPTI_DRIVER_TRACE_CBID_cuProfilerStart) started_ = true;
+    if (!started_ || id == CUPTI_DRIVER_TRACE_CBID_cuProfilerStart || launches_ == wanted_) return;
+    if (call.callbackSite == CUPTI_API_ENTER && !profiler_) begin(call.context);
+    if (call.callbackSite == CUPTI_API_EXIT && ++launches_ == wanted_) end();
+  }
+
+ private:
+  void begin(CUcontext context) {
+    std::vector<Section> sections = known_sections();
+    std::erase_if(sections, [](const Section& each) { return std::ranges::count(each.sets, "basic") == 0; });
+    const cuda::MetricCatalog catalog(cuda::chip_of(0));
+    config_ = catalog.configure(select_metrics(catalog, request_for(sections, {}), {}).metrics);
+    profiler_ = std::make_unique<cuda::RangeProfiler>(context);
+    profiler_->configure(config_, cuda::RangeProfiler::Style::kEachKernelByCupti, wanted_);
+    profiler_->start();
+    start_ = Clock::now();  // Its set-up is left out, and warpscope's is not.
+  }
+
+  void end() {
+    profiler_->stop();
+    std::vector<std::size_t> ranges(wanted_);
+    std::iota(ranges.begin(), ranges.end(), 0);
+    const auto values = evaluate_ranges(config_, profiler_->decode(wanted_), ranges);
+    fmt::print("baseline: {} launches, {} passes, seconds {:.3f}\n", values.size(), config_.passes,
+               std::chrono::duration<double>(Clock::now() - start_).count());
+    profiler_.reset();
+  }
+
+  std::size_t wanted_ = std::stoul(environment("BASELINE_LAUNCHES"));
+  std::size_t launches_ = 0;
+  bool started_ = false;
+  cuda::CounterConfig config_;
+  std::unique_ptr<cuda::RangeProfiler> profiler_;
+  Clock::time_point start_;
+};
+
+void on_callback(void* self, CUpti_CallbackDomain /*domain*/, CUpti_CallbackId id, const void* data) {
+  static_cast<Baseline*>(self)->on_call(id, *static_cast<const CUpti_CallbackData*>(data));
+}
+
+}  // namespace
+}  // namespace warpscope
+
+// NOLINTNEXTLINE(readability-identifier-naming): the driver looks it up by name.
+extern "C" __attribute__((visibility("default"))) int InitializeInjection() {
+  using warpscope::cuda::cupti;
+  CUpti_SubscriberHandle subscriber = nullptr;
+  warpscope::cuda::check(cupti().cuptiSubscribe_v2(&subscriber, warpscope::on_callback, new warpscope::Baseline, nullptr), "subscribe");
+  for (const CUpti_CallbackId id : {CUPTI_DRIVER_TRACE_CBID_cuProfilerStart, CUPTI_DRIVER_TRACE_CBID_cuLaunchKernel, CUPTI_DRIVER_TRACE_CBID_cuLaunchKernel_ptsz,
+                                    CUPTI_DRIVER_TRACE_CBID_cuLaunchKernelEx, CUPTI_DRIVER_TRACE_CBID_cuLaunchKernelEx_ptsz}) {
+    cupti().cuptiEnableCallback(1, subscriber, CUPTI_CB_DOMAIN_DRIVER_API, id);
+  }
+  return 1;
+}

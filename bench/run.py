@@ -1,0 +1,138 @@
+"""Times warpscope beside CUPTI's own per-kernel replay, in one run. docs/benchmarks.md gives the method.
+
+python3 bench/run.py BUILD [PART...]
+"""
+
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+BUILD = Path(sys.argv[1]).resolve()
+WARPSCOPE = str(BUILD / "bin/warpscope")
+MARKED = [WARPSCOPE, "--quiet", "--profile-from-start", "off", "-f", "-o", "report"]
+ZOO = str(BUILD / "programs/zoo")
+HAZARDS = str(BUILD / "programs/more_hazards")
+GPT2 = [sys.executable, str(ROOT / "tests/programs/gpt2_step.py")]
+
+
+@dataclass
+class Run:
+    output: str
+    seconds: float
+    megabytes: float
+
+    def after(self, words: str) -> float:
+        return float(self.output.split(words, 1)[1].split()[0])
+
+
+def run(command: list[str], variables: dict[str, str] | None = None) -> Run:
+    start = time.perf_counter()
+    with tempfile.TemporaryFile("w+") as output:
+        child = subprocess.Popen(command, env=os.environ | (variables or {}), stdout=output, stderr=output)
+        _, status, usage = os.wait4(child.pid, 0)
+        seconds = time.perf_counter() - start
+        output.seek(max(0, output.tell() - 65536))
+        text = output.read()
+    if status != 0:
+        sys.exit(f"{' '.join(command)} failed:\n{text[-2000:]}")
+    return Run(text, seconds, usage.ru_maxrss / 1000)
+
+
+def baseline(command: list[str], launches: int) -> Run:
+    library = str(BUILD / "bench/libbaseline.so")
+    return run(command, {"CUDA_INJECTION64_PATH": library, "BASELINE_LAUNCHES": str(launches)})
+
+
+def measured_launches() -> int:
+    launches = json.loads(subprocess.check_output([WARPSCOPE, "-i", "report", "--json"]))["launches"]
+    return sum(launch["not_measured"] is None for launch in launches)
+
+
+def fastest(attempt: Callable[[], Run]) -> float:
+    return min(attempt().seconds for _ in range(3))
+
+
+def step() -> None:
+    theirs = baseline(GPT2, 60).after("seconds") / 60
+    ours = run([*MARKED, *GPT2]).after("region")
+    count = measured_launches()
+    print(f"GPT-2 step, baseline: {1000 * theirs:.1f} ms per launch")
+    print(f"GPT-2 step: {count} launches in {ours:.2f} s, {1000 * ours / count:.1f} ms each, "
+          f"{theirs * count / ours:.1f} times the baseline")
+    run([WARPSCOPE, "survey", *MARKED[1:], "-o", "survey", *GPT2])
+    for most in ("5", "1000"):
+        top = run([*MARKED, "--top", most, "-i", "survey", *GPT2]).after("region")
+        print(f"GPT-2 step, --top {most}: {measured_launches()} launches in {top:.2f} s, "
+              f"{theirs * count / top:.0f} times the baseline for the whole step")
+
+
+def overhead() -> None:
+    steps = [*GPT2, "20"]
+    alone = run(steps).after("median step")
+    print(f"GPT-2 step alone: {1000 * alone:.1f} ms")
+    for name, command in (
+        ("a filter that matches nothing", [*MARKED, "-k", "nothing"]),
+        ("sample", [WARPSCOPE, "sample", *MARKED[1:]]),
+        ("survey", [WARPSCOPE, "survey", *MARKED[1:]]),
+    ):
+        result = run([*command, *steps])
+        print(f"GPT-2 step under {name}: {100 * (result.after('median step') / alone - 1):+.1f}%")
+    print(f"survey: {result.after('Survey:') / 20:.0f} launches in each step")
+
+
+def small() -> None:
+    theirs = fastest(lambda: baseline([ZOO], 1))
+    ours = fastest(lambda: run([*MARKED, "-c", "1", ZOO]))
+    print(f"zoo, one launch: {ours:.2f} s against the baseline's {theirs:.2f} s, {100 * (ours / theirs - 1):+.0f}%")
+    print(f"zoo, --set full: {fastest(lambda: run([*MARKED, '--set', 'full', '--page', 'details', ZOO])):.2f} s")
+    plain, ballast = fastest(lambda: run([*MARKED, ZOO])), fastest(lambda: run([*MARKED, ZOO, "30"]))
+    print(f"zoo: {plain:.2f} s; with 30 GiB of ballast {ballast:.2f} s, {ballast / plain:.2f} times")
+
+
+def growth() -> None:
+    for launches in ("2000", "20000"):
+        result = run([WARPSCOPE, "--quiet", "--set", "quick", "-f", "-o", "report", HAZARDS, "many-launches", launches])
+        print(f"{launches} launches: {result.seconds:.1f} s, program and collector {result.after('VmHWM:') / 1000:.0f} MB")
+
+
+def full_memory() -> None:
+    print(f"60 GiB of random data: {run([*MARKED, HAZARDS, 'weights', '60']).seconds:.1f} s, {measured_launches()} measured")
+    ours = run([*MARKED, HAZARDS, "unkind", "60"])
+    print(f"90% full, a boundary every 20 launches: {1000 * ours.after('region') / measured_launches():.0f} ms per launch, "
+          f"longest pause {ours.after('longest pause'):.1f} s", flush=True)
+    print(f"The same, baseline: {1000 * baseline([HAZARDS, 'unkind', '20'], 3).after('seconds') / 3:.0f} ms per launch")
+
+
+def reports() -> None:
+    def scaled(launches: int, kernels: int, ranks: int) -> list[str]:
+        model = str(ROOT / "tests/fixtures/zoo-basic.wsrep")
+        run([str(BUILD / "bench/scale_report"), model, str(launches), str(kernels), str(ranks), "scaled"])
+        return [f"scaled.{rank}.wsrep" for rank in range(ranks)]
+
+    def show(name: str, result: Run) -> None:
+        print(f"{name}: {result.seconds:.2f} s, {result.megabytes:.0f} MB")
+
+    show("merge, 256 ranks of 1000 launches", run([WARPSCOPE, "merge", "-f", "-o", "all", *scaled(1000, 70, 256)]))
+    for launches in (1000, 10000):
+        [report] = scaled(launches, launches, 1)
+        show(f"-i, {launches} launches", run([WARPSCOPE, "-i", report]))
+        show(f"diff, {launches} launches", run([WARPSCOPE, "diff", report, report]))
+        show(f"--html, {launches} launches", run([WARPSCOPE, "-i", report, "-f", "--html", "page.html"]))
+    print(f"HTML of 10000 launches, all of different kernels: {Path('page.html').stat().st_size / 1e6:.1f} MB")
+    print(run(["node", str(ROOT / "bench/open_page.mjs"), "page.html"]).output, end="")
+
+
+PARTS = {part.__name__: part for part in (step, overhead, small, growth, full_memory, reports)}
+
+with tempfile.TemporaryDirectory() as folder:
+    os.chdir(folder)
+    for chosen in sys.argv[2:] or PARTS:
+        PARTS[chosen]()
+        sys.stdout.flush()

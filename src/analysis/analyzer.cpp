@@ -1,0 +1,154 @@
+#include "analysis/analyzer.h"
+
+#include <algorithm>
+#include <set>
+
+#include "analysis/commands.h"
+#include "select/pattern.h"
+
+namespace warpscope {
+namespace {
+
+Row row_of(const LaunchView& view, const RowSpec& spec) {
+  Row row{spec.label, spec.unit.value_or(""), view(spec.value)};
+  for (const std::string& name : spec.value.plain_metric()) {
+    if (!spec.unit && row.unit.empty()) row.unit = view.unit(name);
+    if (name == kDisplayNameMetric) row.text = view.gpu.info.name;
+  }
+  if (spec.label.ends_with("Hit Rate") && row.value > 100.005) row.value.reset();
+  return row;
+}
+
+bool is_absent_here(const LaunchView& view, const Section& section, const RowSpec& spec) {
+  const Formula::Alternatives names = spec.value.plain_metric();
+  return !names.empty() && section.declares_absent(names.front(), view.gpu.info.chip);
+}
+
+void add_roofline_rows(std::vector<Row>& rows, const Roofline& roofline) {
+  const std::string& name = roofline.name;
+  rows.push_back({name + " Operations", "FLOP", roofline.flops});
+  rows.push_back({name + " Achieved", "FLOP/s", roofline.flops_per_second});
+  rows.push_back({name + " Peak", "FLOP/s", roofline.peak});
+  if (roofline.measured_peak) rows.push_back({name + " Calibrated Peak", "FLOP/s", roofline.measured_peak});
+  for (const Roofline::Level& level : roofline.levels) {
+    rows.push_back({name + " Intensity at " + level.name, "FLOP/byte", level.intensity});
+    rows.push_back({name + " Roof at " + level.name, "FLOP/s", level.roof});
+    if (!level.measured_bytes_per_second) continue;
+    rows.push_back({name + " Calibrated Roof at " + level.name, "FLOP/s",
+                    std::min(roofline.measured_peak.value_or(roofline.peak), level.intensity * *level.measured_bytes_per_second)});
+  }
+}
+
+Table table_of(const Analysis& analysis, const Section& section) {
+  Table table{section.title, &section};
+  for (const RowSpec& spec : section.rows) {
+    if (!is_absent_here(analysis.view, section, spec)) table.rows.push_back(row_of(analysis.view, spec));
+  }
+  for (const Roofline& roofline : rooflines_of(analysis.view, section)) add_roofline_rows(table.rows, roofline);
+  if (section.chart == Chart::kOpcodes && analysis.source) {
+    for (const auto& [opcode, executed] : analysis.source->opcode_mix()) {
+      table.rows.push_back({"Executed " + opcode, "inst", static_cast<double>(executed)});
+    }
+  }
+  return table;
+}
+
+}  // namespace
+
+Row row_of(const LaunchView& view, const std::string& metric) {
+  return {metric, view.unit(metric), view[metric], metric == kDisplayNameMetric ? view.gpu.info.name : ""};
+}
+
+Table breakdown_of(const LaunchView& view, const RowSpec& throughput) {
+  Table table{throughput.label};
+  const auto parts = view.profile.expansions.find("breakdown:" + throughput.value.plain_metric().front());
+  if (parts == view.profile.expansions.end()) return table;
+  for (const std::string& part : parts->second) {
+    if (view[part]) table.rows.push_back(row_of(view, part));
+  }
+  std::ranges::stable_sort(table.rows, std::greater{}, [](const Row& row) { return row.value.value_or(0); });
+  return table;
+}
+
+std::vector<std::string> Analyzer::resolve(const std::string& entry) const {
+  std::vector<std::string> names;
+  const auto expansion = [&](const std::string& key) {
+    const auto found = profile_.expansions.find(key);
+    if (found != profile_.expansions.end()) names.insert(names.end(), found->second.begin(), found->second.end());
+  };
+  expansion(entry);
+  if (entry.starts_with("breakdown:") && names.empty()) expansion(entry + ".avg.pct_of_peak_sustained_elapsed");
+  if (entry.starts_with("regex:")) {
+    const Pattern pattern(entry, "--metrics", Pattern::Extent::kWhole);
+    std::vector<std::string> candidates = computed_metrics(profile_.gpus.empty() ? DeviceInfo{} : profile_.gpus[0].info);
+    for (const MetricInfo& metric : profile_.metrics()) candidates.push_back(metric.name);
+    std::ranges::copy_if(candidates, std::back_inserter(names), [&](const std::string& name) {
+      return pattern.matches(name) || pattern.matches(name.substr(0, name.find('.')));
+    });
+  } else if (names.empty() && !profile_.find_metric(entry)) {
+    for (const MetricInfo& metric : profile_.metrics()) {
+      if (metric.name.starts_with(entry + ".")) names.push_back(metric.name);
+    }
+  }
+  return names.empty() ? std::vector{entry} : names;
+}
+
+Analyzer::Analyzer(const Profile& profile, Selection selection) : profile_(profile), selection_(std::move(selection)) {
+  std::set<std::string> names;
+  for (const std::string& entry : selection_.metrics) std::ranges::move(resolve(entry), std::inserter(names, names.end()));
+  typed_.assign(names.begin(), names.end());
+
+  for (const Section& section : selection_.sections) {
+    std::vector<Formula::Alternatives> used = section.counted_metrics();
+    for (const RowSpec& row : section.rows) std::ranges::move(row.value.metrics(), std::back_inserter(used));
+    for (const RowSpec& row : section.breakdowns) used.push_back(resolve("breakdown:" + row.value.plain_metric().front()));
+    for (const Formula::Alternatives& alternatives : used) {
+      std::ranges::copy_if(alternatives, std::inserter(names, names.end()),
+                           [&](const std::string& name) { return profile.find_metric(name) || is_computed_metric(name); });
+    }
+  }
+  if (runs_rules()) {
+    for (const char* name : {"display_name", "clock_rate", "memory_clock_rate"}) names.insert(std::string("device__attribute_") + name);
+  }
+  raw_.assign(names.begin(), names.end());
+
+  std::map<std::pair<std::uint32_t, std::string_view>, std::uint64_t> seen;
+  for (const Launch& launch : profile.launches) {
+    earlier_namesakes_.push_back(seen[{launch.process, profile.names_of(launch).function}]++);
+  }
+}
+
+Analysis Analyzer::analyse(const Launch& launch) const {
+  Analysis analysis{LaunchView(profile_, launch), source_profile_of(profile_, launch)};
+  if (!runs_rules()) return analysis;
+  for (const Section& section : selection_.sections) {
+    for (Roofline& roofline : rooflines_of(analysis.view, section)) {
+      const auto same = std::ranges::find(analysis.rooflines, roofline.name, &Roofline::name);
+      (same != analysis.rooflines.end() ? *same : analysis.rooflines.emplace_back()) = std::move(roofline);
+    }
+  }
+  const Load load(analysis.view);
+  const bool can_go_deeper = analysis.view.is_kernel() && launch.not_measured.empty();
+  analysis.advice = advise({analysis.view, load, analysis.source ? &*analysis.source : nullptr, analysis.rooflines},
+                           can_go_deeper ? deeper_command(profile_, launch, earlier_namesakes_.at(&launch - profile_.launches.data())) : "");
+  std::erase_if(analysis.advice.findings, [&](const Finding& finding) {
+    return !selection_.rules.empty() && std::ranges::count(selection_.rules, finding.rule) == 0;
+  });
+  return analysis;
+}
+
+std::vector<Table> Analyzer::tables(const Analysis& analysis) const {
+  std::vector<Table> tables;
+  for (const Section& section : selection_.sections) {
+    tables.push_back(table_of(analysis, section));
+    for (const RowSpec& throughput : section.breakdowns) {
+      if (selection_.with_breakdowns) tables.push_back(breakdown_of(analysis.view, throughput));
+    }
+  }
+  if (typed_.empty()) return tables;
+  Table& table = tables.emplace_back(Table{"Command line profiler metrics"});
+  for (const std::string& metric : typed_) table.rows.push_back(row_of(analysis.view, metric));
+  return tables;
+}
+
+}  // namespace warpscope

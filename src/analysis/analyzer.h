@@ -1,0 +1,65 @@
+#pragma once
+
+#include "analysis/advice.h"
+
+namespace warpscope {
+
+// What of a report to show.
+struct Selection {
+  std::vector<Section> sections;
+  std::vector<std::string> metrics;  // As typed after --metrics.
+  std::vector<std::string> rules;    // Empty for all.
+  bool with_breakdowns = false;
+};
+
+struct Row {
+  std::string label;
+  std::string unit;
+  std::optional<double> value;
+  std::string text;  // For the one value that is not a number.
+};
+
+struct Table {
+  std::string title;
+  const Section* section = nullptr;  // Null for a breakdown, and for the metrics of the command line.
+  std::vector<Row> rows;
+};
+
+// One launch, worked out. It points into the profile.
+struct Analysis {
+  LaunchView view;
+  std::optional<SourceProfile> source;
+  std::vector<Roofline> rooflines;
+  Advice advice;
+};
+
+class Analyzer {
+ public:
+  // The profile must outlive it.
+  Analyzer(const Profile& profile, Selection selection);
+
+  [[nodiscard]] const Profile& profile() const { return profile_; }
+  [[nodiscard]] const Selection& selection() const { return selection_; }
+  // With --metrics alone there is no advice.
+  [[nodiscard]] bool runs_rules() const { return !selection_.sections.empty(); }
+  // The names on the raw page, sorted.
+  [[nodiscard]] const std::vector<std::string>& raw_metrics() const { return raw_; }
+
+  [[nodiscard]] Analysis analyse(const Launch& launch) const;
+  [[nodiscard]] std::vector<Table> tables(const Analysis& analysis) const;
+
+ private:
+  [[nodiscard]] std::vector<std::string> resolve(const std::string& entry) const;
+
+  const Profile& profile_;
+  Selection selection_;
+  std::vector<std::string> typed_;
+  std::vector<std::string> raw_;
+  std::vector<std::uint64_t> earlier_namesakes_;  // For each launch.
+};
+
+Row row_of(const LaunchView& view, const std::string& metric);
+// The parts of a throughput, the busiest first.
+Table breakdown_of(const LaunchView& view, const RowSpec& throughput);
+
+}  // namespace warpscope

@@ -1,0 +1,47 @@
+#pragma once
+
+#include "analysis/analyzer.h"
+
+namespace warpscope {
+
+enum class GroupBy : std::uint8_t { kKernel, kKernelAndShape, kProcessKernelAndShape, kNvtx };
+
+// Launches taken together. It points into the profile.
+struct Group {
+  std::string name;
+  std::vector<const Launch*> launches;
+  // The middle one of the shape that takes the most time, with counters if any has them.
+  const Launch* typical = nullptr;
+  std::uint64_t count = 0;
+  std::uint64_t total_ns = 0;
+  std::uint64_t samples = 0;  // Under `sample`, where there are no times.
+  double share = 0;
+};
+
+// The largest share first.
+std::vector<Group> group_launches(const Profile& profile, GroupBy by);
+
+// The innermost NVTX range, without the numbers that PyTorch adds to an operator's name.
+std::string nvtx_label(const LaunchSite& site);
+
+struct Total {
+  double value = 0;
+  bool estimated = false;
+};
+bool is_additive(std::string_view metric);
+// A count is summed over the group, and anything else is averaged by time.
+std::optional<Total> total_of(const Profile& profile, const Group& group, const std::string& metric);
+
+struct RowStatistics {
+  std::string title;
+  std::string label;
+  std::string unit;
+  double least = 0;
+  double most = 0;
+  double sum = 0;
+  std::uint64_t count = 0;
+};
+// Each row of the details page, over the group's launches.
+std::vector<RowStatistics> statistics_of(const Analyzer& analyzer, const Group& group);
+
+}  // namespace warpscope

@@ -1,0 +1,221 @@
+#include "cli/arguments.h"
+
+#include <fmt/format.h>
+#include <getopt.h>
+
+#include <algorithm>
+#include <boost/algorithm/string.hpp>
+#include <charconv>
+#include <sstream>
+
+#include "model/files.h"
+#include "model/names.h"
+
+namespace warpscope::cli {
+namespace {
+
+constexpr int kFirstLongCode = 256;
+
+bool parse_boolean(const std::string& option, const std::string& text) {
+  const std::string word = boost::to_lower_copy(text);
+  if (word == "yes" || word == "on" || word == "true" || word == "1") return true;
+  if (word == "no" || word == "off" || word == "false" || word == "0") return false;
+  throw UsageError(fmt::format("--{}: '{}' is not yes or no. Use yes/no, on/off, true/false or 1/0", option, text));
+}
+
+// Commas inside brackets belong to a regular expression.
+std::vector<std::string> split_list(const std::string& text) {
+  std::vector<std::string> items(1);
+  int depth = 0;
+  for (const char each : text) {
+    if (each == '(' || each == '[' || each == '{') ++depth;
+    if (each == ')' || each == ']' || each == '}') --depth;
+    each == ',' && depth <= 0 ? void(items.emplace_back()) : items.back().push_back(each);
+  }
+  for (std::string& item : items) boost::trim(item);
+  std::erase(items, "");
+  return items;
+}
+
+void refuse_long_dash(const std::string& word) {
+  std::string_view rest = word;
+  bool found = false;
+  for (bool more = true; more;) {
+    const bool is_long = rest.starts_with("\u2013") || rest.starts_with("\u2014") || rest.starts_with("\u2212");
+    more = is_long || rest.starts_with('-');
+    found = found || is_long;
+    if (more) rest.remove_prefix(is_long ? 3 : 1);
+  }
+  if (found) {
+    throw UsageError(fmt::format("'{}' starts with a long dash, as flags pasted from web pages do. Type it as {}{}", word,
+                                 rest.size() == 1 ? "-" : "--", rest));
+  }
+}
+
+[[noreturn]] void refuse_unknown(const std::string& word) {
+  refuse_long_dash(word);
+  const std::string flag = word.substr(0, word.find('='));
+  if (flag.starts_with("--communicator") || flag.starts_with("--lockstep") || flag == "--attach" || flag == "--hostname" || flag == "--port") {
+    throw UsageError(flag + " is not supported: warpscope neither attaches nor launches in lockstep. For kernels that wait for other processes, use --replay-mode step");
+  }
+  std::vector<std::string> names;
+  std::vector<std::string> completions;
+  for (const OptionSpec& option : option_table()) {
+    if (option.group.empty()) continue;
+    names.push_back(std::string("--") + option.name);
+    if (names.back().starts_with(flag)) completions.push_back(names.back());
+  }
+  if (completions.size() > 1) throw UsageError(fmt::format("{} could mean {}. Spell it out", flag, fmt::join(completions, " or ")));
+  throw UsageError(fmt::format("unknown option {}. Did you mean {}? 'warpscope --help' lists them all", flag, nearest_names(flag, names, 1)[0]));
+}
+
+const OptionSpec& option_coded(int code) {
+  return code >= kFirstLongCode ? option_table()[code - kFirstLongCode] : *std::ranges::find(option_table(), code, &OptionSpec::letter);
+}
+
+}  // namespace
+
+std::uint64_t parse_count(const std::string& option, std::string_view text) {
+  std::uint64_t count = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), count);
+  if (error != std::errc{} || end != text.data() + text.size()) {
+    throw UsageError(fmt::format("--{}: '{}' is not a whole number of 0 or more", option, text));
+  }
+  return count;
+}
+
+double parse_amount(const std::string& option, std::string_view text, std::string_view suffix) {
+  constexpr double kLargest = 1e9;
+  double amount = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), amount);
+  const std::string_view rest = text.substr(end - text.data());
+  if (error != std::errc{} || (!rest.empty() && rest != suffix) || !(amount >= 0 && amount <= kLargest)) {
+    throw UsageError(fmt::format("--{}: '{}' is not a number of 0 or more, such as 5 or 2.5{}", option, text, suffix));
+  }
+  return amount;
+}
+
+Arguments::Arguments(std::vector<std::string> words) {
+  const auto verb = std::ranges::find(verb_table(), words.empty() ? "" : words[0], &VerbSpec::name);
+  if (verb != verb_table().end() && verb->verb != kProfile) {
+    verb_ = verb->verb;
+    words.erase(words.begin());
+  }
+  parse(std::move(words));
+  if (has("config-file-path") && flag("config-file", true)) read_config(text("config-file-path"));
+}
+
+void Arguments::parse(std::vector<std::string> words) {
+  // Flags after a program's name are its own. Among reports they are ours.
+  std::string letters = (verb_ & (kDiff | kMerge)) != 0 ? "-:" : "+:";
+  std::vector<option> options;
+  for (int code = kFirstLongCode; const OptionSpec& spec : option_table()) {
+    const bool is_switch = spec.takes == Takes::kNothing;
+    options.push_back({spec.name, is_switch ? optional_argument : required_argument, nullptr, code});
+    // Scripts use this prefix, which would otherwise fit --target-processes-filter too.
+    if (spec.name == std::string_view("target-processes")) options.push_back({"target-process", required_argument, nullptr, code});
+    if (spec.letter != 0) letters += spec.letter + std::string(is_switch ? "" : ":");
+    ++code;
+  }
+  options.push_back({});
+  words.insert(words.begin(), "warpscope");
+  std::vector<char*> pointers;
+  pointers.reserve(words.size());
+  for (std::string& word : words) pointers.push_back(word.data());
+
+  optind = 0;
+  for (;;) {
+    const auto at = static_cast<std::size_t>(std::max(optind, 1));
+    const int code = getopt_long(static_cast<int>(pointers.size()), pointers.data(), letters.c_str(), options.data(), nullptr);
+    if (code == -1) break;
+    if (code == '?') refuse_unknown(words[at]);
+    if (code == ':') throw UsageError(fmt::format("--{} needs a value: {}", option_coded(optopt).name, option_coded(optopt).value));
+    std::string value = optarg != nullptr ? optarg : "yes";
+    if (code < kFirstLongCode && code != 1 && value.starts_with('=') && words[at].size() > 2) value.erase(0, 1);
+    code == 1 ? operands_.push_back(value) : add(option_coded(code), value);
+  }
+  operands_.insert(operands_.end(), words.begin() + optind, words.end());
+  if (!operands_.empty() && words[optind - 1] != "--") refuse_long_dash(operands_[0]);
+}
+
+void Arguments::add(const OptionSpec& option, const std::string& value) {
+  const std::string name = option.name;
+  if ((option.verbs & verb_) == 0) {
+    const std::string_view verb = std::ranges::find(verb_table(), verb_, &VerbSpec::verb)->name;
+    throw UsageError(fmt::format("--{} does not apply to 'warpscope {}'. Leave it out", name, verb.empty() ? "PROGRAM" : verb));
+  }
+  if (name == "mode" && value != "launch-and-attach") refuse_unknown("--attach");
+  const std::vector<std::string> items = option.takes == Takes::kList ? split_list(value) : std::vector{value};
+  if (items.empty() || value.empty()) throw UsageError(fmt::format("--{} needs a value: {}", name, option.value));
+  if (option.takes == Takes::kNothing || option.takes == Takes::kBoolean) parse_boolean(name, value);
+  if (option.takes == Takes::kCount) parse_count(name, value);
+  if (option.takes == Takes::kSeconds) parse_amount(name, value, "s");
+  if (option.takes == Takes::kChoice && std::ranges::count(choices_of(option), value) == 0) {
+    throw UsageError(fmt::format("--{}: '{}' is not known. Choose from {}", name, value, fmt::join(choices_of(option), ", ")));
+  }
+  values_[name].insert(values_[name].end(), items.begin(), items.end());
+}
+
+void Arguments::read_config(const std::string& path) {
+  std::istringstream lines;
+  try {
+    lines.str(read_text_file(path, kMiB));
+  } catch (const Error& error) {
+    throw UsageError(std::string("--config-file-path: ") + error.what());
+  }
+  Arguments config;
+  config.verb_ = verb_;
+  std::string block;
+  int number = 0;
+  for (std::string line; std::getline(lines, line);) {
+    const std::string origin = fmt::format("{}:{}", path, ++number);
+    boost::replace_all(line, "\u00A0", " ");
+    boost::trim(line);
+    if (line.empty() || line[0] == ';' || line[0] == '#') continue;
+    if (line[0] == '[' && line.find(']') != std::string::npos) {
+      block = boost::to_lower_copy(boost::trim_copy(line.substr(1, line.find(']') - 1)));
+      if (block != "launch-and-attach" && block != "import" && block != "launch" && block != "attach") {
+        throw UsageError(origin + ": this block is not known. Options go under [Launch-and-attach]");
+      }
+      continue;
+    }
+    if (block.empty()) throw UsageError(origin + ": options go under the line [Launch-and-attach]");
+    if (block != (has("import") && operands_.empty() ? "import" : "") && block != "launch-and-attach") continue;
+    const std::size_t end = std::min(line.size(), line.find_first_of("= \t"));
+    std::string value = boost::trim_copy(line.substr(end));
+    if (value.starts_with('=')) value = boost::trim_copy(value.substr(1));
+    if (value.size() > 1 && (value[0] == '"' || value[0] == '\'') && value.back() == value[0]) value = value.substr(1, value.size() - 2);
+    try {
+      config.parse({line.substr(0, end) + (end == line.size() ? "" : "=" + value)});
+      if (!config.operands_.empty()) throw UsageError("'" + line + "' is not an option. Write lines such as -c=5 or --csv");
+    } catch (const UsageError& error) {
+      throw UsageError(origin + ": " + error.what());
+    }
+    for (const auto& [name, values] : config.values_) {
+      if (!has(name)) origins_.try_emplace(name, origin);
+    }
+  }
+  values_.merge(config.values_);
+}
+
+std::vector<std::string> Arguments::all(const std::string& name) const { return has(name) ? values_.at(name) : std::vector<std::string>{}; }
+
+std::string Arguments::text(const std::string& name, const std::string& otherwise) const { return has(name) ? values_.at(name).back() : otherwise; }
+
+bool Arguments::flag(const std::string& name, bool otherwise) const { return has(name) ? parse_boolean(name, text(name)) : otherwise; }
+
+std::optional<std::uint64_t> Arguments::count(const std::string& name) const {
+  return has(name) ? std::optional(parse_count(name, text(name))) : std::nullopt;
+}
+
+std::optional<Duration> Arguments::seconds(const std::string& name) const {
+  if (!has(name)) return std::nullopt;
+  return std::chrono::duration_cast<Duration>(std::chrono::duration<double>(parse_amount(name, text(name), "s")));
+}
+
+std::string Arguments::locate(const std::string& message) const {
+  const auto origin = message.starts_with("--") ? origins_.find(message.substr(2, message.find_first_of(": ") - 2)) : origins_.end();
+  return origin == origins_.end() ? message : origin->second + ": " + message;
+}
+
+}  // namespace warpscope::cli

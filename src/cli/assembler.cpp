@@ -1,0 +1,225 @@
+#include "cli/assembler.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "analysis/diff.h"
+
+namespace warpscope::cli {
+namespace {
+
+constexpr std::size_t kMostKernelNames = 10'000;
+
+// Keeps every other point, so that a track covers a run of any length.
+void halve(std::vector<TimedValue>& track) {
+  for (std::size_t at = 0; 2 * at + 1 < track.size(); ++at) {
+    track[at] = {track[2 * at].time_ns, (track[2 * at].value + track[2 * at + 1].value) / 2};
+  }
+  track.resize(track.size() / 2);
+}
+
+}  // namespace
+
+Assembler::Assembler(const Plan& plan) : mode_(plan.mode), wants_counters_(!plan.metrics.empty()) {
+  const bool replays_launches = mode_ == Mode::kKernel || mode_ == Mode::kSurvey || mode_ == Mode::kSample;
+  if (!replays_launches) no_source_ = "only --replay-mode kernel collects it";
+}
+
+void Assembler::begin_run() {
+  settled_in_run_ = 0;
+  ++run_;
+}
+
+std::uint32_t Assembler::gpu_of(std::uint32_t ordinal) {
+  const auto found = std::ranges::find(profile_.gpus, ordinal, [](const Gpu& gpu) { return gpu.info.ordinal; });
+  const auto index = static_cast<std::uint32_t>(found - profile_.gpus.begin());
+  if (found == profile_.gpus.end()) profile_.gpus.emplace_back().info.ordinal = ordinal;
+  return index;
+}
+
+// A record may come for a launch that an earlier capture has taken.
+Assembler::Entry* Assembler::find(LaunchId id) {
+  const auto found = entries_.find(id);
+  return found == entries_.end() ? nullptr : &found->second;
+}
+
+void Assembler::add_launch(record::Launched launched) {
+  Launch& launch = entries_[launched.id].launch;
+  launch.gpu = gpu_of(launched.site.device);
+  launch.kernel = profile_.add_kernel(launched.kernel);
+  launch.shape = launched.shape;
+  launch.site = std::move(launched.site);
+  if (wants_counters_) launch.not_measured = std::move(launched.if_unmeasured);
+  if (wants_counters_ && mode_ == Mode::kSurvey) launch.not_measured = "the program ended before its samples were read";
+  ++launched_;
+}
+
+void Assembler::settle(LaunchId id) {
+  Entry& entry = entries_.at(id);
+  if (std::exchange(entry.settled_in, run_) != run_) ++settled_in_run_;
+  if (mode_ == Mode::kSurvey && entries_.size() > kMostSurveyRows && entry.launch.timing) fold(std::move(entries_.extract(id).mapped()));
+}
+
+void Assembler::fold(Entry entry) {
+  Launch& launch = entry.launch;
+  const std::uint64_t time_ns = launch.gpu_time_ns();
+  const std::string key = fmt::format("{} {} {} {} {}", launch.gpu, launch.kernel, describe(launch.shape), entry.has_values, nvtx_label(launch.site));
+  const auto [place, is_new] = folded_.try_emplace(key, launch);
+  Launch& row = place->second;
+  const std::uint64_t total_ns = row.total_ns.value_or(0) + time_ns;
+  row.total_ns = total_ns;
+  row.stands_for += is_new ? 0 : 1;
+  row.estimated |= launch.estimated;
+  for (std::size_t index = 0; index < std::min(row.values.size(), launch.values.size()); ++index) {
+    const double weight = is_additive(profile_.metrics()[index].name) ? 1 / static_cast<double>(row.stands_for)
+                              : static_cast<double>(time_ns) / static_cast<double>(std::max<std::uint64_t>(total_ns, 1));
+    row.values[index] += weight * (launch.values[index] - row.values[index]);
+  }
+  ++profile_.lost["launches that are in the totals but have no row or place on the timeline"];
+}
+
+std::optional<Assembler::Finished> Assembler::add_values(const record::Values& values) {
+  Entry* entry = find(values.id);
+  if (entry == nullptr) return std::nullopt;
+  Launch& launch = entry->launch;
+  const std::vector<std::uint32_t>& places = metric_places_[launch.gpu];
+  launch.values.resize(profile_.metrics().size(), NAN);
+  for (std::size_t index = 0; index < std::min(places.size(), values.values.size()); ++index) {
+    if (!std::isnan(values.values[index])) launch.values[places[index]] = values.values[index];
+  }
+  launch.passes = values.passes;
+  launch.estimated = values.estimated;
+  if (values.partial) {
+    if (mode_ != Mode::kStep) settle(values.id);
+    return std::nullopt;
+  }
+  launch.not_measured.clear();
+  entry->has_values = true;
+  if (!no_source_.empty()) launch.no_source = launch.no_series = no_source_;
+  Finished finished{profile_.names_of(launch).function, values.passes};
+  settle(values.id);
+  return finished;
+}
+
+void Assembler::add_miss(const record::Missed& missed) {
+  Entry* entry = find(missed.id);
+  if (entry == nullptr) return;
+  if (missed.data == record::Data::kSource) entry->launch.no_source = missed.reason;
+  if (missed.data == record::Data::kTimeSeries) entry->launch.no_series = missed.reason;
+  if (missed.data != record::Data::kCounters) return;
+  if (wants_counters_ && !entry->has_values && !missed.reason.empty()) entry->launch.not_measured = missed.reason;
+  if (mode_ != Mode::kStep) settle(missed.id);
+}
+
+void Assembler::add_samples(record::FunctionSampled sampled) {
+  const auto [place, is_new] = folded_.try_emplace(fmt::format("{} {} {}", sampled.device, sampled.module, sampled.function));
+  Launch& row = place->second;
+  row.gpu = gpu_of(sampled.device);
+  row.kernel = profile_.add_kernel(sampled.function);
+  row.site = {.device = sampled.device, .origin = Origin::kSamples};
+  SourceData& source = row.source ? *row.source : row.source.emplace(SourceData{sampled.module});
+  PcSamples& all = source.samples ? *source.samples : source.samples.emplace();
+  all.total += sampled.samples.total;
+  all.period_cycles = sampled.samples.period_cycles;
+  for (const auto& [at, stalls] : sampled.samples.stalls) {
+    for (const auto& [reason, count] : stalls) all.stalls[at][reason] += count;
+  }
+}
+
+void Assembler::add_series(record::Series series) {
+  if (series.id) {
+    if (Entry* entry = find(*series.id)) entry->launch.series = std::move(series.series);
+    return;
+  }
+  for (const auto& [metric, points] : series.series) {
+    std::vector<TimedValue>& track = profile_.gpus[gpu_of(series.device)].tracks[metric];
+    if (folded_.empty()) track.insert(track.end(), points.begin(), points.end());
+    if (track.size() > kMostTrackPoints) halve(track);
+  }
+}
+
+void Assembler::add_event(TimelineEvent event) {
+  // An NVTX range belongs to no GPU, and goes with the process's first.
+  const bool is_range = event.kind == EventKind::kNvtx && uses_gpu();
+  std::vector<TimelineEvent>& events = profile_.gpus[is_range ? 0 : gpu_of(event.device)].events;
+  if (events.size() < kMostSurveyRows && folded_.empty()) return events.push_back(std::move(event));
+  ++profile_.lost["copies and NVTX ranges that have no place on the timeline"];
+}
+
+std::optional<Assembler::Finished> Assembler::add(Record record) {
+  if (const auto* values = std::get_if<record::Values>(&record)) return add_values(*values);
+  const auto with_launch = [&](LaunchId id, const auto& change) {
+    if (Entry* entry = find(id)) change(entry->launch);
+  };
+  const auto source_of = [](Launch& launch, ModuleId module) -> SourceData& {
+    return launch.source ? *launch.source : launch.source.emplace(SourceData{module});
+  };
+  std::visit(
+      Overloaded{
+          [&](record::Connected& hello) {
+            if (process.pid == 0) process = std::move(hello.process);
+            variables = std::move(hello.variables);
+          },
+          [&](DeviceInfo& info) {
+            DeviceInfo& kept = profile_.gpus[gpu_of(info.ordinal)].info;
+            if (kept.chip.empty()) kept = std::move(info);
+          },
+          [&](record::MetricTable& table) {
+            std::vector<std::uint32_t>& places = metric_places_[gpu_of(table.device)] = {};
+            for (const MetricInfo& metric : table.metrics) places.push_back(profile_.add_metric(metric));
+            profile_.expansions.merge(table.expansions);
+            passes = std::max(passes, table.passes);
+          },
+          [&](record::Launched& launched) { add_launch(std::move(launched)); },
+          [&](record::Withdrawn& withdrawn) { launched_ -= entries_.erase(withdrawn.id); },
+          [&](record::Timed& timed) {
+            with_launch(timed.id, [&](Launch& launch) {
+              launch.timing = timed.timing;
+              if (!wants_counters_ || mode_ == Mode::kApplication || mode_ == Mode::kAppRange) settle(timed.id);
+            });
+          },
+          [&](record::Repeated& each) { with_launch(each.id, [&](Launch& launch) { launch.repeats_ns = std::move(each.durations_ns); }); },
+          [&](record::Missed& missed) { add_miss(missed); },
+          [&](record::Cubin& cubin) { cubins_[cubin.module] = std::move(cubin.image); },
+          [&](record::Sampled& each) { with_launch(each.id, [&](Launch& launch) { source_of(launch, each.module).samples = std::move(each.samples); }); },
+          [&](record::Counted& each) { with_launch(each.id, [&](Launch& launch) { source_of(launch, each.module).counts = std::move(each.counts); }); },
+          [&](record::Series& series) { add_series(std::move(series)); },
+          [&](record::FunctionSampled& sampled) { add_samples(std::move(sampled)); },
+          [&](TimelineEvent& event) { add_event(std::move(event)); },
+          [&](record::Lost& lost) { profile_.lost[lost.what] += lost.count; },
+          [&](record::Tally& latest) {
+            tally.seen = latest.seen;
+            tally.removed_by = std::move(latest.removed_by);
+            if (tally.new_kernels.size() < kMostKernelNames) std::ranges::move(latest.new_kernels, std::back_inserter(tally.new_kernels));
+          },
+          [&](record::Notice& notice) { profile_.add_notice(notice); },
+          [&](record::RegionMarked&) { marked_region = true; },
+          [&](record::CaptureEnded& ended) { capture_ended = ended.capture; },
+          [](record::Values&) {}, [](record::Progress&) {}},
+      record);
+  return std::nullopt;
+}
+
+Profile Assembler::take(bool keep_whole_program) {
+  Profile taken = profile_;
+  taken.processes = {process};
+  for (Gpu& gpu : profile_.gpus) gpu = {gpu.process, std::move(gpu.info)};
+  profile_.lost.clear();
+  taken.launches.reserve(entries_.size() + folded_.size());
+  for (auto& [id, entry] : std::exchange(entries_, {})) {
+    const bool is_stand_in = entry.launch.site.origin == Origin::kRange && taken.names_of(entry.launch).mangled == kWholeProgram;
+    if (keep_whole_program || !is_stand_in) taken.launches.push_back(std::move(entry.launch));
+  }
+  for (auto& [key, row] : std::exchange(folded_, {})) taken.launches.push_back(std::move(row));
+  for (const Launch& launch : taken.launches) {
+    if (launch.source && cubins_.contains(launch.source->module) && !taken.modules.contains(launch.source->module)) {
+      taken.modules[launch.source->module].image = cubins_.at(launch.source->module);
+    }
+  }
+  return taken;
+}
+
+}  // namespace warpscope::cli

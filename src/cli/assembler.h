@@ -1,0 +1,72 @@
+#pragma once
+
+#include <set>
+
+#include "model/profile.h"
+
+namespace warpscope::cli {
+
+// Builds one process's profile from its records, over all runs of the program.
+class Assembler {
+ public:
+  // Beyond these, a survey adds launches into one row for each kind, and counts events as lost.
+  static constexpr std::size_t kMostSurveyRows = 100'000;
+  static constexpr std::size_t kMostTrackPoints = 50'000;
+
+  // A launch that has just been measured.
+  struct Finished {
+    std::string kernel;
+    std::uint32_t passes = 0;
+  };
+
+  explicit Assembler(const Plan& plan);
+
+  std::optional<Finished> add(Record record);
+  // Hands over what has been collected since the last call. Its modules hold only their images.
+  Profile take(bool keep_whole_program);
+  void begin_run();
+
+  ProcessInfo process;
+  std::map<std::string, std::string> variables;
+  record::Tally tally;  // Its kernels are all that were seen.
+  std::uint32_t passes = 0;
+  std::uint32_t capture_ended = 0;
+  bool marked_region = false;
+
+  [[nodiscard]] bool uses_gpu() const { return !profile_.gpus.empty(); }
+  [[nodiscard]] std::uint64_t launched() const { return launched_; }
+  // How many launches need no more of this run.
+  [[nodiscard]] std::uint64_t settled_in_run() const { return settled_in_run_; }
+
+ private:
+  struct Entry {
+    Launch launch;
+    bool has_values = false;
+    std::optional<std::uint64_t> settled_in;
+  };
+
+  std::uint32_t gpu_of(std::uint32_t ordinal);
+  Entry* find(LaunchId id);
+  void add_launch(record::Launched launched);
+  std::optional<Finished> add_values(const record::Values& values);
+  void add_miss(const record::Missed& missed);
+  void add_samples(record::FunctionSampled sampled);
+  void add_series(record::Series series);
+  void add_event(TimelineEvent event);
+  void settle(LaunchId id);
+  void fold(Entry entry);
+
+  Mode mode_;
+  bool wants_counters_;
+  std::string no_source_;
+  Profile profile_;
+  std::map<LaunchId, Entry> entries_;
+  std::map<std::uint32_t, std::vector<std::uint32_t>> metric_places_;  // By GPU.
+  std::map<std::string, Launch> folded_;
+  std::map<ModuleId, Bytes> cubins_;
+  std::uint64_t launched_ = 0;
+  std::uint64_t settled_in_run_ = 0;
+  std::uint64_t run_ = 0;
+};
+
+}  // namespace warpscope::cli

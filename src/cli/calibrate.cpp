@@ -1,0 +1,69 @@
+#include <fmt/core.h>
+
+#include <nlohmann/json.hpp>
+
+#include "analysis/quantity.h"
+#include "cli/ceilings.h"
+#include "cli/request.h"
+#include "cli/verbs.h"
+#include "cuda/calibration.h"
+#include "model/files.h"
+#include "output/json.h"
+#include "output/plain_text.h"
+
+namespace warpscope::cli {
+namespace {
+
+std::filesystem::path ceilings_file(const DeviceInfo& device) {
+  const std::string data = environment("XDG_DATA_HOME");
+  return std::filesystem::path(data.empty() ? environment("HOME") + "/.local/share" : data) / "warpscope" / (device.uuid + ".json");
+}
+
+}  // namespace
+
+std::map<std::string, double> saved_ceilings(const DeviceInfo& device) {
+  std::map<std::string, double> ceilings;
+  std::ifstream file(ceilings_file(device));
+  const nlohmann::json saved = nlohmann::json::parse(file, nullptr, false);
+  for (const auto& [name, rate] : saved.items()) {
+    if (saved.is_object() && rate.is_number() && rate > 0) ceilings[name] = rate;
+  }
+  return ceilings;
+}
+
+std::filesystem::path save_ceilings(const DeviceInfo& device, const std::map<std::string, double>& ceilings) {
+  std::filesystem::path path = ceilings_file(device);
+  create_directories(path.parent_path());
+  replace_file(path, [&](const std::filesystem::path& draft) { write_file(draft, nlohmann::json(ceilings).dump(2)); });
+  return path;
+}
+
+int calibrate(const Arguments& arguments, Console& console) {
+  if (!arguments.operands().empty()) throw UsageError("calibrate runs no program. Choose a GPU with --devices N");
+  std::vector<std::uint32_t> ordinals = filters_of(arguments).devices;
+  if (ordinals.empty()) ordinals = {0};
+  output::Json devices = output::Json::array();
+  for (const std::uint32_t ordinal : ordinals) {
+    const cuda::Calibration calibration(ordinal);
+    output::TextTable table({"Ceiling", "Measured", "Theoretical", "Ratio"}, "lrrr");
+    output::Json list = output::Json::array();
+    std::map<std::string, double> rates;
+    for (const cuda::Ceiling& ceiling : calibration.measure()) {
+      rates[ceiling.name] = ceiling.measured;
+      table.add({ceiling.name, say_amount(ceiling.measured, ceiling.unit), ceiling.theoretical ? say_amount(*ceiling.theoretical, ceiling.unit) : "not published",
+                 ceiling.theoretical ? say_percent(ceiling.measured / *ceiling.theoretical) : ""});
+      list.push_back({{"name", ceiling.name}, {"unit", ceiling.unit}, {"measured", ceiling.measured},
+                      {"theoretical", ceiling.theoretical ? output::Json(*ceiling.theoretical) : output::Json()}});
+    }
+    devices.push_back({{"device", ordinal}, {"name", calibration.device().name}, {"ceilings", list}});
+    if (!arguments.flag("json")) {
+      console.results() << fmt::format("Device {}: {}\n", ordinal, calibration.device().name);
+      table.print(console.results(), 2);
+    }
+    console.status("Saved for rooflines: " + save_ceilings(calibration.device(), rates).string());
+  }
+  if (arguments.flag("json")) console.results() << output::text_of({{"version", 1}, {"devices", devices}}) << '\n';
+  return 0;
+}
+
+}  // namespace warpscope::cli

@@ -1,0 +1,61 @@
+#pragma once
+
+#include "cli/assembler.h"
+#include "cli/output_files.h"
+#include "spool/run_folder.h"
+#include "spool/spool.h"
+
+namespace warpscope::cli {
+
+// Follows the spools of a run folder, and tells the user what is happening.
+class Intake {
+ public:
+  // `lists_launches` is whether each measured launch gets a status line.
+  Intake(const spool::RunFolder& folder, Plan plan, Console& console, bool lists_launches)
+      : folder_(folder), plan_(std::move(plan)), console_(console), lists_launches_(lists_launches) {}
+
+  void poll();
+  // All processes of the run have ended.
+  void end_run();
+  // One profile for each set of values of the output names' variables, with all that has come since the last call.
+  std::map<Variables, Profile> take();
+
+  [[nodiscard]] std::vector<std::int64_t> running() const;
+  [[nodiscard]] bool has_flushed(std::uint32_t capture) const;
+  // Whether each process that uses a GPU is done with this many launches.
+  [[nodiscard]] bool has_settled(std::uint64_t launches) const;
+  [[nodiscard]] std::uint32_t passes() const;
+  [[nodiscard]] bool marked_region() const;
+  [[nodiscard]] bool failed() const { return failed_; }
+  [[nodiscard]] std::string why_nothing() const;
+
+ private:
+  struct Source {
+    spool::FrameReader reader;
+    Assembler assembler;
+    std::int64_t pid = 0;  // 0 once it has ended.
+    bool broken = false;
+  };
+
+  void read(Source& source);
+  void on_record(Source& source, Record record);
+  void disconnect(Source& source);
+  void show_progress();
+
+  const spool::RunFolder& folder_;
+  Plan plan_;
+  Console& console_;
+  bool lists_launches_;
+  std::map<std::filesystem::path, Source> sources_;
+  std::vector<Source*> in_order_;  // As they first connected.
+  std::set<std::string> told_;
+  bool failed_ = false;
+  std::uint64_t finished_ = 0;
+  std::optional<record::Progress> progress_;
+  std::optional<Clock::time_point> first_pass_;
+};
+
+// How many launches there were, which filters removed them, and the kernel names nearest to the one asked for.
+std::string explain_empty_selection(const std::vector<record::Tally>& tallies, const LaunchFilters& filters);
+
+}  // namespace warpscope::cli

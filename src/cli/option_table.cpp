@@ -1,0 +1,108 @@
+#include "cli/option_table.h"
+
+#include <boost/algorithm/string/split.hpp>
+
+namespace warpscope::cli {
+namespace {
+
+using enum Takes;
+
+constexpr unsigned kRuns = kProfile | kSurvey | kSample;
+constexpr unsigned kShows = kRuns | kMerge;
+constexpr unsigned kAll = kShows | kDiff | kCalibrate | kDoctor;
+
+constexpr VerbSpec kVerbs[] = {
+    {kProfile, "", "[OPTIONS] PROGRAM [ARGS]", "Measure each launch and give advice. With -i FILE, show a report."},
+    {kSurvey, "survey", "[OPTIONS] PROGRAM [ARGS]", "Rank kernels by time in one undisturbed run."},
+    {kSample, "sample", "[OPTIONS] PROGRAM [ARGS]", "Rank kernels and lines by continuous PC sampling."},
+    {kDiff, "diff", "[OPTIONS] OLD [NEW]", "Show what changed between two reports, or two kernels of one."},
+    {kMerge, "merge", "[-o NAME] REPORT...", "Join the reports of a job's ranks, and find the straggler."},
+    {kCalibrate, "calibrate", "[--devices N]", "Measure this GPU's real ceilings, and save them for rooflines."},
+    {kDoctor, "doctor", "", "Check that this machine can profile, and say how to mend it."},
+};
+
+constexpr std::string_view kWhat = "What to collect";
+constexpr std::string_view kHow = "How to collect";
+constexpr std::string_view kWhich = "Which launches";
+constexpr std::string_view kFiles = "Files";
+constexpr std::string_view kOutput = "Output";
+constexpr std::string_view kQuestions = "Questions";
+constexpr std::string_view kBases = "function|demangled|mangled";
+
+constexpr OptionSpec kOptions[] = {
+    {kWhat, "set", 0, kList, "NAME", kProfile, "A set of sections: basic (default), quick, detailed, full, roofline, pmsampling or nvlink."},
+    {kWhat, "section", 0, kList, "ID", kProfile | kDiff, "A section's identifier, or regex:EXPR. Repeats, and takes a comma list."},
+    {kWhat, "section-folder", 0, kTexts, "FOLDER", kProfile, "A folder of your own sections, one .toml file each."},
+    {kWhat, "metrics", 0, kList, "NAMES", kProfile | kDiff, "A comma list of metrics, regex:EXPR or breakdown:THROUGHPUT. Alone, it replaces the default set."},
+    {kWhat, "rule", 0, kList, "NAME", kProfile, "Show only these findings."},
+    {kWhat, "import-source", 0, kBoolean, "yes|no", kProfile | kSample, "Keep the text of profiled source files in the report (default no)."},
+    {kHow, "replay-mode", 0, kChoice, "kernel|application|step|range|app-range", kProfile, "Where the passes come from (default kernel)."},
+    {kHow, "cache-control", 0, kChoice, "all|none", kProfile, "Whether to evict L2 before each measured launch (default all)."},
+    {kHow, "clock-control", 0, kChoice, "none|base|boost|force-boost|reset", kRuns, "Accepted for scripts. Clocks are never changed."},
+    {kHow, "kill", 0, kBoolean, "yes|no", kRuns, "End the program once -c launches are measured, or --duration is over (default no)."},
+    {kHow, "profile-from-start", 0, kBoolean, "on|off", kRuns, "With off, wait for cudaProfilerStart (default on)."},
+    {kHow, "delay", 0, kSeconds, "SECONDS", kRuns, "Start collecting this long after the program starts."},
+    {kHow, "duration", 0, kSeconds, "SECONDS", kRuns, "End each capture after this long, and finish its report while the program runs on."},
+    {kHow, "toggle-signal", 0, kText, "SIGNAL", kRuns, "Start and end a capture each time warpscope gets this signal, such as USR1."},
+    {kHow, "period", 0, kText, "CYCLES", kProfile | kSample, "Cycles between PC samples: 2^N or its value, or N alone, from 5 to 31."},
+    {kWhich, "kernel-name", 'k', kTexts, "NAME", kShows | kDiff, "Only kernels of this name, or that regex:EXPR finds."},
+    {kWhich, "exclude-kernel", 0, kTexts, "NAME", kShows | kDiff, "Leave out kernels of this name, or that regex:EXPR finds."},
+    {kWhich, "kernel-name-base", 0, kChoice, kBases, kShows | kDiff, "The form of name that filters see (default function)."},
+    {kWhich, "kernel-id", 0, kText, "CTX:STREAM:NAME:N", kShows | kDiff, "Only launches that match these fields. An empty one matches all."},
+    {kWhich, "launch-skip", 's', kCount, "N", kShows | kDiff, "Skip this many of the launches that pass the filters, in each process."},
+    {kWhich, "launch-count", 'c', kCount, "N", kShows | kDiff, "Take at most this many, in each process."},
+    {kWhich, "filter-mode", 0, kChoice, "global|per-gpu|per-launch-config", kShows | kDiff, "What -s and -c count within (default global)."},
+    {kWhich, "top", 0, kCount, "N", kProfile, "One launch of each shape of the N kernels with the most time. It ranks from -i SURVEY, or surveys first."},
+    {kWhich, "nvtx", 0, kNothing, "", kShows, "Accepted for scripts. NVTX ranges are always followed."},
+    {kWhich, "nvtx-include", 0, kTexts, "RANGE", kShows | kDiff, "Only launches in this NVTX range: name, name/, name] or outer/inner/."},
+    {kWhich, "nvtx-exclude", 0, kTexts, "RANGE", kShows | kDiff, "Leave out launches in this NVTX range."},
+    {kWhich, "devices", 0, kList, "NUMBERS", kAll, "Only these GPUs, numbered as the process sees them."},
+    {kWhich, "target-processes", 0, kChoice, "all|application-only", kRuns, "Whether to follow child processes (default all)."},
+    {kWhich, "target-processes-filter", 0, kList, "NAME", kRuns, "Only processes of this name, or that regex:EXPR finds."},
+    {kFiles, "export", 'o', kFile, "NAME", kShows, "Write the report NAME.wsrep. Expands %h, %p, %i, %q{VAR} and %%."},
+    {kFiles, "force-overwrite", 'f', kNothing, "", kShows | kDiff, "Replace output files that exist."},
+    {kFiles, "import", 'i', kFile, "FILE", kRuns, "Read a report in place of running a program."},
+    {kFiles, "log-file", 0, kFile, "FILE", kAll, "Send results and status lines to this file, or to stdout or stderr."},
+    {kFiles, "config-file-path", 0, kFile, "FILE", kRuns, "Read more options from the [Launch-and-attach] block of this INI file."},
+    {kFiles, "config-file", 0, kBoolean, "on|off", kRuns, "With off, ignore --config-file-path."},
+    {kOutput, "page", 0, kChoice, "details|raw|source|hotspots|session", kShows, "What to print (default details)."},
+    {kOutput, "csv", 0, kNothing, "", kShows, "Print CSV."},
+    {kOutput, "json", 0, kNothing, "", kShows | kDiff | kCalibrate, "Print JSON. Status lines and the program's output go to standard error."},
+    {kOutput, "html", 0, kFile, "FILE", kShows | kDiff, "Write a report for the browser, in one file."},
+    {kOutput, "trace", 0, kFile, "FILE", kProfile | kSurvey | kMerge, "Write a timeline for Perfetto."},
+    {kOutput, "folded", 0, kFile, "FILE", kProfile | kSample, "Write the PC samples as folded stacks, for flame graphs."},
+    {kOutput, "group-by", 0, kChoice, "kernel|nvtx", kProfile | kSurvey, "What a survey adds launches up by (default kernel)."},
+    {kOutput, "print-units", 0, kChoice, "auto|base", kShows, "Whether to scale units by thousands (default auto)."},
+    {kOutput, "print-summary", 0, kChoice, "none|per-kernel", kShows, "Print each metric's minimum, maximum and average over a kernel's launches."},
+    {kOutput, "print-details", 0, kChoice, "header|body|all", kShows, "With body or all, add the whole breakdown of each throughput."},
+    {kOutput, "print-kernel-base", 0, kChoice, kBases, kShows, "The form of name to print (default demangled)."},
+    {kOutput, "print-source", 0, kChoice, "sass|cuda|cuda,sass", kShows, "What the source page shows (default cuda,sass)."},
+    {kOutput, "quiet", 0, kNothing, "", kAll, "Leave out the ==PROF== lines and the progress bar."},
+    {kOutput, "pair", 0, kTexts, "OLD=NEW", kDiff, "In diff, compare these two kernels."},
+    {kOutput, "fail-above", 0, kText, "PERCENT", kDiff, "In diff, exit with 1 on a real slowdown beyond this, or if nothing matches."},
+    {kQuestions, "list-sets", 0, kNothing, "", kProfile, "List the sets."},
+    {kQuestions, "list-sections", 0, kNothing, "", kProfile, "List the sections."},
+    {kQuestions, "list-rules", 0, kNothing, "", kProfile, "List the findings."},
+    {kQuestions, "list-metrics", 0, kNothing, "", kProfile, "List the metrics of the chosen sections."},
+    {kQuestions, "list-chips", 0, kNothing, "", kProfile, "List the chips that CUPTI knows."},
+    {kQuestions, "query-metrics", 0, kNothing, "", kProfile, "List a chip's metrics. With --metrics, list those with their suffixes."},
+    {kQuestions, "chip", 0, kText, "CHIP", kProfile, "The chip to ask about (default: the first GPU's, or GH100 without one)."},
+    {kQuestions, "version", 'v', kNothing, "", kAll, "Print the version."},
+    {kQuestions, "help", 'h', kNothing, "", kAll, "Print this help."},
+    {"", "generate", 0, kChoice, "man|bash|zsh|markdown", kProfile, "Used by the build."},
+    {"", "probe", 0, kNothing, "", kDoctor, "Runs the kernel that doctor profiles."},
+    {"", "mode", 0, kText, "", kRuns, "Only launch-and-attach is accepted."},
+};
+
+}  // namespace
+
+std::span<const VerbSpec> verb_table() { return kVerbs; }
+std::span<const OptionSpec> option_table() { return kOptions; }
+
+std::vector<std::string> choices_of(const OptionSpec& option) {
+  std::vector<std::string> choices;
+  if (option.takes == kChoice || option.takes == kBoolean) boost::split(choices, option.value, [](char each) { return each == '|'; });
+  return choices;
+}
+
+}  // namespace warpscope::cli

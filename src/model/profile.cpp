@@ -1,0 +1,94 @@
+#include "model/profile.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+namespace warpscope {
+namespace {
+
+constexpr std::array<std::string_view, 7> kModeNames = {"kernel",    "application", "step",  "range",
+                                                        "app-range", "survey",      "sample"};
+
+void add_new(std::vector<std::string>& list, const std::vector<std::string>& more) {
+  for (const std::string& entry : more) {
+    if (std::ranges::count(list, entry) == 0) list.push_back(entry);
+  }
+}
+
+std::vector<double> rearranged(const std::vector<double>& values, const std::vector<std::uint32_t>& places) {
+  std::vector<double> moved;
+  moved.reserve(values.size());
+  for (std::size_t index = 0; index < values.size(); ++index) {
+    if (moved.size() <= places[index]) moved.resize(places[index] + 1, NAN);
+    moved[places[index]] = values[index];
+  }
+  return moved;
+}
+
+}  // namespace
+
+std::optional<std::uint32_t> Profile::find_metric(const std::string& name) const {
+  const auto found = metric_index_.find(name);
+  return found == metric_index_.end() ? std::nullopt : std::optional(found->second);
+}
+
+std::uint32_t Profile::add_kernel(const std::string& mangled) {
+  const auto [entry, is_new] = kernel_index_.try_emplace(mangled, kernels_.size());
+  if (is_new) kernels_.emplace_back(mangled);
+  return entry->second;
+}
+
+std::uint32_t Profile::add_metric(const MetricInfo& metric) {
+  const auto [entry, is_new] = metric_index_.try_emplace(metric.name, metrics_.size());
+  if (is_new) metrics_.push_back(metric);
+  return entry->second;
+}
+
+bool Profile::add_notice(const record::Notice& notice) {
+  if (std::ranges::count(notices, notice.text, &record::Notice::text) > 0) return false;
+  notices.push_back(notice);
+  return true;
+}
+
+void Profile::append(Profile other) {
+  std::vector<std::uint32_t> kernel_places;
+  std::vector<std::uint32_t> metric_places;
+  for (const KernelNames& kernel : other.kernels_) kernel_places.push_back(add_kernel(kernel.mangled));
+  for (const MetricInfo& metric : other.metrics_) metric_places.push_back(add_metric(metric));
+  const auto first_process = static_cast<std::uint32_t>(processes.size());
+  for (Launch& launch : other.launches) {
+    launch.id = launches.empty() ? 0 : launches.back().id + 1;
+    launch.process += first_process;
+    launch.gpu += static_cast<std::uint32_t>(gpus.size());
+    launch.kernel = kernel_places[launch.kernel];
+    launch.values = rearranged(launch.values, metric_places);
+    launches.push_back(std::move(launch));
+  }
+  for (Gpu& gpu : other.gpus) gpus.emplace_back(std::move(gpu)).process += first_process;
+  std::ranges::move(other.processes, std::back_inserter(processes));
+
+  add_new(settings.sections, other.settings.sections);
+  add_new(settings.own_sections, other.settings.own_sections);
+  add_new(settings.typed_metrics, other.settings.typed_metrics);
+  for (const auto& [entry, names] : other.expansions) add_new(expansions[entry], names);
+  for (auto& [id, module] : other.modules) {
+    if (const auto [kept, is_new] = modules.try_emplace(id); is_new) {
+      kept->second = std::move(module);
+    } else {
+      kept->second.functions.merge(module.functions);
+    }
+  }
+  sources.merge(other.sources);
+  for (const auto& [what, count] : other.lost) lost[what] += count;
+  for (const record::Notice& notice : other.notices) add_notice(notice);
+}
+
+std::string_view name_of(Mode mode) { return kModeNames.at(static_cast<std::size_t>(mode)); }
+
+std::optional<Mode> mode_named(std::string_view name) {
+  const auto* const found = std::ranges::find(kModeNames, name);
+  return found == kModeNames.end() ? std::nullopt : std::optional(static_cast<Mode>(found - kModeNames.begin()));
+}
+
+}  // namespace warpscope

@@ -1,0 +1,102 @@
+#pragma once
+
+#include <unordered_map>
+
+#include "model/names.h"
+#include "model/records.h"
+
+// The whole content of a report.
+namespace warpscope {
+
+struct SourceData {
+  ModuleId module = 0;
+  std::optional<PcSamples> samples;
+  CountsByInstruction counts;
+};
+
+struct Launch {
+  std::uint64_t id = 0;
+  std::uint32_t process = 0;  // These three index the profile's lists.
+  std::uint32_t gpu = 0;
+  std::uint32_t kernel = 0;
+  LaunchShape shape;
+  LaunchSite site;
+  std::optional<Timing> timing;
+  std::uint32_t passes = 0;
+  bool estimated = false;
+  std::string not_measured;  // Why counters, source data or time series are missing. Empty if they are not.
+  std::string no_source;
+  std::string no_series;
+  std::vector<double> values;  // By the profile's metrics. NaN, or past the end, if missing.
+  std::vector<std::uint64_t> repeats_ns;
+  std::optional<SourceData> source;
+  TimeSeries series;
+  // A row can stand for launches that have none of their own: under --top, and late in a long survey.
+  std::uint64_t stands_for = 1;
+  std::optional<std::uint64_t> total_ns;
+
+  [[nodiscard]] std::optional<std::uint64_t> duration_ns() const {
+    return timing ? std::optional(timing->duration_ns()) : std::nullopt;
+  }
+  [[nodiscard]] std::uint64_t gpu_time_ns() const { return total_ns.value_or(duration_ns().value_or(0)); }
+};
+
+// One GPU as one process sees it.
+struct Gpu {
+  std::uint32_t process = 0;
+  DeviceInfo info;
+  std::map<std::string, double> ceilings;  // What `calibrate` measured, in bytes or FLOP per second.
+  TimeSeries tracks;
+  std::vector<TimelineEvent> events;
+};
+
+struct Settings {
+  std::string tool_version;
+  Mode mode = Mode::kKernel;
+  std::vector<std::string> command;
+  std::vector<std::string> selecting_flags;  // Those that chose the launches, for suggesting a deeper run.
+  bool evict_cache = true;
+  std::vector<std::string> sections;
+  std::vector<std::string> own_sections;  // The text of those that came from --section-folder.
+  std::vector<std::string> typed_metrics;
+  std::uint64_t unlisted_ns = 0;  // The GPU time of the kernels that --top left out.
+};
+
+class Profile {
+ public:
+  Settings settings;
+  std::vector<ProcessInfo> processes;
+  std::vector<Gpu> gpus;
+  std::vector<Launch> launches;
+  MetricExpansions expansions;
+  std::map<ModuleId, Module> modules;
+  std::map<std::string, std::string> sources;  // By path.
+  std::map<std::string, std::uint64_t> lost;
+  std::vector<record::Notice> notices;
+
+  [[nodiscard]] const std::vector<KernelNames>& kernels() const { return kernels_; }
+  [[nodiscard]] const std::vector<MetricInfo>& metrics() const { return metrics_; }
+  [[nodiscard]] const KernelNames& names_of(const Launch& launch) const { return kernels_[launch.kernel]; }
+  [[nodiscard]] std::optional<std::uint32_t> find_metric(const std::string& name) const;
+
+  // These return the index, which is an old one if the name is known.
+  std::uint32_t add_kernel(const std::string& mangled);
+  std::uint32_t add_metric(const MetricInfo& metric);
+  // Returns false if it was there already.
+  bool add_notice(const record::Notice& notice);
+
+  // Takes over all of another profile. Its launches are numbered on from this one's.
+  void append(Profile other);
+
+ private:
+  std::vector<KernelNames> kernels_;
+  std::vector<MetricInfo> metrics_;
+  std::unordered_map<std::string, std::uint32_t> kernel_index_;
+  std::unordered_map<std::string, std::uint32_t> metric_index_;
+};
+
+// The names that --replay-mode and reports use.
+std::string_view name_of(Mode mode);
+std::optional<Mode> mode_named(std::string_view name);
+
+}  // namespace warpscope

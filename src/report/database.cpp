@@ -1,0 +1,91 @@
+#include "report/database.h"
+
+#include <sqlite3.h>
+
+namespace warpscope::report {
+namespace {
+
+void check(sqlite3* database, int result) {
+  if (result != SQLITE_OK) throw Error(sqlite3_errmsg(database));
+}
+
+}  // namespace
+
+void Statement::Finalize::operator()(sqlite3_stmt* statement) const noexcept { sqlite3_finalize(statement); }
+
+Statement::Statement(sqlite3* database, const std::string& sql) {
+  sqlite3_stmt* prepared = nullptr;
+  check(database, sqlite3_prepare_v2(database, sql.c_str(), -1, &prepared, nullptr));
+  statement_.reset(prepared);
+}
+
+bool Statement::next_row() {
+  column_ = 0;
+  if (sqlite3_step(statement_.get()) == SQLITE_ROW) return true;
+  check(sqlite3_db_handle(statement_.get()), sqlite3_reset(statement_.get()));
+  return false;
+}
+
+void Statement::bind(std::int64_t value) { sqlite3_bind_int64(statement_.get(), ++column_, value); }
+
+// The values outlive `run`, so SQLite need not copy them.
+void Statement::bind(std::string_view text) {
+  check(sqlite3_db_handle(statement_.get()), sqlite3_bind_text64(statement_.get(), ++column_, text.data(), text.size(),
+                                                                 SQLITE_STATIC, SQLITE_UTF8));
+}
+
+void Statement::bind(const Bytes& blob) {
+  check(sqlite3_db_handle(statement_.get()),
+        sqlite3_bind_blob64(statement_.get(), ++column_, blob.data(), blob.size(), SQLITE_STATIC));
+}
+
+void Statement::bind(std::nullopt_t /*nothing*/) { sqlite3_bind_null(statement_.get(), ++column_); }
+
+void Statement::get(std::int64_t& value) { value = sqlite3_column_int64(statement_.get(), column_++); }
+
+void Statement::get(std::string& text) {
+  const auto* start = static_cast<const char*>(sqlite3_column_blob(statement_.get(), column_));
+  text.assign(start, start + sqlite3_column_bytes(statement_.get(), column_++));
+}
+
+void Statement::get(Bytes& blob) {
+  const auto* start = static_cast<const std::uint8_t*>(sqlite3_column_blob(statement_.get(), column_));
+  blob.assign(start, start + sqlite3_column_bytes(statement_.get(), column_++));
+}
+
+bool Statement::skip_null() {
+  const bool is_null = sqlite3_column_type(statement_.get(), column_) == SQLITE_NULL;
+  if (is_null) ++column_;
+  return is_null;
+}
+
+void Database::Close::operator()(sqlite3* database) const noexcept { sqlite3_close_v2(database); }
+
+Database::Database(const std::filesystem::path& path, Access access) {
+  sqlite3* opened = nullptr;
+  // An absolute path cannot be mistaken for ":memory:" or a "file:" address.
+  const int result = sqlite3_open_v2(
+      absolute(path).c_str(), &opened,
+      SQLITE_OPEN_NOMUTEX | (access == Access::kRead ? SQLITE_OPEN_READONLY : SQLITE_OPEN_READWRITE), nullptr);
+  database_.reset(opened);
+  check(opened, result);
+  if (access == Access::kWrite) return;
+  // Reports come from strangers, and a view in place of a table could compute for ever.
+  sqlite3_db_config(opened, SQLITE_DBCONFIG_ENABLE_VIEW, 0, nullptr);
+  sqlite3_db_config(opened, SQLITE_DBCONFIG_TRUSTED_SCHEMA, 0, nullptr);
+  sqlite3_db_config(opened, SQLITE_DBCONFIG_DEFENSIVE, 1, nullptr);
+  sqlite3_drop_modules(opened, nullptr);
+}
+
+void Database::execute(const std::string& sql) {
+  check(database_.get(), sqlite3_exec(database_.get(), sql.c_str(), nullptr, nullptr, nullptr));
+}
+
+Statement Database::insert_into(const std::string& table) const {
+  Statement columns = query("SELECT group_concat('?') FROM pragma_table_info('" + table + "')");
+  std::string marks;
+  if (columns.next_row()) columns.read(marks);
+  return query("INSERT INTO " + table + " VALUES (" + marks + ")");
+}
+
+}  // namespace warpscope::report

@@ -1,0 +1,41 @@
+-- Format version 1. docs/reports.md explains it. Lists and maps are JSON text.
+CREATE TABLE settings (key TEXT PRIMARY KEY, value TEXT NOT NULL);
+CREATE TABLE processes (
+  id INTEGER PRIMARY KEY, pid INTEGER, executable TEXT, host TEXT, rank INTEGER,
+  driver_version INTEGER, cupti_version INTEGER);
+CREATE TABLE gpus (
+  id INTEGER PRIMARY KEY, process INTEGER REFERENCES processes, ordinal INTEGER, name TEXT, chip TEXT, uuid TEXT,
+  attributes TEXT, ceilings TEXT);
+CREATE TABLE kernels (id INTEGER PRIMARY KEY, mangled TEXT, name TEXT, demangled TEXT);
+CREATE TABLE metrics (id INTEGER PRIMARY KEY, name TEXT, unit TEXT);
+CREATE TABLE launches (
+  id INTEGER PRIMARY KEY, gpu INTEGER REFERENCES gpus, kernel INTEGER REFERENCES kernels,
+  context INTEGER, stream INTEGER, origin INTEGER,
+  grid_x INTEGER, grid_y INTEGER, grid_z INTEGER, block_x INTEGER, block_y INTEGER, block_z INTEGER,
+  cluster_x INTEGER, cluster_y INTEGER, cluster_z INTEGER,
+  registers INTEGER, static_shared_bytes INTEGER, dynamic_shared_bytes INTEGER, local_bytes INTEGER, debug_build INTEGER,
+  start_ns INTEGER, duration_ns INTEGER, traced_stream INTEGER, shared_config_bytes INTEGER,
+  passes INTEGER, estimated INTEGER, not_measured TEXT, no_source TEXT, no_series TEXT,
+  stands_for INTEGER, total_ns INTEGER, nvtx TEXT, repeats_ns TEXT, metric_values TEXT);
+CREATE TABLE modules (id INTEGER PRIMARY KEY, cubin_zstd BLOB);
+CREATE TABLE instructions (
+  module INTEGER REFERENCES modules, function TEXT, offset INTEGER, sass TEXT, control INTEGER, lines TEXT);
+CREATE TABLE launch_sources (
+  launch INTEGER PRIMARY KEY REFERENCES launches, module INTEGER REFERENCES modules,
+  samples INTEGER, dropped INTEGER, period_cycles INTEGER, runs INTEGER);
+CREATE TABLE samples (launch INTEGER REFERENCES launches, function TEXT, offset INTEGER, stalls TEXT);
+CREATE TABLE counts (
+  launch INTEGER REFERENCES launches, function TEXT, offset INTEGER,
+  executed INTEGER, active_threads INTEGER, enabled_threads INTEGER,
+  global_sectors INTEGER, ideal_global_sectors INTEGER, local_sectors INTEGER,
+  shared_wavefronts INTEGER, ideal_shared_wavefronts INTEGER);
+CREATE TABLE series (launch INTEGER REFERENCES launches, gpu INTEGER REFERENCES gpus, metric TEXT, points TEXT);
+CREATE TABLE events (
+  gpu INTEGER REFERENCES gpus, kind INTEGER, name TEXT, lane INTEGER, start_ns INTEGER, end_ns INTEGER, bytes INTEGER);
+CREATE TABLE sources (path TEXT PRIMARY KEY, text TEXT);
+CREATE TABLE notices (is_failure INTEGER, text TEXT);
+
+CREATE VIEW launch_metrics AS
+  SELECT launches.id AS launch, metrics.name AS metric, metrics.unit AS unit, each.value AS value
+  FROM launches, json_each(launches.metric_values) AS each JOIN metrics ON metrics.id = each.key
+  WHERE each.value IS NOT NULL;

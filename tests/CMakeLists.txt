@@ -1,0 +1,26 @@
+find_package(GTest REQUIRED)
+include(GoogleTest)
+
+# These use clusters, so they need compute capability 9.0 or later.
+foreach(name zoo hazards more_hazards planted)
+  warpscope_program(tests/programs/${name}.cu -gencode=arch=compute_90,code=[sm_90,compute_90] -L${toolkit}/lib64/stubs -lcuda)
+endforeach()
+
+# Tests find the tree from where they lie, so that a build can be copied to a GPU host with it.
+file(RELATIVE_PATH source_from_build "${PROJECT_BINARY_DIR}" "${PROJECT_SOURCE_DIR}")
+add_library(test_support STATIC support.cpp known_answers.cpp)
+target_compile_definitions(test_support PRIVATE WARPSCOPE_SOURCE_FROM_BUILD="${source_from_build}")
+target_include_directories(test_support PUBLIC .)
+target_link_libraries(test_support PUBLIC warpscope_cli GTest::gmock GTest::gtest_main)
+target_precompile_headers(test_support PUBLIC <gmock/gmock.h> <nlohmann/json.hpp>)
+
+function(warpscope_tests name)
+  file(GLOB sources CONFIGURE_DEPENDS ${name}/*.cpp)
+  add_executable(${name}_tests ${sources})
+  target_link_libraries(${name}_tests PRIVATE test_support ${ARGN})
+  add_dependencies(${name}_tests warpscope)
+endfunction()
+
+warpscope_tests(gpu)
+add_dependencies(gpu_tests program_zoo program_hazards program_more_hazards program_planted program_transpose program_matmul)
+gtest_discover_tests(gpu_tests DISCOVERY_MODE PRE_TEST PROPERTIES RESOURCE_LOCK gpu LABELS gpu)

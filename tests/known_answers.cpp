@@ -1,0 +1,120 @@
+#include "known_answers.h"
+
+#include <algorithm>
+
+#include "model/files.h"
+
+namespace warpscope::test {
+namespace {
+
+using testing::AnyOf;
+
+constexpr const char* kLineRules[] = {"uncoalesced-global", "bank-conflicts", "divergence", "local-memory", "atomic-contention", "fp64-in-fp32"};
+
+void expect_first(const Json& launches, const std::string& kernel, const std::string& rule, const testing::Matcher<Json>& line = testing::_) {
+  const Json launch = named(launches, kernel);
+  ASSERT_EQ(first_rule(launch), rule) << kernel << ": " << launch["verdict"];
+  EXPECT_THAT(launch["findings"][0]["line"], line) << kernel;
+}
+
+void expect_no_line_finding(const Json& launches, const std::string& kernel) {
+  for (const char* rule : kLineRules) EXPECT_EQ(finding(named(launches, kernel), rule), nullptr) << kernel;
+}
+
+Json marked_line(const std::string& mark) {
+  const std::string text = read_file(in_source("tests/programs/planted.cu"));
+  return 1 + std::ranges::count(text.substr(0, text.find("// [" + mark + "]")), '\n');
+}
+
+Json hotspot_at(const Json& launch, const Json& line) {
+  for (const Json& hotspot : launch["hotspots"]) {
+    if (hotspot["line"] == line) return hotspot;
+  }
+  throw Error("there is no hot spot at line " + line.dump());
+}
+
+}  // namespace
+
+void expect_zoo_counts(const Json& zoo) {
+  ASSERT_THAT(zoo, SizeIs(12));
+  const auto of = [&](const char* kernel, const char* name) { return metric(named(zoo, kernel), name); };
+  EXPECT_EQ(of("vectorAdd", "smsp__inst_executed.sum"), 31'300);
+  EXPECT_DOUBLE_EQ(of("vectorAdd", "launch__waves_per_multiprocessor"), 196 / (8 * of("vectorAdd", "launch__sm_count")));
+  EXPECT_NEAR(of("streamCopy", "dram__bytes_read.sum"), 268'435'456, 2'684'354);
+  EXPECT_EQ(of("streamCopy", "smsp__inst_executed.sum"), 6'815'744);
+  EXPECT_NEAR(of("transposeNaive", "l1tex__t_sectors_pipe_lsu_mem_global_op_st.sum"), 67'108'864, 67'108);
+  EXPECT_NEAR(of("transposeTiled<0>", "l1tex__data_pipe_lsu_wavefronts_mem_shared_op_ld.sum") /
+                  of("transposeTiled<0>", "smsp__inst_executed_op_shared_ld.sum"), 32, 0.5);
+  EXPECT_EQ(of("fmaChain", "smsp__sass_thread_inst_executed_op_ffma_pred_on.sum"), 17'179'869'184);
+  EXPECT_EQ(of("accidentalDouble", "smsp__sass_thread_inst_executed_op_dfma_pred_on.sum"), 1'073'741'824);
+  EXPECT_EQ(of("sharedHog", "launch__occupancy_limit_shared_mem"), 2);
+  EXPECT_EQ(of("sharedHog", "sm__maximum_warps_per_active_cycle_pct"), 12.5);
+  EXPECT_NEAR(of("localArray", "dram__bytes_write.sum"), 1.87e9, 0.25e9);
+  EXPECT_LT(of("atomicPileUp", "sm__throughput.avg.pct_of_peak_sustained_elapsed"), 2);
+  EXPECT_LT(of("atomicPileUp", "gpu__compute_memory_throughput.avg.pct_of_peak_sustained_elapsed"), 2);
+  EXPECT_NEAR(of("increment", "dram__bytes_read.sum"), 16'777'216, 167'772);
+}
+
+void expect_zoo_findings(const Json& zoo) {
+  expect_first(zoo, "vectorAdd", "small-grid");
+  expect_first(zoo, "streamCopy", "at-memory-roof");
+  expect_first(zoo, "transposeNaive", "uncoalesced-global", Json(48));
+  expect_first(zoo, "transposeTiled<0>", "bank-conflicts", Json(61));
+  expect_first(zoo, "fmaChain", "at-compute-roof");
+  expect_first(zoo, "accidentalDouble", "fp64-in-fp32", Json(76));
+  expect_first(zoo, "hotSpots", "divergence", AnyOf(Json(86), Json(88)));
+  expect_first(zoo, "sharedHog", "low-occupancy");
+  expect_first(zoo, "localArray", "local-memory");
+  expect_first(zoo, "atomicPileUp", "atomic-contention", Json(110));
+  expect_no_line_finding(zoo, "streamCopy");
+  expect_no_line_finding(zoo, "transposeTiled<1>");
+  EXPECT_EQ(finding(named(zoo, "hotSpots"), "uncoalesced-global")["line"], 90);
+  EXPECT_THAT(named(zoo, "sharedHog")["findings"][0]["message"], HasSubstr("limited by shared memory"));
+  for (const char* wasteful : {"transposeNaive", "transposeTiled<0>", "accidentalDouble", "hotSpots", "localArray"}) {
+    for (const char* roof : {"at-memory-roof", "at-compute-roof"}) EXPECT_EQ(finding(named(zoo, wasteful), roof), nullptr) << wasteful;
+  }
+}
+
+void expect_zoo_source_data(const Json& zoo) {
+  for (const Json& launch : zoo) {
+    SCOPED_TRACE(launch["kernel"].dump() + launch["no_source"].dump());
+    const Json& sampling = launch.at("sampling");
+    EXPECT_EQ(launch.at("instruction_counts")["executed"], metric(launch, "smsp__inst_executed.sum"));
+    EXPECT_GE(sampling["attributed"], 500);
+    EXPECT_GE(sampling["attributed"], 0.99 * sampling["total"].get<double>());
+    EXPECT_EQ(sampling["blamed"].get<int>() + sampling["unblamed"].get<int>(), sampling["attributed"]);
+  }
+  for (const int line : {84, 86, 88, 90}) EXPECT_GT(hotspot_at(named(zoo, "hotSpots"), line)["samples"], 0);
+  const Json padded = named(zoo, "transposeTiled<1>")["instruction_counts"];
+  EXPECT_EQ(padded["shared_wavefronts"], padded["ideal_shared_wavefronts"]);
+}
+
+void expect_planted_findings(const Json& planted) {
+  expect_first(planted, "arrayOfStructs", "uncoalesced-global", marked_line("stride"));
+  expect_first(planted, "fourWayConflict", "bank-conflicts", marked_line("conflict"));
+  expect_first(planted, "sumToOne", "atomic-contention", marked_line("global atomic"));
+  expect_first(planted, "sharedHistogram", "atomic-contention", marked_line("shared atomic"));
+  expect_first(planted, "unevenLoop", "divergence", marked_line("uneven"));
+  expect_first(planted, "realDouble", "at-compute-roof");
+  for (const char* kernel : {"spreadAtomics", "realDouble", "floatLiterals", "lateUse"}) expect_no_line_finding(planted, kernel);
+  EXPECT_EQ(named(planted, "caller")["hotspots"][0]["line"], marked_line("called"));
+
+  const Json load = hotspot_at(named(planted, "lateUse"), marked_line("load"));
+  const Json use = hotspot_at(named(planted, "lateUse"), marked_line("use"));
+  EXPECT_GT(use["stalls"]["long_scoreboard"], load["samples"]);
+  EXPECT_GE(load["blamed"], use["stalls"]["long_scoreboard"]);
+}
+
+void expect_ladder_advice(const Json& matmul) {
+  const std::tuple<const char*, const char*, const char*> rungs[] = {{"uncoalesced", "uncoalesced-global", "neighbouring addresses"},
+                                                                     {"coalesced", "cache-rereads", "shared memory"},
+                                                                     {"tiled", "shared-rereads", "registers"},
+                                                                     {"registerBlocked", "tensor-cores-unused", "cuBLAS"}};
+  for (const auto& [kernel, rule, next_step] : rungs) {
+    expect_first(matmul, kernel, rule);
+    EXPECT_THAT(named(matmul, kernel)["findings"][0]["message"], HasSubstr(next_step));
+  }
+  EXPECT_EQ(finding(matmul.back(), "tensor-cores-unused"), nullptr);
+}
+
+}  // namespace warpscope::test

@@ -1,0 +1,71 @@
+#pragma once
+
+#include <gmock/gmock.h>
+
+#include <filesystem>
+#include <nlohmann/json.hpp>
+
+#include "cli/process.h"
+
+namespace warpscope::test {
+
+using Json = nlohmann::json;
+using Words = std::vector<std::string>;
+using testing::Contains;
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::IsEmpty;
+using testing::Not;
+using testing::SizeIs;
+
+std::string in_build(const std::string& path);
+std::string in_source(const std::string& path);
+inline std::string program(const std::string& name) { return in_build("programs/" + name); }
+inline std::string fixture(const std::string& name) { return in_source("tests/fixtures/" + name + ".wsrep"); }
+
+struct Result {
+  int status = 0;
+  std::string out;
+  std::string err;
+  double seconds = 0;
+
+  [[nodiscard]] Json json() const;
+  // The rows of CSV output, as scripts read them: by position, leaving out the lines that begin with "==".
+  [[nodiscard]] std::vector<Words> csv() const;
+};
+std::ostream& operator<<(std::ostream& out, const Result& result);
+
+// A test that runs commands in an empty folder of its own.
+class CommandTest : public testing::Test {
+ protected:
+  // In the command, `warpscope` is the one that was built.
+  [[nodiscard]] Result shell(const std::string& command) const;
+  [[nodiscard]] Result warpscope(const Words& arguments) const;
+  [[nodiscard]] std::string path(const std::string& name) const { return folder_.path() / "work" / name; }
+  void write(const std::string& name, const std::string& content) const;
+
+ private:
+  cli::TemporaryFolder folder_;
+};
+
+bool has_gpu();
+
+class GpuTest : public CommandTest {
+ protected:
+  void SetUp() override {
+    if (!has_gpu()) GTEST_SKIP() << "there is no GPU";
+  }
+  // The launches of a run that must succeed.
+  [[nodiscard]] Json launches(Words arguments) const;
+};
+
+// The first entry of a JSON list of launches whose kernel has this name.
+Json named(const Json& launches, const std::string& kernel);
+// The first finding of this rule, or null.
+Json finding(const Json& launch, const std::string& rule);
+std::string first_rule(const Json& launch);
+double metric(const Json& launch, const std::string& name);
+// The number that follows some words in a text.
+double number_after(const std::string& text, const std::string& words);
+
+}  // namespace warpscope::test
