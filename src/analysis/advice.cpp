@@ -12,7 +12,7 @@ namespace {
 constexpr double kLeastGain = 0.05;
 
 // Whichever of bandwidth and arithmetic is nearer its peak.
-std::string rate_against_peak(const Evidence& evidence) {
+std::string rate_against_peak(const Evidence& evidence, std::string_view headline) {
   std::string words;
   double best = -1;
   const auto offer = [&](double rate, double peak, std::string_view unit, std::string_view what) {
@@ -25,13 +25,13 @@ std::string rate_against_peak(const Evidence& evidence) {
 
   const Unit unit = evidence.load.busiest();
   if (unit == Unit::kDram || evidence.load[unit] < std::max(best + 0.1, kBusy / 2)) return words;
-  return fmt::format("{} at {} of peak{}{}", name_of(unit), say_percent(evidence.load[unit]), words.empty() ? "" : "; ", words);
+  return fmt::format("{}{} of peak{}{}", headline.ends_with(name_of(unit)) ? "" : fmt::format("{} at ", name_of(unit)), say_percent(evidence.load[unit]), words.empty() ? "" : "; ", words);
 }
 
 std::string verdict_of(const Evidence& evidence, const std::vector<Finding>& findings) {
   const std::string& missing = evidence.view.launch.not_measured;
   const bool has_lead = !findings.empty() && findings.front().rank < Rank::kMinor;
-  const std::string rate = rate_against_peak(evidence);
+  const std::string rate = rate_against_peak(evidence, has_lead ? findings.front().headline : "");
   if (!has_lead && rate.empty()) return missing.empty() ? "" : "Not measured";
   std::string verdict = has_lead ? findings.front().headline : "Nothing stands out";
   if (const std::optional<SourceLine> line = has_lead ? findings.front().line : std::nullopt) {

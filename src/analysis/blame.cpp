@@ -56,9 +56,15 @@ double weight_of(const InstructionProfile& producer, std::size_t distance, bool 
   return static_cast<double>(counted ? counts.executed : sampled_issues) * std::max(excess, 1.0) / static_cast<double>(distance);
 }
 
+void charge(InstructionProfile& cause, const std::string& reason, std::uint64_t samples) {
+  cause.blamed += samples;
+  cause.blamed_stalls[reason] += samples;
+}
+
 // Returns false if no producer can have caused the stall.
-bool apportion(std::span<InstructionProfile> function, const Distances& producers, bool is_long, std::uint64_t samples,
+bool apportion(std::span<InstructionProfile> function, const Distances& producers, const std::string& reason, std::uint64_t samples,
                bool counted) {
+  const bool is_long = reason == "long_scoreboard";
   std::map<std::size_t, double> weights;
   double left_weight = 0;
   for (const auto& [at, distance] : producers) {
@@ -69,7 +75,7 @@ bool apportion(std::span<InstructionProfile> function, const Distances& producer
   for (std::size_t left = weights.size(); const auto& [at, weight] : weights) {
     const double exact = static_cast<double>(samples) * std::clamp(weight / left_weight, 0.0, 0.999999);
     const std::uint64_t part = --left == 0 ? samples : std::min(samples, static_cast<std::uint64_t>(exact + 0.5));
-    function[at].blamed += part;
+    charge(function[at], reason, part);
     function[at].blame_inferred |= weights.size() > 1 && part > 0;
     samples -= part;
     left_weight = std::max(left_weight - weight, 1e-300);
@@ -87,7 +93,9 @@ std::uint64_t assign_blame(std::span<InstructionProfile> function, bool known_la
     std::optional<Distances> producers;
     for (const auto& [reason, samples] : function[at].stalls) {
       if (!reason.ends_with("_scoreboard")) {
-        function[at].blamed += samples;
+        // A warp that waits at a barrier or at its exit is sampled on the instruction after it.
+        const bool one_back = at > 0 && (reason == "barrier" || reason == "drain") && sass::is_one_of(function[at - 1].code, {"BAR", "EXIT"});
+        charge(function[one_back ? at - 1 : at], reason, samples);
         continue;
       }
       if (!producers) {
@@ -97,7 +105,7 @@ std::uint64_t assign_blame(std::span<InstructionProfile> function, bool known_la
           if (((boards.waits | boards.waits_partly) & board) != 0) find_producers(function, before, at, board, *producers);
         }
       }
-      if (!apportion(function, *producers, reason == "long_scoreboard", samples, counted)) unblamed += samples;
+      if (!apportion(function, *producers, reason, samples, counted)) unblamed += samples;
     }
   }
   return unblamed;

@@ -29,7 +29,7 @@ std::optional<Finding> divergence(const Evidence& evidence) {
       "Make the threads of a warp take the same path: branch on the warp's index and not the thread's, or sort the work by kind first.";
   constexpr double kLeastIdle = 0.2;
   // Tensor kernels leave single threads to drive copies and barriers, on purpose.
-  if (evidence.load[Unit::kTensor] > 0.05 || !evidence.view.is_kernel()) return std::nullopt;
+  if (evidence.load.uses_tensor_cores() || !evidence.view.is_kernel()) return std::nullopt;
   const std::uint64_t threads = std::max<std::uint64_t>(evidence.view.launch.shape.block.volume(), 1);
   const double lanes = static_cast<double>(threads) / static_cast<double>(divide_up(threads, 32));
   if (evidence.has_counts()) {
@@ -46,9 +46,10 @@ std::optional<Finding> divergence(const Evidence& evidence) {
                       .line = waste.line},
                      evidence.load, arithmetic_units(), idle, waste.sample_share);
   }
-  static const Formula kActive("smsp__thread_inst_executed.sum / smsp__inst_executed.sum");
+  // This counter costs no pass. It also counts branches that are not taken as idle, so it must be well below full.
+  static const Formula kActive("sm__thread_inst_executed_pred_on_realtime.sum|smsp__thread_inst_executed.sum / sm__inst_executed.sum");
   const std::optional<double> active = evidence.view(kActive);
-  if (!active || *active > (1 - kLeastIdle) * lanes) return std::nullopt;
+  if (!active || *active > 0.7 * lanes) return std::nullopt;
   return with_gain({.headline = kHeadline,
                     .message = fmt::format("An instruction runs with {:.1f} of a warp's 32 threads on average. {}", *active, kRemedy),
                     .wants_source = true},
@@ -111,7 +112,7 @@ std::optional<Finding> conversions(const Evidence& evidence) {
 // A matrix product is mostly multiply-adds whose operands keep coming from shared memory.
 std::optional<Finding> tensor_cores_unused(const Evidence& evidence) {
   const Load& load = evidence.load;
-  if (!evidence.has_counts() || !load.complete() || load[Unit::kTensor] > 0) return std::nullopt;
+  if (!evidence.has_counts() || !load.complete() || load.uses_tensor_cores()) return std::nullopt;
   const Waste products = executions_of(*evidence.source, [](const Instruction& code) { return sass::is_one_of(code, {"FFMA", "HFMA2"}); });
   const double loads = executions_of(*evidence.source, [](const Instruction& code) { return sass::opcode(code) == "LDS"; }).total;
   const double share = products.total / static_cast<double>(evidence.source->sum.counts.executed);

@@ -59,7 +59,7 @@ std::optional<Finding> low_theoretical_occupancy(const Evidence& evidence) {
   // More room does not help a grid that already fits.
   if (!occupancy || occupancy->fraction > 0.5 || occupancy->waves <= 1 || evidence.load.highest() >= kBusy) return std::nullopt;
   // Tensor kernels spend registers and shared memory on purpose, and hide latency by pipelining.
-  const bool by_design = evidence.load[Unit::kTensor] > 0.1;
+  const bool by_design = evidence.load.uses_tensor_cores();
   return Finding{.rank = by_design ? Rank::kSymptom : Rank::kCause,
                  .headline = fmt::format("Too few warps, limited by {}", occupancy->limiter()),
                  .message = fmt::format("Theoretical occupancy is {}: {} {} per SM, limited by {}. That is too few warps "
@@ -124,7 +124,7 @@ std::optional<Finding> exposed_barrier(const Evidence& evidence) {
                                  ? shares_of(evidence.source->sum.stalls) : counted_stall_shares(evidence.view);
   const auto barrier = std::ranges::find(stalls, "barrier", [](const auto& entry) { return entry.first; });
   if (!occupancy || occupancy->blocks > 2 || barrier == stalls.end() || barrier->second < 0.25 ||
-      evidence.load.highest() >= kBusy || evidence.load[Unit::kTensor] > 0.1) {
+      evidence.load.highest() >= kBusy || evidence.load.uses_tensor_cores()) {
     return std::nullopt;
   }
   return Finding{.headline = "Too few blocks per SM to hide a barrier",

@@ -73,12 +73,8 @@ std::optional<Finding> dominant_stall(const Evidence& evidence) {
   const std::string& reason = shares[0].first;
   const StallMeaning meaning = meaning_of(reason);
   if (meaning.remedy.empty()) return std::nullopt;
-  // A scoreboard stall shows at the instruction that waits, so look for where it has been blamed.
   const Waste waste = !sampled ? Waste{} : locate_waste(*evidence.source, [&](const InstructionProfile& each) {
-    double stayed = 0;
-    for (const auto& [other, count] : each.stalls) stayed += other.ends_with("_scoreboard") ? 0 : static_cast<double>(count);
-    if (reason.ends_with("_scoreboard")) return static_cast<double>(each.blamed) - stayed;
-    return each.stalls.contains(reason) ? static_cast<double>(each.stalls.at(reason)) : 0;
+    return each.blamed_stalls.contains(reason) ? static_cast<double>(each.blamed_stalls.at(reason)) : 0;
   });
   return Finding{.rank = Rank::kSymptom,
                  .headline = fmt::format("Stalled: {}", meaning.words),

@@ -68,10 +68,11 @@ std::optional<Finding> uncoalesced_global(const Evidence& evidence) {
   std::string worst;
   for (const auto& [operation, words] : {std::pair{"ld", "load"}, std::pair{"st", "store"}}) {
     const std::optional<double> touched = sectors(view, "global", operation);
-    const auto requests = view[fmt::format("l1tex__t_requests_pipe_lsu_mem_global_op_{}.sum", operation)];
+    const auto requests = view[fmt::format("smsp__inst_executed_op_global_{}.sum", operation)];
     if (!touched || !requests) return std::nullopt;
     total += *touched;
-    if (*touched <= (kMostNeeded + 2) * *requests || *requests <= 0) continue;
+    // With more than a sector for each thread, some came from generic or asynchronous accesses, which were not counted.
+    if (*touched <= (kMostNeeded + 2) * *requests || *touched > 32.1 * *requests) continue;
     wasted += *touched - kMostNeeded * *requests;
     worst += fmt::format("A warp's global {} touches {:.1f} sectors on average. ", words, *touched / *requests);
   }
@@ -127,8 +128,10 @@ std::optional<Finding> local_memory(const Evidence& evidence) {
       global += sectors(view, "global", operation).value_or(0);
     }
   }
-  if (waste.total <= kLeastWaste * (waste.total + global)) return std::nullopt;
-  const double share = waste.total / (waste.total + global);
+  // A wavefront of shared memory carries four sectors.
+  const double others = global + 4 * view["l1tex__data_pipe_lsu_wavefronts_mem_shared.sum"].value_or(0);
+  if (waste.total <= kLeastWaste * (waste.total + others)) return std::nullopt;
+  const double share = waste.total / (waste.total + others);
   return with_gain({.headline = "Slowed by local memory",
                     .message = fmt::format("{} uses local memory.{} In all that is {}, or {} of the traffic through L1, for {} bytes in each "
                                            "thread. An array lives there if it is indexed at run time: unroll its loops so that "

@@ -18,6 +18,7 @@ struct InstructionProfile : Heat {
   std::string function;
   Instruction code;
   std::optional<SourceLine> line;  // The user's own.
+  Stalls blamed_stalls;
   bool blame_inferred = false;     // Some of its blame is a share of a stall with several possible causes.
 };
 

@@ -42,7 +42,8 @@ Waste locate_waste(const SourceProfile& source, const WasteOf& waste_of) {
 
 Finding with_gain(Finding finding, const Load& load, std::vector<Unit> relieved, double removed, double sample_share) {
   double exposure = sample_share;
-  for (const Unit unit : relieved) exposure = std::max(exposure, load[unit]);
+  const bool limited_elsewhere = load[load.busiest()] >= kBusy && std::ranges::count(relieved, load.busiest()) == 0;
+  for (const Unit unit : relieved) exposure = std::max(exposure, limited_elsewhere ? 0 : load[unit]);
   finding.gain = std::clamp(removed * exposure, 0.0, load.headroom(relieved, removed));
   finding.gain_is_local = !load.complete();
   if (removed >= 0.2) finding.wastes = std::move(relieved);

@@ -53,7 +53,7 @@ void write_bash(std::ostream& out) {
     flags += fmt::format(" --{}", option.name);
     if (!choices_of(option).empty()) out << fmt::format("    --{}) words='{}' ;;\n", option.name, fmt::join(choices_of(option), " "));
   });
-  out << "    --set) words=$(\"$1\" --list-sets | awk 'NR > 3 && !/^-/ {print $1}') ;;\n"
+  out << "    --set) words=$(\"$1\" --list-sets | awk 'NR > 3 && /^[a-z]/ {print $1}') ;;\n"
       << "    *) if [[ $word == -* ]]; then words='" << flags << "'; elif ((COMP_CWORD == 1)); then words='" << verb_names() << "'; fi ;;\n"
       << "  esac\n  mapfile -t COMPREPLY < <(compgen -W \"$words\" -- \"$word\")\n}\ncomplete -o default -F _warpscope warpscope\n";
 }

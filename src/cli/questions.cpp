@@ -22,7 +22,9 @@ void list_sets(const Arguments& arguments, Console& console) {
     for (const std::string& set : section.sets) sets[set].push_back(section.identifier);
   }
   TextTable table({"Identifier", "Sections"}, "ll");
-  for (const auto& [set, sections] : sets) table.add({set, fmt::format("{}", fmt::join(sections, ", "))});
+  for (const auto& [set, sections] : sets) {
+    for (const std::string& section : sections) table.add({&section == sections.data() ? set : "", section});
+  }
   table.print(console.results(), 0);
 }
 

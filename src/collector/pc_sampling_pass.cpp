@@ -38,9 +38,9 @@ std::uint64_t cycles_of(const Operation& operation, const DeviceInfo& device) {
 }
 
 // Changing the period costs 150 ms, so there are few: every third power of two, for 128 to 1,024 samples on each SM.
-// Below 2^7 the hardware drops a large share of its samples.
+// Below 2^8 the hardware drops a large share of its samples.
 std::uint32_t period_for(std::uint64_t cycles) {
-  std::uint32_t exponent = 7;
+  std::uint32_t exponent = 8;
   while (exponent < 28 && cycles >> exponent > 1024) exponent += 3;
   return exponent;
 }

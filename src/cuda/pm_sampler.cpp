@@ -82,6 +82,8 @@ PmSampler::Batch PmSampler::read(const std::function<bool(const PmSample&)>& wan
   info.pCounterDataImage = counter_data_.data();
   info.counterDataImageSize = counter_data_.size();
   check(cupti().cuptiPmSamplingGetCounterDataInfo(&info), "count PM samples");
+  if (std::getenv("WSDEBUG")) std::fprintf(stderr, "pm: result %d reason %d overflow %d total %zu populated %zu completed %zu\n", result, decode.decodeStopReason, decode.overflow, info.numTotalSamples, info.numPopulatedSamples, info.numCompletedSamples); //DEBUG
+  batch.more |= decode.decodeStopReason != CUPTI_PM_SAMPLING_DECODE_STOP_REASON_END_OF_RECORDS && info.numCompletedSamples > 0;
   for (std::size_t index = 0; index < info.numCompletedSamples; ++index) {
     auto times = WARPSCOPE_PARAMS(CUpti_PmSampling_CounterData_GetSampleInfo_Params);
     times.pPmSamplingObject = object_.get();
