@@ -29,35 +29,6 @@ void repeat_until_done(cuda::RangeProfiler& profiler, const cuda::CounterConfig&
   }
 }
 
-class KernelReplay final : public LiveMeasurement {
- public:
-  KernelReplay(Session& session, CounterDesk& desk, cuda::CudaDevice& device, LaunchId row)
-      : session_(session), desk_(desk), metrics_(desk.metrics_of(device)), row_(row) {
-    if (metrics_.groups.empty()) throw Error("the device heap is in use, so source-level data cannot be collected");
-    desk.take_turn(device, kLongestWaitForTurn);
-    profiler_ = &desk.start_first_pass(device, [&](cuda::RangeProfiler& profiler) {
-      profiler.configure(metrics_.groups.front(), Style::kEachKernelByCupti, 1);
-    });
-  }
-  KernelReplay(const KernelReplay&) = delete;
-  KernelReplay& operator=(const KernelReplay&) = delete;
-  ~KernelReplay() override { desk_.release(); }
-
-  void finish() override {
-    profiler_->stop();
-    const std::size_t only_range = 0;
-    const auto values = evaluate_ranges(metrics_.groups.front(), profiler_->decode(1), std::span(&only_range, 1));
-    session_.sink.emit(record::Values{row_, metrics_.widen(0, values.front()), metrics_.passes});
-  }
-
- private:
-  Session& session_;
-  CounterDesk& desk_;
-  const DeviceMetrics& metrics_;
-  LaunchId row_;
-  cuda::RangeProfiler* profiler_ = nullptr;
-};
-
 }  // namespace
 
 void CuptiInstruments::take_turn(Device& device) {
@@ -202,10 +173,6 @@ void CuptiInstruments::measure_range(Device& target, LaunchId row, const std::fu
   }
   session_.sink.emit(result);
   desk_.note_use();
-}
-
-std::unique_ptr<LiveMeasurement> CuptiInstruments::measure_live(Device& device, LaunchId row) {
-  return std::make_unique<KernelReplay>(session_, desk_, real(device), row);
 }
 
 }  // namespace warpscope::collector

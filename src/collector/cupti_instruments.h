@@ -13,7 +13,6 @@ class CuptiInstruments final : public Instruments {
   void measure(const Slice& slice) override;
   void measure_range(Device& device, LaunchId row, const std::function<void()>& rewind,
                      const std::function<void()>& run) override;
-  std::unique_ptr<LiveMeasurement> measure_live(Device& device, LaunchId row) override;
   [[nodiscard]] bool holds_counters() const override { return desk_.holds_turn(); }
   void release_counters() noexcept override { desk_.release(); }
   void before_context_ends() override { pc_sampling_.unload_copies(); }

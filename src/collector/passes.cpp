@@ -16,7 +16,7 @@ constexpr Duration kUntilTheWatchdog = 24h;
 
 // Runs the slice with the trace on, and returns when each of its kernels ran. Empty if the trace is incomplete.
 std::vector<std::pair<const Operation*, Timing>> run_traced(Session& session, const Slice& slice,
-                                                            const std::function<void()>& before_first) {
+                                                            const std::function<void()>& before_first, const std::function<void()>& after_last) {
   cuda::ActivityTracer& tracer = cuda::ActivityTracer::instance();
   std::vector<std::pair<const Operation*, Timing>> times;
   run_slice(
@@ -29,6 +29,7 @@ std::vector<std::pair<const Operation*, Timing>> run_traced(Session& session, co
         launch_as_planned(session, real(slice.device), operation);
         times.emplace_back(&operation, Timing{});
       });
+  after_last();
   std::vector<TraceRecord> records = tracer.drain(true);
   tracer.set_enabled(false);
   // Kernels that a kernel launches have no call of their own.
@@ -82,7 +83,7 @@ void repeat_for_spread(Session& session, const Slice& slice) {
   constexpr int kRepeats = 3;
   std::map<LaunchId, std::vector<std::uint64_t>> durations;
   for (int repeat = 0; repeat < kRepeats; ++repeat) {
-    for (const auto& [operation, timing] : run_traced(session, slice, [] {})) {
+    for (const auto& [operation, timing] : run_traced(session, slice, [] {}, [] {})) {
       if (operation->row) durations[*operation->row].push_back(timing.duration_ns());
     }
   }
@@ -92,15 +93,14 @@ void repeat_for_spread(Session& session, const Slice& slice) {
 void sample_on_timer(Session& session, const Slice& slice, const std::string& chip) {
   constexpr std::uint64_t kShortestIntervalNs = 2000;
   constexpr std::uint64_t kEvictionNs = 70'000;
-  constexpr std::uint64_t kSamplesPerSlice = 8000;
+  constexpr std::uint64_t kSamplesPerSlice = 2000;
   std::uint64_t total_ns = 0;
   for (const Operation* operation : slice.operations) total_ns += operation->duration_ns() + kEvictionNs;
   const cuda::CounterConfig config = cuda::configure_timed(chip, session.plan.metrics.timed);
   cuda::PmSampler sampler(real(slice.device).info(), config, 64 * kMiB);
   sampler.set_interval(std::max(kShortestIntervalNs, total_ns / kSamplesPerSlice));
 
-  auto times = run_traced(session, slice, [&] { sampler.start(); });
-  sampler.stop();
+  auto times = run_traced(session, slice, [&] { sampler.start(); }, [&] { sampler.stop(); });
   std::erase_if(times, [](const auto& each) { return !each.first->row; });
   // A sample belongs to the kernel that its middle falls in.
   const auto owner_of = [&](const cuda::PmSample& sample) {
@@ -110,17 +110,15 @@ void sample_on_timer(Session& session, const Slice& slice, const std::string& ch
   };
 
   std::map<const Operation*, TimeSeries> series;
-  for (bool more = true; more;) {
-    const auto batch = sampler.read([&](const cuda::PmSample& sample) { return owner_of(sample) != times.end(); });
-    more = batch.more;
-    for (const cuda::PmSample& sample : batch.samples) {
-      const auto& [operation, timing] = *owner_of(sample);
-      const std::uint64_t since_start = std::max(sample.start_ns, timing.start_ns) - timing.start_ns;
-      for (std::size_t index = 0; index < config.metrics.size(); ++index) {
-        series[operation][config.metrics[index]].push_back({since_start, sample.values[index]});
-      }
+  const auto batch = sampler.read([&](const cuda::PmSample& sample) { return owner_of(sample) != times.end(); });
+  for (const cuda::PmSample& sample : batch.samples) {
+    const auto& [operation, timing] = *owner_of(sample);
+    const std::uint64_t since_start = std::max(sample.start_ns, timing.start_ns) - timing.start_ns;
+    for (std::size_t index = 0; index < config.metrics.size(); ++index) {
+      series[operation][config.metrics[index]].push_back({since_start, sample.values[index]});
     }
   }
+  if (batch.lost_some || times.empty()) throw Error("the timer's samples or the trace were incomplete");
   for (const Operation* operation : slice.operations) {
     if (!operation->row) continue;
     TimeSeries& own = series[operation];

@@ -9,7 +9,7 @@ namespace warpscope::collector {
 namespace {
 
 constexpr std::uint64_t kFirstIntervalNs = 10'000;
-constexpr std::uint64_t kLongestBacklogNs = 250'000'000;
+constexpr std::uint64_t kLongestBacklog = cuda::PmSampler::kMostSamples / 4;
 // The trace is read ten times a second, so work that ended this long ago has been heard of.
 constexpr std::uint64_t kTraceDelayNs = 500'000'000;
 constexpr std::uint64_t kTrackStepNs = 100'000;
@@ -64,11 +64,11 @@ void SurveySampler::add_work(const Timing& timing, std::optional<LaunchId> row) 
   if (!failed_) cutter_.add_work(timing, row);
 }
 
-bool SurveySampler::read_batch() {
+void SurveySampler::read_batch() {
   const auto start = Clock::now();
   cuda::PmSampler::Batch batch = sampler_.read([](const cuda::PmSample&) { return true; });
-  if (batch.samples.empty()) return batch.more;
-  if (batch.more) {
+  if (batch.samples.empty()) return;
+  if (batch.samples.size() > kLongestBacklog / 8) {
     cost_per_sample_ns_ = static_cast<double>(Duration(Clock::now() - start).count()) / static_cast<double>(batch.samples.size());
   }
   sink_.emit(record::Series{std::nullopt, ordinal_, tracks_of(config_, batch.samples)});
@@ -82,18 +82,15 @@ bool SurveySampler::read_batch() {
     cutter_.add_sample({sample.start_ns, sample.end_ns, std::move(sample.values)});
   }
   if (lost > 0) sink_.emit(record::Lost{"counter samples", lost});
-  return batch.more;
 }
 
 // The interval can change only while the sampler is stopped and empty, so each widening leaves a gap.
 void SurveySampler::widen_interval() {
   sampler_.stop();
-  while (read_batch()) {
-  }
+  read_batch();
   interval_ns_ = std::max(2 * interval_ns_, round_up(static_cast<std::uint64_t>(2 * cost_per_sample_ns_), kFirstIntervalNs));
   sampler_.set_interval(interval_ns_);
   sampler_.start();
-  restarted_ns_ = cuda::trace_clock_ns();
 }
 
 void SurveySampler::cut(std::uint64_t until_ns) {
@@ -107,15 +104,13 @@ void SurveySampler::run(const std::stop_token& stop) {
   const OwnCalls own;
   try {
     while (!stop.stop_requested()) {
-      const bool more = read_batch();
-      const std::uint64_t now = cuda::trace_clock_ns();
-      if (more && now > std::max(decoded_until_ns_, restarted_ns_) + kLongestBacklogNs) widen_interval();
-      cut(std::min(decoded_until_ns_, now - kTraceDelayNs));
-      if (!more) std::this_thread::sleep_for(std::chrono::milliseconds(20));
+      std::this_thread::sleep_for(std::chrono::milliseconds(10));
+      if (stop.stop_requested()) break;
+      sampler_.backlog() > kLongestBacklog ? widen_interval() : read_batch();
+      cut(std::min(decoded_until_ns_, cuda::trace_clock_ns() - kTraceDelayNs));
     }
     sampler_.stop();
-    while (read_batch()) {
-    }
+    read_batch();
     cut(std::numeric_limits<std::uint64_t>::max());
   } catch (const std::exception& error) {
     sink_.emit(record::Notice{true, std::string("counter sampling stopped: ") + error.what()});

@@ -20,8 +20,7 @@ class SurveySampler {
 
  private:
   void run(const std::stop_token& stop);
-  // Returns whether more samples are waiting.
-  bool read_batch();
+  void read_batch();
   void widen_interval();
   void cut(std::uint64_t until_ns);
 
@@ -31,7 +30,6 @@ class SurveySampler {
   cuda::PmSampler sampler_;
   std::uint64_t interval_ns_;
   std::uint64_t decoded_until_ns_ = 0;
-  std::uint64_t restarted_ns_ = 0;
   bool sampled_any_ = false;
   std::atomic<bool> failed_ = false;
   double cost_per_sample_ns_ = 0;

@@ -4,13 +4,6 @@
 #include <utility>
 
 namespace warpscope::cuda {
-namespace {
-
-// Each takes 24 KB once it is decoded.
-constexpr std::uint32_t kSamplesPerBatch = 1024;
-
-}  // namespace
-
 void PmSampler::Disable::operator()(CUpti_PmSampling_Object* object) const noexcept {
   auto params = WARPSCOPE_PARAMS(CUpti_PmSampling_Disable_Params);
   params.pPmSamplingObject = object;
@@ -38,21 +31,39 @@ void PmSampler::set_interval(std::uint64_t interval_ns) {
   params.triggerMode = cycles_per_ns_ ? CUPTI_PM_SAMPLING_TRIGGER_MODE_GPU_SYSCLK_INTERVAL
                                       : CUPTI_PM_SAMPLING_TRIGGER_MODE_GPU_TIME_INTERVAL;
   check(cupti().cuptiPmSamplingSetConfig(&params), "configure PM sampling");
+  interval_ns_ = interval_ns;
+}
 
+std::uint64_t PmSampler::backlog() const {
+  return static_cast<std::uint64_t>(Duration(stopped_at_.value_or(Clock::now()) - read_at_).count()) / interval_ns_;
+}
+
+// CUPTI 13.0 throws away whatever does not fit the image, so it must hold all that has gathered.
+void PmSampler::prepare_image() {
+  constexpr std::uint64_t kStep = 256;
   std::vector<const char*> names = config_.names();
   auto size = WARPSCOPE_PARAMS(CUpti_PmSampling_GetCounterDataSize_Params);
   size.pPmSamplingObject = object_.get();
   size.pMetricNames = names.data();
   size.numMetrics = names.size();
-  size.maxSamples = kSamplesPerBatch;
+  // Clearing the image takes time too, in which more samples come.
+  size.maxSamples = static_cast<std::uint32_t>(std::min(kMostSamples, round_up((stopped_at_ ? 1 : 3) * backlog() + kStep, kStep)));
   check(cupti().cuptiPmSamplingGetCounterDataSize(&size), "size the PM samples");
   counter_data_.resize(size.counterDataSize);
+
+  auto clear = WARPSCOPE_PARAMS(CUpti_PmSampling_CounterDataImage_Initialize_Params);
+  clear.pPmSamplingObject = object_.get();
+  clear.counterDataSize = counter_data_.size();
+  clear.pCounterData = counter_data_.data();
+  check(cupti().cuptiPmSamplingCounterDataImageInitialize(&clear), "prepare for PM samples");
 }
 
 void PmSampler::start() {
   auto params = WARPSCOPE_PARAMS(CUpti_PmSampling_Start_Params);
   params.pPmSamplingObject = object_.get();
   check(cupti().cuptiPmSamplingStart(&params), "start PM sampling");
+  read_at_ = Clock::now();
+  stopped_at_.reset();
   skip_first_ = true;  // The first sample has no true start.
 }
 
@@ -60,30 +71,25 @@ void PmSampler::stop() {
   auto params = WARPSCOPE_PARAMS(CUpti_PmSampling_Stop_Params);
   params.pPmSamplingObject = object_.get();
   check(cupti().cuptiPmSamplingStop(&params), "stop PM sampling");
+  stopped_at_ = Clock::now();
 }
 
 PmSampler::Batch PmSampler::read(const std::function<bool(const PmSample&)>& wanted) {
-  auto clear = WARPSCOPE_PARAMS(CUpti_PmSampling_CounterDataImage_Initialize_Params);
-  clear.pPmSamplingObject = object_.get();
-  clear.counterDataSize = counter_data_.size();
-  clear.pCounterData = counter_data_.data();
-  check(cupti().cuptiPmSamplingCounterDataImageInitialize(&clear), "prepare for PM samples");
-
+  prepare_image();
+  read_at_ = stopped_at_.value_or(Clock::now());
   auto decode = WARPSCOPE_PARAMS(CUpti_PmSampling_DecodeData_Params);
   decode.pPmSamplingObject = object_.get();
   decode.pCounterDataImage = counter_data_.data();
   decode.counterDataImageSize = counter_data_.size();
   const CUptiResult result = cupti().cuptiPmSamplingDecodeData(&decode);
-  Batch batch{{}, decode.decodeStopReason == CUPTI_PM_SAMPLING_DECODE_STOP_REASON_COUNTER_DATA_FULL,
-              decode.overflow != 0 || result == CUPTI_ERROR_OUT_OF_MEMORY};
-  if (!batch.overflowed) check(result, "decode PM samples");
+  const bool overflowed = decode.overflow != 0 || result == CUPTI_ERROR_OUT_OF_MEMORY;
+  if (!overflowed) check(result, "decode PM samples");
+  Batch batch{{}, overflowed || decode.decodeStopReason == CUPTI_PM_SAMPLING_DECODE_STOP_REASON_COUNTER_DATA_FULL};
 
   auto info = WARPSCOPE_PARAMS(CUpti_PmSampling_GetCounterDataInfo_Params);
   info.pCounterDataImage = counter_data_.data();
   info.counterDataImageSize = counter_data_.size();
   check(cupti().cuptiPmSamplingGetCounterDataInfo(&info), "count PM samples");
-  if (std::getenv("WSDEBUG")) std::fprintf(stderr, "pm: result %d reason %d overflow %d total %zu populated %zu completed %zu\n", result, decode.decodeStopReason, decode.overflow, info.numTotalSamples, info.numPopulatedSamples, info.numCompletedSamples); //DEBUG
-  batch.more |= decode.decodeStopReason != CUPTI_PM_SAMPLING_DECODE_STOP_REASON_END_OF_RECORDS && info.numCompletedSamples > 0;
   for (std::size_t index = 0; index < info.numCompletedSamples; ++index) {
     auto times = WARPSCOPE_PARAMS(CUpti_PmSampling_CounterData_GetSampleInfo_Params);
     times.pPmSamplingObject = object_.get();

@@ -17,19 +17,23 @@ struct PmSample {
 // Samples a one-pass configuration on a timer. No other collector may be on.
 class PmSampler {
  public:
+  // The most that one `read` can give. Each takes 24 KB.
+  static constexpr std::uint64_t kMostSamples = 16384;
+
   PmSampler(const DeviceInfo& device, CounterConfig config, std::uint64_t buffer_bytes);
 
   // Between `stop` and `start`, after the last samples have been read.
   void set_interval(std::uint64_t interval_ns);
   void start();
   void stop();
+  // About how many samples wait to be read.
+  [[nodiscard]] std::uint64_t backlog() const;
 
   struct Batch {
     std::vector<PmSample> samples;
-    bool more = false;
-    bool overflowed = false;
+    bool lost_some = false;
   };
-  // Decodes the next samples. Those that `wanted` turns down by their times are not evaluated, and are left out.
+  // Decodes all samples so far. Those that `wanted` turns down by their times are not evaluated, and are left out.
   Batch read(const std::function<bool(const PmSample&)>& wanted);
 
  private:
@@ -37,10 +41,15 @@ class PmSampler {
     void operator()(CUpti_PmSampling_Object* object) const noexcept;
   };
 
+  void prepare_image();
+
   CounterConfig config_;
   MetricCatalog catalog_;
   std::uint64_t buffer_bytes_;
   std::optional<double> cycles_per_ns_;  // Set on chips whose timer counts cycles.
+  std::uint64_t interval_ns_ = 1;
+  Clock::time_point read_at_;
+  std::optional<Clock::time_point> stopped_at_;
   Bytes counter_data_;
   bool skip_first_ = false;
   std::unique_ptr<CUpti_PmSampling_Object, Disable> object_;

@@ -3,17 +3,23 @@
 #include <algorithm>
 #include <future>
 #include <thread>
+#include <utility>
 
 namespace warpscope::cuda {
 
-RangeProfiler::RangeProfiler(CUcontext context) : context_(context) {
+RangeProfiler::RangeProfiler(CUcontext context) : context_(context) {}
+
+RangeProfiler::~RangeProfiler() { disable(); }
+
+void RangeProfiler::enable() {
   auto params = WARPSCOPE_PARAMS(CUpti_RangeProfiler_Enable_Params);
-  params.ctx = context;
+  params.ctx = context_;
   check(cupti().cuptiRangeProfilerEnable(&params), "enable the range profiler");
   object_ = params.pRangeProfilerObject;
 }
 
-RangeProfiler::~RangeProfiler() {
+void RangeProfiler::disable() noexcept {
+  if (object_ == nullptr) return;
   // A failure here has no remedy, and must not take the program down.
   if (started_) {
     auto stop = WARPSCOPE_PARAMS(CUpti_RangeProfiler_Stop_Params);
@@ -21,8 +27,20 @@ RangeProfiler::~RangeProfiler() {
     cupti().cuptiRangeProfilerStop(&stop);
   }
   auto params = WARPSCOPE_PARAMS(CUpti_RangeProfiler_Disable_Params);
-  params.pRangeProfilerObject = object_;
+  params.pRangeProfilerObject = std::exchange(object_, nullptr);
   cupti().cuptiRangeProfilerDisable(&params);
+  started_ = false;
+}
+
+// CUPTI 13.0 sizes its buffers at the first pass after Enable. Ranges past that size vanish, and are not counted as
+// dropped.
+void RangeProfiler::adopt(const Setup& setup) {
+  if (object_ == nullptr || setup.config != room_.config || setup.style != room_.style || setup.capacity > room_.capacity) {
+    disable();
+    enable();
+    room_ = setup;
+  }
+  setup_ = setup;
 }
 
 // CUPTI 13.0 crashes in CounterDataImageInitialize unless this has been called since Enable.
@@ -58,9 +76,10 @@ void RangeProfiler::set_config(std::size_t pass) {
 void RangeProfiler::configure(const CounterConfig& config, Style style, std::size_t capacity) {
   // Setting a configuration costs the next pass up to 2 ms for each range of capacity, so one that fits is kept.
   const bool reusable = finished_all_passes_ && style == Style::kEachKernel && setup_.config == &config &&
-                        setup_.style == style && setup_.capacity >= capacity && setup_.capacity <= 4 * capacity;
+                        setup_.style == style && setup_.capacity >= capacity && setup_.capacity <= 4 * capacity + 16;
   if (!reusable) {
-    setup_ = {&config, style, capacity};
+    constexpr std::size_t kCapacityStep = 16;
+    adopt({&config, style, style == Style::kEachKernel && object_ != nullptr ? round_up(capacity, kCapacityStep) : capacity});
     counter_data_.resize(counter_data_bytes());
   }
   finished_all_passes_ = false;
@@ -74,7 +93,7 @@ void RangeProfiler::configure(const CounterConfig& config, Style style, std::siz
 
 void RangeProfiler::resume(const CounterConfig& config, Style style, std::size_t capacity, std::size_t pass,
                            Bytes counter_data) {
-  setup_ = {&config, style, capacity};
+  adopt({&config, style, capacity});
   finished_all_passes_ = false;
   if (counter_data.size() != counter_data_bytes()) throw Error("the earlier passes were made on another kind of GPU");
   counter_data_ = std::move(counter_data);

@@ -41,12 +41,16 @@ class RangeProfiler {
     std::size_t capacity = 0;
   };
 
+  void enable();
+  void disable() noexcept;
+  void adopt(const Setup& setup);
   std::size_t counter_data_bytes();
   void set_config(std::size_t pass);
 
   CUcontext context_;
   CUpti_RangeProfiler_Object* object_ = nullptr;
   Setup setup_;
+  Setup room_;  // The first since Enable.
   Bytes counter_data_;  // CUPTI keeps a pointer to it.
   bool started_ = false;
   bool finished_all_passes_ = false;

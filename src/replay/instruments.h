@@ -15,13 +15,6 @@ struct Slice {
   std::function<void()> rewind;  // Puts memory back to where the first operation found it.
 };
 
-// A measurement of the program's own launch, which has been started and not yet submitted.
-class LiveMeasurement {
- public:
-  virtual ~LiveMeasurement() = default;
-  virtual void finish() = 0;
-};
-
 // What measures replayed work. It spools its own results. It throws Error if it has none for a slice, and may leave
 // the program's memory in any state.
 class Instruments {
@@ -33,8 +26,6 @@ class Instruments {
   virtual void measure(const Slice& slice) = 0;
   virtual void measure_range(Device& device, LaunchId row, const std::function<void()>& rewind,
                              const std::function<void()>& run) = 0;
-  // CUPTI's own kernel replay, which can restore the device heap.
-  virtual std::unique_ptr<LiveMeasurement> measure_live(Device& device, LaunchId row) = 0;
 
   // The counters stay reserved after a measurement, because reserving them takes a fifth of a second.
   [[nodiscard]] virtual bool holds_counters() const = 0;

@@ -22,6 +22,7 @@ Recorder::Assessment WindowStrategy::assess(const Submission& submission) {
     const auto waiting = kernel != nullptr ? waiting_kernels_.find(kernel->function->name) : waiting_kernels_.end();
     if (waiting != waiting_kernels_.end()) assessment.hazard = waiting->second;
   }
+  // CUPTI 13.0's own kernel replay is no way out: under it, a kernel that calls malloc faulted.
   if (assessment.hazard.empty() && contexts_with_heap_.contains(submission.device->context())) {
     assessment.hazard = reason::kDeviceHeap;
   }
@@ -57,41 +58,12 @@ void WindowStrategy::before_work(Submission& submission) {
     assessment.hazard = reason::kUpload;
     close_or_abandon(false);
   }
-  if (selected && assessment.hazard == reason::kDeviceHeap) {
-    assessment.hazard = start_live_measurement(submission, assessment);
-    if (live_) return shop_.gate.reserve_for_next_call();
-  }
   if (assessment.hazard == reason::kWaitsForPeer || assessment.hazard == reason::kWaitsForHost) {
     shop_.idle.expect_busy();
   }
   if (!submission.window && !submission.rows_from_trace) shop_.journal.miss(submission.operations, assessment.hazard);
   if (selected || submission.window) shop_.journal.follow(submission);
   if (submission.window && recorder_.window()->fence) shop_.gate.reserve_for_next_call();
-}
-
-// CUPTI's replay runs the launch alone and waits for it, so it is only for a program whose kernels cannot wait.
-std::string WindowStrategy::start_live_measurement(Submission& submission, const Recorder::Assessment& assessment) {
-  if (!shop_.journal.unavailable().empty()) return shop_.journal.unavailable();
-  const std::optional<LaunchId> row = submission.operations.front().row;
-  if (!row || submission.is_graph() || assessment.uses_host_memory || shop_.idle.may_wait()) return reason::kDeviceHeap;
-  if (const auto rest = shop_.idle.settle(submission.device, shop_.idle.fair_limit()); !rest) return rest.obstacle;
-  if (recorder_.window() != nullptr) return reason::kDeviceHeap;
-  try {
-    shop_.journal.stop_tracing();
-    live_ = instruments_.measure_live(*submission.device, *row);
-  } catch (const Error& error) {
-    return shop_.journal.explain(error);
-  }
-  return "";
-}
-
-void WindowStrategy::finish_live_measurement(Submission& submission, bool succeeded) {
-  const std::unique_ptr<LiveMeasurement> live = std::move(live_);
-  try {
-    if (succeeded) live->finish();
-  } catch (const Error& error) {
-    shop_.journal.miss(submission.operations, shop_.journal.explain(error));
-  }
 }
 
 // The launching thread has not returned yet, so the host still cannot have seen the kernel end.
@@ -101,7 +73,6 @@ void WindowStrategy::close_host_window() {
 }
 
 void WindowStrategy::after_work(Submission& submission, bool succeeded) {
-  if (live_) finish_live_measurement(submission, succeeded);
   if (!succeeded) shop_.journal.withdraw(submission);
   if (!submission.window) return;
 

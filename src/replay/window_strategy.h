@@ -20,13 +20,10 @@ class WindowStrategy final : public ReplayStrategy {
 
   Recorder::Assessment assess(const Submission& submission);
   void close_if_due();
-  std::string start_live_measurement(Submission& submission, const Recorder::Assessment& assessment);
-  void finish_live_measurement(Submission& submission, bool succeeded);
   void close_host_window();
 
   std::map<std::string, const char*> waiting_kernels_;  // With the reason that each is a boundary.
   std::set<Handle> contexts_with_heap_;
-  std::unique_ptr<LiveMeasurement> live_;
   std::size_t next_try_at_ = 0;  // The window's length in operations at which closing is tried again.
   // So that results appear early, and a short program that crashes or calls _exit loses nothing.
   int eager_closes_left_ = 4;
