@@ -107,7 +107,7 @@ def full_memory() -> None:
     ours = run([*MARKED, HAZARDS, "unkind", "60"])
     print(f"90% full, a boundary every 20 launches: {1000 * ours.after('region') / measured_launches():.0f} ms per launch, "
           f"longest pause {ours.after('longest pause'):.1f} s", flush=True)
-    print(f"The same, baseline: {1000 * baseline([HAZARDS, 'unkind', '20'], 3).after('seconds') / 3:.0f} ms per launch")
+    print(f"The same, baseline: {1000 * baseline([HAZARDS, 'unkind', '20'], 2).after('seconds') / 2:.0f} ms per launch")
 
 
 def reports() -> None:

@@ -1,7 +1,8 @@
 // Rules that say what limits a kernel, whatever the cause.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "analysis/quantity.h"
 #include "analysis/stalls.h"
@@ -95,6 +96,19 @@ std::optional<Finding> passes_disagree(const Evidence& evidence) {
                  .message = listed + ". A ratio's parts are counted in different passes, and these runs of the kernel differed, so it is shown as n/a."};
 }
 
+std::optional<Finding> no_value(const Evidence& evidence) {
+  const LaunchView& view = evidence.view;
+  std::vector<std::string_view> names;
+  for (std::size_t index = 0; index < view.launch.values.size(); ++index) {
+    if (std::isnan(view.launch.values[index])) names.push_back(view.profile.metrics()[index].name);
+  }
+  if (names.empty() || !view.launch.not_measured.empty()) return std::nullopt;
+  const std::size_t listed = std::min<std::size_t>(names.size(), 6);
+  return Finding{.rank = Rank::kCaveat,
+                 .message = fmt::format("This GPU gave no value for {}{}. The unit may be absent, turned off, or hidden by a virtual machine.",
+                                        fmt::join(std::span(names).first(listed), ", "), listed < names.size() ? " and others" : "")};
+}
+
 constexpr Rule kRules[] = {
     {"at-memory-roof", "A level of memory is saturated with useful work", at_memory_roof},
     {"at-compute-roof", "An arithmetic pipe is saturated with useful work", at_compute_roof},
@@ -102,6 +116,7 @@ constexpr Rule kRules[] = {
     {"latency-bound", "No unit is busy, because warps wait", latency_bound},
     {"dominant-stall", "One stall reason takes much of the warps' time", dominant_stall},
     {"passes-disagree", "A ratio came out above 100%, and is withheld", passes_disagree},
+    {"no-value", "The GPU gave no value for a metric that was collected", no_value},
 };
 
 }  // namespace

@@ -52,6 +52,8 @@ Unit Load::busiest() const {
   const auto unit = static_cast<Unit>(std::ranges::max_element(busy_) - busy_.begin());
   // All of DRAM's traffic passes through L2, so a full DRAM keeps L2 about as busy.
   if (unit == Unit::kL2 && (*this)[Unit::kDram] > 0.85 * (*this)[Unit::kL2]) return Unit::kDram;
+  // The tensor cores read their operands from shared memory.
+  if (unit == Unit::kL1 && (*this)[Unit::kTensor] > 0.85 * (*this)[Unit::kL1]) return Unit::kTensor;
   // A full FMA pipe takes an instruction every cycle, so it fills the issue slots too.
   return unit == Unit::kIssue && (*this)[Unit::kFma] > 0.85 * (*this)[Unit::kIssue] ? Unit::kFma : unit;
 }

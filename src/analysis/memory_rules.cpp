@@ -214,11 +214,14 @@ std::optional<Finding> cache_rereads(const Evidence& evidence) {
   const Waste waste = !evidence.has_counts() ? Waste{} : locate_waste(*evidence.source, [](const InstructionProfile& each) {
     return static_cast<double>(each.counts.global_sectors);
   });
+  // A tensor kernel is tiled already. It fills L1 only if its loads are narrow.
+  const char* remedy = evidence.load.uses_tensor_cores()
+      ? "Load the operands 16 bytes at a time. A library can do so only if the matrices' sizes are multiples of 8, so pad them."
+      : "Tile the loop: let each block load a tile into shared memory once and reuse it from there.";
   // Reads of shared memory go through L1's data path too, though they need no tag lookup and can be wider.
   return with_gain({.headline = "Limited by re-reading global memory",
-                    .message = fmt::format("{} loads the same data again and again: {} through the caches for {} from DRAM. Tile "
-                                           "the loop: let each block load a tile into shared memory once and reuse it from there.",
-                                           waste.worst != nullptr ? waste.place : "The kernel", say_amount(*loaded * kSectorBytes, "B"), say_amount(*fetched, "B")),
+                    .message = fmt::format("{} loads the same data again and again: {} through the caches for {} from DRAM. {}",
+                                           waste.worst != nullptr ? waste.place : "The kernel", say_amount(*loaded * kSectorBytes, "B"), say_amount(*fetched, "B"), remedy),
                     .line = waste.line,
                     .wants_source = waste.worst == nullptr},
                    evidence.load, {Unit::kL1, Unit::kL2}, 0.5, waste.sample_share);

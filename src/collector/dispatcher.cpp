@@ -5,6 +5,7 @@
 #include <array>
 
 #include "collector/nvtx_tracker.h"
+#include "collector/rival_clients.h"
 #include "cuda/issue.h"
 
 namespace warpscope::collector {
@@ -55,6 +56,7 @@ Dispatcher::Dispatcher(Session& session) : session_(session) {
                 "), which allows one client. Turn off its own profiler, such as torch.profiler");
   }
   check(result, "subscribe to CUPTI");
+  watch_for_rival_clients([&session] { session.sink.emit(record::Notice{false, kClash}); });
 
   rules_.resize(kMostCallbacks);
   for (CUpti_CallbackId id = 1; id < kMostCallbacks; ++id) {
@@ -154,9 +156,6 @@ std::optional<CUstream> Dispatcher::read_submission(const NamedRule& named, cons
 
 void Dispatcher::enter(const NamedRule& named, const Call& call, Pending& pending) {
   const Role role = named.rule.role;
-  if (cupti().cuptiGetLastError() == CUPTI_ERROR_MULTIPLE_SUBSCRIBERS_NOT_SUPPORTED) {
-    session_.sink.emit(record::Notice{false, kClash});
-  }
   Gate::Lock lock = session_.gate.enter();
   if (stopped_) return;
   std::optional<CUstream> stream;

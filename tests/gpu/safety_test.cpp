@@ -39,13 +39,13 @@ TEST_P(Hazards, EndsRightWithEveryLaunchListed) {
 
 std::vector<Hazard> all_hazards() {
   std::vector<Hazard> all = {{"hazards", "host-flag", false}, {"hazards", "mutual-wait", false}, {"hazards", "mutual-wait-nccl", false},
-                             {"hazards", "segfault", false, 139}, {"hazards", "illegal-address", false}, {"more_hazards", "ipc-wait", false}};
+                             {"hazards", "segfault", false, 139}, {"hazards", "illegal-address", false}, {"more_hazards", "ipc-wait", false}, {"more_hazards", "device-heap", false}};
   for (const char* name : {"device-memory", "managed-memory", "mapped-memory", "pool-memory", "virtual-memory", "device-variable", "host-branches",
                            "pageable-source", "pinned-source", "free-and-reallocate", "two-streams", "four-threads", "cooperative-launch", "cluster-launch",
                            "captured-graph", "device-printf", "fork-before-init", "full-memory", "many-launches", "nvtx-ranges"}) {
     all.push_back({"hazards", name});
   }
-  for (const char* name : {"pitched", "surface", "constant-variable", "graph-update", "host-function", "device-heap", "module-unload", "device-reset",
+  for (const char* name : {"pitched", "surface", "constant-variable", "graph-update", "host-function", "module-unload", "device-reset",
                            "two-contexts", "dependent-launch", "stored-pointer", "loader-thread", "abrupt-exit", "host-barrier"}) {
     all.push_back({"more_hazards", name});
   }
@@ -96,6 +96,12 @@ TEST_F(Safety, PeersThatWaitThroughIpcFinishInTheApplicationModes) {
   const Json ranges = launches({"--replay-mode", "app-range", "--set", "quick", program("more_hazards"), "ipc-wait"});
   EXPECT_THAT(ranges, SizeIs(2));
   EXPECT_EQ(count_unmeasured(ranges), 0);
+}
+
+TEST_F(Safety, TheDeviceHeapGetsCountersByRunningAgain) {
+  const Json all = launches({"--replay-mode", "application", "--set", "quick", program("more_hazards"), "device-heap"});
+  EXPECT_THAT(all, SizeIs(3));
+  EXPECT_EQ(count_unmeasured(all), 0);
 }
 
 TEST_F(Safety, KillEndsTheProgramOnceTheCountIsReached) {

@@ -313,11 +313,9 @@ __global__ void scramble(unsigned long long* words, size_t count, unsigned long 
   }
 }
 
-// Stands in for model weights, which no snapshot can skip. With no size, it fills nine tenths of the GPU.
+// Stands in for model weights, which no snapshot can skip.
 void holdRandomData(size_t gibibytes) {
-  size_t free = 0, total = 0;
-  check(cudaMemGetInfo(&free, &total));
-  for (size_t i = 0; i < (gibibytes > 0 ? gibibytes : total / 10 * 9 >> 30); ++i) {
+  for (size_t i = 0; i < gibibytes; ++i) {
     scramble<<<4096, 256>>>(allocate<unsigned long long>(1 << 27), 1 << 27, i);
   }
   check(cudaDeviceSynchronize());
@@ -331,10 +329,13 @@ void weights() {
   finish(allEqual(values, 3), 3);
 }
 
-// A free ends the window every 20 launches, with memory nearly full. It prints its time and its longest pause.
+// A free ends the window every 20 launches, with nine tenths of memory taken. It prints its time and its longest pause.
 void unkind() {
   using Clock = std::chrono::steady_clock;
-  holdRandomData(0);
+  holdRandomData(16);
+  size_t free = 0, total = 0;
+  check(cudaMemGetInfo(&free, &total));
+  allocate<char>(free - total / 10);
   int* values = allocate<int>(kCount);
   const int launches = std::max(argument, 20);
   const auto start = Clock::now();

@@ -1,0 +1,59 @@
+// CUPTI tells only the loser that there was a clash. So the program's imports of cuptiSubscribe are pointed here.
+#include "collector/rival_clients.h"
+
+#include <link.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <map>
+#include <span>
+
+#include "cuda/cupti_library.h"
+
+namespace warpscope::collector {
+namespace {
+
+std::function<void()>* listener = nullptr;
+
+CUptiResult refuse_subscriber() {
+  (*listener)();
+  return CUPTI_ERROR_MULTIPLE_SUBSCRIBERS_NOT_SUPPORTED;
+}
+
+void redirect(Address slot, bool is_read_only) {
+  const auto page_bytes = static_cast<Address>(getpagesize());
+  void* page = cuda::from_handle<void*>(slot / page_bytes * page_bytes);
+  if (is_read_only && mprotect(page, page_bytes, PROT_READ | PROT_WRITE) != 0) return;
+  *cuda::from_handle<decltype(&refuse_subscriber)*>(slot) = refuse_subscriber;
+  if (is_read_only) mprotect(page, page_bytes, PROT_READ);
+}
+
+int redirect_imports(dl_phdr_info* object, std::size_t /*size*/, void* /*data*/) {
+  const auto page_bytes = static_cast<Address>(getpagesize());
+  std::map<Elf64_Sxword, Address> tags;
+  Address read_only_start = 0;
+  Address read_only_end = 0;
+  for (const Elf64_Phdr& segment : std::span(object->dlpi_phdr, object->dlpi_phnum)) {
+    const Address start = object->dlpi_addr + segment.p_vaddr;
+    if (segment.p_type == PT_GNU_RELRO) std::tie(read_only_start, read_only_end) = std::pair(start, (start + segment.p_memsz) / page_bytes * page_bytes);
+    // The loader has made the addresses absolute only where it could write them.
+    if (segment.p_type != PT_DYNAMIC || (segment.p_flags & PF_W) == 0) continue;
+    for (const auto* entry = cuda::from_handle<const Elf64_Dyn*>(start); entry->d_tag != DT_NULL; ++entry) tags[entry->d_tag] = entry->d_un.d_val;
+  }
+  for (const Elf64_Rela& import : std::span(cuda::from_handle<const Elf64_Rela*>(tags[DT_JMPREL]), tags[DT_PLTRELSZ] / sizeof(Elf64_Rela))) {
+    const Elf64_Sym& symbol = cuda::from_handle<const Elf64_Sym*>(tags[DT_SYMTAB])[ELF64_R_SYM(import.r_info)];
+    if (symbol.st_shndx != SHN_UNDEF || std::string_view(cuda::from_handle<const char*>(tags[DT_STRTAB] + symbol.st_name)) != "cuptiSubscribe") continue;
+    const Address slot = object->dlpi_addr + import.r_offset;
+    redirect(slot, slot >= read_only_start && slot < read_only_end);
+  }
+  return 0;
+}
+
+}  // namespace
+
+void watch_for_rival_clients(std::function<void()> on_attempt) {
+  listener = new std::function<void()>(std::move(on_attempt));
+  dl_iterate_phdr(redirect_imports, nullptr);
+}
+
+}  // namespace warpscope::collector
