@@ -34,7 +34,7 @@ std::map<std::string, double> saved_ceilings(const DeviceInfo& device) {
 std::filesystem::path save_ceilings(const DeviceInfo& device, const std::map<std::string, double>& ceilings) {
   std::filesystem::path path = ceilings_file(device);
   create_directories(path.parent_path());
-  replace_file(path, [&](const std::filesystem::path& draft) { write_file(draft, nlohmann::json(ceilings).dump(2)); });
+  publish_file(path, IfTaken::kReplace, [&](const std::filesystem::path& draft) { write_file(draft, nlohmann::json(ceilings).dump(2)); });
   return path;
 }
 

@@ -1,6 +1,5 @@
 #include "cli/output_files.h"
 
-#include <fcntl.h>
 #include <fmt/core.h>
 #include <glob.h>
 #include <unistd.h>
@@ -140,43 +139,34 @@ std::vector<std::string> OutputFiles::childrens_variables() const {
   return names;
 }
 
-// Another rank may have taken the name since it was checked, so a new file is claimed before it is written.
-std::optional<fs::path> OutputFiles::write_as(const std::string& option, const Variables& variables,
-                                              const std::function<void(const fs::path&)>& write) {
+// Another rank may have taken the name since it was checked, and so may an earlier capture.
+std::optional<fs::path> OutputFiles::write_as(const std::string& option, const Variables& variables, const Writer& write) {
   const fs::path wanted = patterns_.at(option).expand(variables);
-  fs::path path = wanted;
-  bool claimed = false;
   try {
-    if (path.has_parent_path()) create_directories(path.parent_path());
-    for (int number = 2; !is_stream(path); ++number) {
-      if (force_ && !written_.contains(path)) break;
-      claimed = static_cast<bool>(FileDescriptor(open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666)));
-      if (claimed || errno != EEXIST) break;
-      path = fs::path(wanted).replace_extension(fmt::format(".{}{}", number, wanted.extension().string()));
-    }
-    write(path);
+    if (wanted.has_parent_path()) create_directories(wanted.parent_path());
+    const fs::path path = write(wanted, force_ && written_.insert(wanted).second ? IfTaken::kReplace : IfTaken::kNumber);
+    console_.status(fmt::format("{}: {}", option == "export" ? "Report" : "Wrote", path.string()));
+    return path;
   } catch (const std::exception& error) {
-    if (claimed) unlink(path.c_str());
     console_.error(error.what());
     return std::nullopt;
   }
-  written_.insert(path);
-  console_.status(fmt::format("{}: {}", option == "export" ? "Report" : "Wrote", absolute(path).string()));
-  return path;
 }
 
 std::optional<fs::path> OutputFiles::write_report(const Profile& profile, const Variables& variables) {
-  return write_as("export", variables, [&](const fs::path& path) { report::write(profile, path); });
+  return write_as("export", variables, [&](const fs::path& path, IfTaken if_taken) { return report::write(profile, path, if_taken); });
 }
 
 bool OutputFiles::write_text(const std::string& option, const Variables& variables, const std::function<void(std::ostream&)>& write) {
-  return !wants(option) || write_as(option, variables, [&](const fs::path& path) {
-    const auto fill = [&](const fs::path& draft) {
-      std::ofstream file(draft);
-      write(file);
-      if (!file.flush()) throw Error("cannot write " + path.string() + ": " + system_reason());
-    };
-    is_stream(path) ? fill(path) : replace_file(path, fill);
+  const auto fill = [&](const fs::path& draft) {
+    std::ofstream file(draft);
+    write(file);
+    if (!file.flush()) throw Error(system_reason());
+  };
+  return !wants(option) || write_as(option, variables, [&](const fs::path& path, IfTaken if_taken) {
+    if (!is_stream(path)) return publish_file(path, if_taken, fill);
+    fill(path);
+    return path;
   });
 }
 

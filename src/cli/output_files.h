@@ -5,6 +5,7 @@
 #include <set>
 
 #include "cli/console.h"
+#include "model/files.h"
 #include "model/profile.h"
 
 namespace warpscope::cli {
@@ -51,8 +52,9 @@ class OutputFiles {
   bool write_text(const std::string& option, const Variables& variables, const std::function<void(std::ostream&)>& write);
 
  private:
-  std::optional<std::filesystem::path> write_as(const std::string& option, const Variables& variables,
-                                                const std::function<void(const std::filesystem::path&)>& write);
+  using Writer = std::function<std::filesystem::path(const std::filesystem::path&, IfTaken)>;
+
+  std::optional<std::filesystem::path> write_as(const std::string& option, const Variables& variables, const Writer& write);
 
   Console& console_;
   bool force_;

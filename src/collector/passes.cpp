@@ -80,9 +80,11 @@ void launch_as_planned(const Session& session, cuda::CudaDevice& device, const O
 }
 
 void repeat_for_spread(Session& session, const Slice& slice) {
-  constexpr int kRepeats = 3;
+  // In a long slice kernels recur, and their launches give a spread.
+  constexpr std::size_t kLongSlice = 128;
+  const int repeats = slice.operations.size() > kLongSlice ? 1 : 3;
   std::map<LaunchId, std::vector<std::uint64_t>> durations;
-  for (int repeat = 0; repeat < kRepeats; ++repeat) {
+  for (int repeat = 0; repeat < repeats; ++repeat) {
     for (const auto& [operation, timing] : run_traced(session, slice, [] {}, [] {})) {
       if (operation->row) durations[*operation->row].push_back(timing.duration_ns());
     }

@@ -1,6 +1,7 @@
 #include "cuda/cupti_library.h"
 
 #include <dlfcn.h>
+#include <unistd.h>
 
 #include <algorithm>
 
@@ -12,6 +13,7 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr const char* kLibraryName = "libcupti.so.13";
+constexpr const char* kHostLibraryName = "libnvperf_host.so";
 // 13.0.0 crashes if NVTX is called before it is initialised.
 constexpr std::uint32_t kOldestVersion = 130001;
 constexpr std::uint32_t kFirstUnknownVersion = 140000;
@@ -24,7 +26,7 @@ void* open_library() {
   if (void* library = dlopen(kLibraryName, RTLD_NOW | RTLD_NOLOAD)) return library;
   for (const std::string& root : {environment("CUDA_HOME"), environment("CONDA_PREFIX"), std::string("/usr/local/cuda")}) {
     for (const char* folder : {"lib64", "lib", "extras/CUPTI/lib64"}) {
-      if (root.empty()) continue;
+      if (root.empty() || access((fs::path(root) / folder / kHostLibraryName).c_str(), R_OK) != 0) continue;
       if (void* library = dlopen((fs::path(root) / folder / kLibraryName).c_str(), RTLD_NOW)) return library;
     }
   }
@@ -55,7 +57,10 @@ Cupti load_cupti() {
   WARPSCOPE_CUPTI_FUNCTIONS(WARPSCOPE_LOAD)
 #undef WARPSCOPE_LOAD
   // CUPTI opens this by name, and would otherwise take another toolkit's copy or find none.
-  loaded.nvperf = dlopen((loaded.path.parent_path() / "libnvperf_host.so").c_str(), RTLD_NOW);
+  loaded.nvperf = dlopen((loaded.path.parent_path() / kHostLibraryName).c_str(), RTLD_NOW);
+  if (loaded.nvperf == nullptr) {
+    throw Error(loaded.path.string() + " has no libnvperf_host.so beside it. Install all of CUPTI (from conda, cuda-cupti-dev too), or set WARPSCOPE_CUPTI");
+  }
   return loaded;
 }
 

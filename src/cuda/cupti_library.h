@@ -47,7 +47,7 @@ struct Cupti {
 
   std::filesystem::path path;
   std::uint32_t version = 0;  // 130001 is 13.0.1.
-  void* nvperf = nullptr;     // The library that CUPTI evaluates metrics with, if it lies beside it.
+  void* nvperf = nullptr;     // The library that CUPTI evaluates metrics with.
 };
 
 // Loads CUPTI at first use, preferring the copy that the program has loaded. Throws Error if there is none, or if its

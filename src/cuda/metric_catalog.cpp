@@ -39,7 +39,7 @@ CUpti_Profiler_Host_GetMetricProperties_Params properties_of(CUpti_Profiler_Host
 
 template <class Params>
 bool call_nvperf(const char* name, Params& params) {
-  void* function = cupti().nvperf != nullptr ? dlsym(cupti().nvperf, name) : nullptr;
+  void* function = dlsym(cupti().nvperf, name);
   return function != nullptr && reinterpret_cast<NVPA_Status (*)(Params*)>(function)(&params) == NVPA_STATUS_SUCCESS;
 }
 

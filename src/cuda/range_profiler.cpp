@@ -6,6 +6,22 @@
 #include <utility>
 
 namespace warpscope::cuda {
+namespace {
+
+// Once any activity kind has been enabled, CUPTI 13.2 sees no kernel as a range until cuptiFinalize, which would end
+// our callbacks. 13.1 has not been tried.
+constexpr std::uint32_t kFirstVersionDeafAfterTracing = 130100;
+
+class DeafAfterTracing final : public Error {
+ public:
+  DeafAfterTracing()
+      : Error("CUPTI " + describe_cupti_version(cupti().version) +
+              " is not supported in this mode, because it gives no counters for kernels once they have been traced. "
+              "Use --replay-mode application, or set WARPSCOPE_CUPTI to the libcupti.so.13 of CUDA 13.0") {}
+  [[nodiscard]] bool is_permanent() const override { return true; }
+};
+
+}  // namespace
 
 RangeProfiler::RangeProfiler(CUcontext context) : context_(context) {}
 
@@ -134,6 +150,7 @@ const Bytes& RangeProfiler::decode(std::size_t ranges) {
   info.pCounterDataImage = counter_data_.data();
   info.counterDataImageSize = counter_data_.size();
   check(cupti().cuptiRangeProfilerGetCounterDataInfo(&info), "count the ranges");
+  if (info.numTotalRanges == 0 && cupti().version >= kFirstVersionDeafAfterTracing) throw DeafAfterTracing();
   if (params.numOfRangeDropped != 0 || info.numTotalRanges != ranges) {
     throw Error("CUPTI " + describe_cupti_version(cupti().version) + " gave " + std::to_string(info.numTotalRanges) +
                 " results for " + std::to_string(ranges) + " launches and dropped " +

@@ -56,20 +56,27 @@ void write_file(const std::filesystem::path& path, std::string_view content) {
   if (!file || !write_all(file, content)) throw Error("cannot write " + path.string() + ": " + system_reason());
 }
 
-void replace_file(const std::filesystem::path& path, const std::function<void(const std::filesystem::path&)>& fill) {
-  const std::filesystem::path target = weakly_canonical(absolute(path));  // A link keeps pointing at the new file.
-  const std::filesystem::path draft = target.parent_path() / (".warpscope-" + std::to_string(std::random_device()()));
+std::filesystem::path publish_file(const std::filesystem::path& path, IfTaken if_taken,
+                                   const std::function<void(const std::filesystem::path&)>& fill) {
+  const std::filesystem::path wanted = weakly_canonical(absolute(path));  // A link keeps pointing at the new file.
+  const std::filesystem::path draft = wanted.parent_path() / (".warpscope-" + std::to_string(std::random_device()()));
   const FileDescriptor file(open(draft.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666));
-  if (!file) throw Error("cannot write " + path.string() + ": " + system_reason());
   try {
-    if (exists(target)) permissions(draft, status(target).permissions() | std::filesystem::perms::owner_write);
+    if (!file) throw Error(system_reason());
+    if (exists(wanted)) permissions(draft, status(wanted).permissions() | std::filesystem::perms::owner_write);
     fill(draft);
-    if (fsync(file.get()) != 0 || std::rename(draft.c_str(), target.c_str()) != 0) {
-      throw Error("cannot write " + path.string() + ": " + system_reason());
+    if (fsync(file.get()) != 0) throw Error(system_reason());
+    // Unlike a rename, a link fails if the name is taken, also when ranks on several hosts race for it.
+    std::filesystem::path target = wanted;
+    for (int number = 2; if_taken == IfTaken::kNumber && link(draft.c_str(), target.c_str()) != 0 && errno == EEXIST; ++number) {
+      target = std::filesystem::path(wanted).replace_extension(std::to_string(number) + wanted.extension().string());
     }
-  } catch (const std::exception&) {
+    if (std::rename(draft.c_str(), target.c_str()) != 0) throw Error(system_reason());
+    unlink(draft.c_str());  // Renaming one link onto another leaves both.
+    return target;
+  } catch (const std::exception& error) {
     unlink(draft.c_str());
-    throw;
+    throw Error("cannot write " + path.string() + ": " + error.what());
   }
 }
 

@@ -12,8 +12,11 @@ namespace warpscope {
 std::string read_file(const std::filesystem::path& path, std::uint64_t most_bytes = kGiB);
 void write_file(const std::filesystem::path& path, std::string_view content);
 
-// Lets `fill` write an empty file beside `path`, and renames that to `path` if it does not throw.
-void replace_file(const std::filesystem::path& path, const std::function<void(const std::filesystem::path&)>& fill);
+enum class IfTaken : std::uint8_t { kReplace, kNumber };
+// Lets `fill` write an empty file beside `path`, and moves that into place once it is complete. Returns its name,
+// which is NAME.2.EXT or the like if `path` is taken and must not be replaced.
+std::filesystem::path publish_file(const std::filesystem::path& path, IfTaken if_taken,
+                                   const std::function<void(const std::filesystem::path&)>& fill);
 
 // A text file as editors save it, without its byte-order mark and carriage returns.
 std::string read_text_file(const std::filesystem::path& path, std::uint64_t most_bytes);

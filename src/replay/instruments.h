@@ -8,7 +8,7 @@ namespace warpscope {
 
 // Work that has been rehearsed, and that can be run one operation at a time as often as needed.
 struct Slice {
-  static constexpr std::size_t kMostKernels = 256;
+  static constexpr std::size_t kMostKernels = 384;  // About five seconds of passes for the basic set.
 
   Device& device;
   std::vector<const Operation*> operations;

@@ -12,6 +12,9 @@ using namespace std::chrono_literals;
 constexpr std::size_t kMostOperations = 16384;
 constexpr std::size_t kOperationsBetweenTries = 128;
 constexpr Duration kOldAge = 1s;
+// The program is held while this much work is replayed some fourteen times, and servers and NCCL have timeouts.
+constexpr Duration kLongestWork = 200ms;
+constexpr std::size_t kKernelsBetweenLooks = 64;
 
 }  // namespace
 
@@ -29,12 +32,32 @@ Recorder::Assessment WindowStrategy::assess(const Submission& submission) {
   return assessment;
 }
 
+// The program runs ahead of the GPU, so how long its kernels take is known only by waiting for them now and then.
+bool WindowStrategy::holds_long_work() {
+  const Window* window = recorder_.window();
+  if (window->kernels < next_look_at_) return false;
+  const std::uint64_t serial = window->serial;
+  const IdleWaiter::Outcome rest = shop_.idle.settle(window->device, shop_.idle.patience() / 10);
+  window = recorder_.window();
+  if (window == nullptr || window->serial != serial) return false;
+  next_look_at_ = window->kernels + kKernelsBetweenLooks;
+  if (!rest) return rest.timed_out;
+
+  shop_.journal.harvest(true);
+  Duration work{1};
+  for (const Operation& operation : window->operations) work += Duration(operation.duration_ns());
+  if (work >= kLongestWork) return true;
+  next_look_at_ = std::min<std::size_t>(next_look_at_, window->kernels * (kLongestWork / work));
+  return false;
+}
+
 void WindowStrategy::close_if_due() {
-  const Window& window = *recorder_.window();
-  if (window.operations.size() >= kMostOperations) return close_or_abandon(false);
-  const bool due = window.kernels >= Slice::kMostKernels || window.unselected_run > Replayer::kLongestUnselectedRun;
-  if (!due || window.operations.size() < next_try_at_) return;
-  next_try_at_ = window.operations.size() + kOperationsBetweenTries;
+  const Window* window = recorder_.window();
+  const std::size_t operations = window->operations.size();
+  if (operations >= kMostOperations) return close_or_abandon(false);
+  if (operations < next_try_at_) return;
+  if (window->kernels < Slice::kMostKernels && window->unselected_run <= Replayer::kLongestUnselectedRun && !holds_long_work()) return;
+  next_try_at_ = operations + kOperationsBetweenTries;
   try_close(shop_.idle.may_wait() ? shop_.idle.patience() : shop_.idle.fair_limit());
 }
 
@@ -104,6 +127,7 @@ void WindowStrategy::region_ended() { try_close(shop_.idle.fair_limit()); }
 
 void WindowStrategy::replay(Window& window) {
   next_try_at_ = 0;
+  next_look_at_ = kFirstLook;
   for (std::string& kernel : replayer_.replay_launches(window)) {
     waiting_kernels_.emplace(std::move(kernel), reason::kWaitsForPeer);
   }
@@ -111,6 +135,7 @@ void WindowStrategy::replay(Window& window) {
 
 void WindowStrategy::give_up(Window& window, const std::string& reason) {
   next_try_at_ = 0;
+  next_look_at_ = kFirstLook;
   const bool waits_for_host = window.fence && reason == reason::kBusy;
   shop_.journal.miss(window.operations, waits_for_host ? reason::kWaitsForHost : reason);
   if (!waits_for_host) return;

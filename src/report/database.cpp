@@ -63,10 +63,11 @@ void Database::Close::operator()(sqlite3* database) const noexcept { sqlite3_clo
 
 Database::Database(const std::filesystem::path& path, Access access) {
   sqlite3* opened = nullptr;
-  // An absolute path cannot be mistaken for ":memory:" or a "file:" address.
+  // An absolute path cannot be mistaken for ":memory:" or a "file:" address. Reports are written under another name and
+  // never changed, so they need no locks, which many cluster file systems lack.
   const int result = sqlite3_open_v2(
       absolute(path).c_str(), &opened,
-      SQLITE_OPEN_NOMUTEX | (access == Access::kRead ? SQLITE_OPEN_READONLY : SQLITE_OPEN_READWRITE), nullptr);
+      SQLITE_OPEN_NOMUTEX | (access == Access::kRead ? SQLITE_OPEN_READONLY : SQLITE_OPEN_READWRITE), "unix-none");
   database_.reset(opened);
   check(opened, result);
   if (access == Access::kWrite) return;

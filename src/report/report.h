@@ -1,7 +1,6 @@
 #pragma once
 
-#include <filesystem>
-
+#include "model/files.h"
 #include "model/profile.h"
 
 namespace warpscope::report {
@@ -9,8 +8,8 @@ namespace warpscope::report {
 constexpr std::int64_t kFormatVersion = 1;
 constexpr const char* kExtension = ".wsrep";
 
-// Writes beside `path` and renames, so that an existing report is replaced only by a complete one. Throws Error.
-void write(const Profile& profile, const std::filesystem::path& path);
+// An existing report is replaced only by a complete one. Returns the name that it got, or throws Error.
+std::filesystem::path write(const Profile& profile, const std::filesystem::path& path, IfTaken if_taken = IfTaken::kReplace);
 
 // Throws UsageError if the file is missing, damaged or something else. It is never changed.
 Profile read(const std::filesystem::path& path);

@@ -150,20 +150,14 @@ void write_code(Database& database, const Profile& profile) {
 
 }  // namespace
 
-void write(const Profile& profile, const std::filesystem::path& path) {
-  replace_file(path, [&](const std::filesystem::path& draft) {
-    try {
-      Database database(draft, Database::Access::kWrite);
-      database.execute(fmt::format("PRAGMA journal_mode = OFF; PRAGMA application_id = {}; PRAGMA user_version = {};",
-                                   kApplicationId, kFormatVersion));
-      database.execute("BEGIN;" + std::string(embedded::schema().front().content));
-      for (const auto part : {write_header, write_gpus, write_launches, write_source_data, write_code}) {
-        part(database, profile);
-      }
-      database.execute("COMMIT");
-    } catch (const Error& error) {
-      throw Error("cannot write " + path.string() + ": " + error.what());
-    }
+std::filesystem::path write(const Profile& profile, const std::filesystem::path& path, IfTaken if_taken) {
+  return publish_file(path, if_taken, [&](const std::filesystem::path& draft) {
+    Database database(draft, Database::Access::kWrite);
+    database.execute(fmt::format("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; BEGIN; PRAGMA application_id = {}; PRAGMA user_version = {};",
+                                 kApplicationId, kFormatVersion));
+    database.execute(std::string(embedded::schema().front().content));
+    for (const auto part : {write_header, write_gpus, write_launches, write_source_data, write_code}) part(database, profile);
+    database.execute("COMMIT");
   });
 }
 

@@ -1,0 +1,34 @@
+/** @param {Ranks} ranks */
+function ranksView({ kernels, straggler }) {
+  return card("Ranks", [
+    html("p", { class: "verdict" }, [straggler ? `Straggler: ${straggler.label}: ${straggler.evidence}.` : "No rank stands out."]),
+    table(["Kernel", "Kind", "Ranks", "Least", "Median", "Most", "Slowest, or last to arrive"], kernels.map((each) => [
+      each.kernel, each.collective ? "collective" : "compute", String(each.ranks),
+      time(each.least_ns), time(each.median_ns), time(each.most_ns), each.straggler.label,
+    ])),
+  ]);
+}
+
+/** @param {Diff} diff @returns {Content[]} */
+function diffView(diff) {
+  const nameOf = (/** @type {Diff["kernels"][0]} */ each) => (each.old.kernel === each.new.kernel ? each.new.kernel : `${each.old.kernel} \u2192 ${each.new.kernel}`);
+  const rows = diff.kernels.map((each) => {
+    const direction = (each.change ?? 0) > 0 ? "slower" : "faster";
+    const result = html("span", { class: each.real ? `tag ${direction}` : "soft" }, [each.real ? direction : "within the spread"]);
+    return [nameOf(each), time(each.old.time_ns), time(each.new.time_ns), percent(each.change), result, each.matched_by];
+  });
+  const changed = diff.kernels.filter((each) => each.real || each.matched_by === "pair" || each.findings_gone.length + each.findings_new.length > 0);
+  return [
+    card("Kernels", [
+      table(["Kernel", "Old", "New", "Change", "Result", "Matched by"], rows),
+      ...diff.only_old.map((name) => remark(`Only in the old report: ${name}`)),
+      ...diff.only_new.map((name) => remark(`Only in the new report: ${name}`)),
+    ]),
+    ...changed.map((each) => html("section", {}, [
+      html("h3", {}, [nameOf(each)]), remark(`Before: ${each.old.verdict}`), html("p", { class: "verdict" }, [`After: ${each.new.verdict}`]),
+      ...each.findings_gone.map((rule) => html("span", { class: "tag faster" }, [`gone: ${rule}`])),
+      ...each.findings_new.map((rule) => html("span", { class: "tag slower" }, [`new: ${rule}`])),
+      table(["Metric", "Old", "New"], each.metrics.map((metric) => [metric.name, amount(metric.old, metric.unit), amount(metric.new, metric.unit)])),
+    ])),
+  ];
+}
