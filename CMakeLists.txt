@@ -1,8 +1,9 @@
 cmake_minimum_required(VERSION 3.25)
 project(warpscope VERSION 0.1.0 DESCRIPTION "An open CUDA kernel profiler" LANGUAGES CXX)
 
-option(WARPSCOPE_TESTS "Build the tests and benchmarks" ON)
+option(WARPSCOPE_TESTS "Build the tests and benchmarks" OFF)
 option(WARPSCOPE_WERROR "Treat warnings as errors" OFF)
+option(WARPSCOPE_FUZZ "Build the fuzzer, with Clang and the sanitizers" OFF)
 option(WARPSCOPE_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 
 set(CMAKE_CXX_STANDARD 20)
@@ -43,6 +44,9 @@ target_compile_options(warpscope_settings INTERFACE -Wall -Wextra -Wshadow -Wcon
 if(WARPSCOPE_SANITIZE)
   target_compile_options(warpscope_settings INTERFACE -fsanitize=address,undefined -fno-sanitize-recover=all)
   target_link_options(warpscope_settings INTERFACE -fsanitize=address,undefined)
+endif()
+if(WARPSCOPE_FUZZ)
+  target_compile_options(warpscope_settings INTERFACE -fsanitize=fuzzer-no-link)
 endif()
 
 warpscope_layer(model)
@@ -86,3 +90,9 @@ if(WARPSCOPE_TESTS)
   add_subdirectory(tests)
   add_subdirectory(bench)
 endif()
+
+# Declared in every build, so that clang-tidy knows its flags.
+add_executable(fuzz_readers EXCLUDE_FROM_ALL tests/fuzz/readers.cpp)
+target_link_libraries(fuzz_readers PRIVATE warpscope_cli -fsanitize=fuzzer)
+
+include(cmake/packaging.cmake)

@@ -64,9 +64,12 @@ void on_callback(void* self, CUpti_CallbackDomain /*domain*/, CUpti_CallbackId i
 extern "C" __attribute__((visibility("default"))) int InitializeInjection() {
   using warpscope::cuda::cupti;
   CUpti_SubscriberHandle subscriber = nullptr;
-  warpscope::cuda::check(cupti().cuptiSubscribe_v2(&subscriber, warpscope::on_callback, new warpscope::Baseline, nullptr), "subscribe");
-  for (const CUpti_CallbackId id : {CUPTI_DRIVER_TRACE_CBID_cuProfilerStart, CUPTI_DRIVER_TRACE_CBID_cuLaunchKernel, CUPTI_DRIVER_TRACE_CBID_cuLaunchKernel_ptsz,
-                                    CUPTI_DRIVER_TRACE_CBID_cuLaunchKernelEx, CUPTI_DRIVER_TRACE_CBID_cuLaunchKernelEx_ptsz}) {
+  warpscope::cuda::check(
+      cupti().cuptiSubscribe_v2(&subscriber, warpscope::on_callback, new warpscope::Baseline, nullptr), "subscribe");
+  for (const CUpti_CallbackId id :
+       {CUPTI_DRIVER_TRACE_CBID_cuProfilerStart, CUPTI_DRIVER_TRACE_CBID_cuLaunchKernel,
+        CUPTI_DRIVER_TRACE_CBID_cuLaunchKernel_ptsz, CUPTI_DRIVER_TRACE_CBID_cuLaunchKernelEx,
+        CUPTI_DRIVER_TRACE_CBID_cuLaunchKernelEx_ptsz}) {
     cupti().cuptiEnableCallback(1, subscriber, CUPTI_CB_DOMAIN_DRIVER_API, id);
   }
   return 1;

@@ -66,11 +66,13 @@ def step() -> None:
     print(f"GPT-2 step, baseline: {1000 * theirs:.1f} ms per launch")
     print(f"GPT-2 step: {count} launches in {ours:.2f} s, {1000 * ours / count:.1f} ms each, "
           f"{theirs * count / ours:.1f} times the baseline")
+
+
+def top() -> None:
     run([WARPSCOPE, "survey", *MARKED[1:], "-o", "survey", *GPT2])
     for most in ("5", "1000"):
-        top = run([*MARKED, "--top", most, "-i", "survey", *GPT2]).after("region")
-        print(f"GPT-2 step, --top {most}: {measured_launches()} launches in {top:.2f} s, "
-              f"{theirs * count / top:.0f} times the baseline for the whole step")
+        seconds = run([*MARKED, "--top", most, "-i", "survey", *GPT2]).after("region")
+        print(f"GPT-2 step, --top {most}: {measured_launches()} launches in {seconds:.2f} s")
 
 
 def overhead() -> None:
@@ -106,7 +108,7 @@ def full_memory() -> None:
     print(f"60 GiB of random data: {run([*MARKED, HAZARDS, 'weights', '60']).seconds:.1f} s, {measured_launches()} measured")
     ours = run([*MARKED, HAZARDS, "unkind", "60"])
     print(f"90% full, a boundary every 20 launches: {1000 * ours.after('region') / measured_launches():.0f} ms per launch, "
-          f"longest pause {ours.after('longest pause'):.1f} s", flush=True)
+          f"longest pause {ours.after('longest pause'):.1f} s")
     print(f"The same, baseline: {1000 * baseline([HAZARDS, 'unkind', '20'], 2).after('seconds') / 2:.0f} ms per launch")
 
 
@@ -129,10 +131,9 @@ def reports() -> None:
     print(run(["node", str(ROOT / "bench/open_page.mjs"), "page.html"]).output, end="")
 
 
-PARTS = {part.__name__: part for part in (step, overhead, small, growth, full_memory, reports)}
+PARTS = {part.__name__: part for part in (step, top, overhead, small, growth, full_memory, reports)}
 
 with tempfile.TemporaryDirectory() as folder:
     os.chdir(folder)
     for chosen in sys.argv[2:] or PARTS:
         PARTS[chosen]()
-        sys.stdout.flush()

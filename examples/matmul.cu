@@ -43,7 +43,7 @@ __global__ void tiled(const float* a, const float* b, float* c) {
 constexpr int kWide = 128, kDeep = 16, kEach = 8, kThreads = kWide / kEach;
 
 // Each thread computes 8 x 8 outputs, which lie 16 apart so that a warp's accesses stay contiguous.
-__global__ void __launch_bounds__(kThreads * kThreads, 2) registerBlocked(const float* a, const float* b, float* c) {
+__global__ void __launch_bounds__(kThreads* kThreads, 2) registerBlocked(const float* a, const float* b, float* c) {
   __shared__ float tileA[kWide][kDeep], tileB[kDeep][kWide];
   const int x = threadIdx.x, y = threadIdx.y, thread = y * kThreads + x;
   a += blockIdx.y * kWide * kN;

@@ -12,9 +12,13 @@ namespace warpscope::test {
 
 namespace fs = std::filesystem;
 
-std::string in_build(const std::string& path) { return fs::read_symlink("/proc/self/exe").parent_path().parent_path() / path; }
+std::string in_build(const std::string& path) {
+  return fs::read_symlink("/proc/self/exe").parent_path().parent_path() / path;
+}
 
-std::string in_source(const std::string& path) { return fs::path(in_build(WARPSCOPE_SOURCE_FROM_BUILD "/" + path)).lexically_normal(); }
+std::string in_source(const std::string& path) {
+  return fs::path(in_build(WARPSCOPE_SOURCE_FROM_BUILD "/" + path)).lexically_normal();
+}
 
 Json Result::json() const {
   Json parsed = Json::parse(out, nullptr, false);
@@ -39,8 +43,11 @@ std::vector<Words> Result::csv() const {
 }
 
 std::ostream& operator<<(std::ostream& out, const Result& result) {
-  const auto tail = [](const std::string& text) { return text.substr(text.size() - std::min<std::size_t>(text.size(), 700)); };
-  return out << "status " << result.status << "\nstdout ends: " << tail(result.out) << "\nstderr ends: " << tail(result.err);
+  const auto tail = [](const std::string& text) {
+    return text.substr(text.size() - std::min<std::size_t>(text.size(), 700));
+  };
+  return out << "status " << result.status << "\nstdout ends: " << tail(result.out)
+             << "\nstderr ends: " << tail(result.err);
 }
 
 Result CommandTest::shell(const std::string& command) const {
@@ -50,10 +57,13 @@ Result CommandTest::shell(const std::string& command) const {
   const std::string line =
       "cd " + shell_line({root / "work"}) + " && " +
       shell_line({"env", "PATH=" + in_build("bin") + ":" + environment("PATH"), "TMPDIR=" + (root / "tmp").string(),
-                  "XDG_DATA_HOME=" + (root / "data").string(), "timeout", "-k", "5", environment("WARPSCOPE_TEST_SECONDS").empty() ? "240" : environment("WARPSCOPE_TEST_SECONDS"), "bash", "-c", command}) +
+                  "XDG_DATA_HOME=" + (root / "data").string(), "timeout", "-k", "5",
+                  environment("WARPSCOPE_TEST_SECONDS").empty() ? "240" : environment("WARPSCOPE_TEST_SECONDS"), "bash",
+                  "-c", command}) +
       " </dev/null >../out 2>../err";
   const int status = std::system(line.c_str());
-  return {WEXITSTATUS(status), read_file(root / "out"), read_file(root / "err"), std::chrono::duration<double>(Clock::now() - start).count()};
+  return {WEXITSTATUS(status), read_file(root / "out"), read_file(root / "err"),
+          std::chrono::duration<double>(Clock::now() - start).count()};
 }
 
 Result CommandTest::warpscope(const Words& arguments) const { return shell("warpscope " + shell_line(arguments)); }
@@ -96,7 +106,8 @@ std::string first_rule(const Json& launch) { return launch["findings"].empty() ?
 
 double metric(const Json& launch, const std::string& name) {
   const Json value = launch["metrics"].value(name, Json());
-  if (!value.is_number()) throw Error(launch["kernel"].dump() + " has no " + name + ": " + launch["not_measured"].dump());
+  if (!value.is_number())
+    throw Error(launch["kernel"].dump() + " has no " + name + ": " + launch["not_measured"].dump());
   return value;
 }
 

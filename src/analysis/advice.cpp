@@ -18,14 +18,18 @@ std::string rate_against_peak(const Evidence& evidence, std::string_view headlin
   const auto offer = [&](double rate, double peak, std::string_view unit, std::string_view what) {
     if (rate / peak <= best) return;
     best = rate / peak;
-    words = fmt::format("{}, {} of the {} {} peak", say_amount(rate, unit), say_percent(best), say_amount(peak, unit), what);
+    words = fmt::format("{}, {} of the {} {} peak", say_amount(rate, unit), say_percent(best), say_amount(peak, unit),
+                        what);
   };
-  if (const std::optional<Bandwidth> dram = dram_bandwidth(evidence.view)) offer(dram->bytes_per_second, dram->peak, "B/s", "DRAM");
-  for (const Roofline& roofline : evidence.rooflines) offer(roofline.flops_per_second, roofline.peak, "FLOP/s", roofline.name);
+  if (const std::optional<Bandwidth> dram = dram_bandwidth(evidence.view))
+    offer(dram->bytes_per_second, dram->peak, "B/s", "DRAM");
+  for (const Roofline& roofline : evidence.rooflines)
+    offer(roofline.flops_per_second, roofline.peak, "FLOP/s", roofline.name);
 
   const Unit unit = evidence.load.busiest();
   if (unit == Unit::kDram || evidence.load[unit] < std::max(best + 0.1, kBusy / 2)) return words;
-  return fmt::format("{}{} of peak{}{}", headline.ends_with(name_of(unit)) ? "" : fmt::format("{} at ", name_of(unit)), say_percent(evidence.load[unit]), words.empty() ? "" : "; ", words);
+  return fmt::format("{}{} of peak{}{}", headline.ends_with(name_of(unit)) ? "" : fmt::format("{} at ", name_of(unit)),
+                     say_percent(evidence.load[unit]), words.empty() ? "" : "; ", words);
 }
 
 std::string verdict_of(const Evidence& evidence, const std::vector<Finding>& findings) {
@@ -78,10 +82,12 @@ Advice advise(const Evidence& evidence, const std::string& deeper_command) {
     findings.push_back(std::move(*finding));
   }
   weigh_against_roof(findings, evidence.load.busiest());
-  std::ranges::stable_sort(findings, {}, [](const Finding& each) { return std::pair(each.rank, -each.gain.value_or(0)); });
+  std::ranges::stable_sort(findings, {},
+                           [](const Finding& each) { return std::pair(each.rank, -each.gain.value_or(0)); });
 
   const auto first_to_ask = std::ranges::find_if(findings, &Finding::wants_source);
-  if (first_to_ask != findings.end() && !deeper_command.empty()) first_to_ask->message += "\nTo find the line: " + deeper_command;
+  if (first_to_ask != findings.end() && !deeper_command.empty())
+    first_to_ask->message += "\nTo find the line: " + deeper_command;
   return {verdict_of(evidence, findings), std::move(findings)};
 }
 

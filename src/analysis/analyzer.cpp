@@ -34,8 +34,9 @@ void add_roofline_rows(std::vector<Row>& rows, const Roofline& roofline) {
     rows.push_back({name + " Intensity at " + level.name, "FLOP/byte", level.intensity});
     rows.push_back({name + " Roof at " + level.name, "FLOP/s", level.roof});
     if (!level.measured_bytes_per_second) continue;
-    rows.push_back({name + " Calibrated Roof at " + level.name, "FLOP/s",
-                    std::min(roofline.measured_peak.value_or(roofline.peak), level.intensity * *level.measured_bytes_per_second)});
+    rows.push_back(
+        {name + " Calibrated Roof at " + level.name, "FLOP/s",
+         std::min(roofline.measured_peak.value_or(roofline.peak), level.intensity * *level.measured_bytes_per_second)});
   }
 }
 
@@ -80,7 +81,8 @@ std::vector<std::string> Analyzer::resolve(const std::string& entry) const {
   if (entry.starts_with("breakdown:") && names.empty()) expansion(entry + ".avg.pct_of_peak_sustained_elapsed");
   if (entry.starts_with("regex:")) {
     const Pattern pattern(entry, "--metrics", Pattern::Extent::kWhole);
-    std::vector<std::string> candidates = computed_metrics(profile_.gpus.empty() ? DeviceInfo{} : profile_.gpus[0].info);
+    std::vector<std::string> candidates =
+        computed_metrics(profile_.gpus.empty() ? DeviceInfo{} : profile_.gpus[0].info);
     for (const MetricInfo& metric : profile_.metrics()) candidates.push_back(metric.name);
     std::ranges::copy_if(candidates, std::back_inserter(names), [&](const std::string& name) {
       return pattern.matches(name) || pattern.matches(name.substr(0, name.find('.')));
@@ -95,20 +97,24 @@ std::vector<std::string> Analyzer::resolve(const std::string& entry) const {
 
 Analyzer::Analyzer(const Profile& profile, Selection selection) : profile_(profile), selection_(std::move(selection)) {
   std::set<std::string> names;
-  for (const std::string& entry : selection_.metrics) std::ranges::move(resolve(entry), std::inserter(names, names.end()));
+  for (const std::string& entry : selection_.metrics)
+    std::ranges::move(resolve(entry), std::inserter(names, names.end()));
   typed_.assign(names.begin(), names.end());
 
   for (const Section& section : selection_.sections) {
     std::vector<Formula::Alternatives> used = section.counted_metrics();
     for (const RowSpec& row : section.rows) std::ranges::move(row.value.metrics(), std::back_inserter(used));
-    for (const RowSpec& row : section.breakdowns) used.push_back(resolve("breakdown:" + row.value.plain_metric().front()));
+    for (const RowSpec& row : section.breakdowns)
+      used.push_back(resolve("breakdown:" + row.value.plain_metric().front()));
     for (const Formula::Alternatives& alternatives : used) {
-      std::ranges::copy_if(alternatives, std::inserter(names, names.end()),
-                           [&](const std::string& name) { return profile.find_metric(name) || is_computed_metric(name); });
+      std::ranges::copy_if(alternatives, std::inserter(names, names.end()), [&](const std::string& name) {
+        return profile.find_metric(name) || is_computed_metric(name);
+      });
     }
   }
   if (runs_rules()) {
-    for (const char* name : {"display_name", "clock_rate", "memory_clock_rate"}) names.insert(std::string("device__attribute_") + name);
+    for (const char* name : {"display_name", "clock_rate", "memory_clock_rate"})
+      names.insert(std::string("device__attribute_") + name);
   }
   raw_.assign(names.begin(), names.end());
 
@@ -129,8 +135,9 @@ Analysis Analyzer::analyse(const Launch& launch) const {
   }
   const Load load(analysis.view);
   const bool can_go_deeper = analysis.view.is_kernel() && launch.not_measured.empty();
-  analysis.advice = advise({analysis.view, load, analysis.source ? &*analysis.source : nullptr, analysis.rooflines},
-                           can_go_deeper ? deeper_command(profile_, launch, earlier_namesakes_.at(&launch - profile_.launches.data())) : "");
+  analysis.advice = advise(
+      {analysis.view, load, analysis.source ? &*analysis.source : nullptr, analysis.rooflines},
+      can_go_deeper ? deeper_command(profile_, launch, earlier_namesakes_.at(&launch - profile_.launches.data())) : "");
   std::erase_if(analysis.advice.findings, [&](const Finding& finding) {
     return !selection_.rules.empty() && std::ranges::count(selection_.rules, finding.rule) == 0;
   });

@@ -42,8 +42,9 @@ void find_producers(std::span<const InstructionProfile> function, const Predeces
 
 bool goes_through_l1(const InstructionProfile& each) {
   return each.counts.global_sectors + each.counts.local_sectors > 0 ||
-         sass::is_one_of(each.code, {"LD", "LDG", "LDL", "ST", "STG", "STL", "ATOM", "ATOMG", "RED", "REDG", "LDGSTS",
-                                     "LDGDEPBAR", "TEX", "TLD", "TLD4", "TXD", "SULD", "SUST", "SUATOM", "SYNCS"});
+         sass::is_one_of(each.code,
+                         {"LD",     "LDG",       "LDL", "ST",  "STG",  "STL", "ATOM", "ATOMG", "RED",    "REDG",
+                          "LDGSTS", "LDGDEPBAR", "TEX", "TLD", "TLD4", "TXD", "SULD", "SUST",  "SUATOM", "SYNCS"});
 }
 
 // A producer takes more of a stall if it runs often, is near, and does more work than it needs to.
@@ -53,7 +54,8 @@ double weight_of(const InstructionProfile& producer, std::size_t distance, bool 
   const std::uint64_t sampled_issues = issued == producer.stalls.end() ? 1 : issued->second + 1;
   const auto ideal = static_cast<double>(counts.ideal_global_sectors + counts.ideal_shared_wavefronts);
   const double excess = ideal > 0 ? static_cast<double>(counts.global_sectors + counts.shared_wavefronts) / ideal : 1;
-  return static_cast<double>(counted ? counts.executed : sampled_issues) * std::max(excess, 1.0) / static_cast<double>(distance);
+  return static_cast<double>(counted ? counts.executed : sampled_issues) * std::max(excess, 1.0) /
+         static_cast<double>(distance);
 }
 
 void charge(InstructionProfile& cause, const std::string& reason, std::uint64_t samples) {
@@ -62,8 +64,8 @@ void charge(InstructionProfile& cause, const std::string& reason, std::uint64_t 
 }
 
 // Returns false if no producer can have caused the stall.
-bool apportion(std::span<InstructionProfile> function, const Distances& producers, const std::string& reason, std::uint64_t samples,
-               bool counted) {
+bool apportion(std::span<InstructionProfile> function, const Distances& producers, const std::string& reason,
+               std::uint64_t samples, bool counted) {
   const bool is_long = reason == "long_scoreboard";
   std::map<std::size_t, double> weights;
   double left_weight = 0;
@@ -87,14 +89,16 @@ bool apportion(std::span<InstructionProfile> function, const Distances& producer
 
 std::uint64_t assign_blame(std::span<InstructionProfile> function, bool known_layout) {
   const Predecessors before = predecessors_in(function);
-  const bool counted = std::ranges::any_of(function, [](const InstructionProfile& each) { return each.counts.executed > 0; });
+  const bool counted =
+      std::ranges::any_of(function, [](const InstructionProfile& each) { return each.counts.executed > 0; });
   std::uint64_t unblamed = 0;
   for (std::size_t at = 0; at < function.size(); ++at) {
     std::optional<Distances> producers;
     for (const auto& [reason, samples] : function[at].stalls) {
       if (!reason.ends_with("_scoreboard")) {
         // A warp that waits at a barrier or at its exit is sampled on the instruction after it.
-        const bool one_back = at > 0 && (reason == "barrier" || reason == "drain") && sass::is_one_of(function[at - 1].code, {"BAR", "EXIT"});
+        const bool one_back = at > 0 && (reason == "barrier" || reason == "drain") &&
+                              sass::is_one_of(function[at - 1].code, {"BAR", "EXIT"});
         charge(function[one_back ? at - 1 : at], reason, samples);
         continue;
       }
@@ -102,7 +106,8 @@ std::uint64_t assign_blame(std::span<InstructionProfile> function, bool known_la
         producers.emplace();
         const sass::Scoreboards boards = known_layout ? sass::scoreboards(function[at].code) : sass::Scoreboards{};
         for (unsigned board = 1; board < 64; board <<= 1U) {
-          if (((boards.waits | boards.waits_partly) & board) != 0) find_producers(function, before, at, board, *producers);
+          if (((boards.waits | boards.waits_partly) & board) != 0)
+            find_producers(function, before, at, board, *producers);
         }
       }
       if (!apportion(function, *producers, reason, samples, counted)) unblamed += samples;

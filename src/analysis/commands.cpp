@@ -9,7 +9,10 @@ namespace warpscope {
 std::string shell_line(const std::vector<std::string>& words) {
   std::string line;
   for (const std::string& word : words) {
-    const bool plain = !word.empty() && word.find_first_not_of("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=.,:/@%") == std::string::npos;
+    const bool plain =
+        !word.empty() &&
+        word.find_first_not_of("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=.,:/@%") ==
+            std::string::npos;
     line += (line.empty() ? "" : " ") + (plain ? word : "'" + boost::replace_all_copy(word, "'", "'\\''") + "'");
   }
   return line;
@@ -38,7 +41,8 @@ std::string deeper_command(const Profile& profile, const Launch& launch, std::ui
 }
 
 std::vector<std::string> without_secrets(std::vector<std::string> command) {
-  constexpr const char* kName = R"(-{0,2}(?:[\w.-]*[_.-])?(?i:token|secret|password|passwd|key|apikey|credentials?|auth))";
+  constexpr const char* kName =
+      R"(-{0,2}(?:[\w.-]*[_.-])?(?i:token|secret|password|passwd|key|apikey|credentials?|auth))";
   static const boost::regex kFlag(std::string("(?=-)") + kName);
   // The last two also find what stands inside "sh -c '...'".
   static const boost::regex kInline(std::string(R"(((?:^|\s)(?:[A-Z_][A-Z0-9_]*=|)") + kName + "=|(?=-)" + kName +

@@ -17,7 +17,8 @@ std::vector<double> times_of(const Profile& profile, const Group& group, Basis b
   for (const Launch* launch : group.launches) {
     if (basis == Basis::kRepeats) {
       times.insert(times.end(), launch->repeats_ns.begin(), launch->repeats_ns.end());
-    } else if (const auto time = LaunchView(profile, *launch)[basis == Basis::kMeasured ? kDurationMetric : "launch__duration_in_program"]) {
+    } else if (const auto time = LaunchView(
+                   profile, *launch)[basis == Basis::kMeasured ? kDurationMetric : "launch__duration_in_program"]) {
       times.push_back(*time);
     }
   }
@@ -48,7 +49,8 @@ std::vector<KernelDiff::Metric> changed_metrics(const std::vector<Table>& before
       const auto twin = std::ranges::find(other->rows, row.label, &Row::label);
       if (twin == other->rows.end() || !row.value || !twin->value) continue;
       const double step = std::abs(*twin->value - *row.value);
-      if (step <= kLeastChange * std::abs(*row.value) || (row.unit == "%" && step < kLeastPoints) || step < 0.1) continue;
+      if (step <= kLeastChange * std::abs(*row.value) || (row.unit == "%" && step < kLeastPoints) || step < 0.1)
+        continue;
       if (seen.emplace(row.label, row.unit).second) changed.push_back({row.label, row.unit, *row.value, *twin->value});
     }
   }
@@ -66,14 +68,17 @@ std::vector<std::string> rules_only_in(const Advice& one, const Advice& other) {
   return rules;
 }
 
-bool collected_alike(const Profile& before, const Profile& after) { return before.settings.sections == after.settings.sections; }
+bool collected_alike(const Profile& before, const Profile& after) {
+  return before.settings.sections == after.settings.sections;
+}
 
 KernelDiff compare_groups(const Analyzer& before, const Group& old_group, const Analyzer& after, const Group& new_group,
                           const char* matched_by) {
   const Analysis old_one = before.analyse(*old_group.typical);
   const Analysis new_one = after.analyse(*new_group.typical);
   KernelDiff diff{{old_group.name, describe(old_group.typical->shape), old_group.count, 0, 0, old_one.advice.verdict},
-                  {new_group.name, describe(new_group.typical->shape), new_group.count, 0, 0, new_one.advice.verdict}, matched_by};
+                  {new_group.name, describe(new_group.typical->shape), new_group.count, 0, 0, new_one.advice.verdict},
+                  matched_by};
   const bool same_cache = before.profile().settings.evict_cache == after.profile().settings.evict_cache;
   for (const Basis basis : {Basis::kRepeats, Basis::kMeasured, Basis::kInProgram}) {
     const std::vector<double> old_times = times_of(before.profile(), old_group, basis);
@@ -87,7 +92,8 @@ KernelDiff compare_groups(const Analyzer& before, const Group& old_group, const 
   }
   diff.metrics = changed_metrics(before.tables(old_one), after.tables(new_one));
   // A finding that one report had no data for has not come or gone.
-  if (collected_alike(before.profile(), after.profile()) && old_group.typical->not_measured == new_group.typical->not_measured) {
+  if (collected_alike(before.profile(), after.profile()) &&
+      old_group.typical->not_measured == new_group.typical->not_measured) {
     diff.findings_gone = rules_only_in(old_one.advice, new_one.advice);
     diff.findings_new = rules_only_in(new_one.advice, old_one.advice);
   }
@@ -97,7 +103,8 @@ KernelDiff compare_groups(const Analyzer& before, const Group& old_group, const 
 // The groups of one report, largest first, each of which is matched at most once.
 class Unmatched {
  public:
-  explicit Unmatched(const Profile& profile) : profile_(profile), groups_(group_launches(profile, GroupBy::kKernelAndShape)) {}
+  explicit Unmatched(const Profile& profile)
+      : profile_(profile), groups_(group_launches(profile, GroupBy::kKernelAndShape)) {}
 
   [[nodiscard]] const Group& named(const std::string& name) const {
     const auto found = std::ranges::find_if(groups_, [&](const Group& group) {
@@ -107,7 +114,8 @@ class Unmatched {
     if (found != groups_.end()) return *found;
     std::vector<std::string> names;
     for (const Group& group : groups_) names.push_back(group.name);
-    throw UsageError(fmt::format("--pair: there is no kernel '{}'. The nearest are: {}", name, fmt::join(nearest_names(name, names, 3), ", ")));
+    throw UsageError(fmt::format("--pair: there is no kernel '{}'. The nearest are: {}", name,
+                                 fmt::join(nearest_names(name, names, 3), ", ")));
   }
   [[nodiscard]] std::vector<const Group*> left() const {
     std::vector<const Group*> left;
@@ -130,7 +138,8 @@ class Unmatched {
 std::vector<std::string> notes_on(const Profile& before, const Profile& after) {
   std::vector<std::string> notes;
   if (!before.gpus.empty() && !after.gpus.empty() && before.gpus[0].info.name != after.gpus[0].info.name) {
-    notes.push_back(fmt::format("the reports come from different GPUs ({} and {})", before.gpus[0].info.name, after.gpus[0].info.name));
+    notes.push_back(fmt::format("the reports come from different GPUs ({} and {})", before.gpus[0].info.name,
+                                after.gpus[0].info.name));
   }
   if (!collected_alike(before, after) || before.settings.typed_metrics != after.settings.typed_metrics) {
     notes.emplace_back("the reports hold different metrics, and only those that they share are compared");
@@ -163,11 +172,14 @@ Diff compare(const Analyzer& before, const Analyzer& after, const std::vector<Pa
         if (twin != end) match(*group, *offered.extract(twin).mapped(), with_shape ? "name and shape" : "name");
       }
     }
-    for (const Group* group : old_groups.left()) diff.only_before.push_back(group->name + " " + describe(group->typical->shape));
-    for (const Group* group : new_groups.left()) diff.only_after.push_back(group->name + " " + describe(group->typical->shape));
+    for (const Group* group : old_groups.left())
+      diff.only_before.push_back(group->name + " " + describe(group->typical->shape));
+    for (const Group* group : new_groups.left())
+      diff.only_after.push_back(group->name + " " + describe(group->typical->shape));
   }
   std::ranges::stable_sort(diff.kernels, std::greater{}, [](const KernelDiff& each) {
-    return std::pair(each.is_real, std::abs(each.after.time_ns - each.before.time_ns) * static_cast<double>(each.after.launches));
+    return std::pair(each.is_real,
+                     std::abs(each.after.time_ns - each.before.time_ns) * static_cast<double>(each.after.launches));
   });
   return diff;
 }

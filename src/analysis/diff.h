@@ -22,7 +22,7 @@ struct KernelDiff {
 
   Side before;
   Side after;
-  std::string matched_by;  // "name and shape", "name" or "pair".
+  std::string matched_by;        // "name and shape", "name" or "pair".
   std::optional<double> change;  // 0.2 is 20% slower. Nothing if a side has no time.
   bool is_real = false;
   std::vector<Metric> metrics;  // Those that changed.

@@ -17,7 +17,7 @@ struct Finding {
   std::optional<double> gain;  // The share of the duration that the change could save.
   bool gain_is_local = false;
   std::optional<SourceLine> line;
-  std::vector<Unit> wastes;  // The units whose work this shows to be largely waste.
+  std::vector<Unit> wastes;   // The units whose work this shows to be largely waste.
   bool wants_source = false;  // A run with source counters would say more.
 
   // "OPT", "INF" or "WRN".

@@ -17,7 +17,8 @@ class Formula::Parser {
 
  private:
   [[noreturn]] void fail(const std::string& wanted) const {
-    throw Error("the formula needs " + wanted + (rest_.empty() ? " at its end" : " at '" + std::string(rest_.substr(0, 20)) + "'"));
+    throw Error("the formula needs " + wanted +
+                (rest_.empty() ? " at its end" : " at '" + std::string(rest_.substr(0, 20)) + "'"));
   }
 
   // Takes the next character if it is one of these. Returns 0 if not.

@@ -11,7 +11,9 @@ using Shape = std::pair<Dim3, Dim3>;
 Shape shape_of(const Launch& launch) { return {launch.shape.grid, launch.shape.block}; }
 
 std::uint64_t samples_of(const Launch& launch) {
-  return launch.site.origin == Origin::kSamples && launch.source && launch.source->samples ? launch.source->samples->total : 0;
+  return launch.site.origin == Origin::kSamples && launch.source && launch.source->samples
+             ? launch.source->samples->total
+             : 0;
 }
 
 const Launch* typical_of(std::vector<const Launch*> launches) {
@@ -22,7 +24,8 @@ const Launch* typical_of(std::vector<const Launch*> launches) {
   for (const Launch* launch : launches) times[kind_of(launch)] += launch->gpu_time_ns();
   const auto heaviest = std::ranges::max_element(times, {}, [](const auto& entry) { return entry.second; })->first;
   std::erase_if(launches, [&](const Launch* launch) { return kind_of(launch) != heaviest; });
-  std::ranges::stable_sort(launches, {}, [](const Launch* launch) { return std::pair(launch->duration_ns(), samples_of(*launch)); });
+  std::ranges::stable_sort(launches, {},
+                           [](const Launch* launch) { return std::pair(launch->duration_ns(), samples_of(*launch)); });
   return launches[launches.size() / 2];
 }
 
@@ -42,7 +45,8 @@ std::vector<Group> group_launches(const Profile& profile, GroupBy by) {
   for (const Launch& launch : profile.launches) {
     const bool by_shape = by == GroupBy::kKernelAndShape || by == GroupBy::kProcessKernelAndShape;
     // Two cubins can hold different kernels of one name.
-    const Key key = by == GroupBy::kNvtx ? Key{0, 0, 0, {}, nvtx_label(launch.site)}
+    const Key key = by == GroupBy::kNvtx
+                        ? Key{0, 0, 0, {}, nvtx_label(launch.site)}
                         : Key{by == GroupBy::kProcessKernelAndShape ? launch.gpu : 0, launch.kernel,
                               launch.site.origin == Origin::kSamples && launch.source ? launch.source->module : 0,
                               by_shape ? shape_of(launch) : Shape{}, ""};

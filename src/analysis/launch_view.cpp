@@ -47,14 +47,16 @@ const std::map<std::string, Computed>& computed() {
       {"launch__grid_dim_y", of_shape("", [](Shape shape) { return shape.grid.y; })},
       {"launch__grid_dim_z", of_shape("", [](Shape shape) { return shape.grid.z; })},
       {"launch__cluster_size", of_shape("", [](Shape shape) { return shape.cluster.volume(); })},
-      {"launch__thread_count", of_shape("thread", [](Shape shape) { return shape.grid.volume() * shape.block.volume(); })},
+      {"launch__thread_count",
+       of_shape("thread", [](Shape shape) { return shape.grid.volume() * shape.block.volume(); })},
       {"launch__registers_per_thread", of_shape("register/thread", &LaunchShape::registers)},
       {"launch__local_mem_per_thread", of_shape("byte/thread", &LaunchShape::local_bytes)},
       {"launch__shared_mem_per_block_static", of_shape("byte/block", &LaunchShape::static_shared_bytes)},
       {"launch__shared_mem_per_block_dynamic", of_shape("byte/block", &LaunchShape::dynamic_shared_bytes)},
       {"launch__shared_mem_per_block_driver", of_device("byte/block", "reserved_shared_memory_per_block")},
       {"launch__sm_count", of_device("SM", "multiprocessor_count")},
-      {"launch__shared_mem_config_size", {"byte", [](const LaunchView& view) { return Value(shared_config_of(view.launch)); }}},
+      {"launch__shared_mem_config_size",
+       {"byte", [](const LaunchView& view) { return Value(shared_config_of(view.launch)); }}},
       {"launch__duration_in_program", {"ns", [](const LaunchView& view) { return Value(view.launch.duration_ns()); }}},
       {"launch__waves_per_multiprocessor", of_occupancy("", &Occupancy::waves)},
       {"launch__occupancy_limit_blocks", of_occupancy("block", &Occupancy::limit_blocks)},
@@ -62,7 +64,8 @@ const std::map<std::string, Computed>& computed() {
       {"launch__occupancy_limit_shared_mem", of_occupancy("block", &Occupancy::limit_shared)},
       {"launch__occupancy_limit_warps", of_occupancy("block", &Occupancy::limit_warps)},
       {"sm__maximum_warps_avg_per_active_cycle", of_occupancy("warp", &Occupancy::warps)},
-      {"sm__maximum_warps_per_active_cycle_pct", of_occupancy("%", [](const Occupancy& each) { return 100 * each.fraction; })}};
+      {"sm__maximum_warps_per_active_cycle_pct",
+       of_occupancy("%", [](const Occupancy& each) { return 100 * each.fraction; })}};
   return kComputed;
 }
 
@@ -74,7 +77,9 @@ bool is_impossible(const std::string& name, double value) {
 
 }  // namespace
 
-bool is_computed_metric(const std::string& name) { return name.starts_with(kAttributePrefix) || computed().contains(name); }
+bool is_computed_metric(const std::string& name) {
+  return name.starts_with(kAttributePrefix) || computed().contains(name);
+}
 
 std::vector<std::string> computed_metrics(const DeviceInfo& device) {
   std::vector<std::string> names = {kDisplayNameMetric};
@@ -113,7 +118,8 @@ std::map<std::string, double> LaunchView::impossible_values() const {
   std::map<std::string, double> impossible;
   for (std::size_t index = 0; index < launch.values.size(); ++index) {
     const std::string& name = profile.metrics()[index].name;
-    if (std::isfinite(launch.values[index]) && is_impossible(name, launch.values[index])) impossible[name] = launch.values[index];
+    if (std::isfinite(launch.values[index]) && is_impossible(name, launch.values[index]))
+      impossible[name] = launch.values[index];
   }
   return impossible;
 }

@@ -8,13 +8,25 @@ namespace {
 constexpr std::string_view kOfPeak = ".avg.pct_of_peak_sustained_elapsed";
 
 // The first that fits counts. Loads and stores queue for L1, so their pipes belong to it.
-constexpr std::pair<std::string_view, Unit> kPrefixes[] = {
-    {"dram", Unit::kDram}, {"gpu__dram", Unit::kDram}, {"fbpa__", Unit::kDram}, {"lts__", Unit::kL2}, {"ltc__", Unit::kL2},
-    {"l1tex__", Unit::kL1}, {"sm__mio", Unit::kL1}, {"sm__inst_executed_pipe_lsu", Unit::kL1},
-    {"sm__inst_executed_pipe_tex", Unit::kL1}, {"sm__pipe_tensor", Unit::kTensor}, {"sm__pipe_tc", Unit::kTensor},
-    {"sm__pipe_fp64", Unit::kFp64}, {"sm__pipe_fma", Unit::kFma}, {"sm__pipe_fp16", Unit::kFma},
-    {"sm__inst_executed_pipe_fp16", Unit::kFma}, {"sm__inst_executed_pipe_xu", Unit::kSpecial}, {"sm__pipe_alu", Unit::kAlu},
-    {"sm__issue_active", Unit::kIssue}, {"sm__inst_executed.", Unit::kIssue}};
+constexpr std::pair<std::string_view, Unit> kPrefixes[] = {{"dram", Unit::kDram},
+                                                           {"gpu__dram", Unit::kDram},
+                                                           {"fbpa__", Unit::kDram},
+                                                           {"lts__", Unit::kL2},
+                                                           {"ltc__", Unit::kL2},
+                                                           {"l1tex__", Unit::kL1},
+                                                           {"sm__mio", Unit::kL1},
+                                                           {"sm__inst_executed_pipe_lsu", Unit::kL1},
+                                                           {"sm__inst_executed_pipe_tex", Unit::kL1},
+                                                           {"sm__pipe_tensor", Unit::kTensor},
+                                                           {"sm__pipe_tc", Unit::kTensor},
+                                                           {"sm__pipe_fp64", Unit::kFp64},
+                                                           {"sm__pipe_fma", Unit::kFma},
+                                                           {"sm__pipe_fp16", Unit::kFma},
+                                                           {"sm__inst_executed_pipe_fp16", Unit::kFma},
+                                                           {"sm__inst_executed_pipe_xu", Unit::kSpecial},
+                                                           {"sm__pipe_alu", Unit::kAlu},
+                                                           {"sm__issue_active", Unit::kIssue},
+                                                           {"sm__inst_executed.", Unit::kIssue}};
 
 std::optional<double> fraction(const LaunchView& view, const std::string& base) {
   const std::optional<double> percent = view[base + std::string(kOfPeak)];
@@ -24,16 +36,24 @@ std::optional<double> fraction(const LaunchView& view, const std::string& base) 
 }  // namespace
 
 std::string_view name_of(Unit unit) {
-  constexpr std::array<std::string_view, kUnitCount> kNames = {
-      "DRAM", "L2", "L1 and shared memory", "the tensor cores", "the FP64 pipe", "the FMA pipe",
-      "the special-function pipe", "the integer pipe", "instruction issue"};
+  constexpr std::array<std::string_view, kUnitCount> kNames = {"DRAM",
+                                                               "L2",
+                                                               "L1 and shared memory",
+                                                               "the tensor cores",
+                                                               "the FP64 pipe",
+                                                               "the FMA pipe",
+                                                               "the special-function pipe",
+                                                               "the integer pipe",
+                                                               "instruction issue"};
   return kNames.at(static_cast<std::size_t>(unit));
 }
 
 std::optional<Unit> unit_counted_by(std::string_view metric) {
   // A cache counts as active whenever a warp is resident, which says nothing of its load.
-  if (!metric.ends_with(kOfPeak) || metric.starts_with("l1tex__cycles_") || metric.starts_with("lts__cycles_")) return std::nullopt;
-  const auto* const found = std::ranges::find_if(kPrefixes, [&](const auto& entry) { return metric.starts_with(entry.first); });
+  if (!metric.ends_with(kOfPeak) || metric.starts_with("l1tex__cycles_") || metric.starts_with("lts__cycles_"))
+    return std::nullopt;
+  const auto* const found =
+      std::ranges::find_if(kPrefixes, [&](const auto& entry) { return metric.starts_with(entry.first); });
   return found != std::end(kPrefixes) ? std::optional(found->second) : std::nullopt;
 }
 

@@ -66,13 +66,17 @@ std::optional<Occupancy> occupancy_of(const DeviceInfo& device, const LaunchShap
   }
 
   // A resource that the kernel does not use limits it no more than the SM does.
-  const auto limit = [&](int blocks) { return static_cast<std::uint32_t>(blocks == INT_MAX ? result.blockLimitBlocks : blocks); };
+  const auto limit = [&](int blocks) {
+    return static_cast<std::uint32_t>(blocks == INT_MAX ? result.blockLimitBlocks : blocks);
+  };
   Occupancy occupancy{limit(result.blockLimitBlocks), limit(result.blockLimitRegs), limit(result.blockLimitSharedMem),
                       limit(result.blockLimitWarps)};
   if (result.allocatedSharedMemPerBlock > 0 && shared_config_bytes.value_or(0) >= result.allocatedSharedMemPerBlock) {
-    occupancy.limit_shared = static_cast<std::uint32_t>(shared_config_bytes.value_or(0) / result.allocatedSharedMemPerBlock);
+    occupancy.limit_shared =
+        static_cast<std::uint32_t>(shared_config_bytes.value_or(0) / result.allocatedSharedMemPerBlock);
   }
-  occupancy.blocks = std::min({occupancy.limit_blocks, occupancy.limit_registers, occupancy.limit_shared, occupancy.limit_warps});
+  occupancy.blocks =
+      std::min({occupancy.limit_blocks, occupancy.limit_registers, occupancy.limit_shared, occupancy.limit_warps});
   occupancy.warps = occupancy.blocks * static_cast<std::uint32_t>(divide_up(threads, kWarpThreads));
   occupancy.fraction = static_cast<double>(occupancy.warps * kWarpThreads) / properties->maxThreadsPerMultiprocessor;
   occupancy.wave_blocks = std::uint64_t{occupancy.blocks} * properties->numSms;
@@ -96,7 +100,9 @@ std::vector<OccupancyCurve> occupancy_curves(const DeviceInfo& device, const Lau
     return result;
   };
   return {curve("Threads per block", shape.block.volume(), kWarpThreads, 1024,
-                [](LaunchShape& varied, std::uint32_t threads) { varied.block = {threads, 1, 1}; }),
+                [](LaunchShape& varied, std::uint32_t threads) {
+                  varied.block = {threads, 1, 1};
+                }),
           curve("Registers per thread", shape.registers, 8, 255,
                 [](LaunchShape& varied, std::uint32_t registers) { varied.registers = registers; }),
           curve("Shared bytes per block", shape.static_shared_bytes + shape.dynamic_shared_bytes, 8192,

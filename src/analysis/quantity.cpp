@@ -29,12 +29,16 @@ Scale scale_for(double value, const std::string& unit) {
   const bool prefixed = unit.starts_with("byte") || unit == "hz" || unit.starts_with("FLOP/s") || unit == "FLOP";
   if (unit != "ns" && !prefixed) return {unit, 1};
   const std::size_t steps = steps_of_1000(value, (prefixed ? kPrefixes.size() : kTimes.size()) - 1);
-  return {prefixed ? std::string(kPrefixes.at(steps)) + unit : kTimes.at(steps), std::pow(1000.0, static_cast<double>(steps))};
+  return {prefixed ? std::string(kPrefixes.at(steps)) + unit : kTimes.at(steps),
+          std::pow(1000.0, static_cast<double>(steps))};
 }
 
 std::string format_number(double value, const std::string& unit) {
-  if (value == std::floor(value) && (unit != "%" || value == 0 || value == 100)) return fmt::format("{:.0f}", value + 0.0);
-  const int decimals = std::abs(value) >= 0.1 || unit.empty() || unit == "%" ? 2 : 2 - static_cast<int>(std::floor(std::log10(std::abs(value))));
+  if (value == std::floor(value) && (unit != "%" || value == 0 || value == 100))
+    return fmt::format("{:.0f}", value + 0.0);
+  const int decimals = std::abs(value) >= 0.1 || unit.empty() || unit == "%"
+                           ? 2
+                           : 2 - static_cast<int>(std::floor(std::log10(std::abs(value))));
   return fmt::format("{:.{}f}", value, std::min(decimals, 12));
 }
 

@@ -18,20 +18,23 @@ struct Lag {
   [[nodiscard]] double extra_ns() const { return own_ns - usual_ns; }
 };
 
-std::optional<RankComparison::Straggler> straggler_among(const std::vector<Lag>& compute, const std::vector<Lag>& waiting) {
+std::optional<RankComparison::Straggler> straggler_among(const std::vector<Lag>& compute,
+                                                         const std::vector<Lag>& waiting) {
   constexpr double kLeastLag = 0.05;
   constexpr double kLeastWaitSaved = 0.2;
   if (compute.size() < 2) return std::nullopt;
   const auto slowest = std::ranges::max_element(compute, {}, &Lag::extra_ns);
   if (slowest->extra_ns() > kLeastLag * slowest->usual_ns) {
     return {{static_cast<std::uint32_t>(slowest - compute.begin()),
-             fmt::format("its kernels take {} ({}) longer than the median rank's, most of that in {}", say_time(slowest->extra_ns()),
+             fmt::format("its kernels take {} ({}) longer than the median rank's, most of that in {}",
+                         say_time(slowest->extra_ns()),
                          say_percent(slowest->extra_ns() / std::max(slowest->usual_ns, 1.0)), slowest->worst_kernel)}};
   }
   const auto last = std::ranges::min_element(waiting, {}, &Lag::extra_ns);
   if (-last->extra_ns() <= kLeastWaitSaved * last->usual_ns) return std::nullopt;
   return {{static_cast<std::uint32_t>(last - waiting.begin()),
-           fmt::format("it spends {} less in collectives than the median rank, so it arrives last. Its kernels are no slower: look at its host",
+           fmt::format("it spends {} less in collectives than the median rank, so it arrives last. Its kernels are no "
+                       "slower: look at its host",
                        say_time(-last->extra_ns()))}};
 }
 
@@ -68,8 +71,9 @@ RankComparison compare_ranks(const Profile& profile) {
       if (extra_ns > lag.worst_ns) lag = {lag.own_ns, lag.usual_ns, extra_ns, names.templated};
     }
   }
-  std::ranges::stable_sort(comparison.kernels, std::greater{},
-                           [](const RankComparison::Kernel& each) { return std::pair(!each.collective, each.most_ns); });
+  std::ranges::stable_sort(comparison.kernels, std::greater{}, [](const RankComparison::Kernel& each) {
+    return std::pair(!each.collective, each.most_ns);
+  });
   comparison.straggler = straggler_among(compute, waiting);
   return comparison;
 }

@@ -12,7 +12,8 @@ struct LevelSpec {
 };
 
 // A wavefront is one cycle of L1's 128-byte data path, which shared memory uses too.
-constexpr LevelSpec kLevels[] = {{"DRAM", "dram__bytes", 1}, {"L2", "lts__t_bytes", 1}, {"L1/shared", "l1tex__data_pipe_lsu_wavefronts", 128}};
+constexpr LevelSpec kLevels[] = {
+    {"DRAM", "dram__bytes", 1}, {"L2", "lts__t_bytes", 1}, {"L1/shared", "l1tex__data_pipe_lsu_wavefronts", 128}};
 
 std::optional<Bandwidth> bandwidth_at(const LaunchView& view, const LevelSpec& level) {
   const std::string sum = std::string(level.counter) + ".sum";
@@ -39,7 +40,8 @@ std::vector<Roofline> rooflines_of(const LaunchView& view, const Section& sectio
     const double peak = view(spec.peak).value_or(0);
     if (flops <= 0 || peak <= 0 || duration_ns <= 0) continue;
     Roofline roofline{spec.label, flops, 1e9 * flops / duration_ns, peak, ceiling(view, spec.label)};
-    for (const LevelSpec& level : std::span(kLevels, section.chart == Chart::kHierarchicalRoofline ? std::size(kLevels) : 1)) {
+    for (const LevelSpec& level :
+         std::span(kLevels, section.chart == Chart::kHierarchicalRoofline ? std::size(kLevels) : 1)) {
       const std::optional<Bandwidth> bandwidth = bandwidth_at(view, level);
       if (!bandwidth || bandwidth->bytes_per_second <= 0) continue;
       const double intensity = roofline.flops_per_second / bandwidth->bytes_per_second;

@@ -24,7 +24,9 @@ bool is_one_of(const Instruction& instruction, std::initializer_list<std::string
 
 bool is_predicated(const Instruction& instruction) { return instruction.sass.starts_with('@'); }
 
-bool is_atomic(const Instruction& instruction) { return is_one_of(instruction, {"ATOM", "ATOMG", "ATOMS", "RED", "REDG"}); }
+bool is_atomic(const Instruction& instruction) {
+  return is_one_of(instruction, {"ATOM", "ATOMG", "ATOMS", "RED", "REDG"});
+}
 
 std::optional<std::uint32_t> branch_target(const Instruction& instruction) {
   const std::string& text = instruction.sass;
@@ -45,7 +47,9 @@ bool falls_through(const Instruction& instruction) {
 
 Scoreboards scoreboards(const Instruction& instruction) {
   constexpr unsigned kAll = 0x3F;
-  const auto field = [&](unsigned first_bit, unsigned mask) { return static_cast<unsigned>(instruction.control >> first_bit) & mask; };
+  const auto field = [&](unsigned first_bit, unsigned mask) {
+    return static_cast<unsigned>(instruction.control >> first_bit) & mask;
+  };
   Scoreboards boards{((1U << field(46, 7)) | (1U << field(49, 7))) & kAll, field(52, kAll)};
   const std::size_t named = instruction.sass.find("SB");
   if (opcode(instruction) == "DEPBAR" && named != std::string::npos) {
@@ -54,6 +58,8 @@ Scoreboards scoreboards(const Instruction& instruction) {
   return boards;
 }
 
-bool has_known_layout(std::int64_t compute_capability_major) { return compute_capability_major >= 7 && compute_capability_major <= 12; }
+bool has_known_layout(std::int64_t compute_capability_major) {
+  return compute_capability_major >= 7 && compute_capability_major <= 12;
+}
 
 }  // namespace warpscope::sass

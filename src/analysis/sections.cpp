@@ -35,7 +35,8 @@ class SectionReader {
     for (const toml::node& each : list(table.get("roofline"))) {
       const toml::table& entry = as_table(each);
       allow(entry, {"label", "work", "peak"});
-      section.rooflines.push_back({text(field(entry, "label")), formula(field(entry, "work")), formula(field(entry, "peak"))});
+      section.rooflines.push_back(
+          {text(field(entry, "label")), formula(field(entry, "work")), formula(field(entry, "peak"))});
     }
     if (const toml::node* absent = table.get("absent")) {
       for (const auto& [metric, chips] : as_table(*absent)) {
@@ -49,7 +50,8 @@ class SectionReader {
   void allow(const toml::table& table, const std::vector<std::string>& keys) const {
     for (const auto& [key, value] : table) {
       if (std::ranges::count(keys, key.str()) > 0) continue;
-      fail(key.source(), fmt::format("'{}' is not a key here. Did you mean '{}'?", key.str(), nearest_names(key.str(), keys, 1)[0]));
+      fail(key.source(),
+           fmt::format("'{}' is not a key here. Did you mean '{}'?", key.str(), nearest_names(key.str(), keys, 1)[0]));
     }
   }
   const toml::node& field(const toml::table& table, std::string_view key) const {
@@ -87,9 +89,12 @@ class SectionReader {
     return spec;
   }
   Chart chart(const toml::node& node) const {
-    const std::map<std::string, Chart> charts = {
-        {"memory", Chart::kMemory}, {"roofline", Chart::kRoofline}, {"hierarchical-roofline", Chart::kHierarchicalRoofline},
-        {"series", Chart::kSeries}, {"opcodes", Chart::kOpcodes},   {"hotspots", Chart::kHotspots}};
+    const std::map<std::string, Chart> charts = {{"memory", Chart::kMemory},
+                                                 {"roofline", Chart::kRoofline},
+                                                 {"hierarchical-roofline", Chart::kHierarchicalRoofline},
+                                                 {"series", Chart::kSeries},
+                                                 {"opcodes", Chart::kOpcodes},
+                                                 {"hotspots", Chart::kHotspots}};
     if (!charts.contains(text(node))) {
       fail(node.source(), "a chart is memory, roofline, hierarchical-roofline, series, opcodes or hotspots");
     }
@@ -154,7 +159,8 @@ std::vector<Section> sections_of(const Settings& settings) {
   std::vector<Section> own;
   for (const std::string& text : settings.own_sections) own.push_back(parse_section(text, "a section in the report"));
   std::vector<Section> sections = known_sections(std::move(own));
-  std::erase_if(sections, [&](const Section& each) { return std::ranges::count(settings.sections, each.identifier) == 0; });
+  std::erase_if(sections,
+                [&](const Section& each) { return std::ranges::count(settings.sections, each.identifier) == 0; });
   return sections;
 }
 
@@ -163,7 +169,8 @@ MetricRequest request_for(const std::vector<Section>& sections, const std::vecto
   std::ranges::remove_copy_if(typed_metrics, std::back_inserter(request.typed), is_computed_metric);
   for (const Section& section : sections) {
     std::ranges::move(section.counted_metrics(), std::back_inserter(request.wanted));
-    for (const RowSpec& row : section.breakdowns) request.wanted.push_back({"breakdown:" + row.value.plain_metric()[0]});
+    for (const RowSpec& row : section.breakdowns)
+      request.wanted.push_back({"breakdown:" + row.value.plain_metric()[0]});
     for (const RowSpec& row : section.timed) request.timed.push_back(row.value.plain_metric()[0]);
     request.pc_samples |= section.chart == Chart::kHotspots;
     request.instruction_counts |= section.chart == Chart::kHotspots || section.chart == Chart::kOpcodes;

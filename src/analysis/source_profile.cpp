@@ -14,10 +14,12 @@ bool is_library_file(const SourceLine& line) {
   const auto has = [&](std::string_view part) { return path.find(part) != std::string::npos; };
   const std::string name = file_name_of(line);
   // NVRTC's built-in headers have no folder.
-  const bool cuda_name = name.starts_with("__nv_") || name.ends_with("_intrinsics.hpp") || name.ends_with("atomic_functions.hpp") ||
-                         name.starts_with("cuda_fp") || name.starts_with("cuda_bf16");
+  const bool cuda_name = name.starts_with("__nv_") || name.ends_with("_intrinsics.hpp") ||
+                         name.ends_with("atomic_functions.hpp") || name.starts_with("cuda_fp") ||
+                         name.starts_with("cuda_bf16");
   return cuda_name || path.starts_with("/usr/include/") || has("/triton/language/") || has("/include/crt/") ||
-         has("/include/cccl/") || has("/include/cooperative_groups") || has("/include/cub/") || has("/include/thrust/") ||
+         has("/include/cccl/") || has("/include/cooperative_groups") || has("/include/cub/") ||
+         has("/include/thrust/") ||
          (has("/include/") && (has("/targets/") || has("/usr/local/cuda") || has("-packages/")));
 }
 
@@ -64,7 +66,8 @@ std::vector<const InstructionProfile*> SourceProfile::hottest(std::size_t most) 
 std::vector<std::pair<std::string, std::uint64_t>> SourceProfile::opcode_mix() const {
   std::map<std::string, std::uint64_t> counts;
   for (const InstructionProfile& each : instructions) {
-    if (each.counts.executed > 0 && !each.code.sass.empty()) counts[std::string(sass::opcode(each.code))] += each.counts.executed;
+    if (each.counts.executed > 0 && !each.code.sass.empty())
+      counts[std::string(sass::opcode(each.code))] += each.counts.executed;
   }
   std::vector<std::pair<std::string, std::uint64_t>> mix(counts.begin(), counts.end());
   std::ranges::stable_sort(mix, std::greater{}, [](const auto& entry) { return entry.second; });

@@ -19,7 +19,7 @@ struct InstructionProfile : Heat {
   Instruction code;
   std::optional<SourceLine> line;  // The user's own.
   Stalls blamed_stalls;
-  bool blame_inferred = false;     // Some of its blame is a share of a stall with several possible causes.
+  bool blame_inferred = false;  // Some of its blame is a share of a stall with several possible causes.
 };
 
 struct LineProfile : Heat {

@@ -29,7 +29,8 @@ std::uint64_t covered_ns(const std::vector<Work>& work, const std::function<bool
 }  // namespace
 
 std::string_view name_of(EventKind kind) {
-  constexpr std::array<std::string_view, 6> kNames = {"kernel", "copy to device", "copy to host", "copy on device", "memset", "NVTX range"};
+  constexpr std::array<std::string_view, 6> kNames = {"kernel",         "copy to device", "copy to host",
+                                                      "copy on device", "memset",         "NVTX range"};
   return kNames.at(static_cast<std::size_t>(kind));
 }
 
@@ -38,7 +39,8 @@ std::optional<TimelineSummary> timeline_of(const Profile& profile, std::uint32_t
   std::vector<Work> work;
   for (const Launch& launch : profile.launches) {
     if (launch.gpu != gpu || !launch.timing || !is_on_timeline(launch)) continue;
-    work.push_back({launch.timing->start_ns, launch.timing->end_ns, EventKind::kKernel, profile.names_of(launch).function});
+    work.push_back(
+        {launch.timing->start_ns, launch.timing->end_ns, EventKind::kKernel, profile.names_of(launch).function});
   }
   for (const TimelineEvent& event : profile.gpus[gpu].events) {
     if (event.kind != EventKind::kNvtx) work.push_back({event.start_ns, event.end_ns, event.kind, name_of(event.kind)});
@@ -51,7 +53,8 @@ std::optional<TimelineSummary> timeline_of(const Profile& profile, std::uint32_t
   for (const Work& each : work) {
     if (each.start_ns > last->end_ns) {
       summary.idle_ns += each.start_ns - last->end_ns;
-      summary.longest_gaps.push_back({last->end_ns - work[0].start_ns, each.start_ns - last->end_ns, std::string(last->name), std::string(each.name)});
+      summary.longest_gaps.push_back({last->end_ns - work[0].start_ns, each.start_ns - last->end_ns,
+                                      std::string(last->name), std::string(each.name)});
       std::ranges::stable_sort(summary.longest_gaps, std::greater{}, &TimelineSummary::Gap::length_ns);
       summary.longest_gaps.resize(std::min(kGapsShown, summary.longest_gaps.size()));
     }
@@ -59,8 +62,10 @@ std::optional<TimelineSummary> timeline_of(const Profile& profile, std::uint32_t
   }
   summary.span_ns = last->end_ns - work[0].start_ns;
   summary.kernel_ns = covered_ns(work, [](EventKind kind) { return kind == EventKind::kKernel; });
-  summary.copy_ns = covered_ns(work, [](EventKind kind) { return kind != EventKind::kKernel && kind != EventKind::kFill; });
-  summary.overlap_ns = summary.kernel_ns + summary.copy_ns - covered_ns(work, [](EventKind kind) { return kind != EventKind::kFill; });
+  summary.copy_ns =
+      covered_ns(work, [](EventKind kind) { return kind != EventKind::kKernel && kind != EventKind::kFill; });
+  summary.overlap_ns =
+      summary.kernel_ns + summary.copy_ns - covered_ns(work, [](EventKind kind) { return kind != EventKind::kFill; });
   return summary;
 }
 

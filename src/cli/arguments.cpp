@@ -47,16 +47,19 @@ void refuse_long_dash(const std::string& word) {
     if (more) rest.remove_prefix(is_long ? 3 : 1);
   }
   if (found) {
-    throw UsageError(fmt::format("'{}' starts with a long dash, as flags pasted from web pages do. Type it as {}{}", word,
-                                 rest.size() == 1 ? "-" : "--", rest));
+    throw UsageError(fmt::format("'{}' starts with a long dash, as flags pasted from web pages do. Type it as {}{}",
+                                 word, rest.size() == 1 ? "-" : "--", rest));
   }
 }
 
 [[noreturn]] void refuse_unknown(const std::string& word) {
   refuse_long_dash(word);
   const std::string flag = word.substr(0, word.find('='));
-  if (flag.starts_with("--communicator") || flag.starts_with("--lockstep") || flag == "--attach" || flag == "--hostname" || flag == "--port") {
-    throw UsageError(flag + " is not supported: warpscope neither attaches nor launches in lockstep. For kernels that wait for other processes, use --replay-mode step");
+  if (flag.starts_with("--communicator") || flag.starts_with("--lockstep") || flag == "--attach" ||
+      flag == "--hostname" || flag == "--port") {
+    throw UsageError(flag +
+                     " is not supported: warpscope neither attaches nor launches in lockstep. For kernels that wait "
+                     "for other processes, use --replay-mode step");
   }
   std::vector<std::string> names;
   std::vector<std::string> completions;
@@ -65,12 +68,15 @@ void refuse_long_dash(const std::string& word) {
     names.push_back(std::string("--") + option.name);
     if (names.back().starts_with(flag)) completions.push_back(names.back());
   }
-  if (completions.size() > 1) throw UsageError(fmt::format("{} could mean {}. Spell it out", flag, fmt::join(completions, " or ")));
-  throw UsageError(fmt::format("unknown option {}. Did you mean {}? 'warpscope --help' lists them all", flag, nearest_names(flag, names, 1)[0]));
+  if (completions.size() > 1)
+    throw UsageError(fmt::format("{} could mean {}. Spell it out", flag, fmt::join(completions, " or ")));
+  throw UsageError(fmt::format("unknown option {}. Did you mean {}? 'warpscope --help' lists them all", flag,
+                               nearest_names(flag, names, 1)[0]));
 }
 
 const OptionSpec& option_coded(int code) {
-  return code >= kFirstLongCode ? option_table()[code - kFirstLongCode] : *std::ranges::find(option_table(), code, &OptionSpec::letter);
+  return code >= kFirstLongCode ? option_table()[code - kFirstLongCode]
+                                : *std::ranges::find(option_table(), code, &OptionSpec::letter);
 }
 
 }  // namespace
@@ -113,7 +119,8 @@ void Arguments::parse(std::vector<std::string> words) {
     const bool is_switch = spec.takes == Takes::kNothing;
     options.push_back({spec.name, is_switch ? optional_argument : required_argument, nullptr, code});
     // Scripts use this prefix, which would otherwise fit --target-processes-filter too.
-    if (spec.name == std::string_view("target-processes")) options.push_back({"target-process", required_argument, nullptr, code});
+    if (spec.name == std::string_view("target-processes"))
+      options.push_back({"target-process", required_argument, nullptr, code});
     if (spec.letter != 0) letters += spec.letter + std::string(is_switch ? "" : ":");
     ++code;
   }
@@ -126,10 +133,12 @@ void Arguments::parse(std::vector<std::string> words) {
   optind = 0;
   for (;;) {
     const auto at = static_cast<std::size_t>(std::max(optind, 1));
-    const int code = getopt_long(static_cast<int>(pointers.size()), pointers.data(), letters.c_str(), options.data(), nullptr);
+    const int code =
+        getopt_long(static_cast<int>(pointers.size()), pointers.data(), letters.c_str(), options.data(), nullptr);
     if (code == -1) break;
     if (code == '?') refuse_unknown(words[at]);
-    if (code == ':') throw UsageError(fmt::format("--{} needs a value: {}", option_coded(optopt).name, option_coded(optopt).value));
+    if (code == ':')
+      throw UsageError(fmt::format("--{} needs a value: {}", option_coded(optopt).name, option_coded(optopt).value));
     std::string value = optarg != nullptr ? optarg : "yes";
     if (code < kFirstLongCode && code != 1 && value.starts_with('=') && words[at].size() > 2) value.erase(0, 1);
     code == 1 ? operands_.push_back(value) : add(option_coded(code), value);
@@ -142,7 +151,8 @@ void Arguments::add(const OptionSpec& option, const std::string& value) {
   const std::string name = option.name;
   if ((option.verbs & verb_) == 0) {
     const std::string_view verb = std::ranges::find(verb_table(), verb_, &VerbSpec::verb)->name;
-    throw UsageError(fmt::format("--{} does not apply to 'warpscope {}'. Leave it out", name, verb.empty() ? "PROGRAM" : verb));
+    throw UsageError(
+        fmt::format("--{} does not apply to 'warpscope {}'. Leave it out", name, verb.empty() ? "PROGRAM" : verb));
   }
   if (name == "mode" && value != "launch-and-attach") refuse_unknown("--attach");
   const std::vector<std::string> items = option.takes == Takes::kList ? split_list(value) : std::vector{value};
@@ -151,7 +161,8 @@ void Arguments::add(const OptionSpec& option, const std::string& value) {
   if (option.takes == Takes::kCount) parse_count(name, value);
   if (option.takes == Takes::kSeconds) parse_amount(name, value, "s");
   if (option.takes == Takes::kChoice && std::ranges::count(choices_of(option), value) == 0) {
-    throw UsageError(fmt::format("--{}: '{}' is not known. Choose from {}", name, value, fmt::join(choices_of(option), ", ")));
+    throw UsageError(
+        fmt::format("--{}: '{}' is not known. Choose from {}", name, value, fmt::join(choices_of(option), ", ")));
   }
   values_[name].insert(values_[name].end(), items.begin(), items.end());
 }
@@ -184,10 +195,12 @@ void Arguments::read_config(const std::string& path) {
     const std::size_t end = std::min(line.size(), line.find_first_of("= \t"));
     std::string value = boost::trim_copy(line.substr(end));
     if (value.starts_with('=')) value = boost::trim_copy(value.substr(1));
-    if (value.size() > 1 && (value[0] == '"' || value[0] == '\'') && value.back() == value[0]) value = value.substr(1, value.size() - 2);
+    if (value.size() > 1 && (value[0] == '"' || value[0] == '\'') && value.back() == value[0])
+      value = value.substr(1, value.size() - 2);
     try {
       config.parse({line.substr(0, end) + (end == line.size() ? "" : "=" + value)});
-      if (!config.operands_.empty()) throw UsageError("'" + line + "' is not an option. Write lines such as -c=5 or --csv");
+      if (!config.operands_.empty())
+        throw UsageError("'" + line + "' is not an option. Write lines such as -c=5 or --csv");
     } catch (const UsageError& error) {
       throw UsageError(origin + ": " + error.what());
     }
@@ -198,11 +211,17 @@ void Arguments::read_config(const std::string& path) {
   values_.merge(config.values_);
 }
 
-std::vector<std::string> Arguments::all(const std::string& name) const { return has(name) ? values_.at(name) : std::vector<std::string>{}; }
+std::vector<std::string> Arguments::all(const std::string& name) const {
+  return has(name) ? values_.at(name) : std::vector<std::string>{};
+}
 
-std::string Arguments::text(const std::string& name, const std::string& otherwise) const { return has(name) ? values_.at(name).back() : otherwise; }
+std::string Arguments::text(const std::string& name, const std::string& otherwise) const {
+  return has(name) ? values_.at(name).back() : otherwise;
+}
 
-bool Arguments::flag(const std::string& name, bool otherwise) const { return has(name) ? parse_boolean(name, text(name)) : otherwise; }
+bool Arguments::flag(const std::string& name, bool otherwise) const {
+  return has(name) ? parse_boolean(name, text(name)) : otherwise;
+}
 
 std::optional<std::uint64_t> Arguments::count(const std::string& name) const {
   return has(name) ? std::optional(parse_count(name, text(name))) : std::nullopt;
@@ -214,7 +233,8 @@ std::optional<Duration> Arguments::seconds(const std::string& name) const {
 }
 
 std::string Arguments::locate(const std::string& message) const {
-  const auto origin = message.starts_with("--") ? origins_.find(message.substr(2, message.find_first_of(": ") - 2)) : origins_.end();
+  const auto origin =
+      message.starts_with("--") ? origins_.find(message.substr(2, message.find_first_of(": ") - 2)) : origins_.end();
   return origin == origins_.end() ? message : origin->second + ": " + message;
 }
 

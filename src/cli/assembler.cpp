@@ -60,13 +60,15 @@ void Assembler::add_launch(record::Launched launched) {
 void Assembler::settle(LaunchId id) {
   Entry& entry = entries_.at(id);
   if (std::exchange(entry.settled_in, run_) != run_) ++settled_in_run_;
-  if (mode_ == Mode::kSurvey && entries_.size() > kMostSurveyRows && entry.launch.timing) fold(std::move(entries_.extract(id).mapped()));
+  if (mode_ == Mode::kSurvey && entries_.size() > kMostSurveyRows && entry.launch.timing)
+    fold(std::move(entries_.extract(id).mapped()));
 }
 
 void Assembler::fold(Entry entry) {
   Launch& launch = entry.launch;
   const std::uint64_t time_ns = launch.gpu_time_ns();
-  const std::string key = fmt::format("{} {} {} {} {}", launch.gpu, launch.kernel, describe(launch.shape), entry.has_values, nvtx_label(launch.site));
+  const std::string key = fmt::format("{} {} {} {} {}", launch.gpu, launch.kernel, describe(launch.shape),
+                                      entry.has_values, nvtx_label(launch.site));
   const auto [place, is_new] = folded_.try_emplace(key, launch);
   Launch& row = place->second;
   const std::uint64_t total_ns = row.total_ns.value_or(0) + time_ns;
@@ -74,8 +76,10 @@ void Assembler::fold(Entry entry) {
   row.stands_for += is_new ? 0 : 1;
   row.estimated |= launch.estimated;
   for (std::size_t index = 0; index < std::min(row.values.size(), launch.values.size()); ++index) {
-    const double weight = is_additive(profile_.metrics()[index].name) ? 1 / static_cast<double>(row.stands_for)
-                              : static_cast<double>(time_ns) / static_cast<double>(std::max<std::uint64_t>(total_ns, 1));
+    const double weight =
+        is_additive(profile_.metrics()[index].name)
+            ? 1 / static_cast<double>(row.stands_for)
+            : static_cast<double>(time_ns) / static_cast<double>(std::max<std::uint64_t>(total_ns, 1));
     row.values[index] += weight * (launch.values[index] - row.values[index]);
   }
   ++profile_.lost["launches that are in the totals but have no row or place on the timeline"];
@@ -115,7 +119,8 @@ void Assembler::add_miss(const record::Missed& missed) {
 }
 
 void Assembler::add_samples(record::FunctionSampled sampled) {
-  const auto [place, is_new] = folded_.try_emplace(fmt::format("{} {} {}", sampled.device, sampled.module, sampled.function));
+  const auto [place, is_new] =
+      folded_.try_emplace(fmt::format("{} {} {}", sampled.device, sampled.module, sampled.function));
   Launch& row = place->second;
   row.gpu = gpu_of(sampled.device);
   row.kernel = profile_.add_kernel(sampled.function);
@@ -158,47 +163,57 @@ std::optional<Assembler::Finished> Assembler::add(Record record) {
     return launch.source ? *launch.source : launch.source.emplace(SourceData{module});
   };
   std::visit(
-      Overloaded{
-          [&](record::Connected& hello) {
-            if (process.pid == 0) process = std::move(hello.process);
-            variables = std::move(hello.variables);
-          },
-          [&](DeviceInfo& info) {
-            DeviceInfo& kept = profile_.gpus[gpu_of(info.ordinal)].info;
-            if (kept.chip.empty()) kept = std::move(info);
-          },
-          [&](record::MetricTable& table) {
-            std::vector<std::uint32_t>& places = metric_places_[gpu_of(table.device)] = {};
-            for (const MetricInfo& metric : table.metrics) places.push_back(profile_.add_metric(metric));
-            profile_.expansions.merge(table.expansions);
-            passes = std::max(passes, table.passes);
-          },
-          [&](record::Launched& launched) { add_launch(std::move(launched)); },
-          [&](record::Withdrawn& withdrawn) { launched_ -= entries_.erase(withdrawn.id); },
-          [&](record::Timed& timed) {
-            with_launch(timed.id, [&](Launch& launch) {
-              launch.timing = timed.timing;
-              if (!wants_counters_ || mode_ == Mode::kApplication || mode_ == Mode::kAppRange) settle(timed.id);
-            });
-          },
-          [&](record::Repeated& each) { with_launch(each.id, [&](Launch& launch) { launch.repeats_ns = std::move(each.durations_ns); }); },
-          [&](record::Missed& missed) { add_miss(missed); },
-          [&](record::Cubin& cubin) { cubins_[cubin.module] = std::move(cubin.image); },
-          [&](record::Sampled& each) { with_launch(each.id, [&](Launch& launch) { source_of(launch, each.module).samples = std::move(each.samples); }); },
-          [&](record::Counted& each) { with_launch(each.id, [&](Launch& launch) { source_of(launch, each.module).counts = std::move(each.counts); }); },
-          [&](record::Series& series) { add_series(std::move(series)); },
-          [&](record::FunctionSampled& sampled) { add_samples(std::move(sampled)); },
-          [&](TimelineEvent& event) { add_event(std::move(event)); },
-          [&](record::Lost& lost) { profile_.lost[lost.what] += lost.count; },
-          [&](record::Tally& latest) {
-            tally.seen = latest.seen;
-            tally.removed_by = std::move(latest.removed_by);
-            if (tally.new_kernels.size() < kMostKernelNames) std::ranges::move(latest.new_kernels, std::back_inserter(tally.new_kernels));
-          },
-          [&](record::Notice& notice) { profile_.add_notice(notice); },
-          [&](record::RegionMarked&) { marked_region = true; },
-          [&](record::CaptureEnded& ended) { capture_ended = ended.capture; },
-          [](record::Values&) {}, [](record::Progress&) {}},
+      Overloaded{[&](record::Connected& hello) {
+                   if (process.pid == 0) process = std::move(hello.process);
+                   variables = std::move(hello.variables);
+                 },
+                 [&](DeviceInfo& info) {
+                   DeviceInfo& kept = profile_.gpus[gpu_of(info.ordinal)].info;
+                   if (kept.chip.empty()) kept = std::move(info);
+                 },
+                 [&](record::MetricTable& table) {
+                   std::vector<std::uint32_t>& places = metric_places_[gpu_of(table.device)] = {};
+                   for (const MetricInfo& metric : table.metrics) places.push_back(profile_.add_metric(metric));
+                   profile_.expansions.merge(table.expansions);
+                   passes = std::max(passes, table.passes);
+                 },
+                 [&](record::Launched& launched) { add_launch(std::move(launched)); },
+                 [&](record::Withdrawn& withdrawn) { launched_ -= entries_.erase(withdrawn.id); },
+                 [&](record::Timed& timed) {
+                   with_launch(timed.id, [&](Launch& launch) {
+                     launch.timing = timed.timing;
+                     if (!wants_counters_ || mode_ == Mode::kApplication || mode_ == Mode::kAppRange) settle(timed.id);
+                   });
+                 },
+                 [&](record::Repeated& each) {
+                   with_launch(each.id, [&](Launch& launch) { launch.repeats_ns = std::move(each.durations_ns); });
+                 },
+                 [&](record::Missed& missed) { add_miss(missed); },
+                 [&](record::Cubin& cubin) { cubins_[cubin.module] = std::move(cubin.image); },
+                 [&](record::Sampled& each) {
+                   with_launch(each.id, [&](Launch& launch) {
+                     source_of(launch, each.module).samples = std::move(each.samples);
+                   });
+                 },
+                 [&](record::Counted& each) {
+                   with_launch(each.id,
+                               [&](Launch& launch) { source_of(launch, each.module).counts = std::move(each.counts); });
+                 },
+                 [&](record::Series& series) { add_series(std::move(series)); },
+                 [&](record::FunctionSampled& sampled) { add_samples(std::move(sampled)); },
+                 [&](TimelineEvent& event) { add_event(std::move(event)); },
+                 [&](record::Lost& lost) { profile_.lost[lost.what] += lost.count; },
+                 [&](record::Tally& latest) {
+                   tally.seen = latest.seen;
+                   tally.removed_by = std::move(latest.removed_by);
+                   if (tally.new_kernels.size() < kMostKernelNames)
+                     std::ranges::move(latest.new_kernels, std::back_inserter(tally.new_kernels));
+                 },
+                 [&](record::Notice& notice) { profile_.add_notice(notice); },
+                 [&](record::RegionMarked&) { marked_region = true; },
+                 [&](record::CaptureEnded& ended) { capture_ended = ended.capture; },
+                 [](record::Values&) {},
+                 [](record::Progress&) {}},
       record);
   return std::nullopt;
 }
@@ -210,7 +225,8 @@ Profile Assembler::take(bool keep_whole_program) {
   profile_.lost.clear();
   taken.launches.reserve(entries_.size() + folded_.size());
   for (auto& [id, entry] : std::exchange(entries_, {})) {
-    const bool is_stand_in = entry.launch.site.origin == Origin::kRange && taken.names_of(entry.launch).mangled == kWholeProgram;
+    const bool is_stand_in =
+        entry.launch.site.origin == Origin::kRange && taken.names_of(entry.launch).mangled == kWholeProgram;
     if (keep_whole_program || !is_stand_in) taken.launches.push_back(std::move(entry.launch));
   }
   for (auto& [key, row] : std::exchange(folded_, {})) taken.launches.push_back(std::move(row));

@@ -16,7 +16,8 @@ namespace {
 
 std::filesystem::path ceilings_file(const DeviceInfo& device) {
   const std::string data = environment("XDG_DATA_HOME");
-  return std::filesystem::path(data.empty() ? environment("HOME") + "/.local/share" : data) / "warpscope" / (device.uuid + ".json");
+  return std::filesystem::path(data.empty() ? environment("HOME") + "/.local/share" : data) / "warpscope" /
+         (device.uuid + ".json");
 }
 
 }  // namespace
@@ -34,7 +35,8 @@ std::map<std::string, double> saved_ceilings(const DeviceInfo& device) {
 std::filesystem::path save_ceilings(const DeviceInfo& device, const std::map<std::string, double>& ceilings) {
   std::filesystem::path path = ceilings_file(device);
   create_directories(path.parent_path());
-  publish_file(path, IfTaken::kReplace, [&](const std::filesystem::path& draft) { write_file(draft, nlohmann::json(ceilings).dump(2)); });
+  publish_file(path, IfTaken::kReplace,
+               [&](const std::filesystem::path& draft) { write_file(draft, nlohmann::json(ceilings).dump(2)); });
   return path;
 }
 
@@ -50,9 +52,12 @@ int calibrate(const Arguments& arguments, Console& console) {
     std::map<std::string, double> rates;
     for (const cuda::Ceiling& ceiling : calibration.measure()) {
       rates[ceiling.name] = ceiling.measured;
-      table.add({ceiling.name, say_amount(ceiling.measured, ceiling.unit), ceiling.theoretical ? say_amount(*ceiling.theoretical, ceiling.unit) : "not published",
+      table.add({ceiling.name, say_amount(ceiling.measured, ceiling.unit),
+                 ceiling.theoretical ? say_amount(*ceiling.theoretical, ceiling.unit) : "not published",
                  ceiling.theoretical ? say_percent(ceiling.measured / *ceiling.theoretical) : ""});
-      list.push_back({{"name", ceiling.name}, {"unit", ceiling.unit}, {"measured", ceiling.measured},
+      list.push_back({{"name", ceiling.name},
+                      {"unit", ceiling.unit},
+                      {"measured", ceiling.measured},
                       {"theoretical", ceiling.theoretical ? output::Json(*ceiling.theoretical) : output::Json()}});
     }
     devices.push_back({{"device", ordinal}, {"name", calibration.device().name}, {"ceilings", list}});

@@ -10,7 +10,8 @@
 
 namespace warpscope::cli {
 
-Console::Console(const Arguments& arguments) : results_(&std::cout), status_(&std::cerr), quiet_(arguments.flag("quiet")) {
+Console::Console(const Arguments& arguments)
+    : results_(&std::cout), status_(&std::cerr), quiet_(arguments.flag("quiet")) {
   const std::string log = arguments.text("log-file", "stdout");
   if (log == "stderr") {
     results_ = &std::cerr;

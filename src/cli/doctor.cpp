@@ -44,10 +44,12 @@ std::string check_driver() {
   int version = 0;
   int count = 0;
   cuda::driver().cuDriverGetVersion(&version);
-  if (version < kOldestApi) throw Error(fmt::format("the driver supports CUDA {} only. Install version 580 or later", version / 1000));
+  if (version < kOldestApi)
+    throw Error(fmt::format("the driver supports CUDA {} only. Install version 580 or later", version / 1000));
   cuda::check(cuda::driver().cuInit(0), "find a GPU (check nvidia-smi and CUDA_VISIBLE_DEVICES)");
   cuda::check(cuda::driver().cuDeviceGetCount(&count), "count the GPUs");
-  return fmt::format("CUDA {}.{}, with {} x {}", version / 1000, version % 1000 / 10, count, cuda::describe_device(0).name);
+  return fmt::format("CUDA {}.{}, with {} x {}", version / 1000, version % 1000 / 10, count,
+                     cuda::describe_device(0).name);
 }
 
 std::string check_cupti() {
@@ -62,19 +64,21 @@ std::string check_disassembler() {
 // Profiles this very program, running its tiny kernel.
 Profile profile_probe(const Arguments& arguments) {
   const std::string self = std::filesystem::read_symlink("/proc/self/exe");
-  const Arguments probe({"--quiet", "--log-file", "/dev/null", "--section", "Quick,SourceCounters,PmSampling", self, "doctor", "--probe",
-                         "--devices", arguments.text("devices", "0")});
+  const Arguments probe({"--quiet", "--log-file", "/dev/null", "--section", "Quick,SourceCounters,PmSampling", self,
+                         "doctor", "--probe", "--devices", arguments.text("devices", "0")});
   Console silent(probe);
   Profile profile;
-  Supervisor(request_of(probe).plan, {.command = probe.operands()}, {}, silent, false).run([&](std::map<Variables, Profile> profiles, const std::filesystem::path&) {
-    profile = std::move(profiles.begin()->second);
-  });
+  Supervisor(request_of(probe).plan, {.command = probe.operands()}, {}, silent, false)
+      .run([&](std::map<Variables, Profile> profiles, const std::filesystem::path&) {
+        profile = std::move(profiles.begin()->second);
+      });
   return profile;
 }
 
 void check_collectors(Checklist& list, const Profile& profile) {
   if (!list.run("Injection", [&] {
-        if (profile.launches.empty()) throw Error("the test kernel was not seen. Unset other tools' variables, such as LD_PRELOAD, and try again");
+        if (profile.launches.empty())
+          throw Error("the test kernel was not seen. Unset other tools' variables, such as LD_PRELOAD, and try again");
         return "the test kernel was seen";
       })) {
     return;
@@ -89,12 +93,15 @@ void check_collectors(Checklist& list, const Profile& profile) {
   };
   const auto mentions = [&](std::string_view words) { return launch.not_measured.find(words) != std::string::npos; };
   const SourceData source = launch.source.value_or(SourceData{});
-  require("Activity trace", launch.timing.has_value(), "it has a duration", "it has no duration. Stop other CUPTI tools");
+  require("Activity trace", launch.timing.has_value(), "it has a duration",
+          "it has no duration. Stop other CUPTI tools");
   require("Counter permission", !mentions("ERR_NVGPUCTRPERM"), "not denied", "");
   require("Other holders", !mentions("another tool holds"), "none found", "");
-  require("Counters", LaunchView(profile, launch)[kDurationMetric] > 0.0, fmt::format("{} metrics", launch.values.size()), "");
+  require("Counters", LaunchView(profile, launch)[kDurationMetric] > 0.0,
+          fmt::format("{} metrics", launch.values.size()), "");
   require("PC sampling", source.samples && !source.samples->stalls.empty(), "it has samples", launch.no_source);
-  require("Instruction counts", !source.counts.empty(), fmt::format("{} instructions", source.counts.size()), launch.no_source);
+  require("Instruction counts", !source.counts.empty(), fmt::format("{} instructions", source.counts.size()),
+          launch.no_source);
   require("PM sampling", !launch.series.empty(), fmt::format("{} series", launch.series.size()), launch.no_series);
 }
 

@@ -15,7 +15,8 @@ void Intake::on_record(Source& source, Record record) {
     console_.status(fmt::format("Connected to process {} ({})", source.pid, hello->process.executable));
   } else if (const auto* notice = std::get_if<record::Notice>(&record)) {
     failed_ |= notice->is_failure;
-    if (told_.insert(notice->text).second) notice->is_failure ? console_.error(notice->text) : console_.warning(notice->text);
+    if (told_.insert(notice->text).second)
+      notice->is_failure ? console_.error(notice->text) : console_.warning(notice->text);
   } else if (const auto* progress = std::get_if<record::Progress>(&record)) {
     progress_ = *progress;
     if (!first_pass_) first_pass_ = Clock::now();
@@ -24,7 +25,8 @@ void Intake::on_record(Source& source, Record record) {
   if (!finished) return;
   progress_.reset();
   if (lists_launches_) {
-    console_.status(fmt::format("Profiling \"{}\" - {}: {} {}", finished->kernel, finished_, finished->passes, finished->passes == 1 ? "pass" : "passes"));
+    console_.status(fmt::format("Profiling \"{}\" - {}: {} {}", finished->kernel, finished_, finished->passes,
+                                finished->passes == 1 ? "pass" : "passes"));
   }
   ++finished_;
 }
@@ -40,7 +42,8 @@ void Intake::read(Source& source) {
     if (any) source.reader.discard_read();
   } catch (const Error& error) {
     source.broken = true;
-    on_record(source, record::Notice{true, std::string("a process's results are damaged from some point on: ") + error.what()});
+    on_record(source,
+              record::Notice{true, std::string("a process's results are damaged from some point on: ") + error.what()});
   }
 }
 
@@ -69,12 +72,14 @@ void Intake::show_progress() {
     known += std::max(source->assembler.launched(), plan_.filters.count.value_or(0));
     settled += source->assembler.settled_in_run();
   }
-  const double done = static_cast<double>(settled) + static_cast<double>(progress_->launches * progress_->pass) / progress_->passes;
+  const double done =
+      static_cast<double>(settled) + static_cast<double>(progress_->launches * progress_->pass) / progress_->passes;
   const double fraction = std::min(1.0, done / static_cast<double>(std::max<std::uint64_t>(known, 1)));
   const double spent = std::chrono::duration<double>(Clock::now() - *first_pass_).count();
-  console_.show_progress(fmt::format("[{:<{}}] {}/{} launches, pass {}/{}{}", std::string(static_cast<std::size_t>(fraction * kCells), '#'), kCells,
-                                     settled, known, progress_->pass + 1, progress_->passes,
-                                     fraction > 0 ? fmt::format(", {:.0f} s left", spent * (1 - fraction) / fraction) : ""));
+  console_.show_progress(fmt::format(
+      "[{:<{}}] {}/{} launches, pass {}/{}{}", std::string(static_cast<std::size_t>(fraction * kCells), '#'), kCells,
+      settled, known, progress_->pass + 1, progress_->passes,
+      fraction > 0 ? fmt::format(", {:.0f} s left", spent * (1 - fraction) / fraction) : ""));
 }
 
 void Intake::end_run() {
@@ -117,8 +122,8 @@ bool Intake::has_flushed(std::uint32_t capture) const {
 bool Intake::has_settled(std::uint64_t launches) const {
   const auto is_done = [&](const Source* source) { return source->assembler.settled_in_run() >= launches; };
   return std::ranges::any_of(in_order_, is_done) && std::ranges::all_of(in_order_, [&](const Source* source) {
-    return source->pid == 0 || source->assembler.launched() == 0 || is_done(source);
-  });
+           return source->pid == 0 || source->assembler.launched() == 0 || is_done(source);
+         });
 }
 
 std::uint32_t Intake::passes() const {
@@ -134,14 +139,17 @@ bool Intake::marked_region() const {
 std::string Intake::why_nothing() const {
   if (in_order_.empty()) {
     const bool filtered = plan_.application_only || !plan_.process_names.empty();
-    return fmt::format("No kernels were profiled: no process{} used CUDA.", filtered ? " that --target-processes and its filter allow" : "");
+    return fmt::format("No kernels were profiled: no process{} used CUDA.",
+                       filtered ? " that --target-processes and its filter allow" : "");
   }
   std::vector<record::Tally> tallies;
   for (const Source* source : in_order_) tallies.push_back(source->assembler.tally);
   std::string text = explain_empty_selection(tallies, plan_.filters);
   if (plan_.mode == Mode::kSample) text += " Kernels shorter than the --period may get no sample.";
   if ((plan_.mode == Mode::kStep || plan_.mode == Mode::kRange) && !marked_region()) {
-    text += " This mode needs cudaProfilerStart and cudaProfilerStop in the program, or an NVTX range named by --nvtx-include.";
+    text +=
+        " This mode needs cudaProfilerStart and cudaProfilerStop in the program, or an NVTX range named by "
+        "--nvtx-include.";
   }
   return text;
 }
@@ -153,13 +161,15 @@ std::string explain_empty_selection(const std::vector<record::Tally>& tallies, c
     for (const auto& [flag, count] : each.removed_by) tally.removed_by[flag] += count;
     std::ranges::copy(each.new_kernels, std::back_inserter(tally.new_kernels));
   }
-  std::string text = fmt::format("No kernels were profiled. {} {} seen", tally.seen, tally.seen == 1 ? "launch was" : "launches were");
+  std::string text =
+      fmt::format("No kernels were profiled. {} {} seen", tally.seen, tally.seen == 1 ? "launch was" : "launches were");
   for (const auto& [flag, count] : tally.removed_by) text += fmt::format("; {} removed by {}", count, flag);
   text += '.';
   if (tally.removed_by.contains("--kernel-name") || tally.removed_by.contains("--kernel-id")) {
     std::string wanted = filters.kernel_names.empty() ? filters.kernel_id : filters.kernel_names[0];
     if (wanted.starts_with("regex:")) wanted.erase(0, wanted.find(':') + 1);
-    text += fmt::format(" The nearest kernel names are: {}.", fmt::join(nearest_names(wanted, tally.new_kernels, 5), ", "));
+    text +=
+        fmt::format(" The nearest kernel names are: {}.", fmt::join(nearest_names(wanted, tally.new_kernels, 5), ", "));
   }
   return text;
 }

@@ -15,12 +15,14 @@ int dispatch(const Arguments& arguments, Console& console) {
   } else if (arguments.has("generate")) {
     generate(console.results(), arguments.text("generate"));
   } else if (!answer_question(arguments, console)) {
-    if (arguments.flag("csv") && arguments.flag("json")) throw UsageError("--csv and --json cannot both be printed. Choose one");
+    if (arguments.flag("csv") && arguments.flag("json"))
+      throw UsageError("--csv and --json cannot both be printed. Choose one");
     if (arguments.verb() == kDiff) return diff_reports(arguments, console);
     if (arguments.verb() == kMerge) return merge_reports(arguments, console);
     if (arguments.verb() == kCalibrate) return calibrate(arguments, console);
     if (arguments.verb() == kDoctor) return doctor(arguments, console);
-    return arguments.has("import") && !arguments.has("top") ? show_report(arguments, console) : run_program(arguments, console);
+    return arguments.has("import") && !arguments.has("top") ? show_report(arguments, console)
+                                                            : run_program(arguments, console);
   }
   return 0;
 }

@@ -12,16 +12,21 @@ namespace warpscope::cli {
 namespace {
 
 constexpr std::string_view kExitStatus =
-    "Exit status: 2 for a usage error; the program's own if it failed (128 + N for a signal); otherwise 1 if collection failed, else 0.";
+    "Exit status: 2 for a usage error; the program's own if it failed (128 + N for a signal); otherwise 1 if "
+    "collection failed, else 0.";
 
 std::string spelled(const OptionSpec& option) {
-  return fmt::format("{}--{}{}{}", option.letter != 0 ? fmt::format("-{}, ", option.letter) : "", option.name, option.value.empty() ? "" : " ", option.value);
+  return fmt::format("{}--{}{}{}", option.letter != 0 ? fmt::format("-{}, ", option.letter) : "", option.name,
+                     option.value.empty() ? "" : " ", option.value);
 }
 
-std::string usage_of(const VerbSpec& verb) { return fmt::format("warpscope {}{}{}", verb.name, verb.name.empty() ? "" : " ", verb.usage); }
+std::string usage_of(const VerbSpec& verb) {
+  return fmt::format("warpscope {}{}{}", verb.name, verb.name.empty() ? "" : " ", verb.usage);
+}
 
 // Calls `heading` before the first option of each group.
-void for_listed(const std::function<void(std::string_view)>& heading, const std::function<void(const OptionSpec&)>& entry) {
+void for_listed(const std::function<void(std::string_view)>& heading,
+                const std::function<void(const OptionSpec&)>& entry) {
   std::string_view group;
   for (const OptionSpec& option : option_table()) {
     if (option.group.empty()) continue;
@@ -32,53 +37,69 @@ void for_listed(const std::function<void(std::string_view)>& heading, const std:
 
 std::string verb_names() {
   std::string names;
-  for (const VerbSpec& verb : verb_table().subspan(1)) names += fmt::format("{}{}", names.empty() ? "" : " ", verb.name);
+  for (const VerbSpec& verb : verb_table().subspan(1))
+    names += fmt::format("{}{}", names.empty() ? "" : " ", verb.name);
   return names;
 }
 
 void write_man(std::ostream& out) {
   const auto roff = [](std::string_view text) { return boost::replace_all_copy(std::string(text), "-", "\\-"); };
-  out << ".TH WARPSCOPE 1 \"\" \"warpscope " WARPSCOPE_VERSION "\"\n.SH NAME\nwarpscope \\- profile the CUDA kernels of an unmodified program\n.SH SYNOPSIS\n";
-  for (const VerbSpec& verb : verb_table()) out << ".TP\n.B " << roff(usage_of(verb)) << '\n' << roff(verb.help) << '\n';
+  out << ".TH WARPSCOPE 1 \"\" \"warpscope " WARPSCOPE_VERSION
+         "\"\n.SH NAME\nwarpscope \\- profile the CUDA kernels of an unmodified program\n.SH SYNOPSIS\n";
+  for (const VerbSpec& verb : verb_table())
+    out << ".TP\n.B " << roff(usage_of(verb)) << '\n' << roff(verb.help) << '\n';
   out << ".SH OPTIONS\n";
   for_listed([&](std::string_view group) { out << ".SS " << group << '\n'; },
-             [&](const OptionSpec& option) { out << ".TP\n.B " << roff(spelled(option)) << '\n' << roff(option.help) << '\n'; });
+             [&](const OptionSpec& option) {
+               out << ".TP\n.B " << roff(spelled(option)) << '\n' << roff(option.help) << '\n';
+             });
   out << ".SH EXIT STATUS\n" << kExitStatus << '\n';
 }
 
 void write_bash(std::ostream& out) {
   std::string flags;
   out << "_warpscope() {\n  local word=${COMP_WORDS[COMP_CWORD]} words=\n  case ${COMP_WORDS[COMP_CWORD-1]} in\n";
-  for_listed([](std::string_view) {}, [&](const OptionSpec& option) {
-    flags += fmt::format(" --{}", option.name);
-    if (!choices_of(option).empty()) out << fmt::format("    --{}) words='{}' ;;\n", option.name, fmt::join(choices_of(option), " "));
-  });
+  for_listed([](std::string_view) {},
+             [&](const OptionSpec& option) {
+               flags += fmt::format(" --{}", option.name);
+               if (!choices_of(option).empty())
+                 out << fmt::format("    --{}) words='{}' ;;\n", option.name, fmt::join(choices_of(option), " "));
+             });
   out << "    --set) words=$(\"$1\" --list-sets | awk 'NR > 3 && /^[a-z]/ {print $1}') ;;\n"
-      << "    *) if [[ $word == -* ]]; then words='" << flags << "'; elif ((COMP_CWORD == 1)); then words='" << verb_names() << "'; fi ;;\n"
-      << "  esac\n  mapfile -t COMPREPLY < <(compgen -W \"$words\" -- \"$word\")\n}\ncomplete -o default -F _warpscope warpscope\n";
+      << "    *) if [[ $word == -* ]]; then words='" << flags << "'; elif ((COMP_CWORD == 1)); then words='"
+      << verb_names() << "'; fi ;;\n"
+      << "  esac\n  mapfile -t COMPREPLY < <(compgen -W \"$words\" -- \"$word\")\n}\ncomplete -o default -F _warpscope "
+         "warpscope\n";
 }
 
 void write_zsh(std::ostream& out) {
   out << "#compdef warpscope\n_arguments -S \\\n";
-  for_listed([](std::string_view) {}, [&](const OptionSpec& option) {
-    std::string help(option.help);
-    for (const char* special : {"[", "]", ":"}) boost::replace_all(help, special, std::string("\\") + special);
-    boost::replace_all(help, "'", "'\\''");
-    std::string action = option.takes == Takes::kFile ? ":file:_files" : ":value: ";
-    if (!choices_of(option).empty()) action = fmt::format(":value:({})", fmt::join(choices_of(option), " "));
-    const bool is_switch = option.takes == Takes::kNothing;
-    out << fmt::format("  '*--{}{}[{}]{}' \\\n", option.name, is_switch ? "" : "=", help, is_switch ? "" : action);
-    if (option.letter != 0) out << fmt::format("  '*-{}[{}]{}' \\\n", option.letter, help, is_switch ? "" : action);
-  });
+  for_listed([](std::string_view) {},
+             [&](const OptionSpec& option) {
+               std::string help(option.help);
+               for (const char* special : {"[", "]", ":"})
+                 boost::replace_all(help, special, std::string("\\") + special);
+               boost::replace_all(help, "'", "'\\''");
+               std::string action = option.takes == Takes::kFile ? ":file:_files" : ":value: ";
+               if (!choices_of(option).empty()) action = fmt::format(":value:({})", fmt::join(choices_of(option), " "));
+               const bool is_switch = option.takes == Takes::kNothing;
+               out << fmt::format("  '*--{}{}[{}]{}' \\\n", option.name, is_switch ? "" : "=", help,
+                                  is_switch ? "" : action);
+               if (option.letter != 0)
+                 out << fmt::format("  '*-{}[{}]{}' \\\n", option.letter, help, is_switch ? "" : action);
+             });
   out << "  '1:verb or program:{compadd " << verb_names() << "; _command_names -e}' \\\n  '*:argument:_files'\n";
 }
 
 void write_markdown(std::ostream& out) {
-  out << "# Options\n\nWritten by `warpscope --generate markdown`. [The command line](command-line.md) explains the syntax.\n\n"
+  out << "# Options\n\nWritten by `warpscope --generate markdown`. [The command line](command-line.md) explains the "
+         "syntax.\n\n"
       << "| Command | Does |\n|---|---|\n";
   for (const VerbSpec& verb : verb_table()) out << "| `" << usage_of(verb) << "` | " << verb.help << " |\n";
   for_listed([&](std::string_view group) { out << "\n## " << group << "\n\n| Option | Meaning |\n|---|---|\n"; },
-             [&](const OptionSpec& option) { out << "| `" << boost::replace_all_copy(spelled(option), "|", "\\|") << "` | " << option.help << " |\n"; });
+             [&](const OptionSpec& option) {
+               out << "| `" << boost::replace_all_copy(spelled(option), "|", "\\|") << "` | " << option.help << " |\n";
+             });
 }
 
 }  // namespace
@@ -87,11 +108,13 @@ void print_help(std::ostream& out) {
   constexpr std::size_t kIndent = 38;
   out << "warpscope profiles the CUDA kernels of an unmodified program.\n\n";
   for (const VerbSpec& verb : verb_table()) out << fmt::format("  {:<43} {}\n", usage_of(verb), verb.help);
-  for_listed([&](std::string_view group) { out << '\n' << group << ":\n"; }, [&](const OptionSpec& option) {
-    const std::string left = "  " + spelled(option);
-    if (left.size() >= kIndent) out << left << '\n';
-    output::print_wrapped(out, std::string(option.help), kIndent, left.size() < kIndent ? left : "");
-  });
+  for_listed([&](std::string_view group) { out << '\n'
+                                               << group << ":\n"; },
+             [&](const OptionSpec& option) {
+               const std::string left = "  " + spelled(option);
+               if (left.size() >= kIndent) out << left << '\n';
+               output::print_wrapped(out, std::string(option.help), kIndent, left.size() < kIndent ? left : "");
+             });
   out << '\n';
   output::print_wrapped(out, std::string(kExitStatus), 0);
 }

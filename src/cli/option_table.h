@@ -8,7 +8,15 @@
 namespace warpscope::cli {
 
 // A mask: each verb has one bit.
-enum Verb : std::uint8_t { kProfile = 1, kSurvey = 2, kSample = 4, kDiff = 8, kMerge = 16, kCalibrate = 32, kDoctor = 64 };
+enum Verb : std::uint8_t {
+  kProfile = 1,
+  kSurvey = 2,
+  kSample = 4,
+  kDiff = 8,
+  kMerge = 16,
+  kCalibrate = 32,
+  kDoctor = 64
+};
 
 struct VerbSpec {
   Verb verb;

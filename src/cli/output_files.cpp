@@ -25,12 +25,15 @@ bool is_stream(const fs::path& path) { return is_there(path) && is_other(status(
 
 void check_writable(const fs::path& path, const std::string& option) {
   const fs::path folder = absolute(path).parent_path();
-  if (is_there(path) && is_directory(path)) throw UsageError(fmt::format("--{}: {} is a folder. Name a file", option, path.string()));
+  if (is_there(path) && is_directory(path))
+    throw UsageError(fmt::format("--{}: {} is a folder. Name a file", option, path.string()));
   // Permissions alone do not tell: root may not write to /proc, nor anyone to a full or read-only disk.
   std::string trial = folder / ".warpscope-XXXXXX";
   errno = ENAMETOOLONG;
-  if (path.filename().string().size() > NAME_MAX || !FileDescriptor(mkstemp(trial.data())) || unlink(trial.c_str()) != 0) {
-    throw UsageError(fmt::format("--{}: cannot write {}: {}. Choose a folder that exists and that you may write to", option, path.string(), system_reason()));
+  if (path.filename().string().size() > NAME_MAX || !FileDescriptor(mkstemp(trial.data())) ||
+      unlink(trial.c_str()) != 0) {
+    throw UsageError(fmt::format("--{}: cannot write {}: {}. Choose a folder that exists and that you may write to",
+                                 option, path.string(), system_reason()));
   }
 }
 
@@ -92,24 +95,29 @@ std::vector<fs::path> NamePattern::existing() const {
 
 fs::path report_to_read(const std::string& name) {
   if (is_there(name) && !fs::is_directory(name)) return name;
-  const std::string stem = name.ends_with(kForeignExtension) ? name.substr(0, name.size() - kForeignExtension.size()) : name;
+  const std::string stem =
+      name.ends_with(kForeignExtension) ? name.substr(0, name.size() - kForeignExtension.size()) : name;
   return is_there(stem + report::kExtension) ? stem + report::kExtension : name;
 }
 
 void check_not_an_input(const fs::path& path, const std::string& option, const Arguments& arguments) {
   const bool reads_reports = (arguments.verb() & (kDiff | kMerge)) != 0;
   std::vector<fs::path> inputs = {report_to_read(arguments.text("import")), arguments.text("config-file-path")};
-  for (const std::string& operand : arguments.operands()) inputs.push_back(reads_reports ? report_to_read(operand) : fs::path(operand));
+  for (const std::string& operand : arguments.operands())
+    inputs.push_back(reads_reports ? report_to_read(operand) : fs::path(operand));
   std::error_code ignored;
   if (std::ranges::any_of(inputs, [&](const fs::path& input) { return equivalent(path, input, ignored); })) {
-    throw UsageError(fmt::format("--{}: {} is also an input, and inputs are never changed. Choose another name", option, path.string()));
+    throw UsageError(fmt::format("--{}: {} is also an input, and inputs are never changed. Choose another name", option,
+                                 path.string()));
   }
-  if (option != "export" && is_there(path) && (path.extension() == report::kExtension || path.extension() == kForeignExtension)) {
+  if (option != "export" && is_there(path) &&
+      (path.extension() == report::kExtension || path.extension() == kForeignExtension)) {
     throw UsageError(fmt::format("--{}: {} is a report. Choose another name", option, path.string()));
   }
 }
 
-OutputFiles::OutputFiles(const Arguments& arguments, Console& console) : console_(console), force_(arguments.flag("force-overwrite")) {
+OutputFiles::OutputFiles(const Arguments& arguments, Console& console)
+    : console_(console), force_(arguments.flag("force-overwrite")) {
   std::set<fs::path> taken = {absolute(fs::path(arguments.text("log-file", "."))).lexically_normal()};
   for (const std::string option : {"export", "html", "trace", "folded"}) {
     if (!arguments.has(option)) continue;
@@ -123,28 +131,35 @@ OutputFiles::OutputFiles(const Arguments& arguments, Console& console) : console
     const fs::path path = pattern.expand();
     if (option != "export" && is_stream(path)) continue;
     if (!taken.insert(absolute(path).lexically_normal()).second) {
-      throw UsageError(fmt::format("--{}: {} is the name of another output too. Choose another", option, path.string()));
+      throw UsageError(
+          fmt::format("--{}: {} is the name of another output too. Choose another", option, path.string()));
     }
-    if (pattern.childrens_variables().empty() || path.parent_path().string().find("unset") == std::string::npos) check_writable(path, option);
+    if (pattern.childrens_variables().empty() || path.parent_path().string().find("unset") == std::string::npos)
+      check_writable(path, option);
     for (const fs::path& existing : pattern.existing()) {
       check_not_an_input(existing, option, arguments);
-      if (!force_) throw UsageError(fmt::format("--{}: {} exists. Add -f to replace it, or choose another name", option, existing.string()));
+      if (!force_)
+        throw UsageError(
+            fmt::format("--{}: {} exists. Add -f to replace it, or choose another name", option, existing.string()));
     }
   }
 }
 
 std::vector<std::string> OutputFiles::childrens_variables() const {
   std::vector<std::string> names;
-  for (const auto& [option, pattern] : patterns_) std::ranges::copy(pattern.childrens_variables(), std::back_inserter(names));
+  for (const auto& [option, pattern] : patterns_)
+    std::ranges::copy(pattern.childrens_variables(), std::back_inserter(names));
   return names;
 }
 
 // Another rank may have taken the name since it was checked, and so may an earlier capture.
-std::optional<fs::path> OutputFiles::write_as(const std::string& option, const Variables& variables, const Writer& write) {
+std::optional<fs::path> OutputFiles::write_as(const std::string& option, const Variables& variables,
+                                              const Writer& write) {
   const fs::path wanted = patterns_.at(option).expand(variables);
   try {
     if (wanted.has_parent_path()) create_directories(wanted.parent_path());
-    const fs::path path = write(wanted, force_ && written_.insert(wanted).second ? IfTaken::kReplace : IfTaken::kNumber);
+    const fs::path path =
+        write(wanted, force_ && written_.insert(wanted).second ? IfTaken::kReplace : IfTaken::kNumber);
     console_.status(fmt::format("{}: {}", option == "export" ? "Report" : "Wrote", path.string()));
     return path;
   } catch (const std::exception& error) {
@@ -154,10 +169,12 @@ std::optional<fs::path> OutputFiles::write_as(const std::string& option, const V
 }
 
 std::optional<fs::path> OutputFiles::write_report(const Profile& profile, const Variables& variables) {
-  return write_as("export", variables, [&](const fs::path& path, IfTaken if_taken) { return report::write(profile, path, if_taken); });
+  return write_as("export", variables,
+                  [&](const fs::path& path, IfTaken if_taken) { return report::write(profile, path, if_taken); });
 }
 
-bool OutputFiles::write_text(const std::string& option, const Variables& variables, const std::function<void(std::ostream&)>& write) {
+bool OutputFiles::write_text(const std::string& option, const Variables& variables,
+                             const std::function<void(std::ostream&)>& write) {
   const auto fill = [&](const fs::path& draft) {
     std::ofstream file(draft);
     write(file);

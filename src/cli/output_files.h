@@ -49,12 +49,14 @@ class OutputFiles {
   [[nodiscard]] std::vector<std::string> childrens_variables() const;
   // Returns nothing, having said why, if it fails. A second file for the same name gets a number.
   std::optional<std::filesystem::path> write_report(const Profile& profile, const Variables& variables);
-  bool write_text(const std::string& option, const Variables& variables, const std::function<void(std::ostream&)>& write);
+  bool write_text(const std::string& option, const Variables& variables,
+                  const std::function<void(std::ostream&)>& write);
 
  private:
   using Writer = std::function<std::filesystem::path(const std::filesystem::path&, IfTaken)>;
 
-  std::optional<std::filesystem::path> write_as(const std::string& option, const Variables& variables, const Writer& write);
+  std::optional<std::filesystem::path> write_as(const std::string& option, const Variables& variables,
+                                                const Writer& write);
 
   Console& console_;
   bool force_;

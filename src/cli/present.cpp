@@ -22,8 +22,11 @@ constexpr std::size_t kFewLaunches = 5;
 constexpr std::size_t kKernelsOnTerminal = 3;
 
 Page page_of(const Arguments& arguments) {
-  const std::map<std::string, Page> pages = {{"details", Page::kDetails}, {"raw", Page::kRaw}, {"source", Page::kSource},
-                                             {"hotspots", Page::kHotspots}, {"session", Page::kSession}};
+  const std::map<std::string, Page> pages = {{"details", Page::kDetails},
+                                             {"raw", Page::kRaw},
+                                             {"source", Page::kSource},
+                                             {"hotspots", Page::kHotspots},
+                                             {"session", Page::kSession}};
   return pages.at(arguments.text("page", "details"));
 }
 
@@ -32,22 +35,29 @@ output::Style style_of(const Arguments& arguments) {
           arguments.text("print-source") != "sass", arguments.text("print-source") != "cuda"};
 }
 
-void print_text(Console& console, const Analyzer& analyzer, const std::vector<Group>& groups, const Arguments& arguments) {
+void print_text(Console& console, const Analyzer& analyzer, const std::vector<Group>& groups,
+                const Arguments& arguments) {
   const Profile& profile = analyzer.profile();
   std::ostream& out = console.results();
   const Page page = page_of(arguments);
-  const bool summarises = page == Page::kDetails && analyzer.runs_rules() && (profile.launches.size() > kFewLaunches || profile.settings.unlisted_ns > 0);
-  const bool abridges = summarises && console.results_on_terminal() && !arguments.has("page") && profile.launches.size() > kFewLaunches;
+  const bool summarises = page == Page::kDetails && analyzer.runs_rules() &&
+                          (profile.launches.size() > kFewLaunches || profile.settings.unlisted_ns > 0);
+  const bool abridges =
+      summarises && console.results_on_terminal() && !arguments.has("page") && profile.launches.size() > kFewLaunches;
   std::vector<const Launch*> shown;
   if (abridges) {
-    for (const Group& group : std::span(groups).first(std::min(kKernelsOnTerminal, groups.size()))) shown.push_back(group.typical);
+    for (const Group& group : std::span(groups).first(std::min(kKernelsOnTerminal, groups.size())))
+      shown.push_back(group.typical);
   } else {
     for (const Launch& launch : profile.launches) shown.push_back(&launch);
   }
   output::print_launches(out, analyzer, shown, page, style_of(arguments));
   if (summarises) output::print_summary(out, analyzer, groups);
   if (abridges) {
-    out << fmt::format("Details are shown for the top {} of these. For all launches add --page details, for one kernel -k NAME, or write --html FILE.\n", shown.size());
+    out << fmt::format(
+        "Details are shown for the top {} of these. For all launches add --page details, for one kernel -k NAME, or "
+        "write --html FILE.\n",
+        shown.size());
   }
 }
 
@@ -64,10 +74,12 @@ void print(Console& console, const Analyzer& analyzer, const Arguments& argument
   }
   if ((mode == Mode::kSurvey || mode == Mode::kSample) && !arguments.has("page")) {
     if (csv) return output::write_groups_csv(out, profile, groups);
-    return mode == Mode::kSurvey ? output::print_survey(out, profile, groups, by_nvtx) : output::print_samples(out, analyzer, groups);
+    return mode == Mode::kSurvey ? output::print_survey(out, profile, groups, by_nvtx)
+                                 : output::print_samples(out, analyzer, groups);
   }
   if (csv) return output::write_csv(out, analyzer, page_of(arguments), style_of(arguments));
-  page_of(arguments) == Page::kSession ? output::print_session(out, profile) : print_text(console, analyzer, groups, arguments);
+  page_of(arguments) == Page::kSession ? output::print_session(out, profile)
+                                       : print_text(console, analyzer, groups, arguments);
 }
 
 void warn_of_gaps(Console& console, const Analyzer& analyzer, const Arguments& arguments) {
@@ -75,14 +87,16 @@ void warn_of_gaps(Console& console, const Analyzer& analyzer, const Arguments& a
   for (const auto& [what, count] : profile.lost) console.warning(fmt::format("Lost: {} {}", count, what));
   for (const Section& section : analyzer.selection().sections) {
     if (section.own_text.empty() && std::ranges::count(profile.settings.sections, section.identifier) == 0) {
-      console.warning(fmt::format("The report was not collected with the section {}, so its values may be n/a", section.identifier));
+      console.warning(fmt::format("The report was not collected with the section {}, so its values may be n/a",
+                                  section.identifier));
     }
   }
   std::vector<std::string> names;
   for (const MetricInfo& metric : profile.metrics()) names.push_back(metric.name);
   for (const std::string& name : analyzer.raw_metrics()) {
     if (!arguments.has("import") || names.empty() || profile.find_metric(name) || is_computed_metric(name)) continue;
-    console.warning(fmt::format("The report has no metric {}, so it is n/a. The nearest is {}", name, nearest_names(name, names, 1)[0]));
+    console.warning(fmt::format("The report has no metric {}, so it is n/a. The nearest is {}", name,
+                                nearest_names(name, names, 1)[0]));
   }
 }
 
@@ -97,7 +111,8 @@ Profile load_report(const std::string& name, const Arguments& arguments, Console
   const std::size_t all = profile.launches.size();
   std::vector<Launch> kept;
   for (Launch& launch : profile.launches) {
-    if (selectors[launch.process].select(profile.names_of(launch).mangled, launch.shape, launch.site)) kept.push_back(std::move(launch));
+    if (selectors[launch.process].select(profile.names_of(launch).mangled, launch.shape, launch.site))
+      kept.push_back(std::move(launch));
   }
   profile.launches = std::move(kept);
   if (all > 0 && profile.launches.empty()) {
@@ -109,10 +124,12 @@ Profile load_report(const std::string& name, const Arguments& arguments, Console
 }
 
 bool asks_for_page(const Arguments& arguments) {
-  return arguments.has("page") || arguments.flag("csv") || arguments.flag("json") || arguments.text("print-summary") == "per-kernel";
+  return arguments.has("page") || arguments.flag("csv") || arguments.flag("json") ||
+         arguments.text("print-summary") == "per-kernel";
 }
 
-bool present(const Profile& profile, const Arguments& arguments, Console& console, OutputFiles& files, bool prints, const Variables& variables) {
+bool present(const Profile& profile, const Arguments& arguments, Console& console, OutputFiles& files, bool prints,
+             const Variables& variables) {
   Selection selection = selection_of(arguments, profile.settings);
   if (profile.settings.mode == Mode::kSurvey && selection.metrics.empty()) {
     for (const MetricInfo& metric : profile.metrics()) selection.metrics.push_back(metric.name);

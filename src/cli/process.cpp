@@ -36,7 +36,8 @@ Child::Child(const Setup& setup) {
   posix_spawn_file_actions_init(&actions);
   if (setup.output_to_errors) posix_spawn_file_actions_adddup2(&actions, STDERR_FILENO, STDOUT_FILENO);
   if (!setup.output_file.empty()) {
-    posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, setup.output_file.c_str(), O_WRONLY | O_CREAT | O_TRUNC, 0600);
+    posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, setup.output_file.c_str(), O_WRONLY | O_CREAT | O_TRUNC,
+                                     0600);
     posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, "/dev/null", O_WRONLY, 0);
   }
   // The launcher blocks the signals that it waits for, and the program must not inherit that.
@@ -48,11 +49,13 @@ Child::Child(const Setup& setup) {
   posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK);
 
   std::vector<std::string> command = setup.command;
-  errno = posix_spawnp(&pid_, command[0].c_str(), &actions, &attributes, pointers_to(command).data(), pointers_to(variables).data());
+  errno = posix_spawnp(&pid_, command[0].c_str(), &actions, &attributes, pointers_to(command).data(),
+                       pointers_to(variables).data());
   const std::string reason = errno == 0 ? "" : system_reason();
   posix_spawn_file_actions_destroy(&actions);
   posix_spawnattr_destroy(&attributes);
-  if (!reason.empty()) throw UsageError("cannot start " + command[0] + ": " + reason + ". Check that it runs by itself");
+  if (!reason.empty())
+    throw UsageError("cannot start " + command[0] + ": " + reason + ". Check that it runs by itself");
 }
 
 Child::~Child() {
@@ -65,7 +68,8 @@ std::optional<Ending> Child::poll() {
   constexpr int kSignalBase = 128;
   int status = 0;
   if (!ending_ && waitpid(pid_, &status, WNOHANG) != 0) {
-    ending_ = WIFSIGNALED(status) ? Ending{kSignalBase + WTERMSIG(status), WTERMSIG(status)} : Ending{WEXITSTATUS(status)};
+    ending_ =
+        WIFSIGNALED(status) ? Ending{kSignalBase + WTERMSIG(status), WTERMSIG(status)} : Ending{WEXITSTATUS(status)};
   }
   return ending_;
 }
@@ -89,7 +93,8 @@ bool is_running(std::int64_t pid) {
 TemporaryFolder::TemporaryFolder() {
   const std::string parent = environment("TMPDIR");
   std::string name = std::filesystem::absolute(parent.empty() ? "/tmp" : parent) / "warpscope-XXXXXX";
-  if (mkdtemp(name.data()) == nullptr) throw Error("cannot make the folder " + name + ": " + system_reason() + ". Set TMPDIR to one that can be written");
+  if (mkdtemp(name.data()) == nullptr)
+    throw Error("cannot make the folder " + name + ": " + system_reason() + ". Set TMPDIR to one that can be written");
   path_ = name;
 }
 

@@ -30,7 +30,8 @@ void list_sets(const Arguments& arguments, Console& console) {
 
 void list_sections(const Arguments& arguments, Console& console) {
   TextTable table({"Identifier", "Display Name", "Shows"}, "lll");
-  for (const Section& section : available_sections(arguments)) table.add({section.identifier, section.title, section.description});
+  for (const Section& section : available_sections(arguments))
+    table.add({section.identifier, section.title, section.description});
   table.print(console.results(), 0);
 }
 
@@ -48,7 +49,8 @@ std::string chip_asked_about(const Arguments& arguments, Console& console) {
   if (arguments.has("chip")) {
     std::string chip = boost::to_upper_copy(arguments.text("chip"));
     const std::vector<std::string> chips = cuda::MetricCatalog::chips();
-    if (std::ranges::count(chips, chip) == 0) throw UsageError(fmt::format("--chip: '{}' is not known. Choose from {}", chip, fmt::join(chips, ", ")));
+    if (std::ranges::count(chips, chip) == 0)
+      throw UsageError(fmt::format("--chip: '{}' is not known. Choose from {}", chip, fmt::join(chips, ", ")));
     return chip;
   }
   cuda::cupti();
@@ -71,9 +73,10 @@ void list_metrics(const Arguments& arguments, Console& console) {
     }
   }
   if (arguments.has("chip")) {
-    const auto selection = select_metrics(cuda::MetricCatalog(chip_asked_about(arguments, console)), request, [](const std::string& entry, const std::string& name) {
-      return Pattern(entry, "--metrics", Pattern::Extent::kWhole).matches(name);
-    });
+    const auto selection = select_metrics(cuda::MetricCatalog(chip_asked_about(arguments, console)), request,
+                                          [](const std::string& entry, const std::string& name) {
+                                            return Pattern(entry, "--metrics", Pattern::Extent::kWhole).matches(name);
+                                          });
     names.insert(selection.metrics.begin(), selection.metrics.end());
   } else {
     names.insert(request.typed.begin(), request.typed.end());
@@ -103,8 +106,12 @@ void query_metrics(const Arguments& arguments, Console& console) {
 
 bool answer_question(const Arguments& arguments, Console& console) {
   bool asked = false;
-  for (const auto& [option, answer] : {std::pair{"list-sets", &list_sets}, {"list-sections", &list_sections}, {"list-rules", &list_rules},
-                                       {"list-metrics", &list_metrics}, {"list-chips", &list_chips}, {"query-metrics", &query_metrics}}) {
+  for (const auto& [option, answer] : {std::pair{"list-sets", &list_sets},
+                                       {"list-sections", &list_sections},
+                                       {"list-rules", &list_rules},
+                                       {"list-metrics", &list_metrics},
+                                       {"list-chips", &list_chips},
+                                       {"query-metrics", &query_metrics}}) {
     if (arguments.flag(option)) answer(arguments, console);
     asked |= arguments.flag(option);
   }

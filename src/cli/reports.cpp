@@ -18,7 +18,8 @@ std::vector<Pairing> pairs_of(const Arguments& arguments) {
   std::vector<Pairing> pairs;
   for (const std::string& text : arguments.all("pair")) {
     const std::size_t middle = text.find('=');
-    if (middle == std::string::npos) throw UsageError(fmt::format("--pair: write '{}' as OLD=NEW, with a kernel's name on each side", text));
+    if (middle == std::string::npos)
+      throw UsageError(fmt::format("--pair: write '{}' as OLD=NEW, with a kernel's name on each side", text));
     pairs.emplace_back(text.substr(0, middle), text.substr(middle + 1));
   }
   return pairs;
@@ -29,19 +30,23 @@ bool passes_gate(const Diff& diff, double limit, Console& console) {
   if (!passes) console.error("no kernel with a time matches between the reports, so --fail-above has nothing to judge");
   for (const KernelDiff& kernel : diff.kernels) {
     if (!kernel.is_real || kernel.change.value_or(0) <= limit) continue;
-    console.error(fmt::format("{} is {} slower, which is beyond --fail-above", kernel.after.name, say_percent(kernel.change.value_or(0))));
+    console.error(fmt::format("{} is {} slower, which is beyond --fail-above", kernel.after.name,
+                              say_percent(kernel.change.value_or(0))));
     passes = false;
   }
   return passes;
 }
 
-bool has_files(const OutputFiles& files) { return files.wants("export") || files.wants("html") || files.wants("trace") || files.wants("folded"); }
+bool has_files(const OutputFiles& files) {
+  return files.wants("export") || files.wants("html") || files.wants("trace") || files.wants("folded");
+}
 
 }  // namespace
 
 int show_report(const Arguments& arguments, Console& console) {
   if (!arguments.operands().empty()) {
-    throw UsageError(fmt::format("-i reads a report and runs nothing, but '{}' follows it. Leave one of them out", arguments.operands()[0]));
+    throw UsageError(fmt::format("-i reads a report and runs nothing, but '{}' follows it. Leave one of them out",
+                                 arguments.operands()[0]));
   }
   OutputFiles files(arguments, console);
   const Profile profile = load_report(arguments.text("import"), arguments, console);
@@ -63,7 +68,9 @@ int diff_reports(const Arguments& arguments, Console& console) {
   const Analyzer after(new_profile, selection_of(arguments, new_profile.settings));
   const Diff diff = compare(before, names.size() == 2 ? after : before, pairs);
 
-  const bool written = files.write_text("html", {}, [&](std::ostream& out) { output::write_diff_html(out, diff, names.front() + " against " + names.back()); });
+  const bool written = files.write_text("html", {}, [&](std::ostream& out) {
+    output::write_diff_html(out, diff, names.front() + " against " + names.back());
+  });
   (arguments.flag("json") ? output::write_diff_json : output::print_diff)(console.results(), diff);
   return (!arguments.has("fail-above") || passes_gate(diff, limit, console)) && written ? 0 : 1;
 }
@@ -81,8 +88,11 @@ int merge_reports(const Arguments& arguments, Console& console) {
     std::set<std::uint32_t> in_part;
     for (const Launch& launch : part.launches) {
       const ProcessInfo& process = part.processes[launch.process];
-      if (!in_part.insert(launch.process).second || seen.emplace(process.host, process.pid, process.rank, launch.timing.value_or(Timing{}).start_ns).second) continue;
-      throw UsageError(fmt::format("{} holds process {}, which an earlier report holds too. Give each rank's report once", name, process.pid));
+      if (!in_part.insert(launch.process).second ||
+          seen.emplace(process.host, process.pid, process.rank, launch.timing.value_or(Timing{}).start_ns).second)
+        continue;
+      throw UsageError(fmt::format(
+          "{} holds process {}, which an earlier report holds too. Give each rank's report once", name, process.pid));
     }
     if (merged.processes.empty()) merged.settings = part.settings;
     if ((part.settings.mode == Mode::kSample) != (merged.settings.mode == Mode::kSample)) {
@@ -92,8 +102,10 @@ int merge_reports(const Arguments& arguments, Console& console) {
     section_lists.insert(part.settings.sections);
     merged.append(std::move(part));
   }
-  if (gpu_names.size() > 1) console.warning("The reports come from different kinds of GPU, which may be why their times differ");
-  if (section_lists.size() > 1) console.warning("The reports hold different metrics. Each launch keeps its own, and ranks are compared by time");
+  if (gpu_names.size() > 1)
+    console.warning("The reports come from different kinds of GPU, which may be why their times differ");
+  if (section_lists.size() > 1)
+    console.warning("The reports hold different metrics. Each launch keeps its own, and ranks are compared by time");
 
   const bool exported = !files.wants("export") || files.write_report(merged, {});
   const bool shows_ranks = !asks_for_page(arguments);

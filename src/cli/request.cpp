@@ -29,7 +29,9 @@ std::vector<Section> own_sections_in(const std::string& folder) {
       throw UsageError(failure.what());
     }
   }
-  if (sections.empty()) throw UsageError(fmt::format("--section-folder: {} has no .toml file. NVIDIA's .section files are not read", folder));
+  if (sections.empty())
+    throw UsageError(
+        fmt::format("--section-folder: {} has no .toml file. NVIDIA's .section files are not read", folder));
   return sections;
 }
 
@@ -44,15 +46,19 @@ std::optional<std::uint32_t> period_exponent_of(const Arguments& arguments) {
   std::uint64_t exponent = parse_count("period", text.substr(is_power ? 2 : 0));
   if (!is_power && exponent > kMost && std::has_single_bit(exponent)) exponent = std::countr_zero(exponent);
   if (exponent < kLeast || exponent > kMost) {
-    throw UsageError(fmt::format("--period: '{}' is not a power of two from 2^5 to 2^31. Write 2^18, 262144 or 18", text));
+    throw UsageError(
+        fmt::format("--period: '{}' is not a power of two from 2^5 to 2^31. Write 2^18, 262144 or 18", text));
   }
   return static_cast<std::uint32_t>(exponent);
 }
 
 std::vector<std::string> selecting_flags_of(const Arguments& arguments) {
-  std::vector<std::string> names = {"profile-from-start", "delay", "duration", "nvtx-include", "nvtx-exclude", "devices", "target-processes-filter"};
-  if (arguments.count("launch-skip") > 0U || arguments.has("kernel-id") || arguments.has("top") || arguments.verb() != kProfile) {
-    names.insert(names.end(), {"kernel-name", "exclude-kernel", "kernel-name-base", "kernel-id", "launch-skip", "launch-count", "filter-mode", "top"});
+  std::vector<std::string> names = {
+      "profile-from-start", "delay", "duration", "nvtx-include", "nvtx-exclude", "devices", "target-processes-filter"};
+  if (arguments.count("launch-skip") > 0U || arguments.has("kernel-id") || arguments.has("top") ||
+      arguments.verb() != kProfile) {
+    names.insert(names.end(), {"kernel-name", "exclude-kernel", "kernel-name-base", "kernel-id", "launch-skip",
+                               "launch-count", "filter-mode", "top"});
   }
   std::vector<std::string> flags;
   for (const std::string& name : names) {
@@ -81,7 +87,8 @@ NameBase name_base_of(const std::string& text) {
 
 std::vector<Section> available_sections(const Arguments& arguments) {
   std::vector<Section> own;
-  for (const std::string& folder : arguments.all("section-folder")) std::ranges::move(own_sections_in(folder), std::back_inserter(own));
+  for (const std::string& folder : arguments.all("section-folder"))
+    std::ranges::move(own_sections_in(folder), std::back_inserter(own));
   return known_sections(std::move(own));
 }
 
@@ -102,21 +109,26 @@ std::vector<Section> chosen_sections(const Arguments& arguments, const std::vect
   for (const std::string& entry : arguments.all("section")) {
     const Pattern pattern(entry, "--section");
     if (choose([&](const Section& each) { return pattern.matches(each.identifier); })) continue;
-    if (entry == "Tile") throw UsageError("--section: Tile needs a newer CUDA toolkit than 13.0, which warpscope is built with. Leave it out");
+    if (entry == "Tile")
+      throw UsageError(
+          "--section: Tile needs a newer CUDA toolkit than 13.0, which warpscope is built with. Leave it out");
     std::vector<std::string> identifiers;
     for (const Section& each : available) identifiers.push_back(each.identifier);
-    throw UsageError(fmt::format("--section: no section matches '{}'. Did you mean {}? --list-sections names them all", entry,
-                                 nearest_names(entry, identifiers, 1)[0]));
+    throw UsageError(fmt::format("--section: no section matches '{}'. Did you mean {}? --list-sections names them all",
+                                 entry, nearest_names(entry, identifiers, 1)[0]));
   }
   std::vector<Section> sections;
-  std::ranges::copy_if(available, std::back_inserter(sections), [&](const Section& each) { return chosen.contains(each.identifier); });
+  std::ranges::copy_if(available, std::back_inserter(sections),
+                       [&](const Section& each) { return chosen.contains(each.identifier); });
   return sections;
 }
 
 std::vector<Section> sections_to_collect(const Arguments& arguments) {
   std::vector<Section> available = available_sections(arguments);
-  if (arguments.has("set") || arguments.has("section") || arguments.has("metrics")) return chosen_sections(arguments, available);
-  const bool wants_source = arguments.text("page") == "source" || arguments.text("page") == "hotspots" || arguments.has("folded");
+  if (arguments.has("set") || arguments.has("section") || arguments.has("metrics"))
+    return chosen_sections(arguments, available);
+  const bool wants_source =
+      arguments.text("page") == "source" || arguments.text("page") == "hotspots" || arguments.has("folded");
   std::erase_if(available, [&](const Section& each) {
     if (arguments.verb() == kSurvey) return each.identifier != "LaunchStats" && each.identifier != "Occupancy";
     const bool is_source = each.chart == Chart::kHotspots;
@@ -138,7 +150,8 @@ LaunchFilters filters_of(const Arguments& arguments) {
                         .mode = mode == "per-gpu" ? FilterMode::kPerGpu : FilterMode::kPerLaunchConfig};
   if (mode == "global") filters.mode = FilterMode::kGlobal;
   for (const std::string& device : arguments.all("devices")) {
-    filters.devices.push_back(static_cast<std::uint32_t>(std::min<std::uint64_t>(parse_count("devices", device), UINT32_MAX)));
+    filters.devices.push_back(
+        static_cast<std::uint32_t>(std::min<std::uint64_t>(parse_count("devices", device), UINT32_MAX)));
   }
   [[maybe_unused]] const Selector checked(filters);
   return filters;
@@ -146,12 +159,13 @@ LaunchFilters filters_of(const Arguments& arguments) {
 
 Request request_of(const Arguments& arguments) {
   const std::vector<Section> sections = sections_to_collect(arguments);
-  Request request{.settings = {.tool_version = WARPSCOPE_VERSION,
-                               .mode = mode_of(arguments),
-                               .command = without_secrets(arguments.operands()),
-                               .selecting_flags = selecting_flags_of(arguments),
-                               .evict_cache = arguments.verb() == kProfile && arguments.text("cache-control", "all") == "all",
-                               .typed_metrics = checked_metrics(arguments)}};
+  Request request{
+      .settings = {.tool_version = WARPSCOPE_VERSION,
+                   .mode = mode_of(arguments),
+                   .command = without_secrets(arguments.operands()),
+                   .selecting_flags = selecting_flags_of(arguments),
+                   .evict_cache = arguments.verb() == kProfile && arguments.text("cache-control", "all") == "all",
+                   .typed_metrics = checked_metrics(arguments)}};
   Settings& settings = request.settings;
   for (const Section& section : sections) {
     settings.sections.push_back(section.identifier);
@@ -163,12 +177,14 @@ Request request_of(const Arguments& arguments) {
   plan.metrics = request_for(sections, settings.typed_metrics);
   if (plan.mode == Mode::kSurvey) {
     plan.metrics = {};
-    for (const output::SurveyColumn& column : output::survey_columns()) std::ranges::copy(column.metrics, std::back_inserter(plan.metrics.timed));
+    for (const output::SurveyColumn& column : output::survey_columns())
+      std::ranges::copy(column.metrics, std::back_inserter(plan.metrics.timed));
   }
   plan.filters = filters_of(arguments);
   plan.evict_cache = settings.evict_cache;
   plan.profile_from_start = arguments.flag("profile-from-start", true);
-  plan.nvtx_marks_regions = (plan.mode == Mode::kStep || plan.mode == Mode::kRange || plan.mode == Mode::kAppRange) && !plan.filters.nvtx_include.empty();
+  plan.nvtx_marks_regions = (plan.mode == Mode::kStep || plan.mode == Mode::kRange || plan.mode == Mode::kAppRange) &&
+                            !plan.filters.nvtx_include.empty();
   plan.period_exponent = period_exponent_of(arguments);
   plan.launcher_pid = getpid();
   plan.application_only = arguments.text("target-processes") == "application-only";
@@ -179,11 +195,13 @@ Request request_of(const Arguments& arguments) {
 }
 
 Selection selection_of(const Arguments& arguments, const Settings& settings) {
-  Selection selection{sections_of(settings), settings.typed_metrics, arguments.all("rule"), arguments.text("print-details", "header") != "header"};
+  Selection selection{sections_of(settings), settings.typed_metrics, arguments.all("rule"),
+                      arguments.text("print-details", "header") != "header"};
   if (arguments.has("set") || arguments.has("section") || arguments.has("metrics")) {
     std::vector<Section> available = available_sections(arguments);
     for (Section& section : selection.sections) {
-      if (std::ranges::count(available, section.identifier, &Section::identifier) == 0) available.push_back(std::move(section));
+      if (std::ranges::count(available, section.identifier, &Section::identifier) == 0)
+        available.push_back(std::move(section));
     }
     selection.sections = chosen_sections(arguments, available);
     selection.metrics = checked_metrics(arguments);
@@ -192,7 +210,8 @@ Selection selection_of(const Arguments& arguments, const Settings& settings) {
   for (const Rule& rule : all_rules()) rules.emplace_back(rule.name);
   for (const std::string& rule : selection.rules) {
     if (std::ranges::count(rules, rule) > 0) continue;
-    throw UsageError(fmt::format("--rule: there is no rule '{}'. Did you mean {}? --list-rules names them all", rule, nearest_names(rule, rules, 1)[0]));
+    throw UsageError(fmt::format("--rule: there is no rule '{}'. Did you mean {}? --list-rules names them all", rule,
+                                 nearest_names(rule, rules, 1)[0]));
   }
   return selection;
 }

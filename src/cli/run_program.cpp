@@ -23,15 +23,19 @@ namespace fs = std::filesystem;
 void check_program(const std::string& name) {
   if (find_program(name)) return;
   std::error_code ignored;
-  if (!fs::exists(name, ignored)) throw UsageError(fmt::format("cannot find the program '{}'. Check its name, or give its path", name));
-  if (name.find('/') == std::string::npos) throw UsageError(fmt::format("the program '{0}' is not on PATH. For the file here, write ./{0}", name));
-  throw UsageError(fmt::format("cannot run '{}': it is not an executable file. Use chmod +x, or put its interpreter first", name));
+  if (!fs::exists(name, ignored))
+    throw UsageError(fmt::format("cannot find the program '{}'. Check its name, or give its path", name));
+  if (name.find('/') == std::string::npos)
+    throw UsageError(fmt::format("the program '{0}' is not on PATH. For the file here, write ./{0}", name));
+  throw UsageError(
+      fmt::format("cannot run '{}': it is not an executable file. Use chmod +x, or put its interpreter first", name));
 }
 
 // Which chip the program will use is not known yet. A list of which no chip has anything can be refused all the same.
 void check_metrics(const Request& request) {
   const std::vector<std::string>& typed = request.plan.metrics.typed;
-  if (typed.empty() || !request.settings.sections.empty() || typed.size() < request.settings.typed_metrics.size()) return;
+  if (typed.empty() || !request.settings.sections.empty() || typed.size() < request.settings.typed_metrics.size())
+    return;
   std::vector<std::string> chips;
   try {
     chips = cuda::MetricCatalog::chips();
@@ -43,11 +47,14 @@ void check_metrics(const Request& request) {
     const cuda::MetricCatalog catalog(chip);
     for (const std::string& entry : typed) {
       const Pattern pattern(entry, "--metrics", Pattern::Extent::kWhole);
-      if (!expand_metric(catalog, entry, [&](const std::string&, const std::string& name) { return pattern.matches(name); }).empty()) return;
+      if (!expand_metric(catalog, entry, [&](const std::string&, const std::string& name) {
+             return pattern.matches(name);
+           }).empty())
+        return;
     }
   }
-  throw UsageError(fmt::format("--metrics: no GPU has the metric {}. Did you mean {}? --query-metrics lists them", typed[0],
-                               nearest_metric(cuda::MetricCatalog(chips.at(0)), typed[0])));
+  throw UsageError(fmt::format("--metrics: no GPU has the metric {}. Did you mean {}? --query-metrics lists them",
+                               typed[0], nearest_metric(cuda::MetricCatalog(chips.at(0)), typed[0])));
 }
 
 // The launches that --top measures, and how many each stands for.
@@ -56,7 +63,8 @@ class TopKernels {
   TopKernels(const Profile& survey, std::uint64_t most) {
     std::set<std::uint32_t> kernels;
     for (const Group& group : group_launches(survey, GroupBy::kKernel)) {
-      if (kernels.size() < most && !is_collective(survey.names_of(*group.typical).mangled)) kernels.insert(group.typical->kernel);
+      if (kernels.size() < most && !is_collective(survey.names_of(*group.typical).mangled))
+        kernels.insert(group.typical->kernel);
     }
     // Each process measures its own launches, so each gets an even part of the survey's.
     const std::uint64_t processes = std::max<std::uint64_t>(survey.processes.size(), 1);
@@ -84,40 +92,48 @@ class TopKernels {
   }
 
  private:
-  static KernelShape key_of(const Profile& profile, const Launch& launch) { return {profile.names_of(launch).mangled, launch.shape.grid, launch.shape.block}; }
+  static KernelShape key_of(const Profile& profile, const Launch& launch) {
+    return {profile.names_of(launch).mangled, launch.shape.grid, launch.shape.block};
+  }
 
   std::map<KernelShape, std::pair<std::uint64_t, std::uint64_t>> weights_;
   std::uint64_t unlisted_ns_ = 0;
 };
 
 // With no metrics, a run only traces. Returns its exit status.
-int survey_first(Plan plan, const Child::Setup& program, const Arguments& arguments, Console& console, Profile& survey) {
+int survey_first(Plan plan, const Child::Setup& program, const Arguments& arguments, Console& console,
+                 Profile& survey) {
   console.status("Running the program once to rank its kernels");
   plan.mode = Mode::kKernel;
   plan.metrics = {};
   plan.nvtx_marks_regions = false;
-  return Supervisor(std::move(plan), program, schedule_of(arguments), console, false).run([&](std::map<Variables, Profile> profiles, const fs::path&) {
-    for (auto& [variables, profile] : profiles) survey.append(std::move(profile));
-  });
+  return Supervisor(std::move(plan), program, schedule_of(arguments), console, false)
+      .run([&](std::map<Variables, Profile> profiles, const fs::path&) {
+        for (auto& [variables, profile] : profiles) survey.append(std::move(profile));
+      });
 }
 
 // What is printed has been read back from the report, so that it is what -i will show.
-bool deliver(Profile profile, const Variables& variables, const fs::path& scratch, const Arguments& arguments, Console& console, OutputFiles& files) {
+bool deliver(Profile profile, const Variables& variables, const fs::path& scratch, const Arguments& arguments,
+             Console& console, OutputFiles& files) {
   const std::size_t told = profile.notices.size();
   symbolize(profile, scratch);
   if (arguments.flag("import-source")) attach_sources(profile);
   for (const record::Notice& notice : std::span(profile.notices).subspan(told)) console.warning(notice.text);
   for (Gpu& gpu : profile.gpus) gpu.ceilings = saved_ceilings(gpu.info);
-  const auto unmeasured = std::ranges::count_if(profile.launches, [](const Launch& launch) { return !launch.not_measured.empty(); });
+  const auto unmeasured =
+      std::ranges::count_if(profile.launches, [](const Launch& launch) { return !launch.not_measured.empty(); });
   if (unmeasured > 0) {
-    const Launch& first = *std::ranges::find_if(profile.launches, [](const Launch& launch) { return !launch.not_measured.empty(); });
-    console.warning(fmt::format("{} of {} launches lack counters. For the first, {}: {}", unmeasured, profile.launches.size(),
-                                profile.names_of(first).function, first.not_measured));
+    const Launch& first =
+        *std::ranges::find_if(profile.launches, [](const Launch& launch) { return !launch.not_measured.empty(); });
+    console.warning(fmt::format("{} of {} launches lack counters. For the first, {}: {}", unmeasured,
+                                profile.launches.size(), profile.names_of(first).function, first.not_measured));
   }
 
   const std::optional<fs::path> saved = files.wants("export") ? files.write_report(profile, variables) : std::nullopt;
   const bool prints = !saved || asks_for_page(arguments) || arguments.verb() != kProfile;
-  if (saved && (prints || files.wants("html") || files.wants("trace") || files.wants("folded"))) profile = report::read(*saved);
+  if (saved && (prints || files.wants("html") || files.wants("trace") || files.wants("folded")))
+    profile = report::read(*saved);
   attach_sources(profile);
   return present(profile, arguments, console, files, prints, variables) && (saved || !files.wants("export"));
 }
@@ -125,7 +141,8 @@ bool deliver(Profile profile, const Variables& variables, const fs::path& scratc
 }  // namespace
 
 int run_program(const Arguments& arguments, Console& console) {
-  if (arguments.operands().empty()) throw UsageError("no program was given. Run 'warpscope PROGRAM', or see 'warpscope --help'");
+  if (arguments.operands().empty())
+    throw UsageError("no program was given. Run 'warpscope PROGRAM', or see 'warpscope --help'");
   Request request = request_of(arguments);
   const Schedule schedule = schedule_of(arguments);
   OutputFiles files(arguments, console);
@@ -133,7 +150,9 @@ int run_program(const Arguments& arguments, Console& console) {
   check_metrics(request);
   if (arguments.count("top") == 0U) throw UsageError("--top: give 1 or more");
   if (arguments.text("clock-control", "none") != "none") {
-    console.warning("--clock-control is ignored: GPU clocks are shared with everyone on the machine, so warpscope never changes them");
+    console.warning(
+        "--clock-control is ignored: GPU clocks are shared with everyone on the machine, so warpscope never changes "
+        "them");
   }
   request.plan.output_variables = files.childrens_variables();
   const Child::Setup program{.command = arguments.operands(), .output_to_errors = arguments.flag("json")};
@@ -161,14 +180,15 @@ int run_program(const Arguments& arguments, Console& console) {
 
   bool delivered = false;
   const bool lists_launches = arguments.verb() == kProfile && !arguments.flag("csv");
-  const int status = Supervisor(request.plan, program, schedule, console, lists_launches).run([&](std::map<Variables, Profile> profiles, const fs::path& scratch) {
-    if (!std::exchange(delivered, true)) failed = false;
-    for (auto& [variables, profile] : profiles) {
-      profile.settings = request.settings;
-      if (top) top->weigh(profile);
-      failed |= !deliver(std::move(profile), variables, scratch, arguments, console, files);
-    }
-  });
+  const int status = Supervisor(request.plan, program, schedule, console, lists_launches)
+                         .run([&](std::map<Variables, Profile> profiles, const fs::path& scratch) {
+                           if (!std::exchange(delivered, true)) failed = false;
+                           for (auto& [variables, profile] : profiles) {
+                             profile.settings = request.settings;
+                             if (top) top->weigh(profile);
+                             failed |= !deliver(std::move(profile), variables, scratch, arguments, console, files);
+                           }
+                         });
   if (!delivered && arguments.flag("json")) console.results() << R"({"version":1,"launches":[],"kernels":[]})" << '\n';
   return status == 0 && failed ? 1 : status;
 }

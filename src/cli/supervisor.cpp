@@ -23,11 +23,15 @@ std::string signal_name(int signal) {
 int toggle_signal_named(const std::string& text) {
   const std::string name = boost::to_upper_copy(text);
   for (int signal = 1; signal <= SIGRTMAX; ++signal) {
-    const bool usable = signal == SIGUSR1 || signal == SIGUSR2 || signal == SIGHUP || signal == SIGALRM || signal == SIGPROF ||
-                        signal == SIGURG || signal == SIGWINCH || signal >= SIGRTMIN;
-    if (usable && (name == std::to_string(signal) || name == signal_name(signal) || "SIG" + name == signal_name(signal))) return signal;
+    const bool usable = signal == SIGUSR1 || signal == SIGUSR2 || signal == SIGHUP || signal == SIGALRM ||
+                        signal == SIGPROF || signal == SIGURG || signal == SIGWINCH || signal >= SIGRTMIN;
+    if (usable &&
+        (name == std::to_string(signal) || name == signal_name(signal) || "SIG" + name == signal_name(signal)))
+      return signal;
   }
-  throw UsageError(fmt::format("--toggle-signal: '{}' cannot be used. Choose USR1, USR2, HUP, ALRM, PROF, URG, WINCH or a real-time number", text));
+  throw UsageError(fmt::format(
+      "--toggle-signal: '{}' cannot be used. Choose USR1, USR2, HUP, ALRM, PROF, URG, WINCH or a real-time number",
+      text));
 }
 
 bool reruns_program(Mode mode) { return mode == Mode::kApplication || mode == Mode::kAppRange; }
@@ -36,17 +40,22 @@ bool reruns_program(Mode mode) { return mode == Mode::kApplication || mode == Mo
 
 Schedule schedule_of(const Arguments& arguments) {
   const Schedule schedule{arguments.seconds("delay"), arguments.seconds("duration"),
-                          arguments.has("toggle-signal") ? toggle_signal_named(arguments.text("toggle-signal")) : 0, arguments.flag("kill")};
+                          arguments.has("toggle-signal") ? toggle_signal_named(arguments.text("toggle-signal")) : 0,
+                          arguments.flag("kill")};
   const bool by_clock = schedule.delay || schedule.duration || schedule.toggle_signal != 0;
   if (by_clock && reruns_program(mode_named(arguments.text("replay-mode")).value_or(Mode::kKernel))) {
-    throw UsageError("--replay-mode: runs of a program cannot be matched by the clock. Leave out --delay, --duration and --toggle-signal, or use kernel or step");
+    throw UsageError(
+        "--replay-mode: runs of a program cannot be matched by the clock. Leave out --delay, --duration and "
+        "--toggle-signal, or use kernel or step");
   }
   return schedule;
 }
 
 std::filesystem::path collector_library() {
-  const std::filesystem::path library = std::filesystem::read_symlink("/proc/self/exe").parent_path().parent_path() / "lib/warpscope/libwarpscope_inject.so";
-  if (!exists(library)) throw Error(library.string() + " is missing. Copy or install warpscope's bin and lib folders together");
+  const std::filesystem::path library = std::filesystem::read_symlink("/proc/self/exe").parent_path().parent_path() /
+                                        "lib/warpscope/libwarpscope_inject.so";
+  if (!exists(library))
+    throw Error(library.string() + " is missing. Copy or install warpscope's bin and lib folders together");
   return library;
 }
 
@@ -59,10 +68,12 @@ Supervisor::Supervisor(Plan plan, Child::Setup program, const Schedule& schedule
       presence_(folder_.announce_launcher()),
       intake_(folder_, plan_, console, lists_launches) {
   const std::string library = collector_library();
-  program_.variables = {{"CUDA_INJECTION64_PATH", library}, {"NVTX_INJECTION64_PATH", library}, {kRunFolderVariable, temporary_.path()}};
+  program_.variables = {
+      {"CUDA_INJECTION64_PATH", library}, {"NVTX_INJECTION64_PATH", library}, {kRunFolderVariable, temporary_.path()}};
   // These stay blocked until the report is written, so that no signal but SIGKILL can lose it.
   sigemptyset(&awaited_);
-  for (const int signal : {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGCHLD, SIGPIPE, SIGUSR1, SIGUSR2, SIGXFSZ, schedule_.toggle_signal}) {
+  for (const int signal :
+       {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGCHLD, SIGPIPE, SIGUSR1, SIGUSR2, SIGXFSZ, schedule_.toggle_signal}) {
     if (signal != 0) sigaddset(&awaited_, signal);
   }
   sigprocmask(SIG_BLOCK, &awaited_, &mask_before_);
@@ -119,7 +130,8 @@ void Supervisor::follow_schedule(const Delivery& deliver) {
     ++captures_delivered_;
     if (!deliver_results(deliver)) console_.warning(intake_.why_nothing());
   }
-  if (capture_pending_ || !(std::exchange(switch_wanted_, false) || (next_switch_ && Clock::now() >= *next_switch_))) return;
+  if (capture_pending_ || !(std::exchange(switch_wanted_, false) || (next_switch_ && Clock::now() >= *next_switch_)))
+    return;
   switch_capture();
   console_.status(is_capturing() ? "Capture started" : "Capture ended");
 }
@@ -136,7 +148,8 @@ Ending Supervisor::run_once(const Delivery& deliver) {
     wait_for_signal(child);
     intake_.poll();
     follow_schedule(deliver);
-    const bool done = (wanted > 0 && intake_.has_settled(wanted)) || (captures_delivered_ > 0 && schedule_.toggle_signal == 0);
+    const bool done =
+        (wanted > 0 && intake_.has_settled(wanted)) || (captures_delivered_ > 0 && schedule_.toggle_signal == 0);
     if (schedule_.kill && done && !killed_at) {
       console_.status("Ending the program, as --kill asks");
       killed_at = Clock::now();
@@ -149,7 +162,8 @@ Ending Supervisor::run_once(const Delivery& deliver) {
   intake_.poll();
   if (killed_at) send_to_all(child, SIGKILL);
   if (!intake_.running().empty() && is_capturing()) switch_capture();
-  for (const auto deadline = Clock::now() + kTimeToFlush; !intake_.has_flushed(folder_.switchboard().capture) && Clock::now() < deadline;) {
+  for (const auto deadline = Clock::now() + kTimeToFlush;
+       !intake_.has_flushed(folder_.switchboard().capture) && Clock::now() < deadline;) {
     wait_for_signal(child);
     intake_.poll();
   }
@@ -160,24 +174,29 @@ Ending Supervisor::run_once(const Delivery& deliver) {
 
 int Supervisor::run(const Delivery& deliver) {
   if (schedule_.toggle_signal != 0) {
-    console_.status(fmt::format("Send {} to process {} to start or end a capture", signal_name(schedule_.toggle_signal), getpid()));
+    console_.status(
+        fmt::format("Send {} to process {} to start or end a capture", signal_name(schedule_.toggle_signal), getpid()));
   }
   Ending ending = run_once(deliver);
   // The first run only looks, and each later one makes a pass.
   plan_.whole_program_range = !intake_.marked_region();
-  while (reruns_program(plan_.mode) && plan_.run < intake_.passes() && interrupted_by_ == 0 && ending.signal == 0 && !intake_.failed()) {
+  while (reruns_program(plan_.mode) && plan_.run < intake_.passes() && interrupted_by_ == 0 && ending.signal == 0 &&
+         !intake_.failed()) {
     ++plan_.run;
     console_.status(fmt::format("Running the program again for pass {} of {}", plan_.run, intake_.passes()));
     const Ending again = run_once(deliver);
     if (again.status != 0) ending = again;
   }
 
-  if (ending.signal != 0) console_.error(fmt::format("The program was ended by signal {} ({})", ending.signal, signal_name(ending.signal)));
-  if (ending.signal == 0 && ending.status != 0) console_.error(fmt::format("The program returned the error code {}", ending.status));
+  if (ending.signal != 0)
+    console_.error(fmt::format("The program was ended by signal {} ({})", ending.signal, signal_name(ending.signal)));
+  if (ending.signal == 0 && ending.status != 0)
+    console_.error(fmt::format("The program returned the error code {}", ending.status));
   const int lost = folder_.switchboard().write_errno;
   if (lost != 0) {
-    console_.error(fmt::format("profiling stopped early, because {} could not be written: {}. Free some space, or set TMPDIR",
-                               temporary_.path().string(), std::generic_category().message(lost)));
+    console_.error(
+        fmt::format("profiling stopped early, because {} could not be written: {}. Free some space, or set TMPDIR",
+                    temporary_.path().string(), std::generic_category().message(lost)));
   }
   if (!deliver_results(deliver) && captures_delivered_ == 0) console_.warning(intake_.why_nothing());
   if (ending.status != 0) return ending.status;

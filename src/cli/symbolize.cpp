@@ -19,7 +19,8 @@ namespace fs = std::filesystem;
 using namespace std::chrono_literals;
 
 // Empty if it fails: lines and counts do not need it.
-Listing disassemble(const fs::path& nvdisasm, const Cubin& cubin, const Bytes& image, const std::set<std::string>& functions, const fs::path& stem) {
+Listing disassemble(const fs::path& nvdisasm, const Cubin& cubin, const Bytes& image,
+                    const std::set<std::string>& functions, const fs::path& stem) {
   std::vector<std::uint32_t> symbols;
   for (const std::string& name : functions) {
     if (const Cubin::Symbol* symbol = cubin.function_named(name)) symbols.push_back(symbol->index);
@@ -27,8 +28,10 @@ Listing disassemble(const fs::path& nvdisasm, const Cubin& cubin, const Bytes& i
   const std::string input = stem.string() + ".cubin";
   const std::string output = stem.string() + ".sass";
   write_file(input, {reinterpret_cast<const char*>(image.data()), image.size()});
-  Child child({.command = {nvdisasm, "-c", "-ndf", "-fun", fmt::format("{}", fmt::join(symbols, ",")), input}, .output_file = output});
-  for (const auto deadline = Clock::now() + 5min; !child.poll() && Clock::now() < deadline;) std::this_thread::sleep_for(5ms);
+  Child child({.command = {nvdisasm, "-c", "-ndf", "-fun", fmt::format("{}", fmt::join(symbols, ",")), input},
+               .output_file = output});
+  for (const auto deadline = Clock::now() + 5min; !child.poll() && Clock::now() < deadline;)
+    std::this_thread::sleep_for(5ms);
   return child.poll().value_or(Ending{1}).status == 0 ? parse_listing(read_file(output)) : Listing{};
 }
 
@@ -53,7 +56,8 @@ std::set<std::string> place_addresses(const Cubin& cubin, const std::vector<Sour
 }  // namespace
 
 std::optional<fs::path> find_disassembler() {
-  for (const std::string& name : {std::string("nvdisasm"), environment("CUDA_HOME") + "/bin/nvdisasm", std::string("/usr/local/cuda/bin/nvdisasm")}) {
+  for (const std::string& name : {std::string("nvdisasm"), environment("CUDA_HOME") + "/bin/nvdisasm",
+                                  std::string("/usr/local/cuda/bin/nvdisasm")}) {
     if (auto path = find_program(name)) return path;
   }
   return std::nullopt;
@@ -62,7 +66,8 @@ std::optional<fs::path> find_disassembler() {
 void symbolize(Profile& profile, const fs::path& scratch) {
   std::map<ModuleId, std::vector<SourceData*>> users;
   for (Launch& launch : profile.launches) {
-    if (launch.source && profile.modules.contains(launch.source->module)) users[launch.source->module].push_back(&*launch.source);
+    if (launch.source && profile.modules.contains(launch.source->module))
+      users[launch.source->module].push_back(&*launch.source);
   }
   const std::vector<std::pair<ModuleId, std::vector<SourceData*>>> jobs(users.begin(), users.end());
   const std::optional<fs::path> nvdisasm = find_disassembler();
@@ -77,13 +82,15 @@ void symbolize(Profile& profile, const fs::path& scratch) {
         const std::set<std::string> functions = place_addresses(cubin, jobs[index].second);
         module.functions = read_functions(cubin, functions, {});
         if (!nvdisasm || module.functions.empty()) continue;
-        module.functions = read_functions(cubin, functions, disassemble(*nvdisasm, cubin, module.image, functions, scratch / std::to_string(index)));
+        module.functions = read_functions(
+            cubin, functions, disassemble(*nvdisasm, cubin, module.image, functions, scratch / std::to_string(index)));
       } catch (const Error& error) {
         failures[index] = error.what();
       }
     }
   };
-  std::vector<std::future<void>> workers(std::min<std::size_t>(jobs.size(), std::max(1U, std::thread::hardware_concurrency())));
+  std::vector<std::future<void>> workers(
+      std::min<std::size_t>(jobs.size(), std::max(1U, std::thread::hardware_concurrency())));
   for (std::future<void>& worker : workers) worker = std::async(std::launch::async, work);
   for (std::future<void>& worker : workers) worker.get();
   for (const std::string& failure : failures) {

@@ -55,7 +55,8 @@ void AppRangeStrategy::end_range() {
   session_.journal.harvest(at_rest);
   const std::optional<Range> range = std::exchange(range_, std::nullopt);
   const std::unique_ptr<LivePass> pass = std::move(pass_);
-  if (range && range->extent && at_rest) session_.sink.emit(record::Timed{range->entry.row.value_or(0), *range->extent});
+  if (range && range->extent && at_rest)
+    session_.sink.emit(record::Timed{range->entry.row.value_or(0), *range->extent});
   if (!pass) return;
   try {
     const Watchdog::Watch watch(session_.workshop().watchdog, "the work of a range", std::chrono::minutes(10));

@@ -11,23 +11,88 @@ namespace {
 using cuda::driver;
 
 // Shell patterns. A call with a rule of its own is never looked up here.
-constexpr const char* kHarmless[] = {
-    "cuInit", "cuGet*", "cuDriverGet*", "cuDeviceGet*", "cuDeviceTotalMem*", "cuDeviceCanAccessPeer",
-    "cuDeviceComputeCapability", "cuDevicePrimaryCtxGetState", "cuDevicePrimaryCtxSetFlags*", "cuDeviceSetMemPool",
-    "cuCtxGet*", "cuCtxSetCurrent", "cuCtxPushCurrent*", "cuCtxPopCurrent*", "cuCtxRecordEvent", "cuCtxWaitEvent",
-    "cuEventCreate", "cuEventDestroy*", "cuEventRecord*", "cuEventQuery", "cuEventElapsedTime*", "cuStreamGet*",
-    "cuStreamQuery", "cuStreamIsCapturing", "cuStreamWaitEvent", "cuStreamDestroy*", "cuStreamSetAttribute",
-    "cuStreamCopyAttributes", "cuStreamUpdateCaptureDependencies*", "cuThreadExchangeStreamCaptureMode",
-    "cuFuncGet*", "cuFuncIsLoaded", "cuFuncLoad", "cuKernelGet*", "cuOccupancy*", "cuModuleGet*",
-    "cuModuleEnumerateFunctions", "cuLibraryLoad*", "cuLibraryGet*", "cuLibraryEnumerateKernels", "cuLink*",
-    "cuPointerGetAttribute*", "cuMemGetAddressRange*", "cuMemGetAllocation*", "cuMemGetAccess", "cuMemGet*MemPool",
-    "cuMemHostGetFlags", "cuMemRangeGetAttribute*", "cuMemAddressReserve", "cuMemAddressFree", "cuMemRelease",
-    "cuMemRetainAllocationHandle", "cuMemPoolCreate", "cuMemPoolGet*", "cuMemPoolSetAttribute", "cuMemAdvise*",
-    "cuTensorMap*", "cuTexObjectCreate", "cuTexObjectGet*", "cuSurfObjectGet*", "cuArray*Get*", "cuUserObject*",
-    "cuGraphCreate", "cuGraphDestroy*", "cuGraphClone", "cuGraphAdd*", "cuGraphRemove*", "cuGraph*Get*",
-    "cuGraphNodeFindInClone", "cuGraph[KMHB]*NodeSetParams*", "cuGraphNodeSetParams", "cuGraphKernelNode*Attribute*",
-    "cuGraph*UserObject", "cuGraphEvent*", "cuGraphExecEvent*", "cuGraphExecHostNodeSetParams", "cuGraphDebugDotPrint",
-    "cuGraphUpload", "cuGraphConditionalHandleCreate", "cuLogs*", "cuCoredumpGet*", "cuMulticastGetGranularity"};
+constexpr const char* kHarmless[] = {"cuInit",
+                                     "cuGet*",
+                                     "cuDriverGet*",
+                                     "cuDeviceGet*",
+                                     "cuDeviceTotalMem*",
+                                     "cuDeviceCanAccessPeer",
+                                     "cuDeviceComputeCapability",
+                                     "cuDevicePrimaryCtxGetState",
+                                     "cuDevicePrimaryCtxSetFlags*",
+                                     "cuDeviceSetMemPool",
+                                     "cuCtxGet*",
+                                     "cuCtxSetCurrent",
+                                     "cuCtxPushCurrent*",
+                                     "cuCtxPopCurrent*",
+                                     "cuCtxRecordEvent",
+                                     "cuCtxWaitEvent",
+                                     "cuEventCreate",
+                                     "cuEventDestroy*",
+                                     "cuEventRecord*",
+                                     "cuEventQuery",
+                                     "cuEventElapsedTime*",
+                                     "cuStreamGet*",
+                                     "cuStreamQuery",
+                                     "cuStreamIsCapturing",
+                                     "cuStreamWaitEvent",
+                                     "cuStreamDestroy*",
+                                     "cuStreamSetAttribute",
+                                     "cuStreamCopyAttributes",
+                                     "cuStreamUpdateCaptureDependencies*",
+                                     "cuThreadExchangeStreamCaptureMode",
+                                     "cuFuncGet*",
+                                     "cuFuncIsLoaded",
+                                     "cuFuncLoad",
+                                     "cuKernelGet*",
+                                     "cuOccupancy*",
+                                     "cuModuleGet*",
+                                     "cuModuleEnumerateFunctions",
+                                     "cuLibraryLoad*",
+                                     "cuLibraryGet*",
+                                     "cuLibraryEnumerateKernels",
+                                     "cuLink*",
+                                     "cuPointerGetAttribute*",
+                                     "cuMemGetAddressRange*",
+                                     "cuMemGetAllocation*",
+                                     "cuMemGetAccess",
+                                     "cuMemGet*MemPool",
+                                     "cuMemHostGetFlags",
+                                     "cuMemRangeGetAttribute*",
+                                     "cuMemAddressReserve",
+                                     "cuMemAddressFree",
+                                     "cuMemRelease",
+                                     "cuMemRetainAllocationHandle",
+                                     "cuMemPoolCreate",
+                                     "cuMemPoolGet*",
+                                     "cuMemPoolSetAttribute",
+                                     "cuMemAdvise*",
+                                     "cuTensorMap*",
+                                     "cuTexObjectCreate",
+                                     "cuTexObjectGet*",
+                                     "cuSurfObjectGet*",
+                                     "cuArray*Get*",
+                                     "cuUserObject*",
+                                     "cuGraphCreate",
+                                     "cuGraphDestroy*",
+                                     "cuGraphClone",
+                                     "cuGraphAdd*",
+                                     "cuGraphRemove*",
+                                     "cuGraph*Get*",
+                                     "cuGraphNodeFindInClone",
+                                     "cuGraph[KMHB]*NodeSetParams*",
+                                     "cuGraphNodeSetParams",
+                                     "cuGraphKernelNode*Attribute*",
+                                     "cuGraph*UserObject",
+                                     "cuGraphEvent*",
+                                     "cuGraphExecEvent*",
+                                     "cuGraphExecHostNodeSetParams",
+                                     "cuGraphDebugDotPrint",
+                                     "cuGraphUpload",
+                                     "cuGraphConditionalHandleCreate",
+                                     "cuLogs*",
+                                     "cuCoredumpGet*",
+                                     "cuMulticastGetGranularity"};
 
 // A replay launches with the function's settings as they are then, so changing one ends a window that may hold it.
 void before_setting(Session& session, Handle function, CUfunction_attribute attribute, int value, CUdevice device) {
@@ -47,13 +112,15 @@ Handle stream_key(CUstream stream) {
 
 void add_function_calls(CallRules& rules) {
   rules["cuFuncSetAttribute"] = {Role::kChange, [](Session& session, const Call& call) {
-    const auto& params = call.params<cuFuncSetAttribute_params>();
-    before_setting(session, cuda::to_handle(params.hfunc), params.attrib, params.value, 0);
-  }};
+                                   const auto& params = call.params<cuFuncSetAttribute_params>();
+                                   before_setting(session, cuda::to_handle(params.hfunc), params.attrib, params.value,
+                                                  0);
+                                 }};
   rules["cuKernelSetAttribute"] = {Role::kChange, [](Session& session, const Call& call) {
-    const auto& params = call.params<cuKernelSetAttribute_params>();
-    before_setting(session, cuda::to_handle(params.kernel), params.attrib, params.val, params.dev);
-  }};
+                                     const auto& params = call.params<cuKernelSetAttribute_params>();
+                                     before_setting(session, cuda::to_handle(params.kernel), params.attrib, params.val,
+                                                    params.dev);
+                                   }};
   // Each of these has the module that it returns as its first parameter.
   for (const char* name :
        {"cuModuleLoad", "cuModuleLoadData", "cuModuleLoadDataEx", "cuModuleLoadFatBinary", "cuLibraryGetModule"}) {
@@ -92,9 +159,9 @@ void add_control_calls(CallRules& rules) {
   }
   // A capture ends even if the call fails, as it does when the capture was spoiled.
   rules["cuStreamEndCapture"] = {Role::kChange, [](Session& session, const Call& call) {
-    session.capturing_streams.erase(stream_key(call.stream(call.params<CUstream>())));
-    session.idle.set_capturing(!session.capturing_streams.empty());
-  }};
+                                   session.capturing_streams.erase(stream_key(call.stream(call.params<CUstream>())));
+                                   session.idle.set_capturing(!session.capturing_streams.empty());
+                                 }};
 }
 
 const CallRules& all_rules() {

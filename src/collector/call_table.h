@@ -32,12 +32,12 @@ struct Request {
 };
 
 enum class Role : std::uint8_t {
-  kHarmless,         // Changes nothing that a window depends on. Gets no callback at all.
-  kNoted,            // The same, but we keep track of it.
-  kSynchronize,      // Waits for the GPU.
-  kWork,             // Can be recorded.
-  kChange,           // May add memory. No window opens or closes during it.
-  kBarrier,          // Ends the window. Any call that is not listed is one.
+  kHarmless,     // Changes nothing that a window depends on. Gets no callback at all.
+  kNoted,        // The same, but we keep track of it.
+  kSynchronize,  // Waits for the GPU.
+  kWork,         // Can be recorded.
+  kChange,       // May add memory. No window opens or closes during it.
+  kBarrier,      // Ends the window. Any call that is not listed is one.
 };
 
 // The handlers run with the gate's lock held. `exit` runs only if the call succeeded.

@@ -13,7 +13,8 @@ using namespace std::chrono_literals;
 
 std::vector<double> DeviceMetrics::widen(std::size_t group, const std::vector<double>& values) const {
   std::vector<double> table;
-  for (std::size_t earlier = 0; earlier < group; ++earlier) table.resize(table.size() + groups[earlier].metrics.size(), NAN);
+  for (std::size_t earlier = 0; earlier < group; ++earlier)
+    table.resize(table.size() + groups[earlier].metrics.size(), NAN);
   table.insert(table.end(), values.begin(), values.end());
   table.resize(metric_count, NAN);
   return table;
@@ -42,8 +43,8 @@ const DeviceMetrics& CounterDesk::metrics_of(const cuda::CudaDevice& device) {
         return patterns.try_emplace(entry, entry, "--metrics", Pattern::Extent::kWhole).first->second.matches(name);
       });
   for (const std::string& entry : selection.lacking) {
-    session_.sink.emit(record::Notice{false, catalog.chip() + " has no metric " + entry + ", so it is n/a. The nearest is " +
-                                                 nearest_metric(catalog, entry)});
+    session_.sink.emit(record::Notice{false, catalog.chip() + " has no metric " + entry +
+                                                 ", so it is n/a. The nearest is " + nearest_metric(catalog, entry)});
   }
 
   DeviceMetrics metrics{catalog.chip(), configure_groups(catalog, selection.metrics), selection.metrics.size()};

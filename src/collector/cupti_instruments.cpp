@@ -155,8 +155,8 @@ void CuptiInstruments::measure_range(Device& target, LaunchId row, const std::fu
   try {
     for (const cuda::CounterConfig& group : metrics.groups) {
       prepare();
-      cuda::RangeProfiler& profiler =
-          desk_.start_first_pass(device, [&](cuda::RangeProfiler& fresh) { fresh.configure(group, Style::kOneRange, 1); });
+      cuda::RangeProfiler& profiler = desk_.start_first_pass(
+          device, [&](cuda::RangeProfiler& fresh) { fresh.configure(group, Style::kOneRange, 1); });
       run();
       repeat_until_done(profiler, group, [&] {
         prepare();

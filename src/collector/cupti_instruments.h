@@ -19,7 +19,8 @@ class CuptiInstruments final : public Instruments {
   bool is_shared(const Device& device) override;
 
  private:
-  std::vector<std::vector<double>> count(const Slice& slice, const cuda::CounterConfig& config, record::Progress& progress);
+  std::vector<std::vector<double>> count(const Slice& slice, const cuda::CounterConfig& config,
+                                         record::Progress& progress);
   void collect_beside(const Slice& slice, record::Data data, const std::function<void()>& pass);
 
   Session& session_;

@@ -61,9 +61,11 @@ Dispatcher::Dispatcher(Session& session) : session_(session) {
   rules_.resize(kMostCallbacks);
   for (CUpti_CallbackId id = 1; id < kMostCallbacks; ++id) {
     const char* name = nullptr;
-    if (cupti().cuptiGetCallbackName(CUPTI_CB_DOMAIN_DRIVER_API, id, &name) != CUPTI_SUCCESS || name == nullptr) continue;
+    if (cupti().cuptiGetCallbackName(CUPTI_CB_DOMAIN_DRIVER_API, id, &name) != CUPTI_SUCCESS || name == nullptr)
+      continue;
     rules_[id] = rule_for(name);
-    if (rules_[id].rule.role != Role::kHarmless) cupti().cuptiEnableCallback(1, subscriber, CUPTI_CB_DOMAIN_DRIVER_API, id);
+    if (rules_[id].rule.role != Role::kHarmless)
+      cupti().cuptiEnableCallback(1, subscriber, CUPTI_CB_DOMAIN_DRIVER_API, id);
   }
   cupti().cuptiGetLastError();  // Clears what the unknown IDs left.
   for (const CUpti_CallbackId id : {CUPTI_CBID_RESOURCE_MODULE_LOADED, CUPTI_CBID_RESOURCE_MODULE_UNLOAD_STARTING,
@@ -144,7 +146,8 @@ std::optional<CUstream> Dispatcher::read_submission(const NamedRule& named, cons
     cupti().cuptiGetStreamIdEx(context, is_default_stream(request.stream) ? nullptr : request.stream,
                                request.stream == CU_STREAM_PER_THREAD ? 1 : 0, &submission.site.stream);
     submission.site.nvtx = NvtxTracker::instance().covering();
-  } else if (const auto* copy = submission.operations.empty() ? nullptr : std::get_if<CopyWork>(&submission.operations[0].work)) {
+  } else if (const auto* copy =
+                 submission.operations.empty() ? nullptr : std::get_if<CopyWork>(&submission.operations[0].work)) {
     pending.is_download = copy->to.on_host;
   }
   if (const std::uint64_t bytes = local_memory_bytes(device, submission); bytes > 0) {

@@ -40,7 +40,8 @@ class Dispatcher {
     bool is_download = false;
   };
 
-  static void CUPTIAPI on_callback(void* self, CUpti_CallbackDomain domain, CUpti_CallbackId id, const void* data) noexcept;
+  static void CUPTIAPI on_callback(void* self, CUpti_CallbackDomain domain, CUpti_CallbackId id,
+                                   const void* data) noexcept;
   void on_resource(CUpti_CallbackId id, const CUpti_ResourceData& data);
   void on_call(CUpti_CallbackId id, const CUpti_CallbackData& data);
   void enter(const NamedRule& named, const Call& call, Pending& pending);

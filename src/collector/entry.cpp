@@ -50,7 +50,8 @@ void finish_at_exit() {
 void carry_on_alone(const spool::RunFolder& folder) {
   folder.switchboard().write_errno = EPIPE;
   const bool was_collecting = folder.switchboard().capture.fetch_and(~1U) % 2 == 1;
-  if (was_collecting) std::fputs("==ERROR== warpscope was killed, so there will be no report. The program runs on\n", stderr);
+  if (was_collecting)
+    std::fputs("==ERROR== warpscope was killed, so there will be no report. The program runs on\n", stderr);
   std::error_code ignored;
   remove_all(folder.path(), ignored);
 }
@@ -63,7 +64,8 @@ void keep_house(Session& session, const std::stop_token& stop) {
     dispatcher->guarded([&] {
       const Gate::Lock lock = session.gate.enter();
       if (dispatcher->stopped()) return;
-      if (session.folder.switchboard().write_errno == 0 && !session.folder.has_launcher()) carry_on_alone(session.folder);
+      if (session.folder.switchboard().write_errno == 0 && !session.folder.has_launcher())
+        carry_on_alone(session.folder);
       const std::uint32_t capture = session.folder.switchboard().capture;
       if (capture != flushed_at && (capture % 2 == 1 || session.strategy->flush(false))) {
         session.journal.flush_tally();

@@ -30,10 +30,12 @@ std::string FunctionRegistry::add_variables(cuda::CudaDevice& device, Handle mod
   for (const std::string& name : cubin.variables) {
     CUdeviceptr address = 0;
     std::size_t bytes = 0;
-    if (driver().cuModuleGetGlobal(&address, &bytes, cuda::from_handle<CUmodule>(module), name.c_str()) == CUDA_SUCCESS) {
+    if (driver().cuModuleGetGlobal(&address, &bytes, cuda::from_handle<CUmodule>(module), name.c_str()) ==
+        CUDA_SUCCESS) {
       add_variable_(variable_region(device, module, {address, bytes}));
     } else {
-      hazard = "its module's variable " + name + " cannot be found to be restored; --replay-mode application measures it";
+      hazard =
+          "its module's variable " + name + " cannot be found to be restored; --replay-mode application measures it";
     }
   }
   return hazard;
@@ -76,7 +78,11 @@ const LaunchableFunction& FunctionRegistry::resolve(cuda::CudaDevice& device, Ha
   if (is_collective(kernel.name)) kernel.hazard = reason::kCollective;
 
   const auto cluster_size = [&](CUfunction_attribute axis) { return std::max(attribute_of(function, axis), 1U); };
-  LaunchableFunction launchable{std::make_shared<KernelFunction>(std::move(kernel)), {}, {cluster_size(CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_WIDTH), cluster_size(CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_HEIGHT), cluster_size(CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_DEPTH)}};
+  LaunchableFunction launchable{
+      std::make_shared<KernelFunction>(std::move(kernel)),
+      {},
+      {cluster_size(CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_WIDTH), cluster_size(CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_HEIGHT),
+       cluster_size(CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_DEPTH)}};
   for (std::size_t offset = 0, bytes = 0;
        driver().cuFuncGetParamInfo(function, launchable.parameters.size(), &offset, &bytes) == CUDA_SUCCESS;) {
     launchable.parameters.push_back({static_cast<std::uint32_t>(offset), static_cast<std::uint32_t>(bytes)});

@@ -76,20 +76,21 @@ void add_graph_calls(CallRules& rules) {
   for (const char* name :
        {"cuGraphInstantiate", "cuGraphInstantiate_v2", "cuGraphInstantiateWithFlags", "cuGraphInstantiateWithParams"}) {
     rules[name] = {Role::kChange, nullptr, [](Session& session, const Call& call) {
-      const auto& params = call.params<cuGraphInstantiateWithFlags_params>();
-      session.graphs.instantiated(session, call.data.context, *params.phGraphExec, params.hGraph);
-    }};
+                     const auto& params = call.params<cuGraphInstantiateWithFlags_params>();
+                     session.graphs.instantiated(session, call.data.context, *params.phGraphExec, params.hGraph);
+                   }};
   }
   for (const char* name : {"cuGraphExecUpdate", "cuGraphExecUpdate_v2"}) {
     rules[name] = {Role::kChange, nullptr, [](Session& session, const Call& call) {
-      const auto& params = call.params<cuGraphExecUpdate_v2_params>();
-      session.graphs.updated(session, call.data.context, params.hGraphExec, params.hGraph);
-    }};
+                     const auto& params = call.params<cuGraphExecUpdate_v2_params>();
+                     session.graphs.updated(session, call.data.context, params.hGraphExec, params.hGraph);
+                   }};
   }
   rules["cuGraphExecChildGraphNodeSetParams"] = {Role::kChange, nullptr, [](Session& session, const Call& call) {
-    const auto& edit = call.params<Edit<CUgraph>>();
-    session.graphs.updated(session, call.data.context, edit.executable, edit.value, edit.node);
-  }};
+                                                   const auto& edit = call.params<Edit<CUgraph>>();
+                                                   session.graphs.updated(session, call.data.context, edit.executable,
+                                                                          edit.value, edit.node);
+                                                 }};
   using FirstKernelParams = CUDA_KERNEL_NODE_PARAMS_v1;
   rules["cuGraphExecKernelNodeSetParams"] = edits_node<const FirstKernelParams*, set_kernel_from<FirstKernelParams>>();
   rules["cuGraphExecKernelNodeSetParams_v2"] = edits_node<const CUDA_KERNEL_NODE_PARAMS*, set_kernel>();

@@ -70,7 +70,8 @@ std::vector<CUlaunchAttribute> attributes_of(CUgraphNode node) {
   // A node has a value for every attribute. One that was never set begins with zero, or for the carveout with -1.
   std::vector<CUlaunchAttribute> attributes;
   for (const CUlaunchAttributeID id : kReplayedAttributes) {
-    if (const auto attribute = read(id); attribute && attribute->value.cooperative > 0) attributes.push_back(*attribute);
+    if (const auto attribute = read(id); attribute && attribute->value.cooperative > 0)
+      attributes.push_back(*attribute);
   }
   return attributes;
 }

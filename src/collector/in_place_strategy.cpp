@@ -11,7 +11,8 @@ namespace {
 using namespace std::chrono_literals;
 
 constexpr std::uint32_t kLaunchesPerPass = 32;
-constexpr const char* kInGraph = "it is part of a graph, which this mode cannot see into; --replay-mode kernel measures it";
+constexpr const char* kInGraph =
+    "it is part of a graph, which this mode cannot see into; --replay-mode kernel measures it";
 constexpr const char* kMayWait =
     "it may wait for the host or for a later launch, which measuring it alone would hang; "
     "--replay-mode app-range measures such work";

@@ -76,7 +76,8 @@ void share_allocation(Session& session, const Call& call, CUmemGenericAllocation
 
 template <class Params>
 CallRule pool_allocation() {
-  return {Role::kChange, [](Session& session, const Call& call) { make_room(session, call, call.params<Params>().bytesize); },
+  return {Role::kChange,
+          [](Session& session, const Call& call) { make_room(session, call, call.params<Params>().bytesize); },
           [](Session& session, const Call& call) {
             const auto& params = call.params<Params>();
             if (is_captured(session, call.stream(params.hStream))) return;
@@ -89,23 +90,23 @@ CallRule pool_allocation() {
 }
 
 void add_plain_calls(CallRules& rules) {
-  rules["cuMemAlloc_v2"] = {
-      Role::kChange,
-      [](Session& session, const Call& call) { make_room(session, call, call.params<cuMemAlloc_v2_params>().bytesize); },
-      [](Session& session, const Call& call) {
-        const auto& params = call.params<cuMemAlloc_v2_params>();
-        add_device_memory(session, call, {*params.dptr, params.bytesize});
-      }};
-  rules["cuMemAllocPitch_v2"] = {
-      Role::kChange,
-      [](Session& session, const Call& call) {
-        const auto& params = call.params<cuMemAllocPitch_v2_params>();
-        make_room(session, call, round_up(params.WidthInBytes, 512) * params.Height);
-      },
-      [](Session& session, const Call& call) {
-        const auto& params = call.params<cuMemAllocPitch_v2_params>();
-        add_device_memory(session, call, {*params.dptr, *params.pPitch * params.Height});
-      }};
+  rules["cuMemAlloc_v2"] = {Role::kChange,
+                            [](Session& session, const Call& call) {
+                              make_room(session, call, call.params<cuMemAlloc_v2_params>().bytesize);
+                            },
+                            [](Session& session, const Call& call) {
+                              const auto& params = call.params<cuMemAlloc_v2_params>();
+                              add_device_memory(session, call, {*params.dptr, params.bytesize});
+                            }};
+  rules["cuMemAllocPitch_v2"] = {Role::kChange,
+                                 [](Session& session, const Call& call) {
+                                   const auto& params = call.params<cuMemAllocPitch_v2_params>();
+                                   make_room(session, call, round_up(params.WidthInBytes, 512) * params.Height);
+                                 },
+                                 [](Session& session, const Call& call) {
+                                   const auto& params = call.params<cuMemAllocPitch_v2_params>();
+                                   add_device_memory(session, call, {*params.dptr, *params.pPitch * params.Height});
+                                 }};
   rules["cuMemAllocAsync"] = pool_allocation<cuMemAllocAsync_params>();
   rules["cuMemAllocFromPoolAsync"] = pool_allocation<cuMemAllocFromPoolAsync_params>();
 
@@ -122,9 +123,10 @@ void add_plain_calls(CallRules& rules) {
     rules[name] = {Role::kChange, free_region};
   }
   rules["cuMemFreeAsync"] = {Role::kBarrier, [](Session& session, const Call& call) {
-    const auto& params = call.params<cuMemFreeAsync_params>();
-    if (!is_captured(session, call.stream(params.hStream))) session.memory.remove(params.dptr);
-  }};
+                               const auto& params = call.params<cuMemFreeAsync_params>();
+                               if (!is_captured(session, call.stream(params.hStream)))
+                                 session.memory.remove(params.dptr);
+                             }};
 
   // These need an amount of device memory that is not worth working out, or tell the program how much is free.
   for (const char* name : {"cuMemGetInfo_v2", "cuCtxSetLimit", "cuArrayCreate_v2", "cuArray3DCreate_v2",
@@ -133,51 +135,55 @@ void add_plain_calls(CallRules& rules) {
   }
   // Each of these returns a variable's address and size in its first two parameters.
   for (const char* name : {"cuModuleGetGlobal_v2", "cuLibraryGetGlobal", "cuLibraryGetManaged"}) {
-    rules[name] = {Role::kChange, nullptr, [](Session& session, const Call& call) {
-      const CUdeviceptr* address = call.params<cuLibraryGetGlobal_params>().dptr;
-      if (address == nullptr || call.data.context == nullptr || session.memory.find(*address) != nullptr) return;
-      constexpr Handle kModuleNotYetKnown = 1;
-      const std::size_t* bytes = call.params<cuLibraryGetGlobal_params>().bytes;
-      session.add_memory(variable_region(session.device_of(call.data.context), kModuleNotYetKnown,
-                                         {*address, bytes != nullptr ? *bytes : facts_of(*address).bytes}));
-    }};
+    rules[name] = {
+        Role::kChange, nullptr, [](Session& session, const Call& call) {
+          const CUdeviceptr* address = call.params<cuLibraryGetGlobal_params>().dptr;
+          if (address == nullptr || call.data.context == nullptr || session.memory.find(*address) != nullptr) return;
+          constexpr Handle kModuleNotYetKnown = 1;
+          const std::size_t* bytes = call.params<cuLibraryGetGlobal_params>().bytes;
+          session.add_memory(variable_region(session.device_of(call.data.context), kModuleNotYetKnown,
+                                             {*address, bytes != nullptr ? *bytes : facts_of(*address).bytes}));
+        }};
   }
 }
 
 void add_host_calls(CallRules& rules) {
-  rules["cuMemAllocManaged"] = {
-      Role::kChange,
-      [](Session& session, const Call& call) { make_room(session, call, call.params<cuMemAllocManaged_params>().bytesize); },
-      [](Session& session, const Call& call) {
-        const auto& params = call.params<cuMemAllocManaged_params>();
-        session.add_memory(host_region({*params.dptr, params.bytesize}, true));
-      }};
+  rules["cuMemAllocManaged"] = {Role::kChange,
+                                [](Session& session, const Call& call) {
+                                  make_room(session, call, call.params<cuMemAllocManaged_params>().bytesize);
+                                },
+                                [](Session& session, const Call& call) {
+                                  const auto& params = call.params<cuMemAllocManaged_params>();
+                                  session.add_memory(host_region({*params.dptr, params.bytesize}, true));
+                                }};
   rules["cuMemAllocHost_v2"] = {Role::kChange, nullptr, [](Session& session, const Call& call) {
-    const auto& params = call.params<cuMemAllocHost_v2_params>();
-    session.add_memory(host_region({to_handle(*params.pp), params.bytesize}, false));
-  }};
+                                  const auto& params = call.params<cuMemAllocHost_v2_params>();
+                                  session.add_memory(host_region({to_handle(*params.pp), params.bytesize}, false));
+                                }};
   rules["cuMemHostAlloc"] = {Role::kChange, nullptr, [](Session& session, const Call& call) {
-    const auto& params = call.params<cuMemHostAlloc_params>();
-    const bool mapped = (params.Flags & CU_MEMHOSTALLOC_DEVICEMAP) != 0;
-    session.add_memory(host_region({to_handle(*params.pp), params.bytesize}, mapped));
-  }};
-  rules["cuMemHostRegister_v2"] = {Role::kChange, nullptr, [](Session& session, const Call& call) {
-    const auto& params = call.params<cuMemHostRegister_v2_params>();
-    const Span span{to_handle(params.p), params.bytesize};
-    Region region = host_region(span, (params.Flags & CU_MEMHOSTREGISTER_DEVICEMAP) != 0);
-    // Its first and last pages may hold anything, such as the allocator's own records, so they cannot be fenced.
-    const Address first_page = round_up(span.address, page_bytes());
-    region.host_pages = {first_page, std::max(span.end() / page_bytes() * page_bytes(), first_page) - first_page};
-    CUdeviceptr on_device = 0;
-    driver().cuMemHostGetDevicePointer(&on_device, params.p, 0);
-    const bool ours_alone = (params.Flags & (CU_MEMHOSTREGISTER_IOMEMORY | CU_MEMHOSTREGISTER_READ_ONLY)) == 0 &&
-                            on_device == span.address && !is_shared_mapping(span.address);
-    session.add_memory(ours_alone ? region : Region{{on_device, span.bytes}, MemoryKind::kShared});
-  }};
-  rules["cuMemHostGetDevicePointer_v2"] = {Role::kChange, nullptr, [](Session& session, const Call& call) {
-    session.memory.expose(*call.params<cuMemHostGetDevicePointer_v2_params>().pdptr);
-    session.idle.kernels_may_wait();
-  }};
+                               const auto& params = call.params<cuMemHostAlloc_params>();
+                               const bool mapped = (params.Flags & CU_MEMHOSTALLOC_DEVICEMAP) != 0;
+                               session.add_memory(host_region({to_handle(*params.pp), params.bytesize}, mapped));
+                             }};
+  rules["cuMemHostRegister_v2"] = {
+      Role::kChange, nullptr, [](Session& session, const Call& call) {
+        const auto& params = call.params<cuMemHostRegister_v2_params>();
+        const Span span{to_handle(params.p), params.bytesize};
+        Region region = host_region(span, (params.Flags & CU_MEMHOSTREGISTER_DEVICEMAP) != 0);
+        // Its first and last pages may hold anything, such as the allocator's own records, so they cannot be fenced.
+        const Address first_page = round_up(span.address, page_bytes());
+        region.host_pages = {first_page, std::max(span.end() / page_bytes() * page_bytes(), first_page) - first_page};
+        CUdeviceptr on_device = 0;
+        driver().cuMemHostGetDevicePointer(&on_device, params.p, 0);
+        const bool ours_alone = (params.Flags & (CU_MEMHOSTREGISTER_IOMEMORY | CU_MEMHOSTREGISTER_READ_ONLY)) == 0 &&
+                                on_device == span.address && !is_shared_mapping(span.address);
+        session.add_memory(ours_alone ? region : Region{{on_device, span.bytes}, MemoryKind::kShared});
+      }};
+  rules["cuMemHostGetDevicePointer_v2"] = {
+      Role::kChange, nullptr, [](Session& session, const Call& call) {
+        session.memory.expose(*call.params<cuMemHostGetDevicePointer_v2_params>().pdptr);
+        session.idle.kernels_may_wait();
+      }};
 }
 
 // Adds each mapping in the range that its own GPU can now write.
@@ -200,66 +206,74 @@ void grant_access(Session& session, Span range) {
 
 void add_virtual_memory_calls(CallRules& rules) {
   rules["cuMemCreate"] = {
-      Role::kChange, [](Session& session, const Call& call) { make_room(session, call, call.params<cuMemCreate_params>().size); },
+      Role::kChange,
+      [](Session& session, const Call& call) { make_room(session, call, call.params<cuMemCreate_params>().size); },
       [](Session& session, const Call& call) {
         const auto& params = call.params<cuMemCreate_params>();
         const bool on_device = params.prop->location.type == CU_MEM_LOCATION_TYPE_DEVICE;
         session.allocations[*params.handle] = {on_device ? MemoryKind::kDevice : MemoryKind::kShared,
                                                static_cast<std::uint32_t>(params.prop->location.id)};
       }};
-  rules["cuMemMap"] = {Role::kChange, nullptr, [](Session& session, const Call& call) {
-    const auto& params = call.params<cuMemMap_params>();
-    session.mappings[params.ptr] = {params.size, params.handle, session.allocations[params.handle]};
-  }};
+  rules["cuMemMap"] = {
+      Role::kChange, nullptr, [](Session& session, const Call& call) {
+        const auto& params = call.params<cuMemMap_params>();
+        session.mappings[params.ptr] = {params.size, params.handle, session.allocations[params.handle]};
+      }};
   rules["cuMemSetAccess"] = {
       Role::kChange,
       [](Session& session, const Call& call) {
         const auto& params = call.params<cuMemSetAccess_params>();
-        const bool revokes = params.desc != nullptr && std::any_of(params.desc, params.desc + params.count, [](auto each) {
-          return each.flags != CU_MEM_ACCESS_FLAGS_PROT_READWRITE;
-        });
+        const bool revokes = params.desc != nullptr &&
+                             std::any_of(params.desc, params.desc + params.count,
+                                         [](auto each) { return each.flags != CU_MEM_ACCESS_FLAGS_PROT_READWRITE; });
         if (revokes) session.strategy->before_barrier({"cuMemSetAccess"});
       },
       [](Session& session, const Call& call) {
         grant_access(session, {call.params<cuMemSetAccess_params>().ptr, call.params<cuMemSetAccess_params>().size});
       }};
   rules["cuMemUnmap"] = {Role::kBarrier, nullptr, [](Session& session, const Call& call) {
-    const Span span{call.params<cuMemUnmap_params>().ptr, call.params<cuMemUnmap_params>().size};
-    session.mappings.erase(session.mappings.lower_bound(span.address), session.mappings.lower_bound(span.end()));
-    session.memory.remove_within(span);
-  }};
+                           const Span span{call.params<cuMemUnmap_params>().ptr, call.params<cuMemUnmap_params>().size};
+                           session.mappings.erase(session.mappings.lower_bound(span.address),
+                                                  session.mappings.lower_bound(span.end()));
+                           session.memory.remove_within(span);
+                         }};
   // These return a handle, which may be one that was used before, in their first parameter.
   for (const char* name : {"cuMemImportFromShareableHandle", "cuMulticastCreate"}) {
     rules[name] = {Role::kChange, nullptr, [](Session& session, const Call& call) {
-      session.allocations[*call.params<CUmemGenericAllocationHandle*>()] = {};
-    }};
+                     session.allocations[*call.params<CUmemGenericAllocationHandle*>()] = {};
+                   }};
   }
 }
 
 template <class Params, auto kAddress>
 CallRule shares_address() {
-  return {Role::kBarrier,
-          [](Session& session, const Call& call) { share(session, call, {call.params<Params>().*kAddress, 1}); }};
+  return {Role::kBarrier, [](Session& session, const Call& call) {
+            share(session, call, {call.params<Params>().*kAddress, 1});
+          }};
 }
 
 void add_sharing_calls(CallRules& rules) {
   rules["cuIpcGetMemHandle"] = shares_address<cuIpcGetMemHandle_params, &cuIpcGetMemHandle_params::dptr>();
-  rules["cuMemPoolExportPointer"] = shares_address<cuMemPoolExportPointer_params, &cuMemPoolExportPointer_params::ptr>();
+  rules["cuMemPoolExportPointer"] =
+      shares_address<cuMemPoolExportPointer_params, &cuMemPoolExportPointer_params::ptr>();
   // Setting SYNC_MEMOPS, its only attribute, prepares memory for a network adapter.
   rules["cuPointerSetAttribute"] = shares_address<cuPointerSetAttribute_params, &cuPointerSetAttribute_params::ptr>();
   rules["cuMemGetHandleForAddressRange"] = {Role::kBarrier, [](Session& session, const Call& call) {
-    const auto& params = call.params<cuMemGetHandleForAddressRange_params>();
-    share(session, call, {params.dptr, params.size});
-  }};
-  rules["cuMulticastBindAddr"] = {Role::kBarrier, [](Session& session, const Call& call) {
-    share(session, call, {call.params<cuMulticastBindAddr_params>().memptr, call.params<cuMulticastBindAddr_params>().size});
-  }};
-  rules["cuMemExportToShareableHandle"] = {Role::kBarrier, [](Session& session, const Call& call) {
-    share_allocation(session, call, call.params<cuMemExportToShareableHandle_params>().handle);
-  }};
+                                              const auto& params = call.params<cuMemGetHandleForAddressRange_params>();
+                                              share(session, call, {params.dptr, params.size});
+                                            }};
+  rules["cuMulticastBindAddr"] = {
+      Role::kBarrier, [](Session& session, const Call& call) {
+        share(session, call,
+              {call.params<cuMulticastBindAddr_params>().memptr, call.params<cuMulticastBindAddr_params>().size});
+      }};
+  rules["cuMemExportToShareableHandle"] = {
+      Role::kBarrier, [](Session& session, const Call& call) {
+        share_allocation(session, call, call.params<cuMemExportToShareableHandle_params>().handle);
+      }};
   rules["cuMulticastBindMem"] = {Role::kBarrier, [](Session& session, const Call& call) {
-    share_allocation(session, call, call.params<cuMulticastBindMem_params>().memHandle);
-  }};
+                                   share_allocation(session, call, call.params<cuMulticastBindMem_params>().memHandle);
+                                 }};
   // Each of these returns the address in its first parameter.
   for (const char* name : {"cuIpcOpenMemHandle", "cuIpcOpenMemHandle_v2", "cuMemPoolImportPointer",
                            "cuExternalMemoryGetMappedBuffer", "cuGraphicsResourceGetMappedPointer_v2"}) {
@@ -272,23 +286,24 @@ void add_sharing_calls(CallRules& rules) {
 
 void add_array_calls(CallRules& rules) {
   rules["cuSurfObjectCreate"] = {Role::kBarrier, nullptr, [](Session& session, const Call& call) {
-    const auto& params = call.params<cuSurfObjectCreate_params>();
-    session.memory.add_surface(to_handle(call.data.context), *params.pSurfObject,
-                               to_handle(params.pResDesc->res.array.hArray));
-  }};
+                                   const auto& params = call.params<cuSurfObjectCreate_params>();
+                                   session.memory.add_surface(to_handle(call.data.context), *params.pSurfObject,
+                                                              to_handle(params.pResDesc->res.array.hArray));
+                                 }};
   for (const char* name : {"cuSurfObjectDestroy", "cuArrayDestroy"}) {
     rules[name] = {Role::kBarrier,
                    [](Session& session, const Call& call) { session.memory.remove_surfaces(call.params<Handle>()); }};
   }
   rules["cuMipmappedArrayGetLevel"] = {Role::kNoted, nullptr, [](Session& session, const Call& call) {
-    const auto& params = call.params<cuMipmappedArrayGetLevel_params>();
-    session.mipmap_levels.emplace(to_handle(params.hMipmappedArray), to_handle(*params.pLevelArray));
-  }};
+                                         const auto& params = call.params<cuMipmappedArrayGetLevel_params>();
+                                         session.mipmap_levels.emplace(to_handle(params.hMipmappedArray),
+                                                                       to_handle(*params.pLevelArray));
+                                       }};
   rules["cuMipmappedArrayDestroy"] = {Role::kBarrier, [](Session& session, const Call& call) {
-    while (auto level = session.mipmap_levels.extract(call.params<Handle>())) {
-      session.memory.remove_surfaces(level.mapped());
-    }
-  }};
+                                        while (auto level = session.mipmap_levels.extract(call.params<Handle>())) {
+                                          session.memory.remove_surfaces(level.mapped());
+                                        }
+                                      }};
 }
 
 }  // namespace

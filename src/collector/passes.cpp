@@ -16,7 +16,8 @@ constexpr Duration kUntilTheWatchdog = 24h;
 
 // Runs the slice with the trace on, and returns when each of its kernels ran. Empty if the trace is incomplete.
 std::vector<std::pair<const Operation*, Timing>> run_traced(Session& session, const Slice& slice,
-                                                            const std::function<void()>& before_first, const std::function<void()>& after_last) {
+                                                            const std::function<void()>& before_first,
+                                                            const std::function<void()>& after_last) {
   cuda::ActivityTracer& tracer = cuda::ActivityTracer::instance();
   std::vector<std::pair<const Operation*, Timing>> times;
   run_slice(
@@ -33,7 +34,8 @@ std::vector<std::pair<const Operation*, Timing>> run_traced(Session& session, co
   std::vector<TraceRecord> records = tracer.drain(true);
   tracer.set_enabled(false);
   // Kernels that a kernel launches have no call of their own.
-  std::erase_if(records, [](const TraceRecord& each) { return each.kind != EventKind::kKernel || each.correlation == 0; });
+  std::erase_if(records,
+                [](const TraceRecord& each) { return each.kind != EventKind::kKernel || each.correlation == 0; });
   std::ranges::sort(records, {}, &TraceRecord::correlation);
   if (records.size() != times.size()) return {};
   for (std::size_t index = 0; index < records.size(); ++index) times[index].second = records[index].timing;
@@ -60,7 +62,8 @@ void run_slice(Session& session, const Slice& slice, const std::function<void()>
   const Operation* longest = *std::ranges::max_element(slice.operations, {}, &Operation::duration_ns);
   std::uint64_t total_ns = 0;
   for (const Operation* operation : slice.operations) total_ns += operation->duration_ns();
-  const std::string suspect = longest->kernel() != nullptr ? KernelNames(longest->kernel()->function->name).templated : "a copy";
+  const std::string suspect =
+      longest->kernel() != nullptr ? KernelNames(longest->kernel()->function->name).templated : "a copy";
 
   slice.rewind();
   before_first();
@@ -85,7 +88,8 @@ void repeat_for_spread(Session& session, const Slice& slice) {
   const int repeats = slice.operations.size() > kLongSlice ? 1 : 3;
   std::map<LaunchId, std::vector<std::uint64_t>> durations;
   for (int repeat = 0; repeat < repeats; ++repeat) {
-    for (const auto& [operation, timing] : run_traced(session, slice, [] {}, [] {})) {
+    for (const auto& [operation, timing] : run_traced(
+             session, slice, [] {}, [] {})) {
       if (operation->row) durations[*operation->row].push_back(timing.duration_ns());
     }
   }
@@ -102,7 +106,8 @@ void sample_on_timer(Session& session, const Slice& slice, const std::string& ch
   cuda::PmSampler sampler(real(slice.device).info(), config, 64 * kMiB);
   sampler.set_interval(std::max(kShortestIntervalNs, total_ns / kSamplesPerSlice));
 
-  auto times = run_traced(session, slice, [&] { sampler.start(); }, [&] { sampler.stop(); });
+  auto times = run_traced(
+      session, slice, [&] { sampler.start(); }, [&] { sampler.stop(); });
   std::erase_if(times, [](const auto& each) { return !each.first->row; });
   // A sample belongs to the kernel that its middle falls in.
   const auto owner_of = [&](const cuda::PmSample& sample) {

@@ -91,12 +91,13 @@ void run_twin(Session& session, cuda::CudaDevice& device, const KernelWork& kern
   if (sampler != nullptr) {
     sampler->stop();
     std::uint64_t decoded = 0;
-    const auto totals = sampler->drain([&](ModuleId module, const CodeAddress& at, const std::string& reason, std::uint64_t count) {
-      decoded += count;
-      if (module != target.module->id) return;
-      target.samples.stalls[at][reason] += count;
-      target.attributed += count;
-    });
+    const auto totals =
+        sampler->drain([&](ModuleId module, const CodeAddress& at, const std::string& reason, std::uint64_t count) {
+          decoded += count;
+          if (module != target.module->id) return;
+          target.samples.stalls[at][reason] += count;
+          target.attributed += count;
+        });
     if (totals.overflowed) throw Error("the PC sampler's buffer overflowed. Give a longer --period");
     target.samples.total += std::max(totals.samples, decoded + totals.dropped);
     target.samples.dropped += totals.dropped;

@@ -35,14 +35,19 @@ int redirect_imports(dl_phdr_info* object, std::size_t /*size*/, void* /*data*/)
   Address read_only_end = 0;
   for (const Elf64_Phdr& segment : std::span(object->dlpi_phdr, object->dlpi_phnum)) {
     const Address start = object->dlpi_addr + segment.p_vaddr;
-    if (segment.p_type == PT_GNU_RELRO) std::tie(read_only_start, read_only_end) = std::pair(start, (start + segment.p_memsz) / page_bytes * page_bytes);
+    if (segment.p_type == PT_GNU_RELRO)
+      std::tie(read_only_start, read_only_end) = std::pair(start, (start + segment.p_memsz) / page_bytes * page_bytes);
     // The loader has made the addresses absolute only where it could write them.
     if (segment.p_type != PT_DYNAMIC || (segment.p_flags & PF_W) == 0) continue;
-    for (const auto* entry = cuda::from_handle<const Elf64_Dyn*>(start); entry->d_tag != DT_NULL; ++entry) tags[entry->d_tag] = entry->d_un.d_val;
+    for (const auto* entry = cuda::from_handle<const Elf64_Dyn*>(start); entry->d_tag != DT_NULL; ++entry)
+      tags[entry->d_tag] = entry->d_un.d_val;
   }
-  for (const Elf64_Rela& import : std::span(cuda::from_handle<const Elf64_Rela*>(tags[DT_JMPREL]), tags[DT_PLTRELSZ] / sizeof(Elf64_Rela))) {
+  for (const Elf64_Rela& import :
+       std::span(cuda::from_handle<const Elf64_Rela*>(tags[DT_JMPREL]), tags[DT_PLTRELSZ] / sizeof(Elf64_Rela))) {
     const Elf64_Sym& symbol = cuda::from_handle<const Elf64_Sym*>(tags[DT_SYMTAB])[ELF64_R_SYM(import.r_info)];
-    if (symbol.st_shndx != SHN_UNDEF || std::string_view(cuda::from_handle<const char*>(tags[DT_STRTAB] + symbol.st_name)) != "cuptiSubscribe") continue;
+    if (symbol.st_shndx != SHN_UNDEF ||
+        std::string_view(cuda::from_handle<const char*>(tags[DT_STRTAB] + symbol.st_name)) != "cuptiSubscribe")
+      continue;
     const Address slot = object->dlpi_addr + import.r_offset;
     redirect(slot, slot >= read_only_start && slot < read_only_end);
   }

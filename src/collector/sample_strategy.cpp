@@ -51,8 +51,8 @@ void SampleStrategy::stop(Sampling& sampling) {
 void SampleStrategy::spool_samples(Sampling& sampling) {
   std::map<std::pair<ModuleId, std::string>, PcSamples> by_function;
   std::uint64_t decoded = 0;
-  const auto totals =
-      sampling.sampler->drain([&](ModuleId module, const CodeAddress& at, const std::string& reason, std::uint64_t count) {
+  const auto totals = sampling.sampler->drain(
+      [&](ModuleId module, const CodeAddress& at, const std::string& reason, std::uint64_t count) {
         PcSamples& samples = by_function[{module, kernel_of(at.function)}];
         samples.stalls[at][reason] += count;
         samples.total += count;
@@ -74,7 +74,8 @@ void SampleStrategy::spool_samples(Sampling& sampling) {
 void SampleStrategy::before_work(Submission& submission) {
   if (!submission.has_kernel()) return;
   Journal& journal = session_.journal;
-  bool selected = submission.rows_from_trace && !journal.paused() && journal.selector().passes_nvtx(submission.site.nvtx);
+  bool selected =
+      submission.rows_from_trace && !journal.paused() && journal.selector().passes_nvtx(submission.site.nvtx);
   bool sampled_by_mistake = submission.rows_from_trace && !selected;
   for (const Operation& operation : submission.operations) {
     const KernelWork* kernel = operation.kernel();

@@ -69,14 +69,16 @@ void SurveySampler::read_batch() {
   cuda::PmSampler::Batch batch = sampler_.read([](const cuda::PmSample&) { return true; });
   if (batch.samples.empty()) return;
   if (batch.samples.size() > kLongestBacklog / 8) {
-    cost_per_sample_ns_ = static_cast<double>(Duration(Clock::now() - start).count()) / static_cast<double>(batch.samples.size());
+    cost_per_sample_ns_ =
+        static_cast<double>(Duration(Clock::now() - start).count()) / static_cast<double>(batch.samples.size());
   }
   sink_.emit(record::Series{std::nullopt, ordinal_, tracks_of(config_, batch.samples)});
 
   const std::lock_guard lock(mutex_);
   std::uint64_t lost = 0;
   for (cuda::PmSample& sample : batch.samples) {
-    if (sampled_any_ && sample.start_ns > decoded_until_ns_) lost += (sample.start_ns - decoded_until_ns_) / interval_ns_;
+    if (sampled_any_ && sample.start_ns > decoded_until_ns_)
+      lost += (sample.start_ns - decoded_until_ns_) / interval_ns_;
     sampled_any_ = true;
     decoded_until_ns_ = sample.end_ns;
     cutter_.add_sample({sample.start_ns, sample.end_ns, std::move(sample.values)});
@@ -88,7 +90,8 @@ void SurveySampler::read_batch() {
 void SurveySampler::widen_interval() {
   sampler_.stop();
   read_batch();
-  interval_ns_ = std::max(2 * interval_ns_, round_up(static_cast<std::uint64_t>(2 * cost_per_sample_ns_), kFirstIntervalNs));
+  interval_ns_ =
+      std::max(2 * interval_ns_, round_up(static_cast<std::uint64_t>(2 * cost_per_sample_ns_), kFirstIntervalNs));
   sampler_.set_interval(interval_ns_);
   sampler_.start();
 }

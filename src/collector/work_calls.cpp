@@ -21,7 +21,8 @@ template <class Params, auto kRead>
 CallRule single_operation() {
   return {.role = Role::kWork, .request = [](Session& session, const Call& call) {
             const auto& params = call.params<Params>();
-            return Request{call.stream(stream_of(params)), [&session, &params](cuda::CudaDevice& device, Submission& into) {
+            return Request{call.stream(stream_of(params)),
+                           [&session, &params](cuda::CudaDevice& device, Submission& into) {
                              into.operations.push_back({kRead(session, device, params)});
                            }};
           }};

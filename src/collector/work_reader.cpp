@@ -51,16 +51,21 @@ KernelWork read_launch(FunctionRegistry& functions, cuda::CudaDevice& device, co
   const KernelFunction& kernel = *function.kernel;
   KernelWork work;
   work.function = function.kernel;
-  work.shape = {launch.grid,      launch.block,
-                function.cluster, kernel.registers,
-                kernel.static_shared_bytes, launch.dynamic_shared_bytes,
-                kernel.local_bytes, kernel.debug_build};
+  work.shape = {launch.grid,
+                launch.block,
+                function.cluster,
+                kernel.registers,
+                kernel.static_shared_bytes,
+                launch.dynamic_shared_bytes,
+                kernel.local_bytes,
+                kernel.debug_build};
   read_arguments(work, function, launch);
   for (const CUlaunchAttribute& attribute : launch.attributes) {
     if (std::ranges::count(kReplayedAttributes, attribute.id) == 0) continue;
     const auto* raw = reinterpret_cast<const std::uint8_t*>(&attribute);
     work.attributes.insert(work.attributes.end(), raw, raw + sizeof attribute);
-    if (const auto& size = attribute.value.clusterDim; attribute.id == CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION && size.x > 0) {
+    if (const auto& size = attribute.value.clusterDim;
+        attribute.id == CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION && size.x > 0) {
       work.shape.cluster = {size.x, size.y, size.z};
     }
   }

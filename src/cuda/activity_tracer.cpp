@@ -50,7 +50,8 @@ std::optional<TraceRecord> read_record(const CUpti_Activity& activity) {
   if (activity.kind == CUPTI_ACTIVITY_KIND_MEMCPY) {
     const auto& copy = reinterpret_cast<const CUpti_ActivityMemcpy6&>(activity);
     if (copy.copyKind == CUPTI_ACTIVITY_MEMCPY_KIND_HTOD) return common_fields(copy, EventKind::kUpload);
-    return common_fields(copy, copy.copyKind == CUPTI_ACTIVITY_MEMCPY_KIND_DTOH ? EventKind::kDownload : EventKind::kCopy);
+    return common_fields(copy,
+                         copy.copyKind == CUPTI_ACTIVITY_MEMCPY_KIND_DTOH ? EventKind::kDownload : EventKind::kCopy);
   }
   if (activity.kind == CUPTI_ACTIVITY_KIND_MEMCPY2) {
     return common_fields(reinterpret_cast<const CUpti_ActivityMemcpyPtoP4&>(activity), EventKind::kCopy);
@@ -97,7 +98,8 @@ void ActivityTracer::set_enabled(bool enabled) {
   if (enabled_.exchange(enabled) == enabled) return;
   if (enabled) check(cupti().cuptiActivityRegisterCallbacks(lend_buffer, read_buffer), "set up the activity trace");
   for (const CUpti_ActivityKind kind : kKinds) {
-    check(enabled ? cupti().cuptiActivityEnable(kind) : cupti().cuptiActivityDisable(kind), "switch the activity trace");
+    check(enabled ? cupti().cuptiActivityEnable(kind) : cupti().cuptiActivityDisable(kind),
+          "switch the activity trace");
   }
 }
 

@@ -19,9 +19,11 @@ struct Rates {
 };
 
 std::optional<Rates> rates_of(const DeviceInfo& device) {
-  const std::map<std::int64_t, Rates> known = {{75, {128, 1024}}, {80, {128, 2048}}, {86, {256, 1024}},  {89, {256, 1024}},
-                                               {90, {256, 4096}}, {100, {256, 8192}}, {120, {256, 1024}}};
-  const auto found = known.find(10 * device.attribute("compute_capability_major") + device.attribute("compute_capability_minor"));
+  const std::map<std::int64_t, Rates> known = {{75, {128, 1024}}, {80, {128, 2048}}, {86, {256, 1024}},
+                                               {89, {256, 1024}}, {90, {256, 4096}}, {100, {256, 8192}},
+                                               {120, {256, 1024}}};
+  const auto found =
+      known.find(10 * device.attribute("compute_capability_major") + device.attribute("compute_capability_minor"));
   return found == known.end() ? std::nullopt : std::optional(found->second);
 }
 
@@ -53,7 +55,8 @@ std::shared_ptr<void> pinned_memory(std::size_t bytes) {
 Calibration::Calibration(std::uint32_t ordinal) {
   check(driver().cuInit(0), "find a GPU");
   CUcontext context = nullptr;
-  check(driver().cuDevicePrimaryCtxRetain(&context, static_cast<CUdevice>(ordinal)), "open GPU " + std::to_string(ordinal));
+  check(driver().cuDevicePrimaryCtxRetain(&context, static_cast<CUdevice>(ordinal)),
+        "open GPU " + std::to_string(ordinal));
   check(driver().cuCtxSetCurrent(context), "enter the context");
   device_ = describe_device(static_cast<CUdevice>(ordinal));
   stream_ = create_stream();
@@ -65,7 +68,8 @@ unsigned Calibration::blocks() const { return 24 * static_cast<unsigned>(device_
 
 void Calibration::launch(const char* kernel, void* data, int rounds) const {
   std::array<void*, 2> arguments = {&data, &rounds};
-  check(driver().cuLaunchKernel(function_in(module_.get(), kernel), blocks(), 1, 1, kThreads, 1, 1, 0, stream_.get(), arguments.data(), nullptr),
+  check(driver().cuLaunchKernel(function_in(module_.get(), kernel), blocks(), 1, 1, kThreads, 1, 1, 0, stream_.get(),
+                                arguments.data(), nullptr),
         "launch a calibration kernel");
 }
 
@@ -104,7 +108,9 @@ std::vector<Ceiling> Calibration::measure() const {
   check(driver().cuMemsetD8Async(to_handle(from.get()), 1, bytes, stream_.get()), "fill memory");
 
   const auto copy_rate = [&](void* target, void* source, std::size_t size) {
-    return static_cast<double>(size) / best_seconds([&] { check(driver().cuMemcpyAsync(to_handle(target), to_handle(source), size, stream_.get()), "copy"); });
+    return static_cast<double>(size) / best_seconds([&] {
+             check(driver().cuMemcpyAsync(to_handle(target), to_handle(source), size, stream_.get()), "copy");
+           });
   };
   const auto kernel_rate = [&](const char* kernel, int rounds, double per_thread) {
     return per_thread * rounds * blocks() * kThreads / best_seconds([&] { launch(kernel, from.get(), rounds); });
@@ -112,22 +118,28 @@ std::vector<Ceiling> Calibration::measure() const {
   const auto attribute = [&](const char* name) { return static_cast<double>(device_.attribute(name)); };
   const double sm_cycles = 1000 * attribute("clock_rate") * attribute("multiprocessor_count");
   const std::optional<Rates> rates = rates_of(device_);
-  const auto peak = [&](double Rates::*rate, double divisor) { return rates ? std::optional(sm_cycles * (*rates).*rate / divisor) : std::nullopt; };
+  const auto peak = [&](double Rates::*rate, double divisor) {
+    return rates ? std::optional(sm_cycles * (*rates).*rate / divisor) : std::nullopt;
+  };
   const std::optional<double> link = link_bytes_per_second(static_cast<CUdevice>(device_.ordinal));
 
   constexpr double kTensorRound = 2.0 * 16 * 256 * 16 / 32;
   std::vector<Ceiling> ceilings = {
-      {"DRAM", "B/s", 2 * copy_rate(to.get(), from.get(), bytes), 2000 * attribute("memory_clock_rate") * attribute("global_memory_bus_width") / 8},
+      {"DRAM", "B/s", 2 * copy_rate(to.get(), from.get(), bytes),
+       2000 * attribute("memory_clock_rate") * attribute("global_memory_bus_width") / 8},
       {"L2", "B/s", kernel_rate("warpscope_l2", 512, 16), std::nullopt},
       {"L1/shared", "B/s", kernel_rate("warpscope_shared", 4096, 16), 128 * sm_cycles},
       {"Host to device", "B/s", copy_rate(to.get(), host.get(), host_bytes), link},
       {"Device to host", "B/s", copy_rate(host.get(), from.get(), host_bytes), link},
       {"FP32", "FLOP/s", kernel_rate("warpscope_fp32", 8192, 16), peak(&Rates::fp32, 1)},
-      {"FP64", "FLOP/s", kernel_rate("warpscope_fp64", 2048, 16), peak(&Rates::fp32, attribute("single_to_double_precision_perf_ratio"))},
+      {"FP64", "FLOP/s", kernel_rate("warpscope_fp64", 2048, 16),
+       peak(&Rates::fp32, attribute("single_to_double_precision_perf_ratio"))},
       {"Tensor FP16", "FLOP/s", kernel_rate("warpscope_tensor_fp16", 512, kTensorRound), peak(&Rates::tensor, 1)}};
   if (device_.attribute("compute_capability_major") >= 8) {
-    ceilings.push_back({"Tensor BF16", "FLOP/s", kernel_rate("warpscope_tensor_bf16", 512, kTensorRound), peak(&Rates::tensor, 1)});
-    ceilings.push_back({"Tensor TF32", "FLOP/s", kernel_rate("warpscope_tensor_tf32", 512, kTensorRound / 2), peak(&Rates::tensor, 2)});
+    ceilings.push_back(
+        {"Tensor BF16", "FLOP/s", kernel_rate("warpscope_tensor_bf16", 512, kTensorRound), peak(&Rates::tensor, 1)});
+    ceilings.push_back({"Tensor TF32", "FLOP/s", kernel_rate("warpscope_tensor_tf32", 512, kTensorRound / 2),
+                        peak(&Rates::tensor, 2)});
   }
   return ceilings;
 }

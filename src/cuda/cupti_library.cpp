@@ -24,15 +24,17 @@ void* open_library() {
     throw Error("WARPSCOPE_CUPTI names " + chosen + ", which cannot be loaded. Point it at a libcupti.so.13");
   }
   if (void* library = dlopen(kLibraryName, RTLD_NOW | RTLD_NOLOAD)) return library;
-  for (const std::string& root : {environment("CUDA_HOME"), environment("CONDA_PREFIX"), std::string("/usr/local/cuda")}) {
+  for (const std::string& root :
+       {environment("CUDA_HOME"), environment("CONDA_PREFIX"), std::string("/usr/local/cuda")}) {
     for (const char* folder : {"lib64", "lib", "extras/CUPTI/lib64"}) {
       if (root.empty() || access((fs::path(root) / folder / kHostLibraryName).c_str(), R_OK) != 0) continue;
       if (void* library = dlopen((fs::path(root) / folder / kLibraryName).c_str(), RTLD_NOW)) return library;
     }
   }
   if (void* library = dlopen(kLibraryName, RTLD_NOW)) return library;
-  throw Error("CUPTI 13 was not found (libcupti.so.13). Install the CUDA 13 toolkit and set CUDA_HOME, or set "
-              "WARPSCOPE_CUPTI to the library");
+  throw Error(
+      "CUPTI 13 was not found (libcupti.so.13). Install the CUDA 13 toolkit and set CUDA_HOME, or set "
+      "WARPSCOPE_CUPTI to the library");
 }
 
 Cupti load_cupti() {
@@ -59,7 +61,9 @@ Cupti load_cupti() {
   // CUPTI opens this by name, and would otherwise take another toolkit's copy or find none.
   loaded.nvperf = dlopen((loaded.path.parent_path() / kHostLibraryName).c_str(), RTLD_NOW);
   if (loaded.nvperf == nullptr) {
-    throw Error(loaded.path.string() + " has no libnvperf_host.so beside it. Install all of CUPTI (from conda, cuda-cupti-dev too), or set WARPSCOPE_CUPTI");
+    throw Error(loaded.path.string() +
+                " has no libnvperf_host.so beside it. Install all of CUPTI (from conda, cuda-cupti-dev too), or set "
+                "WARPSCOPE_CUPTI");
   }
   return loaded;
 }

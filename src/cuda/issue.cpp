@@ -28,8 +28,9 @@ void issue(const KernelWork& kernel, CUfunction function, CUstream stream) {
   each.reserve(kernel.argument_offsets.size());
   for (const std::uint32_t offset : kernel.argument_offsets) each.push_back(packed + offset);
   const bool as_buffer = each.empty() && packed_bytes > 0;
-  check(driver().cuLaunchKernelEx(&config, function, each.empty() ? nullptr : each.data(), as_buffer ? buffer : nullptr),
-        "replay a launch");
+  check(
+      driver().cuLaunchKernelEx(&config, function, each.empty() ? nullptr : each.data(), as_buffer ? buffer : nullptr),
+      "replay a launch");
 }
 
 void issue(const FillWork& fill, CUstream stream) {

@@ -74,7 +74,8 @@ MetricSelection select_metrics(const MetricCatalog& catalog, const MetricRequest
     if (!names.empty() && names.front() != entry) selection.expansions[entry] = names;
     return !names.empty();
   };
-  for (const std::vector<std::string>& alternatives : request.wanted) std::ignore = std::ranges::any_of(alternatives, add);
+  for (const std::vector<std::string>& alternatives : request.wanted)
+    std::ignore = std::ranges::any_of(alternatives, add);
   for (const std::string& entry : request.typed) {
     if (!add(entry)) selection.lacking.push_back(entry);
   }

@@ -128,7 +128,8 @@ void PcSampler::consume_buffer(const Consumer& consume, Totals& totals) {
                               static_cast<std::uint32_t>(record.pcOffset)};
     for (const CUpti_PCSamplingStallReason& stall : std::span(record.stallReason, record.stallReasonCount)) {
       const auto name = stall_names_.find(stall.pcSamplingStallReasonIndex);
-      if (name != stall_names_.end() && stall.samples > 0) consume(record.cubinCrc, address, name->second, stall.samples);
+      if (name != stall_names_.end() && stall.samples > 0)
+        consume(record.cubinCrc, address, name->second, stall.samples);
     }
   }
 }

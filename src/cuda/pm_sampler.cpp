@@ -47,7 +47,8 @@ void PmSampler::prepare_image() {
   size.pMetricNames = names.data();
   size.numMetrics = names.size();
   // Clearing the image takes time too, in which more samples come.
-  size.maxSamples = static_cast<std::uint32_t>(std::min(kMostSamples, round_up((stopped_at_ ? 1 : 3) * backlog() + kStep, kStep)));
+  size.maxSamples =
+      static_cast<std::uint32_t>(std::min(kMostSamples, round_up((stopped_at_ ? 1 : 3) * backlog() + kStep, kStep)));
   check(cupti().cuptiPmSamplingGetCounterDataSize(&size), "size the PM samples");
   counter_data_.resize(size.counterDataSize);
 

@@ -51,7 +51,8 @@ void RangeProfiler::disable() noexcept {
 // CUPTI 13.0 sizes its buffers at the first pass after Enable. Ranges past that size vanish, and are not counted as
 // dropped.
 void RangeProfiler::adopt(const Setup& setup) {
-  if (object_ == nullptr || setup.config != room_.config || setup.style != room_.style || setup.capacity > room_.capacity) {
+  if (object_ == nullptr || setup.config != room_.config || setup.style != room_.style ||
+      setup.capacity > room_.capacity) {
     disable();
     enable();
     room_ = setup;
@@ -95,7 +96,8 @@ void RangeProfiler::configure(const CounterConfig& config, Style style, std::siz
                         setup_.style == style && setup_.capacity >= capacity && setup_.capacity <= 4 * capacity + 16;
   if (!reusable) {
     constexpr std::size_t kCapacityStep = 16;
-    adopt({&config, style, style == Style::kEachKernel && object_ != nullptr ? round_up(capacity, kCapacityStep) : capacity});
+    adopt({&config, style,
+           style == Style::kEachKernel && object_ != nullptr ? round_up(capacity, kCapacityStep) : capacity});
     counter_data_.resize(counter_data_bytes());
   }
   finished_all_passes_ = false;

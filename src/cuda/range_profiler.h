@@ -50,7 +50,7 @@ class RangeProfiler {
   CUcontext context_;
   CUpti_RangeProfiler_Object* object_ = nullptr;
   Setup setup_;
-  Setup room_;  // The first since Enable.
+  Setup room_;          // The first since Enable.
   Bytes counter_data_;  // CUPTI keeps a pointer to it.
   bool started_ = false;
   bool finished_all_passes_ = false;

@@ -68,7 +68,8 @@ std::filesystem::path publish_file(const std::filesystem::path& path, IfTaken if
     if (fsync(file.get()) != 0) throw Error(system_reason());
     // Unlike a rename, a link fails if the name is taken, also when ranks on several hosts race for it.
     std::filesystem::path target = wanted;
-    for (int number = 2; if_taken == IfTaken::kNumber && link(draft.c_str(), target.c_str()) != 0 && errno == EEXIST; ++number) {
+    for (int number = 2; if_taken == IfTaken::kNumber && link(draft.c_str(), target.c_str()) != 0 && errno == EEXIST;
+         ++number) {
       target = std::filesystem::path(wanted).replace_extension(std::to_string(number) + wanted.extension().string());
     }
     if (std::rename(draft.c_str(), target.c_str()) != 0) throw Error(system_reason());

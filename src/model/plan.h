@@ -61,8 +61,8 @@ struct Plan {
   std::vector<std::string> process_names;
   std::vector<std::string> output_variables;  // Environment variables that the report's name uses.
 
-  std::uint32_t run = 0;              // Counts the runs of the application modes.
-  bool whole_program_range = false;   // The first run marked no range.
+  std::uint32_t run = 0;             // Counts the runs of the application modes.
+  bool whole_program_range = false;  // The first run marked no range.
 };
 
 // Names the private folder that holds the plan and the spools.

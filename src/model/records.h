@@ -143,11 +143,11 @@ struct CaptureEnded {
 
 }  // namespace record
 
-using Record = std::variant<record::Connected, DeviceInfo, record::MetricTable, record::Launched, record::Withdrawn, record::Timed,
-                            record::Values, record::Repeated, record::Missed, record::Cubin, record::Sampled,
-                            record::Counted, record::Series, record::FunctionSampled, TimelineEvent, record::Lost,
-                            record::Tally, record::Progress, record::Notice, record::RegionMarked,
-                            record::CaptureEnded>;
+using Record =
+    std::variant<record::Connected, DeviceInfo, record::MetricTable, record::Launched, record::Withdrawn, record::Timed,
+                 record::Values, record::Repeated, record::Missed, record::Cubin, record::Sampled, record::Counted,
+                 record::Series, record::FunctionSampled, TimelineEvent, record::Lost, record::Tally, record::Progress,
+                 record::Notice, record::RegionMarked, record::CaptureEnded>;
 
 class RecordSink {
  public:

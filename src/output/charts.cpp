@@ -44,8 +44,12 @@ std::map<std::string, std::string> memory_chart_labels(const LaunchView& view) {
       {"local_stores", Formula("l1tex__t_requests_pipe_lsu_mem_local_op_st.sum"), "req"},
       {"shared_loads", Formula("l1tex__data_pipe_lsu_wavefronts_mem_shared_op_ld.sum"), "wavefronts"},
       {"shared_stores", Formula("l1tex__data_pipe_lsu_wavefronts_mem_shared_op_st.sum"), "wavefronts"},
-      {"l1_read", Formula("32 * (l1tex__t_sectors_pipe_lsu_mem_global_op_ld.sum + l1tex__t_sectors_pipe_lsu_mem_local_op_ld.sum)"), "B"},
-      {"l1_write", Formula("32 * (l1tex__t_sectors_pipe_lsu_mem_global_op_st.sum + l1tex__t_sectors_pipe_lsu_mem_local_op_st.sum)"), "B"},
+      {"l1_read",
+       Formula("32 * (l1tex__t_sectors_pipe_lsu_mem_global_op_ld.sum + l1tex__t_sectors_pipe_lsu_mem_local_op_ld.sum)"),
+       "B"},
+      {"l1_write",
+       Formula("32 * (l1tex__t_sectors_pipe_lsu_mem_global_op_st.sum + l1tex__t_sectors_pipe_lsu_mem_local_op_st.sum)"),
+       "B"},
       {"l1_hit", Formula("l1tex__t_sector_hit_rate.pct"), "%"},
       {"l1_busy", Formula("l1tex__throughput.avg.pct_of_peak_sustained_elapsed"), "%"},
       {"l2_read", Formula("l1tex__m_xbar2l1tex_read_bytes.sum"), "B"},
@@ -116,9 +120,11 @@ void print_roofline_plot(std::ostream& out, const Roofline& roofline) {
   for (int row = kPlotRows - 1; row >= 0; --row) {
     const bool labelled = row == 0 || row == up.cell_of(roofline.peak);
     const std::string label = labelled ? say_amount(row == 0 ? up.value_at(0) : roofline.peak, "FLOP/s") : "";
-    if (row <= up.cell_of(roofline.peak)) out << fmt::format("    {:>13} |{}\n", label, grid[row].substr(0, grid[row].find_last_not_of(' ') + 1));
+    if (row <= up.cell_of(roofline.peak))
+      out << fmt::format("    {:>13} |{}\n", label, grid[row].substr(0, grid[row].find_last_not_of(' ') + 1));
   }
-  out << fmt::format("{:18}+{:-<{}}\n{:19}{:<28g}FLOP/byte{:>27g}\n", "", "", kPlotColumns, "", std::pow(10, across.low), std::pow(10, across.high));
+  out << fmt::format("{:18}+{:-<{}}\n{:19}{:<28g}FLOP/byte{:>27g}\n", "", "", kPlotColumns, "",
+                     std::pow(10, across.low), std::pow(10, across.high));
   out << fmt::format("{:19}{}, log scales: . and = are roofs{}\n", "", printable(roofline.name), legend);
 }
 
@@ -139,7 +145,8 @@ void print_series(std::ostream& out, const Launch& launch, const Section& sectio
     out << fmt::format("    {:<20} |{}| mean {:.1f}{}, most {:.1f}\n", printable(spec.label), shades,
                        sum / static_cast<double>(series->second.size()), is_percent ? "%" : "", most);
   }
-  if (!launch.series.empty()) out << fmt::format("    Time runs from left to right. The shades '{}' go from idle to peak.\n", kShades);
+  if (!launch.series.empty())
+    out << fmt::format("    Time runs from left to right. The shades '{}' go from idle to peak.\n", kShades);
   if (!launch.no_series.empty()) print_wrapped(out, "No samples: " + launch.no_series + ".", 4);
 }
 

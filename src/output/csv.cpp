@@ -38,20 +38,30 @@ void write_row(std::ostream& out, std::initializer_list<const Cells> parts) {
 }
 
 Cells leading_heads() {
-  return {"ID", "Process ID", "Process Name", "Host Name", "Kernel Name", "Context", "Stream", "Block Size", "Grid Size", "Device", "CC"};
+  return {"ID",     "Process ID", "Process Name", "Host Name", "Kernel Name", "Context",
+          "Stream", "Block Size", "Grid Size",    "Device",    "CC"};
 }
 
 Cells leading_cells(const LaunchView& view, const Style& style) {
   const Launch& launch = view.launch;
   const ProcessInfo& process = view.profile.processes[launch.process];
-  return {std::to_string(launch.id), std::to_string(process.pid), process_name(process), process.host,
-          view.profile.names_of(launch).in(style.kernel_names), std::to_string(launch.site.context), std::to_string(launch.site.stream),
-          view.is_kernel() ? describe(launch.shape.block) : "n/a", view.is_kernel() ? describe(launch.shape.grid) : "n/a",
-          std::to_string(view.gpu.info.ordinal), compute_capability(view.gpu.info)};
+  return {std::to_string(launch.id),
+          std::to_string(process.pid),
+          process_name(process),
+          process.host,
+          view.profile.names_of(launch).in(style.kernel_names),
+          std::to_string(launch.site.context),
+          std::to_string(launch.site.stream),
+          view.is_kernel() ? describe(launch.shape.block) : "n/a",
+          view.is_kernel() ? describe(launch.shape.grid) : "n/a",
+          std::to_string(view.gpu.info.ordinal),
+          compute_capability(view.gpu.info)};
 }
 
 void write_details(std::ostream& out, const Analyzer& analyzer, const Style& style) {
-  const Cells rule_heads = analyzer.runs_rules() ? Cells{"Rule Name", "Rule Type", "Rule Description", "Estimated Speedup Type", "Estimated Speedup"} : Cells{};
+  const Cells rule_heads = analyzer.runs_rules() ? Cells{"Rule Name", "Rule Type", "Rule Description",
+                                                         "Estimated Speedup Type", "Estimated Speedup"}
+                                                 : Cells{};
   write_row(out, {leading_heads(), {"Section Name", "Metric Name", "Metric Unit", "Metric Value"}, rule_heads});
   for (const Launch& launch : analyzer.profile().launches) {
     const Analysis analysis = analyzer.analyse(launch);
@@ -67,8 +77,10 @@ void write_details(std::ostream& out, const Analyzer& analyzer, const Style& sty
     }
     for (const Finding& finding : analysis.advice.findings) {
       const char* kind = finding.gain_is_local ? "local" : "global";
-      write_row(out, {leading, {"Findings", "", "", "", finding.rule, std::string(finding.tag()), boost::replace_first_copy(finding.message, "\n", " "),
-                                finding.gain ? kind : "", finding.gain ? fmt::format("{:.2f}", 100 * *finding.gain) : ""}});
+      write_row(out, {leading,
+                      {"Findings", "", "", "", finding.rule, std::string(finding.tag()),
+                       boost::replace_first_copy(finding.message, "\n", " "), finding.gain ? kind : "",
+                       finding.gain ? fmt::format("{:.2f}", 100 * *finding.gain) : ""}});
     }
   }
 }
@@ -105,7 +117,8 @@ void write_source(std::ostream& out, const Analyzer& analyzer, Page page, Style 
     const Cells leading = leading_cells(analysis.view, style);
     std::vector<SourceRow> rows = source_rows(analyzer.profile(), *analysis.source, style);
     if (page == Page::kHotspots) {
-      std::erase_if(rows, [](const SourceRow& row) { return row.heat == nullptr || row.heat->samples + row.heat->blamed == 0; });
+      std::erase_if(
+          rows, [](const SourceRow& row) { return row.heat == nullptr || row.heat->samples + row.heat->blamed == 0; });
       std::ranges::stable_sort(rows, std::greater{}, [](const SourceRow& row) { return row.heat->samples; });
     }
     for (const SourceRow& row : rows) {
@@ -113,10 +126,12 @@ void write_source(std::ostream& out, const Analyzer& analyzer, Page page, Style 
       for (const auto& [reason, count] : row.heat != nullptr ? row.heat->stalls : Stalls{}) {
         stalls += fmt::format("{}{}={}", stalls.empty() ? "" : " ", reason, count);
       }
-      write_row(out, {leading,
-                      {row.line ? row.line->file : "", row.line ? std::to_string(row.line->line) : "",
-                       row.instruction != nullptr ? fmt::format("0x{:04x}", row.instruction->code.offset) : "", row.text},
-                      heat_cells(*analysis.source, row.heat), {stalls}});
+      write_row(out,
+                {leading,
+                 {row.line ? row.line->file : "", row.line ? std::to_string(row.line->line) : "",
+                  row.instruction != nullptr ? fmt::format("0x{:04x}", row.instruction->code.offset) : "", row.text},
+                 heat_cells(*analysis.source, row.heat),
+                 {stalls}});
     }
   }
 }
@@ -132,8 +147,8 @@ void write_csv(std::ostream& out, const Analyzer& analyzer, Page page, const Sty
 }
 
 void write_statistics_csv(std::ostream& out, const Analyzer& analyzer, const Style& style) {
-  write_row(out, {{"Process ID", "Process Name", "Host Name", "Kernel Name", "Block Size", "Grid Size", "Device", "CC", "Invocations",
-                   "Section Name", "Metric Name", "Metric Unit", "Minimum", "Maximum", "Average"}});
+  write_row(out, {{"Process ID", "Process Name", "Host Name", "Kernel Name", "Block Size", "Grid Size", "Device", "CC",
+                   "Invocations", "Section Name", "Metric Name", "Metric Unit", "Minimum", "Maximum", "Average"}});
   std::vector<Group> groups = group_launches(analyzer.profile(), GroupBy::kProcessKernelAndShape);
   std::ranges::sort(groups, {}, [](const Group& group) { return group.launches.front()->id; });
   for (const Group& group : groups) {
@@ -149,14 +164,16 @@ void write_statistics_csv(std::ostream& out, const Analyzer& analyzer, const Sty
 void write_groups_csv(std::ostream& out, const Profile& profile, const std::vector<Group>& groups) {
   if (profile.settings.mode == Mode::kSample) {
     write_row(out, {{"Name", "Share", "Samples"}});
-    for (const Group& group : groups) write_row(out, {{group.name, fmt::format("{:.2f}", 100 * group.share), std::to_string(group.samples)}});
+    for (const Group& group : groups)
+      write_row(out, {{group.name, fmt::format("{:.2f}", 100 * group.share), std::to_string(group.samples)}});
     return;
   }
   Cells heads = {"Name", "Share", "Time (ns)", "Count"};
   for (const SurveyColumn& column : survey_columns()) heads.push_back(column.metrics.front());
   write_row(out, {heads, {"Estimated"}});
   for (const Group& group : groups) {
-    Cells cells = {group.name, fmt::format("{:.2f}", 100 * group.share), std::to_string(group.total_ns), std::to_string(group.count)};
+    Cells cells = {group.name, fmt::format("{:.2f}", 100 * group.share), std::to_string(group.total_ns),
+                   std::to_string(group.count)};
     bool estimated = false;
     for (const SurveyColumn& column : survey_columns()) {
       const std::optional<Total> total = survey_total(profile, group, column);

@@ -24,7 +24,8 @@ std::string printable(std::string_view text) {
   clean.reserve(text.size());
   while (!text.empty()) {
     const char* end = text.data();
-    const boost::locale::utf::code_point point = boost::locale::utf::utf_traits<char>::decode(end, text.data() + text.size());
+    const boost::locale::utf::code_point point =
+        boost::locale::utf::utf_traits<char>::decode(end, text.data() + text.size());
     const bool broken = point > 0x10FFFF;
     const bool reorders = (point >= 0x202A && point <= 0x202E) || (point >= 0x2066 && point <= 0x2069);
     const std::string_view bytes = text.substr(0, broken ? 1 : end - text.data());
@@ -49,7 +50,8 @@ Shown show(std::optional<double> value, const std::string& unit, const Style& st
   const Scale scale = style.base_units ? Scale{unit} : scale_for(largest.value_or(value.value_or(0)), unit);
   if (!value) return {scale.unit, "n/a"};
   const double scaled = *value / scale.divisor;
-  return {scale.unit, scale.divisor > 1 && std::abs(scaled) >= 0.1 ? fmt::format("{:.2f}", scaled) : format_number(scaled, unit)};
+  return {scale.unit,
+          scale.divisor > 1 && std::abs(scaled) >= 0.1 ? fmt::format("{:.2f}", scaled) : format_number(scaled, unit)};
 }
 
 Shown show(const Row& row, const Style& style, std::optional<double> largest) {
@@ -64,7 +66,8 @@ void TextTable::add(std::vector<std::string> cells) {
 void TextTable::print(std::ostream& out, std::size_t indent) const {
   std::vector<std::size_t> widths(alignment_.size());
   for (const auto& row : rows_) {
-    for (std::size_t column = 0; column < row.size(); ++column) widths[column] = std::max(widths[column], width_of(row[column]));
+    for (std::size_t column = 0; column < row.size(); ++column)
+      widths[column] = std::max(widths[column], width_of(row[column]));
   }
   const auto print_row = [&](const std::vector<std::string>& row) {
     std::string line(indent, ' ');
@@ -90,17 +93,21 @@ void print_wrapped(std::ostream& out, const std::string& text, std::size_t inden
   std::istringstream words(printable(text.substr(0, end)));
   std::string line = fmt::format("{:{}}", first_prefix, indent);
   for (std::string word; words >> word;) {
-    if (line.size() > indent && line.size() + word.size() >= kWidth) out << std::exchange(line, std::string(indent, ' ')) << '\n';
+    if (line.size() > indent && line.size() + word.size() >= kWidth)
+      out << std::exchange(line, std::string(indent, ' ')) << '\n';
     line += (line.size() > indent ? " " : "") + word;
   }
   out << line << '\n';
   if (end != std::string::npos) out << std::string(indent, ' ') << printable(text.substr(end + 1)) << '\n';
 }
 
-std::string process_name(const ProcessInfo& process) { return process.executable.substr(process.executable.rfind('/') + 1); }
+std::string process_name(const ProcessInfo& process) {
+  return process.executable.substr(process.executable.rfind('/') + 1);
+}
 
 std::string compute_capability(const DeviceInfo& device) {
-  return fmt::format("{}.{}", device.attribute("compute_capability_major"), device.attribute("compute_capability_minor"));
+  return fmt::format("{}.{}", device.attribute("compute_capability_major"),
+                     device.attribute("compute_capability_minor"));
 }
 
 }  // namespace warpscope::output

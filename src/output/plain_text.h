@@ -23,13 +23,16 @@ struct Shown {
   std::string value;
 };
 // `largest` chooses the unit, for a column that must have one.
-Shown show(std::optional<double> value, const std::string& unit, const Style& style, std::optional<double> largest = {});
+Shown show(std::optional<double> value, const std::string& unit, const Style& style,
+           std::optional<double> largest = {});
 Shown show(const Row& row, const Style& style, std::optional<double> largest = {});
 
 class TextTable {
  public:
   // `alignment` has an 'l' or 'r' for each column.
-  TextTable(std::vector<std::string> heads, std::string alignment) : alignment_(std::move(alignment)) { add(std::move(heads)); }
+  TextTable(std::vector<std::string> heads, std::string alignment) : alignment_(std::move(alignment)) {
+    add(std::move(heads));
+  }
 
   void add(std::vector<std::string> cells);
   void print(std::ostream& out, std::size_t indent) const;

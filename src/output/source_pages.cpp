@@ -21,7 +21,8 @@ class SourceText {
 
   std::optional<std::string> at(const SourceLine& line) {
     const auto [entry, is_new] = files_.try_emplace(line.file);
-    if (is_new && profile_.sources.contains(line.file)) boost::split(entry->second, profile_.sources.at(line.file), [](char each) { return each == '\n'; });
+    if (is_new && profile_.sources.contains(line.file))
+      boost::split(entry->second, profile_.sources.at(line.file), [](char each) { return each == '\n'; });
     if (line.line == 0 || line.line > entry->second.size()) return std::nullopt;
     return boost::trim_right_copy(boost::replace_all_copy(entry->second[line.line - 1], "\t", "    "));
   }
@@ -31,11 +32,14 @@ class SourceText {
   std::map<std::string, std::vector<std::string>> files_;
 };
 
-std::string place_of(const std::optional<SourceLine>& line) { return line ? fmt::format("{}:{}", file_name_of(*line), line->line) : ""; }
+std::string place_of(const std::optional<SourceLine>& line) {
+  return line ? fmt::format("{}:{}", file_name_of(*line), line->line) : "";
+}
 
 std::string share_of(const SourceProfile& source, std::uint64_t samples) {
   const std::string share = fmt::format("{:.1f}%", 100 * source.share(samples));
-  return source.sum.samples >= kManySamples ? share : fmt::format("{} +-{:.1f}", share, 100 * source.uncertainty(samples));
+  return source.sum.samples >= kManySamples ? share
+                                            : fmt::format("{} +-{:.1f}", share, 100 * source.uncertainty(samples));
 }
 
 std::string stall_counts(const Stalls& stalls) {
@@ -49,10 +53,13 @@ std::string stall_counts(const Stalls& stalls) {
 void print_totals(std::ostream& out, const Analysis& analysis) {
   if (analysis.source && analysis.source->period_cycles > 0) {
     const SourceProfile& source = *analysis.source;
-    out << fmt::format("    Total samples: {} at {} distinct PCs, one every {} cycles on each SM; {} dropped, {} unattributed\n",
-                       source.taken, source.distinct_pcs, source.period_cycles, source.dropped, source.unattributed());
-    out << fmt::format("    Blame: {} samples charged to their cause, {} with no cause found\n", source.sum.blamed, source.unblamed);
-    if (source.sum.samples < kManySamples) out << "    Samples are few, so shares come with their 95% confidence interval.\n";
+    out << fmt::format(
+        "    Total samples: {} at {} distinct PCs, one every {} cycles on each SM; {} dropped, {} unattributed\n",
+        source.taken, source.distinct_pcs, source.period_cycles, source.dropped, source.unattributed());
+    out << fmt::format("    Blame: {} samples charged to their cause, {} with no cause found\n", source.sum.blamed,
+                       source.unblamed);
+    if (source.sum.samples < kManySamples)
+      out << "    Samples are few, so shares come with their 95% confidence interval.\n";
   }
   for (const std::string& caveat : source_caveats(analysis)) print_wrapped(out, caveat, 4);
 }
@@ -74,18 +81,24 @@ std::vector<std::string> source_caveats(const Analysis& analysis) {
   if (!launch.no_source.empty()) caveats.push_back("Source data is missing: " + launch.no_source + ".");
   if (!analysis.source) {
     if (caveats.empty() && launch.not_measured.empty()) {
-      caveats.emplace_back("There is no source data. Collect it with --set detailed or --section SourceCounters, under --replay-mode kernel.");
+      caveats.emplace_back(
+          "There is no source data. Collect it with --set detailed or --section SourceCounters, under --replay-mode "
+          "kernel.");
     }
     return caveats;
   }
   const std::vector<LineProfile>& lines = analysis.source->lines;
   if (lines.empty()) {
-    caveats.emplace_back("This code has no line information. Build with nvcc -lineinfo; give NVRTC and CuPy the option "
-                         "--generate-line-info; for Triton, unset TRITON_DISABLE_LINE_INFO. Libraries such as cuBLAS have none.");
+    caveats.emplace_back(
+        "This code has no line information. Build with nvcc -lineinfo; give NVRTC and CuPy the option "
+        "--generate-line-info; for Triton, unset TRITON_DISABLE_LINE_INFO. Libraries such as cuBLAS have none.");
   } else if (!analysis.view.profile.sources.contains(lines.front().line.file)) {
-    caveats.push_back("The text of " + lines.front().line.file + " is not here. Profile where that file is, with --import-source yes to keep it in the report.");
+    caveats.push_back("The text of " + lines.front().line.file +
+                      " is not here. Profile where that file is, with --import-source yes to keep it in the report.");
   }
-  if (!analysis.source->has_sass) caveats.emplace_back("There is no SASS, because nvdisasm was not found or failed. Put it on PATH and profile again.");
+  if (!analysis.source->has_sass)
+    caveats.emplace_back(
+        "There is no SASS, because nvdisasm was not found or failed. Put it on PATH and profile again.");
   return caveats;
 }
 
@@ -100,15 +113,17 @@ void print_hotspots(std::ostream& out, const Analysis& analysis) {
   TextTable lines({"Line", "Samples", "Share", "Blamed", "Source", "Warps were"}, "lrrrll");
   for (std::size_t rank = 0; const LineProfile& each : source.lines) {
     if ((rank++ >= kLinesShown || each.samples == 0) && source.share(each.blamed) < 0.05) continue;
-    lines.add({place_of(each.line), std::to_string(each.samples), share_of(source, each.samples), share_of(source, each.blamed),
-               shortened(boost::trim_copy(text.at(each.line).value_or("")), 100), stalls_in_words(each.stalls, 2)});
+    lines.add({place_of(each.line), std::to_string(each.samples), share_of(source, each.samples),
+               share_of(source, each.blamed), shortened(boost::trim_copy(text.at(each.line).value_or("")), 100),
+               stalls_in_words(each.stalls, 2)});
   }
   if (!source.lines.empty()) lines.print(out, 4);
 
   TextTable instructions({"Address", "Function", "Line", "Samples", "Share", "Instruction", "Stalls"}, "lllrrll");
   for (const InstructionProfile* each : source.hottest(kInstructionsShown)) {
-    instructions.add({fmt::format("0x{:04x}", each->code.offset), shortened(KernelNames(each->function).templated, 32), place_of(each->line),
-                      std::to_string(each->samples), share_of(source, each->samples), each->code.sass, stall_counts(each->stalls)});
+    instructions.add({fmt::format("0x{:04x}", each->code.offset), shortened(KernelNames(each->function).templated, 32),
+                      place_of(each->line), std::to_string(each->samples), share_of(source, each->samples),
+                      each->code.sass, stall_counts(each->stalls)});
   }
   instructions.print(out, 4);
 }
@@ -141,7 +156,8 @@ std::vector<SourceRow> source_rows(const Profile& profile, const SourceProfile& 
 }
 
 std::vector<std::string> heat_heads() {
-  return {"Samples", "Blamed", "Executed", "Threads", "Global Sectors", "Ideal Sectors", "Local Sectors", "Shared Wavefronts", "Ideal Wavefronts"};
+  return {"Samples",       "Blamed",        "Executed",          "Threads",         "Global Sectors",
+          "Ideal Sectors", "Local Sectors", "Shared Wavefronts", "Ideal Wavefronts"};
 }
 
 std::vector<std::string> heat_cells(const SourceProfile& source, const Heat* heat) {
@@ -150,10 +166,17 @@ std::vector<std::string> heat_cells(const SourceProfile& source, const Heat* hea
   const InstructionCounts& counts = heat->counts;
   const auto counted = [&](std::uint64_t count) { return source.has_counts() ? std::to_string(count) : "n/a"; };
   const auto sampled = [&](std::uint64_t count) { return source.period_cycles > 0 ? std::to_string(count) : "n/a"; };
-  return {sampled(heat->samples), sampled(heat->blamed), counted(counts.executed),
-          counts.executed == 0 ? "n/a" : fmt::format("{:.1f}", static_cast<double>(counts.active_threads) / static_cast<double>(counts.executed)),
-          counted(counts.global_sectors), counted(counts.ideal_global_sectors), counted(counts.local_sectors),
-          counted(counts.shared_wavefronts), counted(counts.ideal_shared_wavefronts)};
+  return {sampled(heat->samples),
+          sampled(heat->blamed),
+          counted(counts.executed),
+          counts.executed == 0 ? "n/a"
+                               : fmt::format("{:.1f}", static_cast<double>(counts.active_threads) /
+                                                           static_cast<double>(counts.executed)),
+          counted(counts.global_sectors),
+          counted(counts.ideal_global_sectors),
+          counted(counts.local_sectors),
+          counted(counts.shared_wavefronts),
+          counted(counts.ideal_shared_wavefronts)};
 }
 
 void print_source(std::ostream& out, const Analysis& analysis, const Style& style) {
@@ -165,7 +188,8 @@ void print_source(std::ostream& out, const Analysis& analysis, const Style& styl
   const auto with_used = [&](std::string first, const std::vector<std::string>& cells, std::string last) {
     std::vector<std::string> row = {std::move(first)};
     for (std::size_t column = 0; column < cells.size(); ++column) {
-      if (totals[column] != "0" && totals[column] != "n/a") row.push_back(cells[column] == "0" || cells[column] == "n/a" ? "" : cells[column]);
+      if (totals[column] != "0" && totals[column] != "n/a")
+        row.push_back(cells[column] == "0" || cells[column] == "n/a" ? "" : cells[column]);
     }
     row.push_back(std::move(last));
     return row;
@@ -174,10 +198,13 @@ void print_source(std::ostream& out, const Analysis& analysis, const Style& styl
   TextTable table(heads, "l" + std::string(heads.size() - 2, 'r') + "l");
   for (const SourceRow& row : rows) {
     const bool under_line = row.instruction != nullptr && style.cuda_source && row.line;
-    const std::string text = row.instruction == nullptr ? row.text
-        : fmt::format("{}0x{:04x}  {}{}", under_line ? "        " : "", row.instruction->code.offset, row.text,
-                      row.instruction->blame_inferred ? "  (blame inferred)" : "");
-    table.add(with_used(under_line ? "" : place_of(row.line), heat_cells(*analysis.source, row.heat), shortened(text, 140)));
+    const std::string text =
+        row.instruction == nullptr
+            ? row.text
+            : fmt::format("{}0x{:04x}  {}{}", under_line ? "        " : "", row.instruction->code.offset, row.text,
+                          row.instruction->blame_inferred ? "  (blame inferred)" : "");
+    table.add(
+        with_used(under_line ? "" : place_of(row.line), heat_cells(*analysis.source, row.heat), shortened(text, 140)));
   }
   table.print(out, 4);
 }

@@ -26,28 +26,35 @@ std::string describe_whole(const std::vector<Group>& groups, std::string_view th
     launches += group.count;
     total_ns += group.total_ns;
   }
-  return fmt::format("{} launches, {} {}, {} of GPU time in the program", launches, groups.size(), things, time_of(total_ns));
+  return fmt::format("{} launches, {} {}, {} of GPU time in the program", launches, groups.size(), things,
+                     time_of(total_ns));
 }
 
 void print_timeline(std::ostream& out, const Profile& profile, std::uint32_t gpu) {
   const std::optional<TimelineSummary> timeline = timeline_of(profile, gpu);
   if (!timeline) return;
   const auto part = [](std::uint64_t some_ns, std::uint64_t all_ns) {
-    return fmt::format("{} ({})", time_of(some_ns), say_percent(static_cast<double>(some_ns) / static_cast<double>(std::max<std::uint64_t>(all_ns, 1))));
+    return fmt::format(
+        "{} ({})", time_of(some_ns),
+        say_percent(static_cast<double>(some_ns) / static_cast<double>(std::max<std::uint64_t>(all_ns, 1))));
   };
   out << fmt::format("\nDevice {} of {}: {} from first work to last\n", profile.gpus[gpu].info.ordinal,
                      printable(label_of(profile.processes[profile.gpus[gpu].process])), time_of(timeline->span_ns));
-  out << fmt::format("  Kernels {}, GPU idle {}\n", part(timeline->kernel_ns, timeline->span_ns), part(timeline->idle_ns, timeline->span_ns));
-  out << fmt::format("  Copies {}, of which {} overlap compute\n", time_of(timeline->copy_ns), part(timeline->overlap_ns, timeline->copy_ns));
+  out << fmt::format("  Kernels {}, GPU idle {}\n", part(timeline->kernel_ns, timeline->span_ns),
+                     part(timeline->idle_ns, timeline->span_ns));
+  out << fmt::format("  Copies {}, of which {} overlap compute\n", time_of(timeline->copy_ns),
+                     part(timeline->overlap_ns, timeline->copy_ns));
   TextTable gaps({"Longest gaps", "At", "After", "Before"}, "rrll");
   for (const TimelineSummary::Gap& gap : timeline->longest_gaps) {
-    gaps.add({time_of(gap.length_ns), time_of(gap.start_ns), shortened(gap.after, kNameWidth), shortened(gap.before, kNameWidth)});
+    gaps.add({time_of(gap.length_ns), time_of(gap.start_ns), shortened(gap.after, kNameWidth),
+              shortened(gap.before, kNameWidth)});
   }
   if (!timeline->longest_gaps.empty()) gaps.print(out, 2);
 }
 
 std::string describe_time(const KernelDiff::Side& side) {
-  return side.time_ns > 0 ? fmt::format("{} +-{}", say_time(side.time_ns), say_percent(side.spread_ns / side.time_ns)) : "n/a";
+  return side.time_ns > 0 ? fmt::format("{} +-{}", say_time(side.time_ns), say_percent(side.spread_ns / side.time_ns))
+                          : "n/a";
 }
 
 std::string name_of(const KernelDiff& kernel) {
@@ -91,7 +98,8 @@ std::vector<SurveyColumn> survey_columns() {
 
 std::optional<Total> survey_total(const Profile& profile, const Group& group, const SurveyColumn& column) {
   std::optional<Total> total;
-  for (auto metric = column.metrics.begin(); !total && metric != column.metrics.end(); ++metric) total = total_of(profile, group, *metric);
+  for (auto metric = column.metrics.begin(); !total && metric != column.metrics.end(); ++metric)
+    total = total_of(profile, group, *metric);
   return total;
 }
 
@@ -109,18 +117,23 @@ void print_survey(std::ostream& out, const Profile& profile, const std::vector<G
       cells.emplace_back(total && total->estimated ? "~" : "");
       any_estimate |= !cells.back().empty();
       if (!total) cells.back() = "n/a";
-      if (total) cells.back() += is_additive(column.head) ? say_amount(std::round(total->value), "B") : say_percent(total->value / 100);
+      if (total)
+        cells.back() +=
+            is_additive(column.head) ? say_amount(std::round(total->value), "B") : say_percent(total->value / 100);
     }
     const LaunchView view(profile, *group.typical);
-    cells.insert(cells.end(), {std::to_string(view.launch.shape.registers), view.occupancy ? say_percent(view.occupancy->fraction) : "n/a",
-                               shortened(group.name, kNameWidth) + (by_nvtx ? ": " + shortened(profile.names_of(view.launch).function, kNameWidth)
-                                                                            : " " + describe(view.launch.shape))});
+    cells.insert(cells.end(), {std::to_string(view.launch.shape.registers),
+                               view.occupancy ? say_percent(view.occupancy->fraction) : "n/a",
+                               shortened(group.name, kNameWidth) +
+                                   (by_nvtx ? ": " + shortened(profile.names_of(view.launch).function, kNameWidth)
+                                            : " " + describe(view.launch.shape))});
     table.add(std::move(cells));
   }
   table.print(out, 2);
   if (any_estimate) out << "  ~ marks an estimate: the kernel is short, or overlaps other work.\n";
   for (std::uint32_t gpu = 0; gpu < profile.gpus.size(); ++gpu) print_timeline(out, profile, gpu);
-  out << "\nTo profile the top kernels in depth:\n  " << printable(rerun_command(profile.settings, {"--set", "detailed", "--top", "5"})) << '\n';
+  out << "\nTo profile the top kernels in depth:\n  "
+      << printable(rerun_command(profile.settings, {"--set", "detailed", "--top", "5"})) << '\n';
 }
 
 void print_samples(std::ostream& out, const Analyzer& analyzer, const std::vector<Group>& groups) {
@@ -129,7 +142,9 @@ void print_samples(std::ostream& out, const Analyzer& analyzer, const std::vecto
   for (const Group& group : groups) {
     const SourceProfile source = analyzer.analyse(*group.typical).source.value_or(SourceProfile{});
     table.add({share_of(group), std::to_string(group.samples), shortened(group.name, kNameWidth),
-               source.lines.empty() ? "" : fmt::format("{}:{}", file_name_of(source.lines[0].line), source.lines[0].line.line),
+               source.lines.empty()
+                   ? ""
+                   : fmt::format("{}:{}", file_name_of(source.lines[0].line), source.lines[0].line.line),
                stalls_in_words(source.sum.stalls, 2)});
   }
   out << "Kernels by share of PC samples\n";
@@ -145,18 +160,25 @@ void print_ranks(std::ostream& out, const Profile& profile) {
   const RankComparison comparison = compare_ranks(profile);
   for (const bool collective : {false, true}) {
     if (std::ranges::count(comparison.kernels, collective, &RankComparison::Kernel::collective) == 0) continue;
-    out << (collective ? "Collectives: their time includes waiting, so the straggler has the shortest\n" : "Compute kernels: each rank's total time\n");
-    TextTable table({"Kernel", "Ranks", "Least", "Median", "Most", "Spread", collective ? "Last to arrive" : "Slowest"}, "lrrrrrl");
+    out << (collective ? "Collectives: their time includes waiting, so the straggler has the shortest\n"
+                       : "Compute kernels: each rank's total time\n");
+    TextTable table({"Kernel", "Ranks", "Least", "Median", "Most", "Spread", collective ? "Last to arrive" : "Slowest"},
+                    "lrrrrrl");
     for (const RankComparison::Kernel& kernel : comparison.kernels) {
       if (kernel.collective != collective) continue;
-      table.add({shortened(kernel.name, kNameWidth), std::to_string(kernel.ranks), time_of(kernel.least_ns), time_of(kernel.median_ns), time_of(kernel.most_ns),
-                 say_percent(static_cast<double>(kernel.most_ns - kernel.least_ns) / static_cast<double>(std::max<std::uint64_t>(kernel.median_ns, 1))),
+      table.add({shortened(kernel.name, kNameWidth), std::to_string(kernel.ranks), time_of(kernel.least_ns),
+                 time_of(kernel.median_ns), time_of(kernel.most_ns),
+                 say_percent(static_cast<double>(kernel.most_ns - kernel.least_ns) /
+                             static_cast<double>(std::max<std::uint64_t>(kernel.median_ns, 1))),
                  kernel.ranks > 1 ? label_of(profile.processes[kernel.straggler]) : ""});
     }
     table.print(out, 2);
   }
-  out << (comparison.straggler ? printable(fmt::format("Straggler: {}: {}.", label_of(profile.processes[comparison.straggler->process]), comparison.straggler->evidence))
-                               : "No rank stands out.") << '\n';
+  out << (comparison.straggler
+              ? printable(fmt::format("Straggler: {}: {}.", label_of(profile.processes[comparison.straggler->process]),
+                                      comparison.straggler->evidence))
+              : "No rank stands out.")
+      << '\n';
 }
 
 void print_diff(std::ostream& out, const Diff& diff) {
@@ -166,15 +188,19 @@ void print_diff(std::ostream& out, const Diff& diff) {
     const char* direction = kernel.change > 0.0 ? "slower" : "faster";
     const char* doubt = kernel.change ? "within the spread" : "no time";
     table.add({shortened(name_of(kernel), kNameWidth),
-               kernel.before.launches == kernel.after.launches ? std::to_string(kernel.after.launches) : fmt::format("{} -> {}", kernel.before.launches, kernel.after.launches),
+               kernel.before.launches == kernel.after.launches
+                   ? std::to_string(kernel.after.launches)
+                   : fmt::format("{} -> {}", kernel.before.launches, kernel.after.launches),
                describe_time(kernel.before), describe_time(kernel.after),
-               kernel.change ? fmt::format("{:+.1f}%", 100 * *kernel.change) : "n/a", kernel.is_real ? direction : doubt, kernel.matched_by});
+               kernel.change ? fmt::format("{:+.1f}%", 100 * *kernel.change) : "n/a",
+               kernel.is_real ? direction : doubt, kernel.matched_by});
   }
   diff.kernels.empty() ? void(out << "No kernel matches. Pair them with --pair OLD=NEW.\n") : table.print(out, 0);
   for (const std::string& name : diff.only_before) out << "Only in the old report: " << printable(name) << '\n';
   for (const std::string& name : diff.only_after) out << "Only in the new report: " << printable(name) << '\n';
   for (const KernelDiff& kernel : diff.kernels) {
-    if (kernel.is_real || kernel.matched_by == "pair" || !kernel.findings_gone.empty() || !kernel.findings_new.empty()) print_changes(out, kernel);
+    if (kernel.is_real || kernel.matched_by == "pair" || !kernel.findings_gone.empty() || !kernel.findings_new.empty())
+      print_changes(out, kernel);
   }
 }
 

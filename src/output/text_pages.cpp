@@ -23,10 +23,13 @@ void print_heading(std::ostream& out, const LaunchView& view, const Style& style
   const Launch& launch = view.launch;
   std::string line = view.profile.names_of(launch).in(style.kernel_names);
   if (view.is_kernel()) line += " " + describe(launch.shape);
-  if (launch.site.origin != Origin::kSamples) line += fmt::format(", Context {}, Stream {}", launch.site.context, launch.site.stream);
-  out << fmt::format("  {}, Device {}, CC {}\n", printable(line), view.gpu.info.ordinal, compute_capability(view.gpu.info));
+  if (launch.site.origin != Origin::kSamples)
+    line += fmt::format(", Context {}, Stream {}", launch.site.context, launch.site.stream);
+  out << fmt::format("  {}, Device {}, CC {}\n", printable(line), view.gpu.info.ordinal,
+                     compute_capability(view.gpu.info));
   std::vector<std::string> ranges;
-  for (const NvtxRange& range : launch.site.nvtx) ranges.push_back(range.domain.empty() ? range.name : range.domain + "@" + range.name);
+  for (const NvtxRange& range : launch.site.nvtx)
+    ranges.push_back(range.domain.empty() ? range.name : range.domain + "@" + range.name);
   if (!ranges.empty()) out << printable(fmt::format("    NVTX: {}", fmt::join(ranges, " / "))) << '\n';
 }
 
@@ -47,7 +50,10 @@ void print_limiter(std::ostream& out, const Table& breakdown) {
   }
   if (parts.empty()) return;
   const std::optional<Unit> unit = unit_counted_by(breakdown.rows[0].label);
-  print_wrapped(out, fmt::format("{}: {}{}", breakdown.title, unit ? fmt::format("led by {}; ", name_of(*unit)) : "", fmt::join(parts, ", ")), 4);
+  print_wrapped(out,
+                fmt::format("{}: {}{}", breakdown.title, unit ? fmt::format("led by {}; ", name_of(*unit)) : "",
+                            fmt::join(parts, ", ")),
+                4);
 }
 
 void print_section_body(std::ostream& out, const Analysis& analysis, const Section& section) {
@@ -59,7 +65,8 @@ void print_section_body(std::ostream& out, const Analysis& analysis, const Secti
   if (section.rooflines.empty()) return;
   const std::vector<Roofline> rooflines = rooflines_of(view, section);
   for (const Roofline& roofline : rooflines) print_roofline_plot(out, roofline);
-  const bool counted = std::ranges::any_of(section.rooflines, [&](const RooflineSpec& spec) { return view(spec.work).has_value(); });
+  const bool counted =
+      std::ranges::any_of(section.rooflines, [&](const RooflineSpec& spec) { return view(spec.work).has_value(); });
   if (rooflines.empty()) out << (counted ? "    The kernel does none of this arithmetic.\n" : "    n/a\n");
 }
 
@@ -68,7 +75,8 @@ void print_findings(std::ostream& out, const Advice& advice) {
   for (const Finding& finding : advice.findings) {
     const std::string tag = fmt::format("    {}", finding.tag());
     if (finding.gain) {
-      out << fmt::format("{:{}}Est. {}Speedup: {:.4g}%\n", tag, kIndent, finding.gain_is_local ? "Local " : "", std::round(1e4 * *finding.gain) / 100);
+      out << fmt::format("{:{}}Est. {}Speedup: {:.4g}%\n", tag, kIndent, finding.gain_is_local ? "Local " : "",
+                         std::round(1e4 * *finding.gain) / 100);
     }
     print_wrapped(out, "[" + finding.rule + "] " + finding.message, kIndent, finding.gain ? "" : tag);
     out << '\n';
@@ -94,14 +102,18 @@ std::string dotted(std::uint32_t version, std::uint32_t major, std::uint32_t min
 
 }  // namespace
 
-void print_launches(std::ostream& out, const Analyzer& analyzer, std::span<const Launch* const> launches, Page page, const Style& style) {
+void print_launches(std::ostream& out, const Analyzer& analyzer, std::span<const Launch* const> launches, Page page,
+                    const Style& style) {
   std::optional<std::uint32_t> process;
   for (const Launch* launch : launches) {
-    if (std::exchange(process, launch->process) != launch->process) print_process(out, analyzer.profile().processes[launch->process]);
+    if (std::exchange(process, launch->process) != launch->process)
+      print_process(out, analyzer.profile().processes[launch->process]);
     const Analysis analysis = analyzer.analyse(*launch);
     print_heading(out, analysis.view, style);
-    if (page != Page::kRaw && !analysis.advice.verdict.empty()) out << "    Verdict: " << printable(analysis.advice.verdict) << '\n';
-    if (!launch->not_measured.empty()) print_wrapped(out, "Counters are missing: " + launch->not_measured + ".", 10, "    WRN");
+    if (page != Page::kRaw && !analysis.advice.verdict.empty())
+      out << "    Verdict: " << printable(analysis.advice.verdict) << '\n';
+    if (!launch->not_measured.empty())
+      print_wrapped(out, "Counters are missing: " + launch->not_measured + ".", 10, "    WRN");
     if (launch->estimated) out << "    Its counters are estimates, because it is short or overlaps other work.\n";
     if (page == Page::kDetails) {
       print_details(out, analyzer, analysis, style);
@@ -127,8 +139,9 @@ void print_statistics(std::ostream& out, const Analyzer& analyzer, const Style& 
     const Launch& launch = *group.typical;
     if (std::exchange(process, launch.process) != launch.process) print_process(out, profile.processes[launch.process]);
     const DeviceInfo& device = profile.gpus[launch.gpu].info;
-    out << fmt::format("  {} {}, Device {}, CC {}, Invocations {}\n", printable(profile.names_of(launch).in(style.kernel_names)),
-                       describe(launch.shape), device.ordinal, compute_capability(device), group.count);
+    out << fmt::format("  {} {}, Device {}, CC {}, Invocations {}\n",
+                       printable(profile.names_of(launch).in(style.kernel_names)), describe(launch.shape),
+                       device.ordinal, compute_capability(device), group.count);
     const std::vector<RowStatistics> rows = statistics_of(analyzer, group);
     for (auto row = rows.begin(); row != rows.end();) {
       const std::string& title = row->title;
@@ -144,7 +157,8 @@ void print_statistics(std::ostream& out, const Analyzer& analyzer, const Style& 
 std::vector<std::string> statistics_cells(const RowStatistics& row, const Style& style) {
   if (row.count == 0) return {row.label, row.unit, "n/a", "n/a", "n/a"};
   const auto cell = [&](double value) { return show(value, row.unit, style, row.most); };
-  return {row.label, cell(0).unit, cell(row.least).value, cell(row.most).value, cell(row.sum / static_cast<double>(row.count)).value};
+  return {row.label, cell(0).unit, cell(row.least).value, cell(row.most).value,
+          cell(row.sum / static_cast<double>(row.count)).value};
 }
 
 std::vector<std::array<std::string, 3>> session_rows(const Profile& profile) {
@@ -167,7 +181,8 @@ std::vector<std::array<std::string, 3>> session_rows(const Profile& profile) {
     rows.push_back({heading, "CUPTI", dotted(process.cupti_version, 10000, 100)});
   }
   for (const Gpu& gpu : profile.gpus) {
-    const std::string heading = fmt::format("Device {} of process {}", gpu.info.ordinal, profile.processes[gpu.process].pid);
+    const std::string heading =
+        fmt::format("Device {} of process {}", gpu.info.ordinal, profile.processes[gpu.process].pid);
     rows.push_back({heading, "display_name", gpu.info.name});
     rows.push_back({heading, "chip", gpu.info.chip});
     for (const auto& [name, value] : gpu.info.attributes) rows.push_back({heading, name, std::to_string(value)});

@@ -7,7 +7,8 @@ namespace warpscope::output {
 
 enum class Page : std::uint8_t { kDetails, kRaw, kSource, kHotspots, kSession };
 
-void print_launches(std::ostream& out, const Analyzer& analyzer, std::span<const Launch* const> launches, Page page, const Style& style);
+void print_launches(std::ostream& out, const Analyzer& analyzer, std::span<const Launch* const> launches, Page page,
+                    const Style& style);
 // --print-summary per-kernel
 void print_statistics(std::ostream& out, const Analyzer& analyzer, const Style& style);
 

@@ -75,7 +75,8 @@ void BlockStore::restore(const Snapshot& snapshot) {
   std::vector<Transfer> transfers;
   for (std::size_t index = 0; index < blocks.size(); ++index) {
     const Snapshot::Block& block = snapshot.blocks[index];
-    if (digests[index] != block.digest) transfers.push_back({block.span.address, block.copy->address, block.span.bytes});
+    if (digests[index] != block.digest)
+      transfers.push_back({block.span.address, block.copy->address, block.span.bytes});
   }
   device_.transfer(transfers, kNoHurry);
   for (const auto& [array, content] : snapshot.arrays) device_.write_array(array, content);

@@ -65,8 +65,8 @@ void Journal::follow(const Submission& submission) {
   }
   for (const Operation& operation : submission.operations) {
     const KernelWork* kernel = operation.kernel();
-    followed.by_node.emplace(operation.graph_node, Expected{kernel != nullptr ? kernel->function : nullptr,
-                                                            operation.row, operation.timing});
+    followed.by_node.emplace(operation.graph_node,
+                             Expected{kernel != nullptr ? kernel->function : nullptr, operation.row, operation.timing});
   }
 }
 

@@ -132,7 +132,8 @@ std::uint32_t MemoryMap::reach(const Device& device, const KernelWork& kernel) {
 }
 
 bool MemoryMap::has_shared() const {
-  return std::ranges::any_of(entries_, [](const auto& entry) { return entry.second.region.kind == MemoryKind::kShared; });
+  return std::ranges::any_of(entries_,
+                             [](const auto& entry) { return entry.second.region.kind == MemoryKind::kShared; });
 }
 
 std::vector<Span> MemoryMap::private_spans(const Device& device) const {

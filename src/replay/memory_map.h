@@ -17,9 +17,9 @@ struct Region {
   Span span;
   MemoryKind kind = MemoryKind::kDevice;
   std::uint32_t device = 0;
-  Handle context = 0;  // 0 for memory that belongs to the device: pools and virtual memory.
-  Handle module = 0;   // Set for a module's variable.
-  Span host_pages;     // The pages that can be fenced without stopping the host's use of anything else.
+  Handle context = 0;    // 0 for memory that belongs to the device: pools and virtual memory.
+  Handle module = 0;     // Set for a module's variable.
+  Span host_pages;       // The pages that can be fenced without stopping the host's use of anything else.
   bool exposed = false;  // Host memory that kernels use, or that the program has said they will.
 };
 

@@ -19,7 +19,8 @@ constexpr const char* kWaitsForHost =
     "it uses host memory and did not finish while the host was held, so it may wait for the host; "
     "--replay-mode app-range measures it";
 constexpr const char* kHostMemoryInRange =
-    "its range or graph uses pinned or managed memory, which the host may change within it; --replay-mode app-range measures it";
+    "its range or graph uses pinned or managed memory, which the host may change within it; --replay-mode app-range "
+    "measures it";
 constexpr const char* kDeviceHeap =
     "the device heap is in use and cannot be restored; --replay-mode application measures it";
 constexpr const char* kUpload =

@@ -36,8 +36,8 @@ std::string Recorder::hazard_of_copy(const Device& device, const CopyWork& copy,
   if (std::string hazard = hazard_of_write(device, copy.to.address); !hazard.empty()) return hazard;
   // A copy that moves pointers changes what kernels can reach, which only the scan at the next opening will see.
   if (!copy.from.on_host) {
-    const bool plain = shop_.memory.find(copy.from.address) != nullptr &&
-                       shop_.memory.reach(device, copy.from.address) == 0;
+    const bool plain =
+        shop_.memory.find(copy.from.address) != nullptr && shop_.memory.reach(device, copy.from.address) == 0;
     return plain ? "" : reason::kSharedMemory;
   }
   assessment.upload_bytes += round_up(copy.bytes(), kStagingAlignment);

@@ -32,8 +32,8 @@ std::vector<const Operation*> rehearse_slice(Rehearsal& rehearsal) {
 // Issues the window with each stream on its own lane. What ended before an operation began in the program is waited
 // for, which covers every event and host synchronisation without recording them.
 void run_concurrently(Device& device, const std::vector<Operation>& operations) {
-  std::map<std::uint32_t, Lane> lanes;              // By the program's stream.
-  std::vector<std::vector<std::size_t>> issued;     // By lane.
+  std::map<std::uint32_t, Lane> lanes;           // By the program's stream.
+  std::vector<std::vector<std::size_t>> issued;  // By lane.
   for (std::size_t index = 0; index < operations.size(); ++index) {
     const std::optional<Timing>& timing = *operations[index].timing;
     const Lane lane = lanes.try_emplace(timing ? timing->stream : 0, lanes.size()).first->second;
@@ -85,7 +85,7 @@ std::string Replayer::guarded(Window& window, const std::function<void()>& repla
   } catch (const Error& error) {
     // Only a lost context fails here, and then the program's next call fails too. It cannot see rewound memory.
     shop_.journal.explain(Error(std::string("a replay lost the context (") + error.what() +
-                  "), so the program cannot go on; --replay-mode application does not replay"));
+                                "), so the program cannot go on; --replay-mode application does not replay"));
   }
   window.store->keep(std::move(*end));
   return failure;

@@ -16,7 +16,8 @@ std::jthread start_quiet_thread(std::function<void(std::stop_token)> body) {
 }
 
 Watchdog::Watchdog(std::function<void(const std::string&)> give_up)
-    : give_up_(std::move(give_up)), thread_(start_quiet_thread([this](const std::stop_token& stop) { patrol(stop); })) {}
+    : give_up_(std::move(give_up)),
+      thread_(start_quiet_thread([this](const std::stop_token& stop) { patrol(stop); })) {}
 
 void Watchdog::patrol(const std::stop_token& stop) {
   // It counts ticks and not the clock, so that time spent suspended (Ctrl-Z) is not taken for a hang.

@@ -56,7 +56,9 @@ void WindowStrategy::close_if_due() {
   const std::size_t operations = window->operations.size();
   if (operations >= kMostOperations) return close_or_abandon(false);
   if (operations < next_try_at_) return;
-  if (window->kernels < Slice::kMostKernels && window->unselected_run <= Replayer::kLongestUnselectedRun && !holds_long_work()) return;
+  if (window->kernels < Slice::kMostKernels && window->unselected_run <= Replayer::kLongestUnselectedRun &&
+      !holds_long_work())
+    return;
   next_try_at_ = operations + kOperationsBetweenTries;
   try_close(shop_.idle.may_wait() ? shop_.idle.patience() : shop_.idle.fair_limit());
 }
@@ -72,8 +74,7 @@ void WindowStrategy::before_work(Submission& submission) {
   do {
     assessment = assess(submission);
     if (recorder_.window() != nullptr && !recorder_.fits(submission, assessment)) close_or_abandon(false);
-  } while (selected && assessment.hazard.empty() && recorder_.window() == nullptr &&
-           !open_for(submission, assessment));
+  } while (selected && assessment.hazard.empty() && recorder_.window() == nullptr && !open_for(submission, assessment));
   if (submission.is_graph()) instruments_.release_counters();
 
   if (recorder_.window() != nullptr && !recorder_.reserve(submission, assessment)) {

@@ -30,8 +30,8 @@ void Statement::bind(std::int64_t value) { sqlite3_bind_int64(statement_.get(), 
 
 // The values outlive `run`, so SQLite need not copy them.
 void Statement::bind(std::string_view text) {
-  check(sqlite3_db_handle(statement_.get()), sqlite3_bind_text64(statement_.get(), ++column_, text.data(), text.size(),
-                                                                 SQLITE_STATIC, SQLITE_UTF8));
+  check(sqlite3_db_handle(statement_.get()),
+        sqlite3_bind_text64(statement_.get(), ++column_, text.data(), text.size(), SQLITE_STATIC, SQLITE_UTF8));
 }
 
 void Statement::bind(const Bytes& blob) {

@@ -132,9 +132,9 @@ void read_launches(const Database& database, Profile& profile) {
     rows.read(launch.id, launch.gpu, launch.kernel, launch.site.context, launch.site.stream, launch.site.origin,
               shape.grid.x, shape.grid.y, shape.grid.z, shape.block.x, shape.block.y, shape.block.z, shape.cluster.x,
               shape.cluster.y, shape.cluster.z, shape.registers, shape.static_shared_bytes, shape.dynamic_shared_bytes,
-              shape.local_bytes, shape.debug_build, timing.start_ns, duration_ns, timing.stream, timing.shared_config_bytes, launch.passes,
-              launch.estimated, launch.not_measured, launch.no_source, launch.no_series, launch.stands_for,
-              launch.total_ns, nvtx, repeats, values);
+              shape.local_bytes, shape.debug_build, timing.start_ns, duration_ns, timing.stream,
+              timing.shared_config_bytes, launch.passes, launch.estimated, launch.not_measured, launch.no_source,
+              launch.no_series, launch.stands_for, launch.total_ns, nvtx, repeats, values);
     require(launch.kernel < profile.kernels().size(), "a launch names a kernel that is not there");
     require(launch.site.origin <= Origin::kSamples && launch.stands_for > 0, "a launch is of an unknown kind");
     const Gpu& gpu = gpu_with(profile, launch.gpu);
@@ -244,7 +244,8 @@ void check_start_of(const std::filesystem::path& path) {
   std::string start(16, '\0');
   file.read(start.data(), static_cast<std::streamsize>(start.size()));
   if (start.starts_with("NVR")) {
-    throw UsageError(path.string() + " is in NVIDIA's own report format, which warpscope does not read. "
+    throw UsageError(path.string() +
+                     " is in NVIDIA's own report format, which warpscope does not read. "
                      "Profile the program again with 'warpscope -o NAME PROGRAM'");
   }
   if (!start.starts_with("SQLite format 3")) throw not_a_report(path);
@@ -262,8 +263,9 @@ Profile read(const std::filesystem::path& path) {
                                    path.string(), version, kFormatVersion));
     }
     // SQLite reads the missing end of a last page as zeros.
-    require(file_size(path) >= pragma<std::uint64_t>(database, "page_count") * pragma<std::uint64_t>(database, "page_size"),
-            "it is cut short");
+    require(
+        file_size(path) >= pragma<std::uint64_t>(database, "page_count") * pragma<std::uint64_t>(database, "page_size"),
+        "it is cut short");
     require(pragma<std::string>(database, "quick_check(1)") == "ok", "its tables are inconsistent");
     Profile profile;
     for (const auto part : {read_settings, read_lists, read_launches, read_source_data, read_code, read_timeline}) {

@@ -9,7 +9,8 @@ constexpr std::int64_t kFormatVersion = 1;
 constexpr const char* kExtension = ".wsrep";
 
 // An existing report is replaced only by a complete one. Returns the name that it got, or throws Error.
-std::filesystem::path write(const Profile& profile, const std::filesystem::path& path, IfTaken if_taken = IfTaken::kReplace);
+std::filesystem::path write(const Profile& profile, const std::filesystem::path& path,
+                            IfTaken if_taken = IfTaken::kReplace);
 
 // Throws UsageError if the file is missing, damaged or something else. It is never changed.
 Profile read(const std::filesystem::path& path);

@@ -55,7 +55,7 @@ void write_header(Database& database, const Profile& profile) {
                         {"own_sections", settings.own_sections},
                         {"typed_metrics", settings.typed_metrics},
                         {"unlisted_ns", settings.unlisted_ns},
-{"expansions", profile.expansions},
+                        {"expansions", profile.expansions},
                         {"lost", profile.lost}};
   Statement insert = database.insert_into("settings");
   for (const auto& [key, value] : entries.items()) insert.run(key, text_of(value));
@@ -153,10 +153,13 @@ void write_code(Database& database, const Profile& profile) {
 std::filesystem::path write(const Profile& profile, const std::filesystem::path& path, IfTaken if_taken) {
   return publish_file(path, if_taken, [&](const std::filesystem::path& draft) {
     Database database(draft, Database::Access::kWrite);
-    database.execute(fmt::format("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; BEGIN; PRAGMA application_id = {}; PRAGMA user_version = {};",
-                                 kApplicationId, kFormatVersion));
+    database.execute(
+        fmt::format("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; BEGIN; PRAGMA application_id = {}; PRAGMA "
+                    "user_version = {};",
+                    kApplicationId, kFormatVersion));
     database.execute(std::string(embedded::schema().front().content));
-    for (const auto part : {write_header, write_gpus, write_launches, write_source_data, write_code}) part(database, profile);
+    for (const auto part : {write_header, write_gpus, write_launches, write_source_data, write_code})
+      part(database, profile);
     database.execute("COMMIT");
   });
 }

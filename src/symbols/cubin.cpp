@@ -17,7 +17,8 @@ std::string_view name_at(ByteView table, std::uint64_t offset) {
 
 Cubin::Imports imports_named(std::string_view name) {
   const auto has = [&](std::string_view part) { return name.find(part) != std::string_view::npos; };
-  return {has("printf"), name == "free" || has("malloc") || has("Malloc"), has("GraphLaunch") || has("GraphKernelNode")};
+  return {has("printf"), name == "free" || has("malloc") || has("Malloc"),
+          has("GraphLaunch") || has("GraphKernelNode")};
 }
 
 bool merge(Cubin::Imports& into, const Cubin::Imports& from) {
@@ -142,7 +143,8 @@ std::map<std::uint64_t, Cubin::Relocation> Cubin::relocations_of(std::string_vie
       const auto entry = reader.read<Elf64_Rel>();
       const std::uint64_t addend = has_addend ? reader.read<std::uint64_t>() : 0;
       const std::uint64_t symbol = ELF64_R_SYM(entry.r_info);
-      if (symbol < symbols_.size()) found[entry.r_offset] = {symbols_[symbol].section, symbols_[symbol].offset + addend};
+      if (symbol < symbols_.size())
+        found[entry.r_offset] = {symbols_[symbol].section, symbols_[symbol].offset + addend};
     }
   }
   return found;

@@ -24,10 +24,16 @@ TEST_F(Measuring, DetailedNamesTheLines) { expect_zoo_findings(zoo({"--set", "de
 
 TEST_F(Measuring, BasicFindsWasteAndSaysHowToFindItsLine) {
   const Json all = zoo({});
-  for (const auto& [kernel, rule] : std::map<std::string, std::string>{
-           {"vectorAdd", "small-grid"}, {"streamCopy", "at-memory-roof"}, {"transposeNaive", "uncoalesced-global"}, {"transposeTiled<0>", "bank-conflicts"},
-           {"fmaChain", "at-compute-roof"}, {"accidentalDouble", "fp64-in-fp32"}, {"hotSpots", "divergence"}, {"sharedHog", "low-occupancy"},
-           {"localArray", "local-memory"}, {"atomicPileUp", "atomic-contention"}}) {
+  for (const auto& [kernel, rule] : std::map<std::string, std::string>{{"vectorAdd", "small-grid"},
+                                                                       {"streamCopy", "at-memory-roof"},
+                                                                       {"transposeNaive", "uncoalesced-global"},
+                                                                       {"transposeTiled<0>", "bank-conflicts"},
+                                                                       {"fmaChain", "at-compute-roof"},
+                                                                       {"accidentalDouble", "fp64-in-fp32"},
+                                                                       {"hotSpots", "divergence"},
+                                                                       {"sharedHog", "low-occupancy"},
+                                                                       {"localArray", "local-memory"},
+                                                                       {"atomicPileUp", "atomic-contention"}}) {
     const Json launch = named(all, kernel);
     EXPECT_EQ(first_rule(launch), rule);
     EXPECT_GT(launch["duration_in_program_ns"], 0);
@@ -40,7 +46,9 @@ TEST_F(Measuring, BasicFindsWasteAndSaysHowToFindItsLine) {
 
 TEST_F(Measuring, PlantedFaultsAreFound) { expect_planted_findings(launches({"--set", "full", program("planted")})); }
 
-TEST_F(Measuring, EachRungOfTheLadderNamesTheNext) { expect_ladder_advice(launches({"--set", "detailed", program("matmul")})); }
+TEST_F(Measuring, EachRungOfTheLadderNamesTheNext) {
+  expect_ladder_advice(launches({"--set", "detailed", program("matmul")}));
+}
 
 TEST_F(Measuring, SamplesStayAttributedOverThreeWindows) {
   const Json all = zoo({"--section", "SourceCounters"}, {"0", "3"});
@@ -52,9 +60,11 @@ TEST_F(Measuring, ModesAgreeOnInstructionCounts) {
   const std::string name = "smsp__inst_executed.sum";
   const std::string metrics = name + ",smsp__sass_thread_inst_executed_op_ffma_pred_on.sum";
   const Json by_kernel = zoo({"--metrics", metrics});
-  for (const Json& other : {zoo({"--metrics", metrics, "--replay-mode", "application"}), zoo({"--metrics", metrics, "--replay-mode", "step"}, {"0", "3"})}) {
+  for (const Json& other : {zoo({"--metrics", metrics, "--replay-mode", "application"}),
+                            zoo({"--metrics", metrics, "--replay-mode", "step"}, {"0", "3"})}) {
     ASSERT_THAT(other, SizeIs(12));
-    for (std::size_t index = 0; index < other.size(); ++index) EXPECT_EQ(other[index]["metrics"], by_kernel[index]["metrics"]) << other[index]["not_measured"];
+    for (std::size_t index = 0; index < other.size(); ++index)
+      EXPECT_EQ(other[index]["metrics"], by_kernel[index]["metrics"]) << other[index]["not_measured"];
   }
 }
 
@@ -68,14 +78,20 @@ TEST_F(Measuring, TooFewStepsKeepWhatIsComplete) {
 
 TEST_F(Measuring, AWarmCacheSparesDram) {
   const auto dram_reads = [&](const char* control) {
-    return metric(launches({"--cache-control", control, "--metrics", "dram__bytes_read.sum", "-k", "increment", program("zoo"), "0", "1"})[0], "dram__bytes_read.sum");
+    return metric(launches({"--cache-control", control, "--metrics", "dram__bytes_read.sum", "-k", "increment",
+                            program("zoo"), "0", "1"})[0],
+                  "dram__bytes_read.sum");
   };
   EXPECT_NEAR(dram_reads("all"), 16'777'216, 167'772);
-  EXPECT_LT(metric(named(zoo({"--cache-control", "none", "--metrics", "dram__bytes_read.sum"}), "sharedHog"), "dram__bytes_read.sum"), 16e6);
+  EXPECT_LT(metric(named(zoo({"--cache-control", "none", "--metrics", "dram__bytes_read.sum"}), "sharedHog"),
+                   "dram__bytes_read.sum"),
+            16e6);
 }
 
 TEST_F(Measuring, AMetricThatTheChipLacksIsMissingAndTheRestAreCollected) {
-  const Result result = warpscope({"--json", "--metrics", "dram__bytes_raed.sum,sm__cycles_active,launch__grid_size,breakdown:lts__throughput", "-c", "1", program("zoo")});
+  const Result result = warpscope({"--json", "--metrics",
+                                   "dram__bytes_raed.sum,sm__cycles_active,launch__grid_size,breakdown:lts__throughput",
+                                   "-c", "1", program("zoo")});
   const Json launch = result.json()["launches"][0];
   EXPECT_THAT(result.err, HasSubstr("The nearest is dram__bytes_read.sum"));
   EXPECT_EQ(launch["metrics"].at("dram__bytes_raed.sum"), nullptr);
@@ -102,12 +118,15 @@ TEST_F(Measuring, NvtxFiltersChooseLaunches) {
   const Json all = launches({"--set", "quick", program("hazards"), "nvtx-ranges"});
   const auto inner = std::ranges::find_if(all, [](const Json& launch) { return launch["nvtx"].size() == 2; });
   ASSERT_NE(inner, all.end());
-  const Json chosen = launches({"--set", "quick", "--nvtx-include", inner->at("nvtx")[1].get<std::string>() + "/", program("hazards"), "nvtx-ranges"});
-  EXPECT_EQ(chosen.size(), std::ranges::count_if(all, [&](const Json& launch) { return launch["nvtx"] == inner->at("nvtx"); }));
+  const Json chosen = launches({"--set", "quick", "--nvtx-include", inner->at("nvtx")[1].get<std::string>() + "/",
+                                program("hazards"), "nvtx-ranges"});
+  EXPECT_EQ(chosen.size(),
+            std::ranges::count_if(all, [&](const Json& launch) { return launch["nvtx"] == inner->at("nvtx"); }));
 }
 
 TEST_F(Measuring, SurveyGivesDramReadsWithoutReplay) {
-  const Result result = warpscope({"survey", "--json", "--profile-from-start", "off", "--trace", "t.json", program("zoo")});
+  const Result result =
+      warpscope({"survey", "--json", "--profile-from-start", "off", "--trace", "t.json", program("zoo")});
   const Json kernels = result.json()["kernels"];
   ASSERT_THAT(kernels, SizeIs(12)) << result;
   for (const char* kernel : {"streamCopy", "transposeTiled<0>", "transposeTiled<1>"}) {
@@ -123,12 +142,14 @@ TEST_F(Measuring, SurveySeesIntoGraphs) {
 }
 
 TEST_F(Measuring, SampleRanksKernelsAndLines) {
-  const Result result = warpscope({"sample", "--json", "--folded", "stacks", "--profile-from-start", "off", program("zoo"), "0", "20"});
+  const Result result =
+      warpscope({"sample", "--json", "--folded", "stacks", "--profile-from-start", "off", program("zoo"), "0", "20"});
   const Json kernels = result.json()["kernels"];
   ASSERT_THAT(kernels, Not(IsEmpty())) << result;
   EXPECT_EQ(kernels[0]["kernel"], "localArray");
   EXPECT_EQ(named(kernels, "accidentalDouble")["hotspots"][0]["line"], 76);
-  EXPECT_THAT(shell("cat stacks").out, testing::AllOf(HasSubstr("accidentalDouble;zoo.cu:76;"), Not(HasSubstr("fill;"))));
+  EXPECT_THAT(shell("cat stacks").out,
+              testing::AllOf(HasSubstr("accidentalDouble;zoo.cu:76;"), Not(HasSubstr("fill;"))));
 }
 
 TEST_F(Measuring, DiffPassesTwoLikeRunsAndFailsASlowerOne) {

@@ -23,7 +23,8 @@ class Hazards : public GpuTest, public testing::WithParamInterface<Hazard> {};
 TEST_P(Hazards, EndsRightWithEveryLaunchListed) {
   const Hazard& hazard = GetParam();
   const bool is_long = hazard.name == std::string("many-launches");
-  const Result result = warpscope({"--json", "--set", is_long ? "quick" : "basic", program(hazard.program), hazard.name});
+  const Result result =
+      warpscope({"--json", "--set", is_long ? "quick" : "basic", program(hazard.program), hazard.name});
   const Json launches = result.json()["launches"];
   EXPECT_EQ(result.status, hazard.status) << result;
   EXPECT_THAT(result.err, Not(HasSubstr("watchdog")));
@@ -38,15 +39,20 @@ TEST_P(Hazards, EndsRightWithEveryLaunchListed) {
 }
 
 std::vector<Hazard> all_hazards() {
-  std::vector<Hazard> all = {{"hazards", "host-flag", false}, {"hazards", "mutual-wait", false}, {"hazards", "mutual-wait-nccl", false},
-                             {"hazards", "segfault", false, 139}, {"hazards", "illegal-address", false}, {"more_hazards", "ipc-wait", false}, {"more_hazards", "device-heap", false}};
-  for (const char* name : {"device-memory", "managed-memory", "mapped-memory", "pool-memory", "virtual-memory", "device-variable", "host-branches",
-                           "pageable-source", "pinned-source", "free-and-reallocate", "two-streams", "four-threads", "cooperative-launch", "cluster-launch",
-                           "captured-graph", "device-printf", "fork-before-init", "full-memory", "many-launches", "nvtx-ranges"}) {
+  std::vector<Hazard> all = {{"hazards", "host-flag", false},        {"hazards", "mutual-wait", false},
+                             {"hazards", "mutual-wait-nccl", false}, {"hazards", "segfault", false, 139},
+                             {"hazards", "illegal-address", false},  {"more_hazards", "ipc-wait", false},
+                             {"more_hazards", "device-heap", false}};
+  for (const char* name :
+       {"device-memory",   "managed-memory",   "mapped-memory",      "pool-memory",    "virtual-memory",
+        "device-variable", "host-branches",    "pageable-source",    "pinned-source",  "free-and-reallocate",
+        "two-streams",     "four-threads",     "cooperative-launch", "cluster-launch", "captured-graph",
+        "device-printf",   "fork-before-init", "full-memory",        "many-launches",  "nvtx-ranges"}) {
     all.push_back({"hazards", name});
   }
-  for (const char* name : {"pitched", "surface", "constant-variable", "graph-update", "host-function", "module-unload", "device-reset",
-                           "two-contexts", "dependent-launch", "stored-pointer", "loader-thread", "abrupt-exit", "host-barrier"}) {
+  for (const char* name :
+       {"pitched", "surface", "constant-variable", "graph-update", "host-function", "module-unload", "device-reset",
+        "two-contexts", "dependent-launch", "stored-pointer", "loader-thread", "abrupt-exit", "host-barrier"}) {
     all.push_back({"more_hazards", name});
   }
   return all;
@@ -90,7 +96,8 @@ TEST_F(Safety, PeersThatWaitThroughIpcGetCountersByStep) {
 }
 
 TEST_F(Safety, PeersThatWaitThroughIpcFinishInTheApplicationModes) {
-  const Json filtered = launches({"--replay-mode", "application", "--set", "quick", "--exclude-kernel", "meet", program("more_hazards"), "ipc-wait"});
+  const Json filtered = launches({"--replay-mode", "application", "--set", "quick", "--exclude-kernel", "meet",
+                                  program("more_hazards"), "ipc-wait"});
   EXPECT_THAT(filtered, SizeIs(4));
   EXPECT_EQ(count_unmeasured(filtered), 0) << filtered[0]["not_measured"];
   const Json ranges = launches({"--replay-mode", "app-range", "--set", "quick", program("more_hazards"), "ipc-wait"});
@@ -112,7 +119,8 @@ TEST_F(Safety, KillEndsTheProgramOnceTheCountIsReached) {
 }
 
 TEST_F(Safety, EachCaptureLeavesAReportWhileTheServerRuns) {
-  const Result result = shell("warpscope --set quick --toggle-signal USR1 --duration 1.5 -o c " + program("more_hazards") + R"( server 100 >log & pid=$!
+  const Result result = shell("warpscope --set quick --toggle-signal USR1 --duration 1.5 -o c " +
+                              program("more_hazards") + R"( server 100 >log & pid=$!
       for report in c.wsrep c.2.wsrep; do
         until grep -q Connected log; do sleep 0.1; done; sleep 0.5
         kill -USR1 $pid
@@ -127,8 +135,9 @@ TEST_F(Safety, EachCaptureLeavesAReportWhileTheServerRuns) {
 }
 
 TEST_F(Safety, AnInterruptKeepsWhatWasMeasured) {
-  const Result result = shell("set -m; warpscope --set quick -o r " + program("more_hazards") +
-                              " server 100 >log & pid=$!; until grep -q Profiling log; do sleep 0.1; done; kill -INT $pid; wait $pid");
+  const Result result =
+      shell("set -m; warpscope --set quick -o r " + program("more_hazards") +
+            " server 100 >log & pid=$!; until grep -q Profiling log; do sleep 0.1; done; kill -INT $pid; wait $pid");
   EXPECT_EQ(result.status, 130);
   EXPECT_GT(metric(launches({"-i", "r"}).at(0), "gpu__time_duration.sum"), 0);
 }
@@ -137,7 +146,8 @@ TEST_F(Safety, TheProgramOutlivesAKilledLauncherAndNoFileIsLeft) {
   const Result result = shell("warpscope --set quick " + program("more_hazards") +
                               " server 4 >log 2>&1 & until grep -q Profiling log; do sleep 0.1; done; kill -KILL $!;"
                               "until grep -q 'hazards server' log; do sleep 0.1; done; cat log; ls $TMPDIR");
-  EXPECT_THAT(result.out, testing::AllOf(HasSubstr("warpscope was killed"), HasSubstr("server: right"), Not(HasSubstr("warpscope-"))));
+  EXPECT_THAT(result.out, testing::AllOf(HasSubstr("warpscope was killed"), HasSubstr("server: right"),
+                                         Not(HasSubstr("warpscope-"))));
 }
 
 TEST_F(Safety, RandomDataThatFillsTheGpuStillGetsCounters) {
@@ -151,7 +161,9 @@ class Frameworks : public GpuTest, public testing::WithParamInterface<const char
   void SetUp() override {
     GpuTest::SetUp();
     if (IsSkipped()) return;
-    if (shell("python3 -c 'import importlib.util as u; assert all(map(u.find_spec, [\"torch\", \"triton\", \"jax\", \"cupy\", \"transformers\"]))'").status != 0) {
+    if (shell("python3 -c 'import importlib.util as u; assert all(map(u.find_spec, [\"torch\", \"triton\", \"jax\", "
+              "\"cupy\", \"transformers\"]))'")
+            .status != 0) {
       GTEST_SKIP() << "PyTorch, Triton, JAX, CuPy or Transformers is not installed";
     }
   }
@@ -168,17 +180,25 @@ TEST_P(Frameworks, ResultsAreBitIdenticalAndEveryKernelHasCounters) {
   for (const Json& launch : all) ASSERT_EQ(launch["not_measured"], nullptr) << launch["kernel"];
 }
 
-INSTANTIATE_TEST_SUITE_P(All, Frameworks, testing::Values("eager", "expandable", "graph", "triton_kernel", "jax_steps", "cupy_kernels"),
+INSTANTIATE_TEST_SUITE_P(All, Frameworks,
+                         testing::Values("eager", "expandable", "graph", "triton_kernel", "jax_steps", "cupy_kernels"),
                          [](const auto& each) { return each.param; });
 
 TEST_F(Frameworks, TritonAndNvrtcKernelsHaveLines) {
-  EXPECT_EQ(launches({"--section", "SourceCounters", "-k", "scale", "python3", script(), "triton_kernel"}).at(0)["hotspots"].at(0)["file"], "triton_scale.py");
-  EXPECT_EQ(launches({"--section", "SourceCounters", "-k", "twice", "python3", script(), "cupy_kernels"}).at(0)["hotspots"].at(0)["line"], 2);
+  EXPECT_EQ(launches({"--section", "SourceCounters", "-k", "scale", "python3", script(), "triton_kernel"})
+                .at(0)["hotspots"]
+                .at(0)["file"],
+            "triton_scale.py");
+  EXPECT_EQ(launches({"--section", "SourceCounters", "-k", "twice", "python3", script(), "cupy_kernels"})
+                .at(0)["hotspots"]
+                .at(0)["line"],
+            2);
 }
 
 TEST_F(Frameworks, ABf16MatmulShowsItsTensorFlops) {
   const Json rooflines = launches({"--set", "roofline", "python3", script(), "bf16_matmul"}).back()["rooflines"];
-  const auto tensor = std::ranges::find(rooflines, "Tensor BF16", [](const Json& each) { return each["name"].get<std::string>(); });
+  const auto tensor =
+      std::ranges::find(rooflines, "Tensor BF16", [](const Json& each) { return each["name"].get<std::string>(); });
   ASSERT_NE(tensor, rooflines.end()) << rooflines;
   EXPECT_NEAR(tensor->at("flops").get<double>() / (2.0 * 4096 * 4096 * 4096), 1, 0.01);
   EXPECT_NEAR(tensor->at("flops_per_second").get<double>() / tensor->at("peak").get<double>(), 0.8, 0.2);
@@ -197,8 +217,9 @@ TEST_F(Frameworks, EveryLaunchOfTheGpt2StepHasCounters) {
 
 TEST_F(Frameworks, RanksMergeAndThePlantedStragglerIsNamed) {
   const std::string job = " " + program("planted") + " 4000 && warpscope merge -o all run.*.wsrep && rm *.wsrep";
-  for (const std::string launcher : {"mpirun --allow-run-as-root --oversubscribe -np 2 warpscope --set quick -o 'run.%q{OMPI_COMM_WORLD_RANK}'",
-                                     "warpscope --set quick -o 'run.%q{RANK}' torchrun --nproc-per-node 2 --no-python"}) {
+  for (const std::string launcher :
+       {"mpirun --allow-run-as-root --oversubscribe -np 2 warpscope --set quick -o 'run.%q{OMPI_COMM_WORLD_RANK}'",
+        "warpscope --set quick -o 'run.%q{RANK}' torchrun --nproc-per-node 2 --no-python"}) {
     const Result result = shell(launcher + job);
     EXPECT_THAT(result.out, testing::ContainsRegex("Straggler: rank 1 .*floatLiterals")) << result;
   }

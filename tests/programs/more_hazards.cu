@@ -31,7 +31,9 @@ bool allEqual(const int* device, int wanted) {
 
 __device__ int threadIndex() { return blockIdx.x * blockDim.x + threadIdx.x; }
 __global__ void add(int* values, int amount) { values[threadIndex()] += amount; }
-void launchAdd(int* values, int amount, cudaStream_t stream = nullptr) { add<<<kCount / 256, 256, 0, stream>>>(values, amount); }
+void launchAdd(int* values, int amount, cudaStream_t stream = nullptr) {
+  add<<<kCount / 256, 256, 0, stream>>>(values, amount);
+}
 
 void pitched() {
   int* values;
@@ -103,7 +105,8 @@ void hostFunction() {
   int calls = 0;
   for (int i = 0; i < 3; ++i) {
     launchAdd(values, 1);
-    check(cudaLaunchHostFunc(nullptr, [](void* count) { ++*static_cast<int*>(count); }, &calls));
+    check(cudaLaunchHostFunc(
+        nullptr, [](void* count) { ++*static_cast<int*>(count); }, &calls));
   }
   finish(allEqual(values, 3) && calls == 3, 3);
 }
@@ -125,9 +128,10 @@ void deviceHeap() {
 void moduleUnload() {
   int* values = allocate<int>(kCount);
   for (const std::string operation : {"add", "mul.lo"}) {
-    const std::string ptx = ".version 7.0\n.target sm_75\n.address_size 64\n.entry twin(.param .u64 p) { .reg .u64 a; .reg .u32 v;"
-                            "ld.param.u64 a, [p]; mov.u32 v, %ctaid.x; mad.wide.u32 a, v, 4, a; ld.u32 v, [a];" +
-                            operation + ".u32 v, v, 5; st.u32 [a], v; }";
+    const std::string ptx =
+        ".version 7.0\n.target sm_75\n.address_size 64\n.entry twin(.param .u64 p) { .reg .u64 a; .reg .u32 v;"
+        "ld.param.u64 a, [p]; mov.u32 v, %ctaid.x; mad.wide.u32 a, v, 4, a; ld.u32 v, [a];" +
+        operation + ".u32 v, v, 5; st.u32 [a], v; }";
     CUmodule module;
     CUfunction function;
     void* arguments[] = {&values};
@@ -236,7 +240,8 @@ struct Peer {
 
   template <class T>
   T exchange(T value) const {
-    if (write(out, &value, sizeof value) != sizeof value || read(in, &value, sizeof value) != sizeof value) std::exit(2);
+    if (write(out, &value, sizeof value) != sizeof value || read(in, &value, sizeof value) != sizeof value)
+      std::exit(2);
     return value;
   }
   void end(bool right, int launches) const {
@@ -298,7 +303,8 @@ void ipcWait() {
 void server() {
   int* values = allocate<int>(kCount);
   int launches = 0;
-  for (const auto end = std::chrono::steady_clock::now() + std::chrono::seconds(argument); std::chrono::steady_clock::now() < end; ++launches) {
+  for (const auto end = std::chrono::steady_clock::now() + std::chrono::seconds(argument);
+       std::chrono::steady_clock::now() < end; ++launches) {
     launchAdd(values, 1);
     check(cudaDeviceSynchronize());
     std::this_thread::sleep_for(std::chrono::milliseconds(20));
@@ -348,7 +354,8 @@ void unkind() {
     longest = std::max<std::chrono::duration<double>>(longest, Clock::now() - before);
   }
   check(cudaProfilerStop());
-  std::printf("unkind: region %.3f s, longest pause %.3f s\n", std::chrono::duration<double>(Clock::now() - start).count(), longest.count());
+  std::printf("unkind: region %.3f s, longest pause %.3f s\n",
+              std::chrono::duration<double>(Clock::now() - start).count(), longest.count());
   finish(allEqual(values, launches), launches);
 }
 
@@ -362,12 +369,25 @@ void manyLaunches() {
 }
 
 int main(int argc, char** argv) {
-  const std::map<std::string, void (*)()> cases = {
-      {"pitched", pitched}, {"surface", surface}, {"constant-variable", constantVariable}, {"graph-update", graphUpdate},
-      {"host-function", hostFunction}, {"device-heap", deviceHeap}, {"module-unload", moduleUnload}, {"device-reset", deviceReset},
-      {"two-contexts", twoContexts}, {"dependent-launch", dependentLaunch}, {"stored-pointer", storedPointer},
-      {"loader-thread", loaderThread}, {"abrupt-exit", abruptExit}, {"host-barrier", hostBarrier}, {"ipc-wait", ipcWait},
-      {"server", server}, {"weights", weights}, {"unkind", unkind}, {"many-launches", manyLaunches}};
+  const std::map<std::string, void (*)()> cases = {{"pitched", pitched},
+                                                   {"surface", surface},
+                                                   {"constant-variable", constantVariable},
+                                                   {"graph-update", graphUpdate},
+                                                   {"host-function", hostFunction},
+                                                   {"device-heap", deviceHeap},
+                                                   {"module-unload", moduleUnload},
+                                                   {"device-reset", deviceReset},
+                                                   {"two-contexts", twoContexts},
+                                                   {"dependent-launch", dependentLaunch},
+                                                   {"stored-pointer", storedPointer},
+                                                   {"loader-thread", loaderThread},
+                                                   {"abrupt-exit", abruptExit},
+                                                   {"host-barrier", hostBarrier},
+                                                   {"ipc-wait", ipcWait},
+                                                   {"server", server},
+                                                   {"weights", weights},
+                                                   {"unkind", unkind},
+                                                   {"many-launches", manyLaunches}};
   caseName = argc > 1 ? argv[1] : "";
   argument = argc > 2 ? std::atoi(argv[2]) : 0;
   if (cases.count(caseName) == 0) {

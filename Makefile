@@ -1,0 +1,73 @@
+# The commands that README.md names. CMake does the building.
+BUILD := build/release
+JOBS ?= $(shell nproc)
+BUILD_PACKAGES := g++ cmake ninja-build boost libfmt-dev nlohmann-json3-dev libtomlplusplus-dev libsqlite3-dev libzstd-dev
+TEST_PACKAGES := libgtest-dev libgmock-dev librapidcheck-dev sqlite3 locales
+BROWSER_PACKAGES := sqlite3 $(if $(shell command -v npm),,npm) $(if $(shell command -v chromium),,chromium)
+
+# $(call configure,FOLDER,FLAGS)
+configure = cmake -S . -B $(1) -G Ninja --log-level=WARNING $(2) $(CMAKE_FLAGS)
+
+.PHONY: all demo test test-browser test-sanitized fuzz lint bench dist package with-tests node-packages
+
+all:
+	@scripts/install-packages $(BUILD_PACKAGES)
+	$(call configure,$(BUILD))
+	cmake --build $(BUILD) -j $(JOBS) --target warpscope generated_man generated_bash generated_zsh
+
+with-tests:
+	@scripts/install-packages $(BUILD_PACKAGES) $(TEST_PACKAGES)
+	$(call configure,$(BUILD),-DWARPSCOPE_TESTS=ON)
+	cmake --build $(BUILD) -j $(JOBS)
+
+demo: all
+	@if $(BUILD)/bin/warpscope doctor | grep -q '^ok *Driver'; then \
+	  cmake --build $(BUILD) --target program_transpose && \
+	  $(BUILD)/bin/warpscope --set basic --section SourceCounters $(BUILD)/programs/transpose; \
+	else \
+	  $(BUILD)/bin/warpscope -i examples/transpose.wsrep && \
+	  echo "There is no GPU here, so this is a report that was recorded from examples/transpose.cu."; \
+	fi
+
+test: with-tests
+	ctest --test-dir $(BUILD) -j $(JOBS) --output-on-failure
+
+node-packages:
+	@scripts/install-packages $(BROWSER_PACKAGES)
+	npm ci --silent
+
+test-browser: all node-packages
+	npm test
+
+test-sanitized:
+	@scripts/install-packages $(BUILD_PACKAGES) $(TEST_PACKAGES)
+	$(call configure,build/sanitized,-DWARPSCOPE_TESTS=ON -DWARPSCOPE_SANITIZE=ON -DCMAKE_BUILD_TYPE=None)
+	cmake --build build/sanitized -j $(JOBS) --target unit_tests
+	ctest --test-dir build/sanitized -j $(JOBS) --output-on-failure -L unit
+
+FUZZ_FLAGS ?= -runs=5000 -seed=1
+fuzz: with-tests
+	@scripts/install-packages clang libclang-rt-dev
+	$(call configure,build/fuzz,-DCMAKE_CXX_COMPILER=clang++ -DWARPSCOPE_FUZZ=ON -DWARPSCOPE_SANITIZE=ON -DCMAKE_BUILD_TYPE=None)
+	cmake --build build/fuzz -j $(JOBS) --target fuzz_readers
+	scripts/fuzz $(FUZZ_FLAGS)
+
+lint: with-tests node-packages
+	@scripts/install-packages clang-format clang-tidy shellcheck mypy python3-flake8
+	git ls-files '*.cpp' '*.h' '*.cu' | xargs clang-format --dry-run -Werror
+	shellcheck .ci/run scripts/*
+	/usr/bin/python3 -m flake8 --max-line-length 120 bench tests
+	/usr/bin/mypy --strict --cache-dir build/mypy bench
+	npm run --silent lint
+	git ls-files '*.cpp' | xargs -P $(JOBS) -n 1 clang-tidy -p $(BUILD) --quiet
+
+bench: with-tests node-packages
+	python3 -u bench/run.py $(BUILD) $(PARTS)
+
+dist: all
+	rm -rf dist
+	cmake --install $(BUILD) --prefix dist --strip
+
+package: all
+	@scripts/install-packages dpkg-dev file
+	cpack --config $(BUILD)/CPackConfig.cmake -B build/packages

@@ -1,0 +1,90 @@
+// libFuzzer over every reader that we wrote. FUZZ_READER names one. A reader may refuse its input only with Error.
+#include <unistd.h>
+
+#include <sstream>
+
+#include "analysis/groups.h"
+#include "cli/assembler.h"
+#include "output/csv.h"
+#include "output/exports.h"
+#include "output/json.h"
+#include "output/summaries.h"
+#include "report/report.h"
+#include "select/selector.h"
+#include "spool/spool.h"
+#include "symbols/listing.h"
+
+namespace warpscope {
+namespace {
+
+std::string as_file(std::string_view input) {
+  std::string path = "input." + std::to_string(getpid());
+  write_file(path, input);
+  return path;
+}
+
+void read_spool(std::string_view input) {
+  cli::Assembler assembler(Plan{.metrics = {.pc_samples = true}});
+  spool::FrameReader(as_file(input)).read_new([&](std::string_view frame) {
+    assembler.add(spool::decode_record(frame));
+  });
+  Profile().append(assembler.take(true));
+}
+
+void read_cubin(std::string_view input) {
+  const Bytes image(input.begin(), input.end());
+  const Cubin cubin(image);
+  std::set<std::string> names;
+  for (const auto& [name, imports] : cubin.imports()) names.insert(address_in_section(cubin, {name, 0}).function);
+  std::ranges::copy(cubin.variables(), std::inserter(names, names.end()));
+  read_functions(cubin, names, {});
+}
+
+void read_filters(std::string_view input) {
+  const std::string text(input.substr(std::min<std::size_t>(1, input.size())));
+  Selector selector(input.starts_with('n') ? LaunchFilters{.nvtx_include = {text}} : LaunchFilters{.kernel_id = text});
+  selector.select("_Z6kernelIiEvPT_", {}, {.nvtx = {{"", "span", false}, {"lib", "outer"}, {"", "inner"}}});
+}
+
+void read_section(std::string_view input) {
+  const auto lookup = [](const std::string& name) { return std::optional(static_cast<double>(name.size() % 3)); };
+  if (input.starts_with('=')) return void(Formula(input.substr(1)).evaluate(lookup));
+  request_for({parse_section(input, "input")}, {});
+}
+
+void read_report(std::string_view input) {
+  const Profile profile = report::read(as_file(input));
+  const Analyzer analyzer(profile, {sections_of(profile.settings), profile.settings.typed_metrics});
+  const std::vector<Group> groups = group_launches(profile, GroupBy::kKernel);
+  std::vector<const Launch*> launches;
+  for (const Launch& launch : profile.launches) launches.push_back(&launch);
+  std::ostringstream out;
+  for (const output::Page page : {output::Page::kDetails, output::Page::kSource})
+    output::print_launches(out, analyzer, launches, page, {});
+  output::write_csv(out, analyzer, output::Page::kRaw, {});
+  output::write_json(out, analyzer, groups);
+  output::write_html(out, analyzer);
+  output::write_trace(out, profile);
+  output::print_survey(out, profile, groups, false);
+}
+
+}  // namespace
+}  // namespace warpscope
+
+// NOLINTNEXTLINE(readability-identifier-naming): libFuzzer looks it up by name.
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
+  using namespace warpscope;
+  static const std::map<std::string, void (*)(std::string_view)> kReaders = {
+      {"spool", read_spool},
+      {"cubin", read_cubin},
+      {"listing", [](std::string_view input) { parse_listing(input); }},
+      {"filters", read_filters},
+      {"section", read_section},
+      {"report", read_report}};
+  try {
+    kReaders.at(environment("FUZZ_READER"))({reinterpret_cast<const char*>(data), size});
+    return 0;
+  } catch (const Error&) {
+    return 0;
+  }
+}

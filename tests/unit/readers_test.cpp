@@ -1,0 +1,151 @@
+#include "analysis/sass.h"
+#include "replay/sample_cutter.h"
+#include "report/database.h"
+#include "report/report.h"
+#include "select/selector.h"
+#include "support.h"
+#include "symbols/listing.h"
+
+namespace warpscope::test {
+namespace {
+
+class Reports : public CommandTest {};
+
+TEST_F(Reports, FormatVersionOneOpensWhole) {
+  const Profile profile = report::read(fixture("format-1"));
+  ASSERT_THAT(profile.launches, SizeIs(12));
+  const Launch& launch = profile.launches[3];
+  EXPECT_EQ(profile.names_of(launch).templated, "transposeTiled<0>");
+  EXPECT_EQ(launch.shape.grid, (Dim3{256, 256, 1}));
+  EXPECT_EQ(launch.values.at(profile.find_metric("smsp__inst_executed.sum").value_or(0)), 21'495'808);
+  EXPECT_THAT(launch.repeats_ns, SizeIs(3));
+  EXPECT_THAT(launch.series, SizeIs(5));
+  EXPECT_EQ(profile.gpus.at(0).info.chip, "GH100");
+  const Json shown = warpscope({"-i", fixture("format-1"), "--json"}).json()["launches"][3];
+  EXPECT_EQ(shown["findings"][0]["line"], 61);
+  EXPECT_THAT(shown["hot_instructions"][0]["sass"], testing::StartsWith("LDS"));
+  EXPECT_THAT(warpscope({"-i", fixture("format-1"), "--page", "source"}).out,
+              HasSubstr("tile[threadIdx.x][threadIdx.y + j]"));
+}
+
+TEST_F(Reports, ACopyShowsTheSameAndIsQueriedWithSql) {
+  for (const char* name : {"zoo-survey", "zoo-full"}) {
+    ASSERT_EQ(warpscope({"-i", fixture(name), "-f", "-o", "copy"}).status, 0);
+    EXPECT_TRUE(warpscope({"-i", "copy", "--json"}).out == warpscope({"-i", fixture(name), "--json"}).out);
+  }
+  EXPECT_EQ(
+      shell(
+          R"(sqlite3 copy.wsrep "SELECT value FROM launch_metrics WHERE launch = 0 AND metric = 'smsp__inst_executed.sum'")")
+          .out,
+      "31300\n");
+}
+
+TEST_F(Reports, DamageAndNewerFormatsAreNamed) {
+  for (const auto& [change, words] :
+       std::map<std::string, std::string>{{"PRAGMA user_version = 2", "format version 2"},
+                                          {"PRAGMA application_id = 1", "not a warpscope report"},
+                                          {"DELETE FROM kernels WHERE id = 3", "a kernel is missing"},
+                                          {"UPDATE launches SET metric_values = '[1,x]'", "not a list of numbers"},
+                                          {"UPDATE launches SET nvtx = printf('%.100000c', '[')", "nested too deeply"},
+                                          {"DROP TABLE events; CREATE VIEW events AS WITH RECURSIVE r AS (SELECT 1 "
+                                           "UNION ALL SELECT 1 FROM r) SELECT * FROM r",
+                                           "damaged"}}) {
+    write("r.wsrep", read_file(fixture("zoo-basic")));
+    report::Database(path("r.wsrep"), report::Database::Access::kWrite).execute(change);
+    EXPECT_THAT(warpscope({"-i", "r"}).err, HasSubstr(words));
+  }
+}
+
+class Cubins : public CommandTest {
+ protected:
+  const Cubin& compile(const std::string& flags) {
+    write("k.cu", R"(#include <cstdio>
+__device__ int counter;
+__device__ float fetch(const float* in) { return in[threadIdx.x]; }
+extern "C" __global__ void plain(const float* in, float* out) {
+  const float loaded = fetch(in);
+  out[threadIdx.x] = loaded + counter;
+}
+extern "C" __global__ void talks() { printf("%p", malloc(4)); }
+)");
+    const Result result = shell(WARPSCOPE_NVCC " -cubin k.cu " + flags);
+    EXPECT_EQ(result.status, 0) << result;
+    const std::string image = read_file(path("k.cubin"));
+    image_.assign(image.begin(), image.end());
+    return cubin_.emplace(image_);
+  }
+
+  Bytes image_;
+  std::optional<Cubin> cubin_;
+};
+
+TEST_F(Cubins, GiveVariablesImportsAndTheKindOfBuild) {
+  const Cubin& cubin = compile("-arch=sm_90");
+  EXPECT_THAT(cubin.variables(), Contains("counter"));
+  EXPECT_TRUE(cubin.imports().at("talks").prints && cubin.imports().at("talks").uses_heap);
+  EXPECT_FALSE(cubin.imports().at("plain").prints || cubin.imports().at("plain").uses_heap);
+  EXPECT_THAT(read_functions(cubin, {"plain"}, {}).at("plain").at(0).lines, IsEmpty());
+  EXPECT_FALSE(compile("-arch=sm_90 -lineinfo").is_debug_build());
+  EXPECT_TRUE(compile("-arch=sm_90 -G").is_debug_build());
+}
+
+TEST_F(Cubins, OnEveryFamilyALoadHasItsInlineChainAndItsUseWaitsForIt) {
+  for (const std::string family : {"75", "80", "89", "90", "100", "120"}) {
+    const std::vector<Instruction> code =
+        read_functions(compile("-lineinfo -arch=sm_" + family), {"plain"}, {}).at("plain");
+    unsigned set_by_load = 0;
+    unsigned awaited_by_use = 0;
+    for (const Instruction& instruction : code) {
+      if (instruction.lines.size() == 2 && instruction.lines[0].line == 3 && instruction.lines[1].line == 5)
+        set_by_load = std::max(sass::scoreboards(instruction).sets, set_by_load);
+      if (!instruction.lines.empty() && instruction.lines[0].line == 6)
+        awaited_by_use |= sass::scoreboards(instruction).waits;
+    }
+    EXPECT_NE(set_by_load & awaited_by_use, 0U) << family;
+  }
+}
+
+TEST(Listing, GivesBranchesTheirOffsets) {
+  const Listing listing = parse_listing(".text.k:\n  /*0000*/  NOP ;\n.L_x_0:\n  /*0010*/  @P0 BRA `(.L_x_0) ;\n");
+  EXPECT_EQ(listing.at("k").at(16), "@P0 BRA 0x10");
+}
+
+TEST(KernelNames, ComeInEachBase) {
+  const KernelNames names("_ZN2at6native6kernelILi4EEEvPKfPf");
+  EXPECT_THAT((Words{names.function, names.templated, names.demangled}),
+              ElementsAre("kernel", "kernel<4>", "void at::native::kernel<4>(const float *, float *)"));
+  EXPECT_EQ(KernelNames("f").demangled, "f");
+}
+
+TEST(NvtxFilters, TellTheKindsOfRangeApart) {
+  const NvtxStack stack = {{"", "span", false}, {"", "outer"}, {"lib", "inner"}};
+  for (const char* text : {"span", "outer/", "inner]", "outer/inner/", "regex:in.*/", "lib@inner/"})
+    EXPECT_TRUE(NvtxFilter(text, "-").matches(stack)) << text;
+  for (const char* text : {"span/", "outer", "outer]", "inner/outer/", "regex:nner/", "other@inner/"})
+    EXPECT_FALSE(NvtxFilter(text, "-").matches(stack)) << text;
+}
+
+TEST(Selector, KernelIdCountsAKernelsOwnLaunchesOnAStream) {
+  Selector selector({.kernel_id = ":7:regex:^a:2"});
+  std::string chosen;
+  for (const char* kernel : {"ab", "b", "ab", "b", "ab"})
+    chosen += selector.select(kernel, {}, {.stream = 7}) ? "y" : "n";
+  EXPECT_EQ(chosen, "nnynn");
+}
+
+TEST(SampleCutter, SharesASampleAmongTheWorkInItAndMarksShortKernels) {
+  SampleCutter cutter({true});
+  for (std::uint64_t start = 0; start < 2000; start += 100) cutter.add_sample({start, start + 100, {10}});
+  cutter.add_work({0, 1550}, 0);
+  cutter.add_work({1550, 1600}, 1);
+  cutter.add_work({1950, 2500}, 2);
+  const std::vector<Record> records = cutter.cut(UINT64_MAX);
+  ASSERT_THAT(records, SizeIs(3));
+  EXPECT_THAT(std::get<record::Values>(records[0]).values, ElementsAre(155));
+  EXPECT_FALSE(std::get<record::Values>(records[0]).estimated);
+  EXPECT_TRUE(std::get<record::Values>(records[1]).estimated);
+  EXPECT_TRUE(std::holds_alternative<record::Missed>(records[2]));
+}
+
+}  // namespace
+}  // namespace warpscope::test
