@@ -23,7 +23,7 @@ with-tests:
 demo: all
 	@if $(BUILD)/bin/warpscope doctor | grep -q '^ok *Driver'; then \
 	  cmake --build $(BUILD) --target program_transpose && \
-	  $(BUILD)/bin/warpscope --set basic --section SourceCounters $(BUILD)/programs/transpose; \
+	  $(BUILD)/bin/warpscope --set detailed $(BUILD)/programs/transpose; \
 	else \
 	  $(BUILD)/bin/warpscope -i examples/transpose.wsrep && \
 	  echo "There is no GPU here, so this is a report that was recorded from examples/transpose.cu."; \

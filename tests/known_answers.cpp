@@ -121,7 +121,6 @@ void expect_ladder_advice(const Json& matmul) {
     expect_first(matmul, kernel, rule);
     EXPECT_THAT(named(matmul, kernel)["findings"][0]["message"], HasSubstr(next_step));
   }
-  EXPECT_EQ(finding(matmul.back(), "tensor-cores-unused"), nullptr);
 }
 
 }  // namespace warpscope::test

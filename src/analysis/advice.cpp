@@ -23,8 +23,11 @@ std::string rate_against_peak(const Evidence& evidence, std::string_view headlin
   };
   if (const std::optional<Bandwidth> dram = dram_bandwidth(evidence.view))
     offer(dram->bytes_per_second, dram->peak, "B/s", "DRAM");
-  for (const Roofline& roofline : evidence.rooflines)
-    offer(roofline.flops_per_second, roofline.peak, "FLOP/s", roofline.name);
+  for (const Roofline& roofline : evidence.rooflines) {
+    // A trace of arithmetic, such as constants moved by FP16 instructions, says nothing of a kernel.
+    if (roofline.flops_per_second >= roofline.peak / 200)
+      offer(roofline.flops_per_second, roofline.peak, "FLOP/s", roofline.name);
+  }
 
   const Unit unit = evidence.load.busiest();
   if (unit == Unit::kDram || evidence.load[unit] < std::max(best + 0.1, kBusy / 2)) return words;
@@ -37,7 +40,8 @@ std::string verdict_of(const Evidence& evidence, const std::vector<Finding>& fin
   const bool has_lead = !findings.empty() && findings.front().rank < Rank::kMinor;
   const std::string rate = rate_against_peak(evidence, has_lead ? findings.front().headline : "");
   if (!has_lead && rate.empty()) return missing.empty() ? "" : "Not measured";
-  std::string verdict = has_lead ? findings.front().headline : "Nothing stands out";
+  std::string verdict = evidence.load.complete() ? "Nothing stands out" : "Too few counters to judge";
+  if (has_lead) verdict = findings.front().headline;
   if (const std::optional<SourceLine> line = has_lead ? findings.front().line : std::nullopt) {
     verdict += fmt::format(" ({}:{})", file_name_of(*line), line->line);
   }

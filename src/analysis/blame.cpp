@@ -1,6 +1,7 @@
 #include "analysis/blame.h"
 
 #include <algorithm>
+#include <cmath>
 #include <set>
 
 #include "analysis/sass.h"
@@ -76,7 +77,7 @@ bool apportion(std::span<InstructionProfile> function, const Distances& producer
   }
   for (std::size_t left = weights.size(); const auto& [at, weight] : weights) {
     const double exact = static_cast<double>(samples) * std::clamp(weight / left_weight, 0.0, 0.999999);
-    const std::uint64_t part = --left == 0 ? samples : std::min(samples, static_cast<std::uint64_t>(exact + 0.5));
+    const std::uint64_t part = --left == 0 ? samples : std::min(samples, static_cast<std::uint64_t>(std::round(exact)));
     charge(function[at], reason, part);
     function[at].blame_inferred |= weights.size() > 1 && part > 0;
     samples -= part;

@@ -59,7 +59,7 @@ class SectionReader {
     return *table.get(key);
   }
   const toml::table& as_table(const toml::node& node) const {
-    if (!node.is_table()) fail(node.source(), "this must be a table, as in { label = \"...\", value = \"...\" }");
+    if (!node.is_table()) fail(node.source(), R"(this must be a table, as in { label = "...", value = "..." })");
     return *node.as_table();
   }
   const toml::array& list(const toml::node* node) const {

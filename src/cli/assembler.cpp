@@ -147,9 +147,8 @@ void Assembler::add_series(record::Series series) {
 }
 
 void Assembler::add_event(TimelineEvent event) {
-  // An NVTX range belongs to no GPU, and goes with the process's first.
-  const bool is_range = event.kind == EventKind::kNvtx && uses_gpu();
-  std::vector<TimelineEvent>& events = profile_.gpus[is_range ? 0 : gpu_of(event.device)].events;
+  std::vector<TimelineEvent>& events =
+      event.kind == EventKind::kNvtx ? ranges_ : profile_.gpus[gpu_of(event.device)].events;
   if (events.size() < kMostSurveyRows && folded_.empty()) return events.push_back(std::move(event));
   ++profile_.lost["copies and NVTX ranges that have no place on the timeline"];
 }
@@ -221,6 +220,7 @@ std::optional<Assembler::Finished> Assembler::add(Record record) {
 Profile Assembler::take(bool keep_whole_program) {
   Profile taken = profile_;
   taken.processes = {process};
+  if (uses_gpu()) std::ranges::move(std::exchange(ranges_, {}), std::back_inserter(taken.gpus[0].events));
   for (Gpu& gpu : profile_.gpus) gpu = {gpu.process, std::move(gpu.info)};
   profile_.lost.clear();
   taken.launches.reserve(entries_.size() + folded_.size());

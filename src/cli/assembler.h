@@ -63,6 +63,7 @@ class Assembler {
   std::map<LaunchId, Entry> entries_;
   std::map<std::uint32_t, std::vector<std::uint32_t>> metric_places_;  // By GPU.
   std::map<std::string, Launch> folded_;
+  std::vector<TimelineEvent> ranges_;  // They belong to no GPU, and are filed with the process's first.
   std::map<ModuleId, Bytes> cubins_;
   std::uint64_t launched_ = 0;
   std::uint64_t settled_in_run_ = 0;

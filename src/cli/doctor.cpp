@@ -69,7 +69,7 @@ Profile profile_probe(const Arguments& arguments) {
   Console silent(probe);
   Profile profile;
   Supervisor(request_of(probe).plan, {.command = probe.operands()}, {}, silent, false)
-      .run([&](std::map<Variables, Profile> profiles, const std::filesystem::path&) {
+      .run([&](std::map<Variables, Profile>& profiles, const std::filesystem::path&) {
         profile = std::move(profiles.begin()->second);
       });
   return profile;

@@ -117,6 +117,7 @@ Profile load_report(const std::string& name, const Arguments& arguments, Console
   profile.launches = std::move(kept);
   if (all > 0 && profile.launches.empty()) {
     std::vector<record::Tally> tallies;
+    tallies.reserve(selectors.size());
     for (Selector& selector : selectors) tallies.push_back(selector.take_tally().value_or(record::Tally{}));
     console.warning(explain_empty_selection(tallies, filters));
   }

@@ -113,6 +113,7 @@ std::vector<Section> chosen_sections(const Arguments& arguments, const std::vect
       throw UsageError(
           "--section: Tile needs a newer CUDA toolkit than 13.0, which warpscope is built with. Leave it out");
     std::vector<std::string> identifiers;
+    identifiers.reserve(available.size());
     for (const Section& each : available) identifiers.push_back(each.identifier);
     throw UsageError(fmt::format("--section: no section matches '{}'. Did you mean {}? --list-sections names them all",
                                  entry, nearest_names(entry, identifiers, 1)[0]));

@@ -42,7 +42,7 @@ void check_metrics(const Request& request) {
   } catch (const Error&) {
     return;  // The program may bring its own CUPTI.
   }
-  std::ranges::stable_partition(chips, [](const std::string& chip) { return chip.starts_with("GH"); });
+  std::stable_partition(chips.begin(), chips.end(), [](const std::string& chip) { return chip.starts_with("GH"); });
   for (const std::string& chip : chips) {
     const cuda::MetricCatalog catalog(chip);
     for (const std::string& entry : typed) {
@@ -108,7 +108,7 @@ int survey_first(Plan plan, const Child::Setup& program, const Arguments& argume
   plan.metrics = {};
   plan.nvtx_marks_regions = false;
   return Supervisor(std::move(plan), program, schedule_of(arguments), console, false)
-      .run([&](std::map<Variables, Profile> profiles, const fs::path&) {
+      .run([&](std::map<Variables, Profile>& profiles, const fs::path&) {
         for (auto& [variables, profile] : profiles) survey.append(std::move(profile));
       });
 }
@@ -180,15 +180,15 @@ int run_program(const Arguments& arguments, Console& console) {
 
   bool delivered = false;
   const bool lists_launches = arguments.verb() == kProfile && !arguments.flag("csv");
-  const int status = Supervisor(request.plan, program, schedule, console, lists_launches)
-                         .run([&](std::map<Variables, Profile> profiles, const fs::path& scratch) {
-                           if (!std::exchange(delivered, true)) failed = false;
-                           for (auto& [variables, profile] : profiles) {
-                             profile.settings = request.settings;
-                             if (top) top->weigh(profile);
-                             failed |= !deliver(std::move(profile), variables, scratch, arguments, console, files);
-                           }
-                         });
+  Supervisor supervisor(request.plan, program, schedule, console, lists_launches);
+  const int status = supervisor.run([&](std::map<Variables, Profile>& profiles, const fs::path& scratch) {
+    if (!std::exchange(delivered, true)) failed = false;
+    for (auto& [variables, profile] : profiles) {
+      profile.settings = request.settings;
+      if (top) top->weigh(profile);
+      failed |= !deliver(std::move(profile), variables, scratch, arguments, console, files);
+    }
+  });
   if (!delivered && arguments.flag("json")) console.results() << R"({"version":1,"launches":[],"kernels":[]})" << '\n';
   return status == 0 && failed ? 1 : status;
 }

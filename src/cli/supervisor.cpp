@@ -52,8 +52,8 @@ Schedule schedule_of(const Arguments& arguments) {
 }
 
 std::filesystem::path collector_library() {
-  const std::filesystem::path library = std::filesystem::read_symlink("/proc/self/exe").parent_path().parent_path() /
-                                        "lib/warpscope/libwarpscope_inject.so";
+  std::filesystem::path library = std::filesystem::read_symlink("/proc/self/exe").parent_path().parent_path() /
+                                  "lib/warpscope/libwarpscope_inject.so";
   if (!exists(library))
     throw Error(library.string() + " is missing. Copy or install warpscope's bin and lib folders together");
   return library;
@@ -119,7 +119,7 @@ void Supervisor::switch_capture() {
 bool Supervisor::deliver_results(const Delivery& deliver) {
   std::map<Variables, Profile> profiles = intake_.take();
   if (profiles.empty()) return false;
-  deliver(std::move(profiles), temporary_.path());
+  deliver(profiles, temporary_.path());
   return true;
 }
 

@@ -22,8 +22,8 @@ std::filesystem::path collector_library();
 // Runs the program under the collector, as often as the mode needs.
 class Supervisor {
  public:
-  // Called with the results of each capture. It may work in the folder.
-  using Delivery = std::function<void(std::map<Variables, Profile>, const std::filesystem::path& scratch)>;
+  // Called with the results of each capture. It may take them apart, and work in the folder.
+  using Delivery = std::function<void(std::map<Variables, Profile>&, const std::filesystem::path& scratch)>;
 
   Supervisor(Plan plan, Child::Setup program, const Schedule& schedule, Console& console, bool lists_launches);
   Supervisor(const Supervisor&) = delete;

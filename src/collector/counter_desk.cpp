@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <sys/file.h>
 
+#include <algorithm>
 #include <cmath>
 
 #include "cuda/metric_selection.h"
@@ -63,11 +64,11 @@ const DeviceMetrics& CounterDesk::metrics_of(const cuda::CudaDevice& device) {
 bool CounterDesk::is_shared(const cuda::CudaDevice& device) const {
   const std::string prefix = "gpu-" + device.info().uuid + ".";
   std::error_code ignored;
-  for (const auto& entry : std::filesystem::directory_iterator(session_.folder.path(), ignored)) {
+  const std::filesystem::directory_iterator entries(session_.folder.path(), ignored);
+  return std::any_of(begin(entries), end(entries), [&](const auto& entry) {
     const std::string name = entry.path().filename();
-    if (name.starts_with(prefix) && name != prefix + session_.name) return true;
-  }
-  return false;
+    return name.starts_with(prefix) && name != prefix + session_.name;
+  });
 }
 
 void CounterDesk::take_turn(const cuda::CudaDevice& device, Duration limit) {

@@ -11,7 +11,7 @@ class CuptiInstruments final : public Instruments {
 
   void take_turn(Device& device) override;
   void measure(const Slice& slice) override;
-  void measure_range(Device& device, LaunchId row, const std::function<void()>& rewind,
+  void measure_range(Device& target, LaunchId row, const std::function<void()>& rewind,
                      const std::function<void()>& run) override;
   [[nodiscard]] bool holds_counters() const override { return desk_.holds_turn(); }
   void release_counters() noexcept override { desk_.release(); }

@@ -12,8 +12,9 @@ namespace warpscope::collector {
 // What the collector knows of the program, kept up to date by the handlers of its driver calls. Needs the gate's lock.
 class Session {
  public:
-  // `name` identifies this process in the run folder.
-  Session(const spool::RunFolder& folder, std::string name, Plan plan, RecordSink& sink, Tracer& tracer);
+  // `process_name` identifies this process in the run folder.
+  Session(const spool::RunFolder& run_folder, std::string process_name, Plan run_plan, RecordSink& records,
+          Tracer& tracer);
   Session(const Session&) = delete;
   Session& operator=(const Session&) = delete;
   ~Session();
@@ -31,7 +32,7 @@ class Session {
   // Profiler start and stop. They mark regions, unless NVTX ranges do.
   void profiler_started();
   void profiler_stopped();
-  void nvtx_changed(std::uint64_t token, bool opened, const std::string& name);
+  void nvtx_changed(std::uint64_t token, bool opened, const std::string& label);
 
   [[nodiscard]] Workshop workshop() { return {gate, idle, memory, journal, watchdog_, sink}; }
 

@@ -113,6 +113,7 @@ CallRule fill() {
 }  // namespace
 
 void add_work_calls(CallRules& rules) {
+// NOLINTNEXTLINE(bugprone-macro-parentheses): a template's name cannot have them.
 #define WARPSCOPE_RULE(function, maker) rules[#function] = maker<function##_params>()
   WARPSCOPE_RULE(cuMemcpyHtoD_v2, linear_copy);
   WARPSCOPE_RULE(cuMemcpyDtoH_v2, linear_copy);

@@ -17,7 +17,8 @@
 
 #define WARPSCOPE_CUPTI_FUNCTIONS(X)                                                                                   \
   X(cuptiActivityDisable)                                                                                              \
-  X(cuptiActivityEnable) X(cuptiActivityFlushAll) X(cuptiActivityGetNextRecord) X(cuptiActivityGetNumDroppedRecords)   \
+  X(cuptiActivityEnable)                                                                                               \
+  X(cuptiActivityFlushAll) X(cuptiActivityGetNextRecord) X(cuptiActivityGetNumDroppedRecords)                          \
       X(cuptiActivityRegisterCallbacks) X(cuptiDeviceGetChipName) X(cuptiEnableCallback) X(cuptiEnableDomain)          \
           X(cuptiGetCallbackName) X(cuptiGetContextId) X(cuptiGetCubinCrc) X(cuptiGetGraphNodeId) X(cuptiGetLastError) \
               X(cuptiGetResultString) X(cuptiGetStreamIdEx) X(cuptiGetTimestamp) X(cuptiGetVersion)                    \

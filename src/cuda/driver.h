@@ -10,11 +10,12 @@
 // cuda.h turns many of these names into versioned ones, here and at each use alike.
 #define WARPSCOPE_DRIVER_FUNCTIONS(X)                                                                                  \
   X(cuArray3DGetDescriptor)                                                                                            \
-  X(cuCtxGetCurrent) X(cuCtxGetDevice) X(cuCtxPopCurrent) X(cuCtxPushCurrent) X(cuCtxRecordEvent) X(cuCtxSetCurrent)   \
-      X(cuCtxSynchronize) X(cuDeviceGetAttribute) X(cuDeviceGetCount) X(cuDeviceGetName) X(cuDeviceGetPCIBusId) X(     \
-          cuDeviceGetUuid) X(cuDevicePrimaryCtxRetain) X(cuDriverGetVersion) X(cuEventCreate) X(cuEventDestroy)        \
-          X(cuEventElapsedTime) X(cuEventQuery) X(cuEventRecord) X(cuFuncGetAttribute) X(cuFuncGetModule) X(           \
-              cuFuncGetName) X(cuFuncGetParamInfo) X(cuFuncLoad) X(cuFuncSetAttribute) X(cuGetErrorName)               \
+  X(cuCtxGetCurrent)                                                                                                   \
+  X(cuCtxGetDevice) X(cuCtxPopCurrent) X(cuCtxPushCurrent) X(cuCtxRecordEvent) X(cuCtxSetCurrent) X(cuCtxSynchronize)  \
+      X(cuDeviceGetAttribute) X(cuDeviceGetCount) X(cuDeviceGetName) X(cuDeviceGetPCIBusId) X(cuDeviceGetUuid) X(      \
+          cuDevicePrimaryCtxRetain) X(cuDriverGetVersion) X(cuEventCreate) X(cuEventDestroy) X(cuEventElapsedTime)     \
+          X(cuEventQuery) X(cuEventRecord) X(cuFuncGetAttribute) X(cuFuncGetModule) X(cuFuncGetName) X(                \
+              cuFuncGetParamInfo) X(cuFuncLoad) X(cuFuncSetAttribute) X(cuGetErrorName)                                \
               X(cuGraphChildGraphNodeGetGraph) X(cuGraphGetEdges) X(cuGraphGetNodes) X(cuGraphKernelNodeGetAttribute)  \
                   X(cuGraphKernelNodeGetParams) X(cuGraphMemAllocNodeGetParams) X(cuGraphMemcpyNodeGetParams)          \
                       X(cuGraphMemsetNodeGetParams) X(cuGraphNodeGetType) X(cuInit) X(cuKernelGetAttribute)            \
@@ -32,6 +33,7 @@
                                                                       X(cuStreamIsCapturing) X(cuStreamQuery)          \
                                                                           X(cuStreamSynchronize) X(cuStreamWaitEvent)
 
+// NOLINTNEXTLINE(bugprone-macro-parentheses): it declares a member.
 #define WARPSCOPE_DECLARE_FUNCTION(name) decltype(&::name) name;
 
 namespace warpscope::cuda {

@@ -57,7 +57,7 @@ std::string nearest_metric(const MetricCatalog& catalog, const std::string& entr
   const std::string name = entry.substr(entry.find(':') + 1);
   std::vector<std::string> bases;
   for (BaseMetric& base : catalog.base_metrics()) bases.push_back(std::move(base.name));
-  const std::string base = nearest_names(name.substr(0, name.find('.')), bases, 1).at(0);
+  std::string base = nearest_names(name.substr(0, name.find('.')), bases, 1).at(0);
   if (name.find('.') == std::string::npos) return base;
   return base + nearest_names(name.substr(name.find('.')), catalog.suffixes(base), 1).at(0);
 }

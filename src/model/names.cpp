@@ -96,7 +96,8 @@ const std::string& KernelNames::in(NameBase base) const {
 
 bool is_collective(std::string_view kernel) {
   constexpr std::string_view kSigns[] = {"ncclDevKernel", "ncclKernel", "ncclSym", "nvshmem", "mscclKernel"};
-  return std::ranges::any_of(kSigns, [&](std::string_view sign) { return kernel.find(sign) != kernel.npos; });
+  return std::ranges::any_of(kSigns,
+                             [&](std::string_view sign) { return kernel.find(sign) != std::string_view::npos; });
 }
 
 std::vector<std::string> nearest_names(std::string_view name, std::span<const std::string> candidates,

@@ -190,7 +190,7 @@ void write_html(std::ostream& out, const Analyzer& analyzer) {
                                {"share", group.share},
                                {"total_ns", group.total_ns},
                                {"count", group.samples > 0 ? group.samples : group.count},
-                               {"busiest", load.highest() > 0 ? Json(load.highest()) : Json()},
+                               {"busiest", load.complete() ? Json(load.highest()) : Json()},
                                {"verdict", analysis.advice.verdict},
                                {"finding", analysis.advice.findings.empty() ? "" : analysis.advice.findings[0].rule},
                                {"detail", std::move(detail)}});

@@ -95,10 +95,10 @@ void write_folded(std::ostream& out, const Profile& profile) {
     const SourceProfile source = source_profile_of(profile, launch).value_or(SourceProfile{});
     for (const InstructionProfile& each : source.instructions) {
       if (each.samples == 0) continue;
-      std::string stack = frame(profile.names_of(launch).templated);
-      for (auto line = each.code.lines.rbegin(); line != each.code.lines.rend(); ++line) {
-        stack += fmt::format(";{}:{}", frame(file_name_of(*line)), line->line);
-      }
+      std::string stack;
+      for (const SourceLine& line : each.code.lines)
+        stack.insert(0, fmt::format(";{}:{}", frame(file_name_of(line)), line.line));
+      stack.insert(0, frame(profile.names_of(launch).templated));
       for (const auto& [reason, count] : each.stalls) stacks[stack + ";" + frame(reason)] += count;
     }
   }

@@ -47,7 +47,9 @@ TEST_F(Measuring, BasicFindsWasteAndSaysHowToFindItsLine) {
 TEST_F(Measuring, PlantedFaultsAreFound) { expect_planted_findings(launches({"--set", "full", program("planted")})); }
 
 TEST_F(Measuring, EachRungOfTheLadderNamesTheNext) {
-  expect_ladder_advice(launches({"--set", "detailed", program("matmul")}));
+  const Json all = launches({"--set", "detailed", program("matmul")});
+  expect_ladder_advice(all);
+  EXPECT_EQ(finding(all.back(), "tensor-cores-unused"), nullptr);
 }
 
 TEST_F(Measuring, SamplesStayAttributedOverThreeWindows) {

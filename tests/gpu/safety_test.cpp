@@ -72,9 +72,11 @@ TEST_F(Safety, DevicePrintfAppearsOnce) {
 }
 
 TEST_F(Safety, KernelsThatWaitForEachOtherGetCountersAsARange) {
-  const Json ranges = launches({"--replay-mode", "app-range", "--set", "quick", program("hazards"), "mutual-wait"});
-  ASSERT_THAT(ranges, SizeIs(1));
-  EXPECT_GT(metric(ranges[0], "sm__inst_executed.sum"), 0);
+  for (const char* mode : {"range", "app-range"}) {
+    const Json ranges = launches({"--replay-mode", mode, "--set", "quick", program("hazards"), "mutual-wait"});
+    ASSERT_THAT(ranges, SizeIs(1));
+    EXPECT_GT(metric(ranges[0], "sm__inst_executed.sum"), 0) << mode;
+  }
 }
 
 TEST_F(Safety, ARangeHoldsTheInstructionsOfItsKernels) {
@@ -109,6 +111,22 @@ TEST_F(Safety, TheDeviceHeapGetsCountersByRunningAgain) {
   const Json all = launches({"--replay-mode", "application", "--set", "quick", program("more_hazards"), "device-heap"});
   EXPECT_THAT(all, SizeIs(3));
   EXPECT_EQ(count_unmeasured(all), 0);
+}
+
+TEST_F(Safety, OnlyTargetedProcessesAreProfiled) {
+  const std::string script = program("more_hazards") + " pitched; " + program("hazards") + " device-memory; true";
+  EXPECT_THAT(launches({"--section", "LaunchStats", "--target-processes-filter", "regex:^more", "sh", "-c", script}),
+              SizeIs(3));
+  EXPECT_THAT(launches({"--section", "LaunchStats", "--target-processes", "application-only", "sh", "-c", script}),
+              IsEmpty());
+}
+
+TEST_F(Safety, ADelayedSurveyEndsAfterItsDuration) {
+  const Result result = warpscope({"survey", "--json", "--delay", "1", "--duration", "2", "--kill", "yes",
+                                   program("more_hazards"), "server", "100"});
+  const Json all = result.json()["launches"];
+  EXPECT_THAT(all, Not(IsEmpty())) << result;
+  EXPECT_LT(count_unmeasured(all), std::ssize(all) / 2) << result;
 }
 
 TEST_F(Safety, KillEndsTheProgramOnceTheCountIsReached) {

@@ -2,7 +2,7 @@
 function barChart(shares) {
   const rows = [...shares].sort((one, other) => other[1] - one[1]);
   return html("div", { class: "bars" }, rows.flatMap(([name, share]) => [
-    html("span", {}, [name]), bar(share), html("span", { class: "number" }, [percent(share)]),
+    html("span", {}, [name.replace(/^the /, "")]), bar(share), html("span", { class: "number" }, [percent(share)]),
   ]));
 }
 
