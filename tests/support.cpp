@@ -53,7 +53,7 @@ std::ostream& operator<<(std::ostream& out, const Result& result) {
 Result CommandTest::shell(const std::string& command) const {
   const fs::path& root = folder_.path();
   for (const char* name : {"work", "tmp"}) create_directory(root / name);
-  const auto start = Clock::now();
+  if (!kCanLoadCupti) setenv("WARPSCOPE_CUPTI", "none", 1);
   const std::string line =
       "cd " + shell_line({root / "work"}) + " && " +
       shell_line({"env", "PATH=" + in_build("bin") + ":" + environment("PATH"), "TMPDIR=" + (root / "tmp").string(),
@@ -62,8 +62,7 @@ Result CommandTest::shell(const std::string& command) const {
                   "-c", command}) +
       " </dev/null >../out 2>../err";
   const int status = std::system(line.c_str());
-  return {WEXITSTATUS(status), read_file(root / "out"), read_file(root / "err"),
-          std::chrono::duration<double>(Clock::now() - start).count()};
+  return {WEXITSTATUS(status), read_file(root / "out"), read_file(root / "err")};
 }
 
 Result CommandTest::warpscope(const Words& arguments) const { return shell("warpscope " + shell_line(arguments)); }

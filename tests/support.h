@@ -27,7 +27,6 @@ struct Result {
   int status = 0;
   std::string out;
   std::string err;
-  double seconds = 0;
 
   [[nodiscard]] Json json() const;
   // The rows of CSV output, as scripts read them: by position, leaving out the lines that begin with "==".
@@ -50,9 +49,19 @@ class CommandTest : public testing::Test {
 
 bool has_gpu();
 
+// CUPTI loads its host library with RTLD_DEEPBIND, which AddressSanitizer refuses.
+#ifdef __SANITIZE_ADDRESS__
+constexpr bool kCanLoadCupti = false;
+#else
+constexpr bool kCanLoadCupti = true;
+#endif
+#define WARPSCOPE_NEEDS_CUPTI() \
+  if (!kCanLoadCupti) GTEST_SKIP() << "CUPTI does not run under AddressSanitizer"
+
 class GpuTest : public CommandTest {
  protected:
   void SetUp() override {
+    WARPSCOPE_NEEDS_CUPTI();
     if (!has_gpu()) GTEST_SKIP() << "there is no GPU";
   }
   // The launches of a run that must succeed.

@@ -1,5 +1,8 @@
 #include "analysis/sections.h"
 
+// toml++ 3.3 asserts on input such as "[=", just before it would report the error.
+#define TOML_ASSERT(condition) static_cast<void>(0)
+
 #include <fmt/core.h>
 #include <toml++/toml.h>
 

@@ -180,7 +180,7 @@ void Arguments::read_config(const std::string& path) {
   int number = 0;
   for (std::string line; std::getline(lines, line);) {
     const std::string origin = fmt::format("{}:{}", path, ++number);
-    boost::replace_all(line, "\u00A0", " ");
+    line.erase(std::min({line.size(), line.find(" #"), line.find(" ;"), line.find("\t#"), line.find("\t;")}));
     boost::trim(line);
     if (line.empty() || line[0] == ';' || line[0] == '#') continue;
     if (line[0] == '[' && line.find(']') != std::string::npos) {

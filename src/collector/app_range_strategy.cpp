@@ -62,7 +62,7 @@ void AppRangeStrategy::end_range() {
     const Watchdog::Watch watch(session_.workshop().watchdog, "the work of a range", std::chrono::minutes(10));
     pass->finish();
   } catch (const Error& error) {
-    session_.journal.explain(error);
+    pass->miss(session_.journal.explain(error));
   }
   desk_.release();
 }

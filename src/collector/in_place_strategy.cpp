@@ -200,7 +200,7 @@ void InPlaceStrategy::finish_pass() {
   try {
     if (pass) pass->finish();
   } catch (const Error& error) {
-    session_.journal.explain(error);
+    pass->miss(session_.journal.explain(error));
   }
 }
 

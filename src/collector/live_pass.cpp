@@ -54,6 +54,11 @@ void LivePass::add(const PassLedger::Key& key, const PassLedger::Entry& entry) {
   members_.emplace_back(key, entry).second.range = next_range_++;
 }
 
+void LivePass::miss(const std::string& reason) const {
+  for (const auto& [key, entry] : members_)
+    session_.sink.emit(record::Missed{entry.row.value_or(0), record::Data::kCounters, reason});
+}
+
 void LivePass::finish() {
   if (members_.empty()) return;
   const cuda::ContextScope scope(device_.handle());

@@ -24,6 +24,8 @@ class LivePass {
   void add(const PassLedger::Key& key, const PassLedger::Entry& entry);
   // Stops the pass, updates the ledger, and spools every value that is complete.
   void finish();
+  // Gives its launches the reason that `finish` failed.
+  void miss(const std::string& reason) const;
 
  private:
   void pad_to(std::uint32_t range);

@@ -9,7 +9,7 @@ namespace warpscope::collector {
 namespace {
 
 constexpr std::uint64_t kFirstIntervalNs = 10'000;
-constexpr std::uint64_t kLongestBacklog = cuda::PmSampler::kMostSamples / 4;
+constexpr std::uint64_t kLongestBacklog = 10'000;
 // The trace is read ten times a second, so work that ended this long ago has been heard of.
 constexpr std::uint64_t kTraceDelayNs = 500'000'000;
 constexpr std::uint64_t kTrackStepNs = 100'000;
@@ -55,6 +55,8 @@ SurveySampler::SurveySampler(const DeviceInfo& device, const std::string& chip, 
   sink.emit(table);
   sampler_.set_interval(interval_ns_);
   sampler_.start();
+  // The first sample is discarded, and the first launch must not fall in it.
+  std::this_thread::sleep_for(std::chrono::milliseconds(1));
   decoded_until_ns_ = cuda::trace_clock_ns();
   thread_ = start_quiet_thread([this](const std::stop_token& stop) { run(stop); });
 }
@@ -65,13 +67,8 @@ void SurveySampler::add_work(const Timing& timing, std::optional<LaunchId> row) 
 }
 
 void SurveySampler::read_batch() {
-  const auto start = Clock::now();
   cuda::PmSampler::Batch batch = sampler_.read([](const cuda::PmSample&) { return true; });
   if (batch.samples.empty()) return;
-  if (batch.samples.size() > kLongestBacklog / 8) {
-    cost_per_sample_ns_ =
-        static_cast<double>(Duration(Clock::now() - start).count()) / static_cast<double>(batch.samples.size());
-  }
   sink_.emit(record::Series{std::nullopt, ordinal_, tracks_of(config_, batch.samples)});
 
   const std::lock_guard lock(mutex_);
@@ -89,9 +86,11 @@ void SurveySampler::read_batch() {
 // The interval can change only while the sampler is stopped and empty, so each widening leaves a gap.
 void SurveySampler::widen_interval() {
   sampler_.stop();
+  const auto start = Clock::now();
+  const std::uint64_t samples = sampler_.backlog();
   read_batch();
-  interval_ns_ =
-      std::max(2 * interval_ns_, round_up(static_cast<std::uint64_t>(2 * cost_per_sample_ns_), kFirstIntervalNs));
+  const std::uint64_t cost_per_sample_ns = static_cast<std::uint64_t>(Duration(Clock::now() - start).count()) / samples;
+  interval_ns_ = std::max(2 * interval_ns_, round_up(2 * cost_per_sample_ns, kFirstIntervalNs));
   sampler_.set_interval(interval_ns_);
   sampler_.start();
 }
@@ -109,7 +108,12 @@ void SurveySampler::run(const std::stop_token& stop) {
     while (!stop.stop_requested()) {
       std::this_thread::sleep_for(std::chrono::milliseconds(10));
       if (stop.stop_requested()) break;
-      sampler_.backlog() > kLongestBacklog ? widen_interval() : read_batch();
+      // A sample takes five of the first intervals to read. Reading those as they come would only add to the backlog.
+      if (sampler_.backlog() > kLongestBacklog) {
+        widen_interval();
+      } else if (interval_ns_ > kFirstIntervalNs) {
+        read_batch();
+      }
       cut(std::min(decoded_until_ns_, cuda::trace_clock_ns() - kTraceDelayNs));
     }
     sampler_.stop();

@@ -32,7 +32,6 @@ class SurveySampler {
   std::uint64_t decoded_until_ns_ = 0;
   bool sampled_any_ = false;
   std::atomic<bool> failed_ = false;
-  double cost_per_sample_ns_ = 0;
   std::mutex mutex_;  // For the cutter.
   SampleCutter cutter_;
   std::jthread thread_;

@@ -16,8 +16,8 @@ class DeafAfterTracing final : public Error {
  public:
   DeafAfterTracing()
       : Error("CUPTI " + describe_cupti_version(cupti().version) +
-              " is not supported in this mode, because it gives no counters for kernels once they have been traced. "
-              "Use --replay-mode application, or set WARPSCOPE_CUPTI to the libcupti.so.13 of CUDA 13.0") {}
+              " is not supported for counters of single kernels: it gives none. Set WARPSCOPE_CUPTI to the "
+              "libcupti.so.13 of CUDA 13.0") {}
   [[nodiscard]] bool is_permanent() const override { return true; }
 };
 

@@ -94,6 +94,7 @@ std::string read_text_file(const std::filesystem::path& path, std::uint64_t most
     text = boost::locale::conv::utf_to_utf<char>(wide);
   }
   if (text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);
+  boost::replace_all(text, "\u00A0", " ");
   boost::replace_all(text, "\r\n", "\n");
   std::ranges::replace(text, '\r', '\n');
   return text;

@@ -122,7 +122,7 @@ TEST_F(Safety, OnlyTargetedProcessesAreProfiled) {
 }
 
 TEST_F(Safety, ADelayedSurveyEndsAfterItsDuration) {
-  const Result result = warpscope({"survey", "--json", "--delay", "1", "--duration", "2", "--kill", "yes",
+  const Result result = warpscope({"survey", "--json", "--delay", "1", "--duration", "3", "--kill", "yes",
                                    program("more_hazards"), "server", "100"});
   const Json all = result.json()["launches"];
   EXPECT_THAT(all, Not(IsEmpty())) << result;

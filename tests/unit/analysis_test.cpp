@@ -148,6 +148,7 @@ TEST(Rules, NoneFiresOnAMissingValue) {
 }
 
 TEST(Sections, ResolveOnEveryChipOrDeclareWhatIsAbsent) {
+  WARPSCOPE_NEEDS_CUPTI();
   const std::vector<std::string> chips = cuda::MetricCatalog::chips();
   EXPECT_THAT(chips, testing::IsSupersetOf({"TU102", "GA100", "AD102", "GH100", "GB100", "GB202"}));
   for (const std::string& chip : chips) {
@@ -175,10 +176,13 @@ std::size_t passes_of(const std::string& set, const std::string& chip) {
 }
 
 TEST(Sections, QuickTakesOnePassFromAmpereOnAndBasicNineOnHopper) {
+  WARPSCOPE_NEEDS_CUPTI();
   for (const std::string& chip : cuda::MetricCatalog::chips())
     EXPECT_EQ(passes_of("quick", chip), chip.starts_with("TU") ? 2U : 1U) << chip;
   EXPECT_EQ(passes_of("basic", "GH100"), 9U);
 }
+
+TEST(Sections, ABrokenHeaderIsAnErrorAndNoCrash) { EXPECT_THROW(parse_section("[=", "file"), UsageError); }
 
 TEST(Formula, FollowsPrecedenceAndHasNoValueWithoutItsMetrics) {
   const auto value = [](const char* text) {

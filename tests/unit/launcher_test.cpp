@@ -236,7 +236,7 @@ TEST_F(Launcher, ConfigFilesReadTheSameHoweverTheyAreSaved) {
   std::string wide = "\xFF\xFE";
   for (const char each : clean) wide += {each, '\0'};
   for (const std::string& text : {clean, wide,
-                                  std::string("\xEF\xBB\xBF; mine\r\n\r\n [Launch-and-attach] \r\n\t-c = 2 "
+                                  std::string("\xEF\xBB\xBF; mine\r\n\r\n [Launch-and-attach] \r\n\t-c = 2  # two"
                                               "\r\n--csv\r\n--section=\"Occupancy ,LaunchStats\"")}) {
     write("c.ini", text);
     const std::vector<Words> rows = run("warpscope --config-file-path c.ini PROGRAM").csv();
@@ -253,6 +253,14 @@ TEST_F(Launcher, OwnSectionsAreCollectedAndTravelWithTheReport) {
         "smsp__inst_executed.sum\", unit = \"inst\" }]\r\n");
   ASSERT_EQ(run("warpscope --section-folder mine --section Mine -c 1 -o r PROGRAM; rm -r mine").status, 0);
   EXPECT_THAT(run("warpscope -i r").out, testing::ContainsRegex("Thread Instructions +inst +1001600"));
+}
+
+TEST_F(Launcher, AMetricThatNoChipHasIsRefusedBeforeTheProgramStarts) {
+  WARPSCOPE_NEEDS_CUPTI();
+  const Result result = run("warpscope --metrics dram__bytes_raed.sum PROGRAM");
+  EXPECT_EQ(result.status, 2);
+  EXPECT_EQ(result.out, "");
+  EXPECT_THAT(result.err, HasSubstr("Did you mean dram__bytes_read.sum"));
 }
 
 struct Refusal {
@@ -287,7 +295,6 @@ constexpr Refusal kRefusals[] = {
     {"--set fulll PROGRAM", "no set 'fulll'"},
     {"--section Ocupancy PROGRAM", "Did you mean Occupancy"},
     {"--section Tile PROGRAM", "newer CUDA toolkit"},
-    {"--metrics dram__bytes_raed.sum PROGRAM", "Did you mean dram__bytes_read.sum"},
     {"--rule smallgrid PROGRAM", "Did you mean small-grid"},
     {"-k 'regex:(' PROGRAM", "--kernel-name"},
     {"--nvtx-include 'regex:[' PROGRAM", "--nvtx-include"},

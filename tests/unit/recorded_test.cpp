@@ -214,6 +214,7 @@ TEST_F(Recorded, TheOptionsPageIsCurrentAndTheCompletionsWork) {
 }
 
 TEST_F(Recorded, QuestionsNeedNoGpu) {
+  WARPSCOPE_NEEDS_CUPTI();
   EXPECT_THAT(warpscope({"--list-sets", "--list-sections", "--list-rules", "--list-chips"}).out,
               AllOf(HasSubstr("roofline"), HasSubstr("WarpStateStats"), HasSubstr("tail-wave"), HasSubstr("GB202")));
   EXPECT_THAT(warpscope({"--list-metrics", "--set", "detailed", "--chip", "gb202"}).out,
