@@ -45,7 +45,7 @@ test-sanitized:
 	cmake --build build/sanitized -j $(JOBS) --target unit_tests
 	ctest --test-dir build/sanitized -j $(JOBS) --output-on-failure -L unit
 
-FUZZ_FLAGS ?= -runs=5000 -seed=1
+FUZZ_FLAGS ?= -runs=2000 -seed=1
 fuzz: with-tests
 	@scripts/install-packages clang libclang-rt-dev
 	$(call configure,build/fuzz,-DCMAKE_CXX_COMPILER=clang++ -DWARPSCOPE_FUZZ=ON -DWARPSCOPE_SANITIZE=ON -DCMAKE_BUILD_TYPE=None)

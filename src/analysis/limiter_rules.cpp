@@ -11,8 +11,8 @@
 namespace warpscope {
 namespace {
 
-// DRAM loses about a tenth of its peak to refresh and to turning between reads and writes.
-bool is_saturated(const Load& load) { return load[load.busiest()] >= (load.busiest() == Unit::kDram ? 0.72 : 0.8); }
+// Refresh, and turning between reads and writes, keep even a plain copy well below the peak of DRAM.
+bool is_saturated(const Load& load) { return load[load.busiest()] >= (load.busiest() == Unit::kDram ? 0.7 : 0.8); }
 
 // Only per-instruction counts can show that these units' work is needed.
 bool is_proven_useful(const Evidence& evidence) {

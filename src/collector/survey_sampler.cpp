@@ -9,6 +9,8 @@ namespace warpscope::collector {
 namespace {
 
 constexpr std::uint64_t kFirstIntervalNs = 10'000;
+constexpr std::uint64_t kSecondIntervalNs = 250'000;
+constexpr std::uint64_t kLongestIntervalNs = 1'000'000;
 constexpr std::uint64_t kLongestBacklog = 10'000;
 // The trace is read ten times a second, so work that ended this long ago has been heard of.
 constexpr std::uint64_t kTraceDelayNs = 500'000'000;
@@ -67,12 +69,13 @@ void SurveySampler::add_work(const Timing& timing, std::optional<LaunchId> row) 
 }
 
 void SurveySampler::read_batch() {
+  const std::uint64_t expected = sampler_.backlog();
   cuda::PmSampler::Batch batch = sampler_.read([](const cuda::PmSample&) { return true; });
   if (batch.samples.empty()) return;
   sink_.emit(record::Series{std::nullopt, ordinal_, tracks_of(config_, batch.samples)});
 
   const std::lock_guard lock(mutex_);
-  std::uint64_t lost = 0;
+  std::uint64_t lost = batch.lost_some ? expected - std::min<std::uint64_t>(expected, batch.samples.size()) : 0;
   for (cuda::PmSample& sample : batch.samples) {
     if (sampled_any_ && sample.start_ns > decoded_until_ns_)
       lost += (sample.start_ns - decoded_until_ns_) / interval_ns_;
@@ -83,14 +86,12 @@ void SurveySampler::read_batch() {
   if (lost > 0) sink_.emit(record::Lost{"counter samples", lost});
 }
 
-// The interval can change only while the sampler is stopped and empty, so each widening leaves a gap.
-void SurveySampler::widen_interval() {
+// With CUPTI 13.0, samples that were read while the sampler ran went missing. So it is stopped for each read, which
+// leaves a gap of about 80 us for each sample, and the interval widens to make those gaps rare.
+void SurveySampler::read_and_widen() {
   sampler_.stop();
-  const auto start = Clock::now();
-  const std::uint64_t samples = sampler_.backlog();
   read_batch();
-  const std::uint64_t cost_per_sample_ns = static_cast<std::uint64_t>(Duration(Clock::now() - start).count()) / samples;
-  interval_ns_ = std::max(2 * interval_ns_, round_up(2 * cost_per_sample_ns, kFirstIntervalNs));
+  interval_ns_ = std::clamp(2 * interval_ns_, kSecondIntervalNs, kLongestIntervalNs);
   sampler_.set_interval(interval_ns_);
   sampler_.start();
 }
@@ -108,12 +109,7 @@ void SurveySampler::run(const std::stop_token& stop) {
     while (!stop.stop_requested()) {
       std::this_thread::sleep_for(std::chrono::milliseconds(10));
       if (stop.stop_requested()) break;
-      // A sample takes five of the first intervals to read. Reading those as they come would only add to the backlog.
-      if (sampler_.backlog() > kLongestBacklog) {
-        widen_interval();
-      } else if (interval_ns_ > kFirstIntervalNs) {
-        read_batch();
-      }
+      if (sampler_.backlog() > kLongestBacklog) read_and_widen();
       cut(std::min(decoded_until_ns_, cuda::trace_clock_ns() - kTraceDelayNs));
     }
     sampler_.stop();

@@ -21,7 +21,7 @@ class SurveySampler {
  private:
   void run(const std::stop_token& stop);
   void read_batch();
-  void widen_interval();
+  void read_and_widen();
   void cut(std::uint64_t until_ns);
 
   std::uint32_t ordinal_;

@@ -35,7 +35,7 @@ void PmSampler::set_interval(std::uint64_t interval_ns) {
 }
 
 std::uint64_t PmSampler::backlog() const {
-  return static_cast<std::uint64_t>(Duration(stopped_at_.value_or(Clock::now()) - read_at_).count()) / interval_ns_;
+  return static_cast<std::uint64_t>(Duration(stopped_at_.value_or(Clock::now()) - started_at_).count()) / interval_ns_;
 }
 
 // CUPTI 13.0 throws away whatever does not fit the image, so it must hold all that has gathered.
@@ -46,9 +46,7 @@ void PmSampler::prepare_image() {
   size.pPmSamplingObject = object_.get();
   size.pMetricNames = names.data();
   size.numMetrics = names.size();
-  // Clearing the image takes time too, in which more samples come.
-  size.maxSamples =
-      static_cast<std::uint32_t>(std::min(kMostSamples, round_up((stopped_at_ ? 1 : 3) * backlog() + kStep, kStep)));
+  size.maxSamples = static_cast<std::uint32_t>(std::min(kMostSamples, round_up(backlog() + kStep, kStep)));
   check(cupti().cuptiPmSamplingGetCounterDataSize(&size), "size the PM samples");
   counter_data_.resize(size.counterDataSize);
 
@@ -63,7 +61,7 @@ void PmSampler::start() {
   auto params = WARPSCOPE_PARAMS(CUpti_PmSampling_Start_Params);
   params.pPmSamplingObject = object_.get();
   check(cupti().cuptiPmSamplingStart(&params), "start PM sampling");
-  read_at_ = Clock::now();
+  started_at_ = Clock::now();
   stopped_at_.reset();
   skip_first_ = true;  // The first sample has no true start.
 }
@@ -77,7 +75,6 @@ void PmSampler::stop() {
 
 PmSampler::Batch PmSampler::read(const std::function<bool(const PmSample&)>& wanted) {
   prepare_image();
-  read_at_ = stopped_at_.value_or(Clock::now());
   auto decode = WARPSCOPE_PARAMS(CUpti_PmSampling_DecodeData_Params);
   decode.pPmSamplingObject = object_.get();
   decode.pCounterDataImage = counter_data_.data();

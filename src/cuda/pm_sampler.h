@@ -33,7 +33,8 @@ class PmSampler {
     std::vector<PmSample> samples;
     bool lost_some = false;
   };
-  // Decodes all samples so far. Those that `wanted` turns down by their times are not evaluated, and are left out.
+  // After `stop`, decodes all samples. Those that `wanted` turns down by their times are not evaluated, and are left
+  // out.
   Batch read(const std::function<bool(const PmSample&)>& wanted);
 
  private:
@@ -48,7 +49,7 @@ class PmSampler {
   std::uint64_t buffer_bytes_;
   std::optional<double> cycles_per_ns_;  // Set on chips whose timer counts cycles.
   std::uint64_t interval_ns_ = 1;
-  Clock::time_point read_at_;
+  Clock::time_point started_at_;
   std::optional<Clock::time_point> stopped_at_;
   Bytes counter_data_;
   bool skip_first_ = false;
