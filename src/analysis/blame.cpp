@@ -59,6 +59,16 @@ double weight_of(const InstructionProfile& producer, std::size_t distance, bool 
          static_cast<double>(distance);
 }
 
+// A warp that waits at its exit is sampled on the next instruction, and one at a barrier runs on a little first.
+std::size_t cause_in_place(std::span<const InstructionProfile> function, std::size_t at, const std::string& reason) {
+  constexpr std::size_t kFurthestBack = 16;
+  if (reason != "barrier" && reason != "drain") return at;
+  for (std::size_t back = 1; back <= std::min(at, reason == "drain" ? 1 : kFurthestBack); ++back) {
+    if (sass::opcode(function[at - back].code) == (reason == "drain" ? "EXIT" : "BAR")) return at - back;
+  }
+  return at;
+}
+
 void charge(InstructionProfile& cause, const std::string& reason, std::uint64_t samples) {
   cause.blamed += samples;
   cause.blamed_stalls[reason] += samples;
@@ -97,10 +107,7 @@ std::uint64_t assign_blame(std::span<InstructionProfile> function, bool known_la
     std::optional<Distances> producers;
     for (const auto& [reason, samples] : function[at].stalls) {
       if (!reason.ends_with("_scoreboard")) {
-        // A warp that waits at a barrier or at its exit is sampled on the instruction after it.
-        const bool one_back = at > 0 && (reason == "barrier" || reason == "drain") &&
-                              sass::is_one_of(function[at - 1].code, {"BAR", "EXIT"});
-        charge(function[one_back ? at - 1 : at], reason, samples);
+        charge(function[cause_in_place(function, at, reason)], reason, samples);
         continue;
       }
       if (!producers) {

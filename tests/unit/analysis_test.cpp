@@ -221,6 +221,13 @@ TEST(Blame, FollowsALoopBackButNotAnUnknownLayout) {
   EXPECT_EQ(assign_blame(copy, false), 40U);
 }
 
+TEST(Blame, ChargesABarrierStallToTheBarrier) {
+  std::vector code = {instruction("BAR.SYNC 0x0", 7, 0), instruction("IMAD", 7, 0), instruction("LDS R0", 0, 0)};
+  code[2].stalls = {{"barrier", 30}, {"mio_throttle", 4}};
+  assign_blame(code, true);
+  EXPECT_THAT((std::vector{code[0].blamed, code[2].blamed}), ElementsAre(30, 4));
+}
+
 TEST(UsersLine, SkipsHeadersOfCudaAndTriton) {
   EXPECT_EQ(users_line({{"/opt/cuda/targets/x86_64-linux/include/cuda_fp16.hpp", 9},
                         {"/src/include/helper.cuh", 4},
