@@ -76,6 +76,10 @@ Supervisor::Supervisor(Plan plan, Child::Setup program, const Schedule& schedule
        {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGCHLD, SIGPIPE, SIGUSR1, SIGUSR2, SIGXFSZ, schedule_.toggle_signal}) {
     if (signal != 0) sigaddset(&awaited_, signal);
   }
+  struct sigaction on_hangup {};
+  sigaction(SIGHUP, nullptr, &on_hangup);
+  if (on_hangup.sa_handler == SIG_IGN && schedule_.toggle_signal != SIGHUP)
+    sigdelset(&awaited_, SIGHUP);  // Under nohup.
   sigprocmask(SIG_BLOCK, &awaited_, &mask_before_);
 }
 
@@ -101,9 +105,11 @@ void Supervisor::wait_for_signal(Child& child) {
     switch_wanted_ = !switch_wanted_;
   } else if (signal == SIGUSR1 || signal == SIGUSR2) {
     if (!child.poll()) kill(child.pid(), signal);
-  } else if (std::exchange(interrupted_by_, signal) != 0) {
-    send_to_all(child, SIGKILL);
+  } else if (interrupted_at_) {
+    // Wrappers such as timeout deliver one interrupt twice.
+    if (Clock::now() > *interrupted_at_ + 500ms) send_to_all(child, SIGKILL);
   } else {
+    interrupted_at_ = Clock::now();
     console_.status("Interrupted. What has been measured is kept. Interrupt again to kill the program");
     if (info.si_code != SI_KERNEL) send_to_all(child, signal);  // A terminal has sent it to all of them already.
   }
@@ -142,12 +148,20 @@ Ending Supervisor::run_once(const Delivery& deliver) {
   if (!schedule_.delay && schedule_.toggle_signal == 0 && !is_capturing()) switch_capture();
   Child child(program_);
   std::optional<Clock::time_point> killed_at;
+  std::string failure;
   const bool counts = plan_.filters.count && plan_.filters.mode == FilterMode::kGlobal;
   const std::uint64_t wanted = counts ? plan_.filters.count.value_or(0) : plan_.filters.once_each.size();
   while (!child.poll()) {
     wait_for_signal(child);
-    intake_.poll();
-    follow_schedule(deliver);
+    try {
+      if (failure.empty()) intake_.poll();
+      if (failure.empty()) follow_schedule(deliver);
+    } catch (const std::exception& error) {
+      // The program may be a server, and must outlive our own failure.
+      failure = error.what();
+      console_.error("profiling stopped, and the program runs on: " + failure);
+      folder_.switchboard().write_errno = EIO;
+    }
     const bool done =
         (wanted > 0 && intake_.has_settled(wanted)) || (captures_delivered_ > 0 && schedule_.toggle_signal == 0);
     if (schedule_.kill && done && !killed_at) {
@@ -157,6 +171,8 @@ Ending Supervisor::run_once(const Delivery& deliver) {
     }
     if (killed_at && Clock::now() > *killed_at + kTimeToEnd) send_to_all(child, SIGKILL);
   }
+
+  if (!failure.empty()) throw Error("no further report was written: " + failure);
 
   // Processes that the program left behind are asked for what they have, and run on.
   intake_.poll();
@@ -180,7 +196,7 @@ int Supervisor::run(const Delivery& deliver) {
   Ending ending = run_once(deliver);
   // The first run only looks, and each later one makes a pass.
   plan_.whole_program_range = !intake_.marked_region();
-  while (reruns_program(plan_.mode) && plan_.run < intake_.passes() && interrupted_by_ == 0 && ending.signal == 0 &&
+  while (reruns_program(plan_.mode) && plan_.run < intake_.passes() && !interrupted_at_ && ending.signal == 0 &&
          !intake_.failed()) {
     ++plan_.run;
     console_.status(fmt::format("Running the program again for pass {} of {}", plan_.run, intake_.passes()));

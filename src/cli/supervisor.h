@@ -57,7 +57,7 @@ class Supervisor {
   bool switch_wanted_ = false;
   bool capture_pending_ = false;  // It has ended, and its results are still on the way.
   int captures_delivered_ = 0;
-  int interrupted_by_ = 0;
+  std::optional<Clock::time_point> interrupted_at_;
 };
 
 }  // namespace warpscope::cli

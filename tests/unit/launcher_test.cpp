@@ -174,6 +174,18 @@ TEST_F(Launcher, ASignalToTheLauncherEndsTheProgramAndKeepsItsResults) {
   EXPECT_THAT(launches("--kill yes -c 3 PROGRAM wait"), SizeIs(3));
 }
 
+TEST_F(Launcher, TheProgramOutlivesTheLossOfTheRunFolder) {
+  const Result result = shell(
+      "warpscope sh -c 'rm -r $WARPSCOPE_RUN_FOLDER; until grep -q runs.on log; do sleep 0.05; done; echo survived' "
+      ">log; cat log");
+  EXPECT_THAT(result.out, AllOf(HasSubstr("profiling stopped"), HasSubstr("survived")));
+}
+
+TEST_F(Launcher, UnderNohupAHangupIsNoInterrupt) {
+  EXPECT_THAT(run("nohup warpscope sh -c 'kill -HUP $PPID; PROGRAM'").out,
+              AllOf(HasSubstr("Section: Occupancy"), Not(HasSubstr("Interrupted"))));
+}
+
 TEST_F(Launcher, WithoutCountersItStillGivesTimesAndLaunchFindings) {
   const Result result = run("warpscope PROGRAM denied");
   EXPECT_EQ(result.status, 1);
