@@ -101,13 +101,16 @@ def small() -> None:
 def growth() -> None:
     for launches in ("2000", "20000"):
         result = run([WARPSCOPE, "--quiet", "--set", "quick", "-f", "-o", "report", HAZARDS, "many-launches", launches])
-        print(f"{launches} launches: {result.seconds:.1f} s, program and collector {result.after('VmHWM:') / 1000:.0f} MB")
+        megabytes = result.after("VmHWM:") / 1000
+        print(f"{launches} launches: {result.seconds:.1f} s, program and collector {megabytes:.0f} MB")
 
 
 def full_memory() -> None:
-    print(f"60 GiB of random data: {run([*MARKED, HAZARDS, 'weights', '60']).seconds:.1f} s, {measured_launches()} measured")
+    weights = run([*MARKED, HAZARDS, "weights", "60"])
+    print(f"60 GiB of random data: {weights.seconds:.1f} s, {measured_launches()} launches measured")
     ours = run([*MARKED, HAZARDS, "unkind", "60"])
-    print(f"90% full, a boundary every 20 launches: {1000 * ours.after('region') / measured_launches():.0f} ms per launch, "
+    each = 1000 * ours.after("region") / measured_launches()
+    print(f"90% full, a boundary every 20 launches: {each:.0f} ms per launch, "
           f"longest pause {ours.after('longest pause'):.1f} s")
     print(f"The same, baseline: {1000 * baseline([HAZARDS, 'unkind', '20'], 2).after('seconds') / 2:.0f} ms per launch")
 

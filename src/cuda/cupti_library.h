@@ -15,40 +15,29 @@
 
 #include "cuda/driver.h"
 
-#define WARPSCOPE_CUPTI_FUNCTIONS(X)                                                                                   \
-  X(cuptiActivityDisable)                                                                                              \
-  X(cuptiActivityEnable)                                                                                               \
-  X(cuptiActivityFlushAll) X(cuptiActivityGetNextRecord) X(cuptiActivityGetNumDroppedRecords)                          \
-      X(cuptiActivityRegisterCallbacks) X(cuptiDeviceGetChipName) X(cuptiEnableCallback) X(cuptiEnableDomain)          \
-          X(cuptiGetCallbackName) X(cuptiGetContextId) X(cuptiGetCubinCrc) X(cuptiGetGraphNodeId) X(cuptiGetLastError) \
-              X(cuptiGetResultString) X(cuptiGetStreamIdEx) X(cuptiGetTimestamp) X(cuptiGetVersion)                    \
-                  X(cuptiPCSamplingDisable) X(cuptiPCSamplingEnable) X(cuptiPCSamplingGetData)                         \
-                      X(cuptiPCSamplingGetNumStallReasons) X(cuptiPCSamplingGetStallReasons) X(                        \
-                          cuptiPCSamplingSetConfigurationAttribute) X(cuptiPCSamplingStart) X(cuptiPCSamplingStop)     \
-                          X(cuptiPmSamplingCounterDataGetSampleInfo) X(cuptiPmSamplingCounterDataImageInitialize) X(   \
-                              cuptiPmSamplingDecodeData) X(cuptiPmSamplingDisable) X(cuptiPmSamplingEnable)            \
-                              X(cuptiPmSamplingGetCounterDataInfo) X(cuptiPmSamplingGetCounterDataSize) X(             \
-                                  cuptiPmSamplingSetConfig) X(cuptiPmSamplingStart) X(cuptiPmSamplingStop)             \
-                                  X(cuptiProfilerHostConfigAddMetrics) X(cuptiProfilerHostDeinitialize) X(             \
-                                      cuptiProfilerHostEvaluateToGpuValues) X(cuptiProfilerHostGetBaseMetrics)         \
-                                      X(cuptiProfilerHostGetConfigImage) X(cuptiProfilerHostGetConfigImageSize) X(     \
-                                          cuptiProfilerHostGetMetricProperties) X(cuptiProfilerHostGetNumOfPasses)     \
-                                          X(cuptiProfilerHostGetSubMetrics) X(cuptiProfilerHostGetSupportedChips) X(   \
-                                              cuptiProfilerHostInitialize) X(cuptiProfilerInitialize)                  \
-                                              X(cuptiRangeProfilerCounterDataImageInitialize) X(                       \
-                                                  cuptiRangeProfilerDecodeData) X(cuptiRangeProfilerDisable)           \
-                                                  X(cuptiRangeProfilerEnable) X(cuptiRangeProfilerGetCounterDataInfo)  \
-                                                      X(cuptiRangeProfilerGetCounterDataSize)                          \
-                                                          X(cuptiRangeProfilerPopRange) X(cuptiRangeProfilerPushRange) \
-                                                              X(cuptiRangeProfilerSetConfig)                           \
-                                                                  X(cuptiRangeProfilerStart) X(cuptiRangeProfilerStop) \
-                                                                      X(cuptiSassMetricsDisable)                       \
-                                                                          X(cuptiSassMetricsEnable)                    \
-                                                                              X(cuptiSassMetricsFlushData)             \
-                                                                                  X(cuptiSassMetricsGetDataProperties) \
-                                                                                      X(cuptiSassMetricsGetProperties) \
-                                                                                          X(cuptiSassMetricsSetConfig) \
-                                                                                              X(cuptiSubscribe_v2)
+// clang-format off
+#define WARPSCOPE_CUPTI_FUNCTIONS(X) \
+  X(cuptiActivityDisable) X(cuptiActivityEnable) X(cuptiActivityFlushAll) X(cuptiActivityGetNextRecord) \
+  X(cuptiActivityGetNumDroppedRecords) X(cuptiActivityRegisterCallbacks) X(cuptiDeviceGetChipName) \
+  X(cuptiEnableCallback) X(cuptiEnableDomain) X(cuptiGetCallbackName) X(cuptiGetContextId) X(cuptiGetCubinCrc) \
+  X(cuptiGetGraphNodeId) X(cuptiGetLastError) X(cuptiGetResultString) X(cuptiGetStreamIdEx) X(cuptiGetTimestamp) \
+  X(cuptiGetVersion) X(cuptiPCSamplingDisable) X(cuptiPCSamplingEnable) X(cuptiPCSamplingGetData) \
+  X(cuptiPCSamplingGetNumStallReasons) X(cuptiPCSamplingGetStallReasons) X(cuptiPCSamplingSetConfigurationAttribute) \
+  X(cuptiPCSamplingStart) X(cuptiPCSamplingStop) X(cuptiPmSamplingCounterDataGetSampleInfo) \
+  X(cuptiPmSamplingCounterDataImageInitialize) X(cuptiPmSamplingDecodeData) X(cuptiPmSamplingDisable) \
+  X(cuptiPmSamplingEnable) X(cuptiPmSamplingGetCounterDataInfo) X(cuptiPmSamplingGetCounterDataSize) \
+  X(cuptiPmSamplingSetConfig) X(cuptiPmSamplingStart) X(cuptiPmSamplingStop) X(cuptiProfilerHostConfigAddMetrics) \
+  X(cuptiProfilerHostDeinitialize) X(cuptiProfilerHostEvaluateToGpuValues) X(cuptiProfilerHostGetBaseMetrics) \
+  X(cuptiProfilerHostGetConfigImage) X(cuptiProfilerHostGetConfigImageSize) X(cuptiProfilerHostGetMetricProperties) \
+  X(cuptiProfilerHostGetNumOfPasses) X(cuptiProfilerHostGetSubMetrics) X(cuptiProfilerHostGetSupportedChips) \
+  X(cuptiProfilerHostInitialize) X(cuptiProfilerInitialize) X(cuptiRangeProfilerCounterDataImageInitialize) \
+  X(cuptiRangeProfilerDecodeData) X(cuptiRangeProfilerDisable) X(cuptiRangeProfilerEnable) \
+  X(cuptiRangeProfilerGetCounterDataInfo) X(cuptiRangeProfilerGetCounterDataSize) X(cuptiRangeProfilerPopRange) \
+  X(cuptiRangeProfilerPushRange) X(cuptiRangeProfilerSetConfig) X(cuptiRangeProfilerStart) X(cuptiRangeProfilerStop) \
+  X(cuptiSassMetricsDisable) X(cuptiSassMetricsEnable) X(cuptiSassMetricsFlushData) \
+  X(cuptiSassMetricsGetDataProperties) X(cuptiSassMetricsGetProperties) X(cuptiSassMetricsSetConfig) \
+  X(cuptiSubscribe_v2)
+// clang-format on
 
 // A zeroed parameter struct that states its size, as CUPTI requires.
 #define WARPSCOPE_PARAMS(Type) ::warpscope::cuda::with_size<Type>(Type##_STRUCT_SIZE)

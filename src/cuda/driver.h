@@ -8,30 +8,25 @@
 #include "model/launch.h"
 
 // cuda.h turns many of these names into versioned ones, here and at each use alike.
-#define WARPSCOPE_DRIVER_FUNCTIONS(X)                                                                                  \
-  X(cuArray3DGetDescriptor)                                                                                            \
-  X(cuCtxGetCurrent)                                                                                                   \
-  X(cuCtxGetDevice) X(cuCtxPopCurrent) X(cuCtxPushCurrent) X(cuCtxRecordEvent) X(cuCtxSetCurrent) X(cuCtxSynchronize)  \
-      X(cuDeviceGetAttribute) X(cuDeviceGetCount) X(cuDeviceGetName) X(cuDeviceGetPCIBusId) X(cuDeviceGetUuid) X(      \
-          cuDevicePrimaryCtxRetain) X(cuDriverGetVersion) X(cuEventCreate) X(cuEventDestroy) X(cuEventElapsedTime)     \
-          X(cuEventQuery) X(cuEventRecord) X(cuFuncGetAttribute) X(cuFuncGetModule) X(cuFuncGetName) X(                \
-              cuFuncGetParamInfo) X(cuFuncLoad) X(cuFuncSetAttribute) X(cuGetErrorName)                                \
-              X(cuGraphChildGraphNodeGetGraph) X(cuGraphGetEdges) X(cuGraphGetNodes) X(cuGraphKernelNodeGetAttribute)  \
-                  X(cuGraphKernelNodeGetParams) X(cuGraphMemAllocNodeGetParams) X(cuGraphMemcpyNodeGetParams)          \
-                      X(cuGraphMemsetNodeGetParams) X(cuGraphNodeGetType) X(cuInit) X(cuKernelGetAttribute)            \
-                          X(cuKernelGetFunction) X(cuLaunchKernel) X(cuLaunchKernelEx) X(cuMemAddressFree)             \
-                              X(cuMemAddressReserve) X(cuMemAlloc) X(cuMemCreate) X(cuMemFree) X(cuMemFreeHost)        \
-                                  X(cuMemGetAccess) X(cuMemGetAllocationGranularity) X(cuMemGetInfo) X(cuMemHostAlloc) \
-                                      X(cuMemHostGetDevicePointer) X(cuMemHostRegister) X(cuMemHostUnregister)         \
-                                          X(cuMemMap) X(cuMemRelease) X(cuMemSetAccess) X(cuMemUnmap) X(cuMemcpy3D)    \
-                                              X(cuMemcpy3DAsync) X(cuMemcpyAsync) X(cuMemsetD16Async)                  \
-                                                  X(cuMemsetD2D16Async) X(cuMemsetD2D32Async) X(cuMemsetD2D8Async)     \
-                                                      X(cuMemsetD32Async) X(cuMemsetD8Async) X(cuModuleGetFunction)    \
-                                                          X(cuModuleGetGlobal) X(cuModuleLoadData) X(cuModuleUnload)   \
-                                                              X(cuPointerGetAttributes) X(cuStreamCreateWithPriority)  \
-                                                                  X(cuStreamDestroy) X(cuStreamGetCtx)                 \
-                                                                      X(cuStreamIsCapturing) X(cuStreamQuery)          \
-                                                                          X(cuStreamSynchronize) X(cuStreamWaitEvent)
+// clang-format off
+#define WARPSCOPE_DRIVER_FUNCTIONS(X) \
+  X(cuArray3DGetDescriptor) X(cuCtxGetCurrent) X(cuCtxGetDevice) X(cuCtxPopCurrent) X(cuCtxPushCurrent) \
+  X(cuCtxRecordEvent) X(cuCtxSetCurrent) X(cuCtxSynchronize) X(cuDeviceGetAttribute) X(cuDeviceGetCount) \
+  X(cuDeviceGetName) X(cuDeviceGetPCIBusId) X(cuDeviceGetUuid) X(cuDevicePrimaryCtxRetain) X(cuDriverGetVersion) \
+  X(cuEventCreate) X(cuEventDestroy) X(cuEventElapsedTime) X(cuEventQuery) X(cuEventRecord) X(cuFuncGetAttribute) \
+  X(cuFuncGetModule) X(cuFuncGetName) X(cuFuncGetParamInfo) X(cuFuncLoad) X(cuFuncSetAttribute) X(cuGetErrorName) \
+  X(cuGraphChildGraphNodeGetGraph) X(cuGraphGetEdges) X(cuGraphGetNodes) X(cuGraphKernelNodeGetAttribute) \
+  X(cuGraphKernelNodeGetParams) X(cuGraphMemAllocNodeGetParams) X(cuGraphMemcpyNodeGetParams) \
+  X(cuGraphMemsetNodeGetParams) X(cuGraphNodeGetType) X(cuInit) X(cuKernelGetAttribute) X(cuKernelGetFunction) \
+  X(cuLaunchKernel) X(cuLaunchKernelEx) X(cuMemAddressFree) X(cuMemAddressReserve) X(cuMemAlloc) X(cuMemCreate) \
+  X(cuMemFree) X(cuMemFreeHost) X(cuMemGetAccess) X(cuMemGetAllocationGranularity) X(cuMemGetInfo) X(cuMemHostAlloc) \
+  X(cuMemHostGetDevicePointer) X(cuMemHostRegister) X(cuMemHostUnregister) X(cuMemMap) X(cuMemRelease) \
+  X(cuMemSetAccess) X(cuMemUnmap) X(cuMemcpy3D) X(cuMemcpy3DAsync) X(cuMemcpyAsync) X(cuMemsetD16Async) \
+  X(cuMemsetD2D16Async) X(cuMemsetD2D32Async) X(cuMemsetD2D8Async) X(cuMemsetD32Async) X(cuMemsetD8Async) \
+  X(cuModuleGetFunction) X(cuModuleGetGlobal) X(cuModuleLoadData) X(cuModuleUnload) X(cuPointerGetAttributes) \
+  X(cuStreamCreateWithPriority) X(cuStreamDestroy) X(cuStreamGetCtx) X(cuStreamIsCapturing) X(cuStreamQuery) \
+  X(cuStreamSynchronize) X(cuStreamWaitEvent)
+// clang-format on
 
 // NOLINTNEXTLINE(bugprone-macro-parentheses): it declares a member.
 #define WARPSCOPE_DECLARE_FUNCTION(name) decltype(&::name) name;
