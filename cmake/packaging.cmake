@@ -6,14 +6,11 @@ install(DIRECTORY docs DESTINATION share/doc/warpscope)
 
 function(warpscope_install_generated kind path)
   cmake_path(GET path PARENT_PATH folder)
-  add_custom_command(
-    OUTPUT "${path}"
-    COMMAND ${CMAKE_COMMAND} -E make_directory "${folder}"
-    COMMAND warpscope --generate ${kind} --log-file "${path}"
-    DEPENDS warpscope
-    VERBATIM)
-  add_custom_target(generated_${kind} ALL DEPENDS "${path}")
-  install(FILES "${PROJECT_BINARY_DIR}/${path}" DESTINATION "${folder}")
+  cmake_path(GET path FILENAME name)
+  set(generated "${PROJECT_BINARY_DIR}/generated/warpscope.${kind}")
+  add_custom_command(OUTPUT "${generated}" COMMAND warpscope --generate ${kind} > "${generated}" DEPENDS warpscope VERBATIM)
+  add_custom_target(generated_${kind} ALL DEPENDS "${generated}")
+  install(FILES "${generated}" DESTINATION "${folder}" RENAME "${name}")
 endfunction()
 warpscope_install_generated(man share/man/man1/warpscope.1)
 warpscope_install_generated(bash share/bash-completion/completions/warpscope)
