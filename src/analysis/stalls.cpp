@@ -45,8 +45,6 @@ StallShares normalised(StallShares shares) {
 
 }  // namespace
 
-std::span<const StallMeaning> stall_meanings() { return kMeanings; }
-
 StallMeaning meaning_of(std::string_view reason) {
   const auto* const found = std::ranges::find(kMeanings, reason, &StallMeaning::reason);
   return found != std::end(kMeanings) ? *found : StallMeaning{reason, reason, ""};

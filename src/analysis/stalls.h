@@ -10,7 +10,6 @@ struct StallMeaning {
   std::string_view remedy;  // Empty for a state that is not a problem.
 };
 
-std::span<const StallMeaning> stall_meanings();
 // An unknown reason stands for itself.
 StallMeaning meaning_of(std::string_view reason);
 

@@ -46,6 +46,8 @@ class OutputFiles {
   OutputFiles(const Arguments& arguments, Console& console);
 
   [[nodiscard]] bool wants(const std::string& option) const { return patterns_.contains(option); }
+  // Whether any file is wanted that is made from the report.
+  [[nodiscard]] bool wants_views() const { return patterns_.size() > patterns_.count("export"); }
   [[nodiscard]] std::vector<std::string> childrens_variables() const;
   // Returns nothing, having said why, if it fails. A second file for the same name gets a number.
   std::optional<std::filesystem::path> write_report(const Profile& profile, const Variables& variables);

@@ -37,10 +37,6 @@ bool passes_gate(const Diff& diff, double limit, Console& console) {
   return passes;
 }
 
-bool has_files(const OutputFiles& files) {
-  return files.wants("export") || files.wants("html") || files.wants("trace") || files.wants("folded");
-}
-
 }  // namespace
 
 int show_report(const Arguments& arguments, Console& console) {
@@ -51,7 +47,8 @@ int show_report(const Arguments& arguments, Console& console) {
   OutputFiles files(arguments, console);
   const Profile profile = load_report(arguments.text("import"), arguments, console);
   const bool exported = !files.wants("export") || files.write_report(profile, {});
-  return present(profile, arguments, console, files, asks_for_page(arguments) || !has_files(files)) && exported ? 0 : 1;
+  const bool prints = asks_for_page(arguments) || !(files.wants("export") || files.wants_views());
+  return present(profile, arguments, console, files, prints) && exported ? 0 : 1;
 }
 
 int diff_reports(const Arguments& arguments, Console& console) {

@@ -132,8 +132,7 @@ bool deliver(Profile profile, const Variables& variables, const fs::path& scratc
 
   const std::optional<fs::path> saved = files.wants("export") ? files.write_report(profile, variables) : std::nullopt;
   const bool prints = !saved || asks_for_page(arguments) || arguments.verb() != kProfile;
-  if (saved && (prints || files.wants("html") || files.wants("trace") || files.wants("folded")))
-    profile = report::read(*saved);
+  if (saved && (prints || files.wants_views())) profile = report::read(*saved);
   attach_sources(profile);
   return present(profile, arguments, console, files, prints, variables) && (saved || !files.wants("export"));
 }

@@ -179,7 +179,7 @@ Json launch_json(const Analyzer& analyzer, const Analysis& analysis) {
                 {"context", launch.site.context},
                 {"stream", launch.site.stream},
                 {"in_graph", launch.site.origin == Origin::kGraph},
-                {"nvtx", Json::array()},
+                {"nvtx", nvtx_names(launch.site.nvtx)},
                 {"duration_in_program_ns", or_null(launch.duration_ns())},
                 {"stands_for", launch.stands_for},
                 {"passes", launch.passes},
@@ -192,8 +192,6 @@ Json launch_json(const Analyzer& analyzer, const Analysis& analysis) {
                 {"hotspots", Json::array()},
                 {"hot_instructions", Json::array()},
                 {"rooflines", Json::array()}};
-  for (const NvtxRange& range : launch.site.nvtx)
-    entry["nvtx"].push_back(range.domain.empty() ? range.name : range.domain + "@" + range.name);
   for (const Finding& finding : analysis.advice.findings) {
     Json& each = entry["findings"].emplace_back(Json{{"rule", finding.rule}});
     add_place(each, finding.line);

@@ -101,6 +101,14 @@ void print_wrapped(std::ostream& out, const std::string& text, std::size_t inden
   if (end != std::string::npos) out << std::string(indent, ' ') << printable(text.substr(end + 1)) << '\n';
 }
 
+std::vector<std::string> nvtx_names(const NvtxStack& stack) {
+  std::vector<std::string> names;
+  names.reserve(stack.size());
+  for (const NvtxRange& range : stack)
+    names.push_back(range.domain.empty() ? range.name : range.domain + "@" + range.name);
+  return names;
+}
+
 std::string process_name(const ProcessInfo& process) {
   return process.executable.substr(process.executable.rfind('/') + 1);
 }

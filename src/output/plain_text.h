@@ -45,6 +45,8 @@ class TextTable {
 // Text after a line break is a command, and stays on one line.
 void print_wrapped(std::ostream& out, const std::string& text, std::size_t indent, std::string_view first_prefix = "");
 
+// From the outermost in, each as "name" or "domain@name".
+std::vector<std::string> nvtx_names(const NvtxStack& stack);
 std::string process_name(const ProcessInfo& process);
 std::string compute_capability(const DeviceInfo& device);
 

@@ -27,9 +27,7 @@ void print_heading(std::ostream& out, const LaunchView& view, const Style& style
     line += fmt::format(", Context {}, Stream {}", launch.site.context, launch.site.stream);
   out << fmt::format("  {}, Device {}, CC {}\n", printable(line), view.gpu.info.ordinal,
                      compute_capability(view.gpu.info));
-  std::vector<std::string> ranges;
-  for (const NvtxRange& range : launch.site.nvtx)
-    ranges.push_back(range.domain.empty() ? range.name : range.domain + "@" + range.name);
+  const std::vector<std::string> ranges = nvtx_names(launch.site.nvtx);
   if (!ranges.empty()) out << printable(fmt::format("    NVTX: {}", fmt::join(ranges, " / "))) << '\n';
 }
 
