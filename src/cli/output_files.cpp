@@ -5,7 +5,6 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <array>
 #include <climits>
 
 #include "model/files.h"
@@ -46,9 +45,7 @@ NamePattern::NamePattern(const std::string& text, const std::string& option) {
     if (macro == '%') {
       parts_.push_back({0, {text[at]}});
     } else if (macro == 'h') {
-      std::array<char, 256> host{};
-      gethostname(host.data(), host.size() - 1);
-      parts_.push_back({0, host.data()});
+      parts_.push_back({0, host_name()});
     } else if (macro == 'p') {
       parts_.push_back({0, std::to_string(getpid())});
     } else if (macro == 'i') {

@@ -2,7 +2,6 @@
 #include <pthread.h>
 #include <unistd.h>
 
-#include <array>
 #include <charconv>
 
 #include "collector/dispatcher.h"
@@ -29,9 +28,7 @@ std::optional<std::int64_t> rank_of_process() {
 }
 
 ProcessInfo describe_process() {
-  std::array<char, 256> host{};
-  gethostname(host.data(), host.size() - 1);
-  return {getpid(), std::filesystem::read_symlink("/proc/self/exe"), host.data(), rank_of_process()};
+  return {getpid(), std::filesystem::read_symlink("/proc/self/exe"), host_name(), rank_of_process()};
 }
 
 // A process goes by the name of its executable, and by the name that it was started as ("python" for python3.12).

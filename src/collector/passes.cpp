@@ -117,15 +117,15 @@ void sample_on_timer(Session& session, const Slice& slice, const std::string& ch
   };
 
   std::map<const Operation*, TimeSeries> series;
-  const auto batch = sampler.read([&](const cuda::PmSample& sample) { return owner_of(sample) != times.end(); });
-  for (const cuda::PmSample& sample : batch.samples) {
+  if (!sampler.decode() || times.empty()) throw Error("the timer's samples or the trace were incomplete");
+  const auto has_owner = [&](const cuda::PmSample& sample) { return owner_of(sample) != times.end(); };
+  for (const cuda::PmSample& sample : sampler.evaluate(has_owner)) {
     const auto& [operation, timing] = *owner_of(sample);
     const std::uint64_t since_start = std::max(sample.start_ns, timing.start_ns) - timing.start_ns;
     for (std::size_t index = 0; index < config.metrics.size(); ++index) {
       series[operation][config.metrics[index]].push_back({since_start, sample.values[index]});
     }
   }
-  if (batch.lost_some || times.empty()) throw Error("the timer's samples or the trace were incomplete");
   for (const Operation* operation : slice.operations) {
     if (!operation->row) continue;
     TimeSeries& own = series[operation];

@@ -9,8 +9,8 @@ namespace warpscope::collector {
 namespace {
 
 constexpr std::uint64_t kFirstIntervalNs = 10'000;
-constexpr std::uint64_t kSecondIntervalNs = 250'000;
-constexpr std::uint64_t kLongestIntervalNs = 1'000'000;
+constexpr std::uint64_t kSamplesPerStep = 300;
+constexpr std::uint64_t kLongestStepNs = 50'000'000;
 constexpr std::uint64_t kLongestBacklog = 10'000;
 // The trace is read ten times a second, so work that ended this long ago has been heard of.
 constexpr std::uint64_t kTraceDelayNs = 500'000'000;
@@ -59,7 +59,6 @@ SurveySampler::SurveySampler(const DeviceInfo& device, const std::string& chip, 
   sampler_.start();
   // The first sample is discarded, and the first launch must not fall in it.
   std::this_thread::sleep_for(std::chrono::milliseconds(1));
-  decoded_until_ns_ = cuda::trace_clock_ns();
   thread_ = start_quiet_thread([this](const std::stop_token& stop) { run(stop); });
 }
 
@@ -68,32 +67,50 @@ void SurveySampler::add_work(const Timing& timing, std::optional<LaunchId> row) 
   if (!failed_) cutter_.add_work(timing, row);
 }
 
-void SurveySampler::read_batch() {
-  const std::uint64_t expected = sampler_.backlog();
-  cuda::PmSampler::Batch batch = sampler_.read([](const cuda::PmSample&) { return true; });
-  if (batch.samples.empty()) return;
-  sink_.emit(record::Series{std::nullopt, ordinal_, tracks_of(config_, batch.samples)});
+void SurveySampler::report_gap_before(std::uint64_t time_ns) {
+  if (!decoded_until_ns_ || time_ns < *decoded_until_ns_ + interval_ns_) return;
+  sink_.emit(record::Lost{"counter samples", (time_ns - *decoded_until_ns_) / interval_ns_});
+}
+
+void SurveySampler::pass_on_decoded() {
+  std::vector<cuda::PmSample> samples = sampler_.evaluate([](const cuda::PmSample&) { return true; });
+  if (samples.empty()) return;
+  sink_.emit(record::Series{std::nullopt, ordinal_, tracks_of(config_, samples)});
 
   const std::lock_guard lock(mutex_);
-  std::uint64_t lost = batch.lost_some ? expected - std::min<std::uint64_t>(expected, batch.samples.size()) : 0;
-  for (cuda::PmSample& sample : batch.samples) {
-    if (sampled_any_ && sample.start_ns > decoded_until_ns_)
-      lost += (sample.start_ns - decoded_until_ns_) / interval_ns_;
-    sampled_any_ = true;
+  for (cuda::PmSample& sample : samples) {
+    report_gap_before(sample.start_ns);
     decoded_until_ns_ = sample.end_ns;
     cutter_.add_sample({sample.start_ns, sample.end_ns, std::move(sample.values)});
   }
-  if (lost > 0) sink_.emit(record::Lost{"counter samples", lost});
 }
 
-// With CUPTI 13.0, samples that were read while the sampler ran went missing. So it is stopped for each read, which
-// leaves a gap of about 80 us for each sample, and the interval widens to make those gaps rare.
-void SurveySampler::read_and_widen() {
+// The interval can change only while the sampler is stopped, and starting it discards what has not been decoded. So
+// there is a gap for as long as decoding takes, and all else is done before or after.
+void SurveySampler::widen_interval() {
+  constexpr std::uint64_t kShareOfACore = 4;
   sampler_.stop();
-  read_batch();
-  interval_ns_ = std::clamp(2 * interval_ns_, kSecondIntervalNs, kLongestIntervalNs);
+  const std::uint64_t samples = sampler_.backlog();
+  const auto stopped = Clock::now();
+  sampler_.decode();
+  const auto cost_ns = static_cast<std::uint64_t>(Duration(Clock::now() - stopped).count()) / samples;
+  interval_ns_ = std::max(2 * interval_ns_, round_up(kShareOfACore * cost_ns, kFirstIntervalNs));
   sampler_.set_interval(interval_ns_);
   sampler_.start();
+}
+
+void SurveySampler::take_step() {
+  if (sampler_.backlog() > kLongestBacklog) {
+    widen_interval();
+  } else if (interval_ns_ > kFirstIntervalNs) {
+    sampler_.decode();
+  } else {
+    // Decoding cannot keep up with the first interval, so it waits for the end of a short run.
+    if (sampler_.backlog() > kLongestBacklog / 4) sampler_.reserve(cuda::PmSampler::kMostSamples);
+    return;
+  }
+  pass_on_decoded();
+  cut(std::min(decoded_until_ns_.value_or(0), cuda::trace_clock_ns() - kTraceDelayNs));
 }
 
 void SurveySampler::cut(std::uint64_t until_ns) {
@@ -107,13 +124,14 @@ void SurveySampler::run(const std::stop_token& stop) {
   const OwnCalls own;
   try {
     while (!stop.stop_requested()) {
-      std::this_thread::sleep_for(std::chrono::milliseconds(10));
-      if (stop.stop_requested()) break;
-      if (sampler_.backlog() > kLongestBacklog) read_and_widen();
-      cut(std::min(decoded_until_ns_, cuda::trace_clock_ns() - kTraceDelayNs));
+      take_step();
+      std::this_thread::sleep_for(std::chrono::nanoseconds(std::min(kSamplesPerStep * interval_ns_, kLongestStepNs)));
     }
+    const std::uint64_t ended_ns = cuda::trace_clock_ns();
     sampler_.stop();
-    read_batch();
+    const bool complete = sampler_.decode();
+    pass_on_decoded();
+    if (!complete) report_gap_before(ended_ns);
     cut(std::numeric_limits<std::uint64_t>::max());
   } catch (const std::exception& error) {
     sink_.emit(record::Notice{true, std::string("counter sampling stopped: ") + error.what()});

@@ -20,8 +20,10 @@ class SurveySampler {
 
  private:
   void run(const std::stop_token& stop);
-  void read_batch();
-  void read_and_widen();
+  void take_step();
+  void widen_interval();
+  void pass_on_decoded();
+  void report_gap_before(std::uint64_t time_ns);
   void cut(std::uint64_t until_ns);
 
   std::uint32_t ordinal_;
@@ -29,8 +31,7 @@ class SurveySampler {
   cuda::CounterConfig config_;
   cuda::PmSampler sampler_;
   std::uint64_t interval_ns_;
-  std::uint64_t decoded_until_ns_ = 0;
-  bool sampled_any_ = false;
+  std::optional<std::uint64_t> decoded_until_ns_;
   std::atomic<bool> failed_ = false;
   std::mutex mutex_;  // For the cutter.
   SampleCutter cutter_;

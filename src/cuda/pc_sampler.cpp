@@ -58,7 +58,7 @@ PcSampler::PcSampler(CUcontext context, const Settings& settings) : period_expon
   auto buffer = attribute(CUPTI_PC_SAMPLING_CONFIGURATION_ATTR_TYPE_SAMPLING_DATA_BUFFER);
   buffer.attributeData.samplingDataBufferData.samplingDataBuffer = &data_;
   auto control = attribute(CUPTI_PC_SAMPLING_CONFIGURATION_ATTR_TYPE_ENABLE_START_STOP_CONTROL);
-  control.attributeData.enableStartStopControlData.enableStartStopControl = settings.start_stop ? 1 : 0;
+  control.attributeData.enableStartStopControlData.enableStartStopControl = 1;
   auto scratch = attribute(CUPTI_PC_SAMPLING_CONFIGURATION_ATTR_TYPE_SCRATCH_BUFFER_SIZE);
   scratch.attributeData.scratchBufferSizeData.scratchBufferSize = kScratchBytes;
   auto hardware = attribute(CUPTI_PC_SAMPLING_CONFIGURATION_ATTR_TYPE_HARDWARE_BUFFER_SIZE);

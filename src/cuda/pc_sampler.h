@@ -14,7 +14,6 @@ class PcSampler {
   struct Settings {
     std::uint32_t period_exponent = 0;  // A sample on each SM every 2^n cycles.
     std::uint64_t buffer_bytes = 0;
-    bool start_stop = true;  // If not, it samples for as long as it lives.
   };
   struct Totals {
     std::uint64_t samples = 0;

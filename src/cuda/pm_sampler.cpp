@@ -35,18 +35,19 @@ void PmSampler::set_interval(std::uint64_t interval_ns) {
 }
 
 std::uint64_t PmSampler::backlog() const {
-  return static_cast<std::uint64_t>(Duration(stopped_at_.value_or(Clock::now()) - started_at_).count()) / interval_ns_;
+  const Duration waited = std::max<Duration>(stopped_at_.value_or(Clock::now()) - waiting_since_, {});
+  return static_cast<std::uint64_t>(waited.count()) / interval_ns_;
 }
 
-// CUPTI 13.0 throws away whatever does not fit the image, so it must hold all that has gathered.
-void PmSampler::prepare_image() {
-  constexpr std::uint64_t kStep = 256;
+void PmSampler::reserve(std::uint64_t samples) {
+  samples = std::min(samples, kMostSamples);
+  if (samples <= room_) return;
   std::vector<const char*> names = config_.names();
   auto size = WARPSCOPE_PARAMS(CUpti_PmSampling_GetCounterDataSize_Params);
   size.pPmSamplingObject = object_.get();
   size.pMetricNames = names.data();
   size.numMetrics = names.size();
-  size.maxSamples = static_cast<std::uint32_t>(std::min(kMostSamples, round_up(backlog() + kStep, kStep)));
+  size.maxSamples = static_cast<std::uint32_t>(samples);
   check(cupti().cuptiPmSamplingGetCounterDataSize(&size), "size the PM samples");
   counter_data_.resize(size.counterDataSize);
 
@@ -55,15 +56,16 @@ void PmSampler::prepare_image() {
   clear.counterDataSize = counter_data_.size();
   clear.pCounterData = counter_data_.data();
   check(cupti().cuptiPmSamplingCounterDataImageInitialize(&clear), "prepare for PM samples");
+  room_ = samples;
 }
 
 void PmSampler::start() {
   auto params = WARPSCOPE_PARAMS(CUpti_PmSampling_Start_Params);
   params.pPmSamplingObject = object_.get();
   check(cupti().cuptiPmSamplingStart(&params), "start PM sampling");
-  started_at_ = Clock::now();
+  waiting_since_ = Clock::now();
   stopped_at_.reset();
-  skip_first_ = true;  // The first sample has no true start.
+  next_is_first_ = true;
 }
 
 void PmSampler::stop() {
@@ -73,8 +75,16 @@ void PmSampler::stop() {
   stopped_at_ = Clock::now();
 }
 
-PmSampler::Batch PmSampler::read(const std::function<bool(const PmSample&)>& wanted) {
-  prepare_image();
+bool PmSampler::decode() {
+  // CUPTI throws away whatever does not fit, and a running sampler adds more while room is being made.
+  constexpr std::uint64_t kSpare = 256;
+  while (room_ < std::min(backlog() + kSpare / 2, kMostSamples)) {
+    reserve(backlog() + (stopped_at_ ? 0 : backlog()) + kSpare);
+  }
+  room_ = 0;
+  waiting_since_ = Clock::now();
+  decoded_the_first_ = std::exchange(next_is_first_, false);
+
   auto decode = WARPSCOPE_PARAMS(CUpti_PmSampling_DecodeData_Params);
   decode.pPmSamplingObject = object_.get();
   decode.pCounterDataImage = counter_data_.data();
@@ -82,13 +92,16 @@ PmSampler::Batch PmSampler::read(const std::function<bool(const PmSample&)>& wan
   const CUptiResult result = cupti().cuptiPmSamplingDecodeData(&decode);
   const bool overflowed = decode.overflow != 0 || result == CUPTI_ERROR_OUT_OF_MEMORY;
   if (!overflowed) check(result, "decode PM samples");
-  Batch batch{{}, overflowed || decode.decodeStopReason == CUPTI_PM_SAMPLING_DECODE_STOP_REASON_COUNTER_DATA_FULL};
+  return !overflowed && decode.decodeStopReason != CUPTI_PM_SAMPLING_DECODE_STOP_REASON_COUNTER_DATA_FULL;
+}
 
+std::vector<PmSample> PmSampler::evaluate(const std::function<bool(const PmSample&)>& wanted) const {
   auto info = WARPSCOPE_PARAMS(CUpti_PmSampling_GetCounterDataInfo_Params);
   info.pCounterDataImage = counter_data_.data();
   info.counterDataImageSize = counter_data_.size();
   check(cupti().cuptiPmSamplingGetCounterDataInfo(&info), "count PM samples");
-  for (std::size_t index = 0; index < info.numCompletedSamples; ++index) {
+  std::vector<PmSample> samples;
+  for (std::size_t index = decoded_the_first_ ? 1 : 0; index < info.numCompletedSamples; ++index) {
     auto times = WARPSCOPE_PARAMS(CUpti_PmSampling_CounterData_GetSampleInfo_Params);
     times.pPmSamplingObject = object_.get();
     times.pCounterDataImage = counter_data_.data();
@@ -96,11 +109,11 @@ PmSampler::Batch PmSampler::read(const std::function<bool(const PmSample&)>& wan
     times.sampleIndex = index;
     check(cupti().cuptiPmSamplingCounterDataGetSampleInfo(&times), "read a PM sample's times");
     PmSample sample{times.startTimestamp, times.endTimestamp, {}};
-    if (std::exchange(skip_first_, false) || sample.end_ns <= sample.start_ns || !wanted(sample)) continue;
+    if (sample.end_ns <= sample.start_ns || !wanted(sample)) continue;
     sample.values = catalog_.evaluate(config_, counter_data_, index);
-    batch.samples.push_back(std::move(sample));
+    samples.push_back(std::move(sample));
   }
-  return batch;
+  return samples;
 }
 
 CounterConfig configure_timed(const std::string& chip, const std::vector<std::string>& metrics) {

@@ -17,42 +17,42 @@ struct PmSample {
 // Samples a one-pass configuration on a timer. No other collector may be on.
 class PmSampler {
  public:
-  // The most that one `read` can give. Each takes 24 KB.
+  // The most that one `decode` can take. Each needs up to 24 KB.
   static constexpr std::uint64_t kMostSamples = 16384;
 
   PmSampler(const DeviceInfo& device, CounterConfig config, std::uint64_t buffer_bytes);
 
-  // Between `stop` and `start`, after the last samples have been read.
+  // While stopped.
   void set_interval(std::uint64_t interval_ns);
+  // Discards the samples that have not been decoded.
   void start();
   void stop();
-  // About how many samples wait to be read.
+  // About how many samples wait to be decoded.
   [[nodiscard]] std::uint64_t backlog() const;
 
-  struct Batch {
-    std::vector<PmSample> samples;
-    bool lost_some = false;
-  };
-  // After `stop`, decodes all samples. Those that `wanted` turns down by their times are not evaluated, and are left
-  // out.
-  Batch read(const std::function<bool(const PmSample&)>& wanted);
+  // Makes room for the next `decode`, which would otherwise take longer by doing so itself.
+  void reserve(std::uint64_t samples);
+  // Takes all waiting samples from the GPU, in place of those of the last call. Returns false if some were lost.
+  bool decode();
+  // The decoded samples. Those that `wanted` turns down by their times are left out, and cost nothing.
+  [[nodiscard]] std::vector<PmSample> evaluate(const std::function<bool(const PmSample&)>& wanted) const;
 
  private:
   struct Disable {
     void operator()(CUpti_PmSampling_Object* object) const noexcept;
   };
 
-  void prepare_image();
-
   CounterConfig config_;
   MetricCatalog catalog_;
   std::uint64_t buffer_bytes_;
   std::optional<double> cycles_per_ns_;  // Set on chips whose timer counts cycles.
   std::uint64_t interval_ns_ = 1;
-  Clock::time_point started_at_;
+  Clock::time_point waiting_since_;
   std::optional<Clock::time_point> stopped_at_;
   Bytes counter_data_;
-  bool skip_first_ = false;
+  std::uint64_t room_ = 0;      // In samples. Zero once the counter data has been used.
+  bool next_is_first_ = false;  // The first sample after `start` has no true beginning.
+  bool decoded_the_first_ = false;
   std::unique_ptr<CUpti_PmSampling_Object, Disable> object_;
 };
 

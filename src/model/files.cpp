@@ -8,6 +8,7 @@
 #include <boost/algorithm/string/replace.hpp>
 #include <boost/locale/encoding_utf.hpp>
 #include <cerrno>
+#include <climits>
 #include <cstdlib>
 #include <random>
 
@@ -18,6 +19,12 @@ FileDescriptor::~FileDescriptor() {
 }
 
 std::string system_reason() { return std::generic_category().message(errno); }
+
+std::string host_name() {
+  std::array<char, HOST_NAME_MAX + 1> name{};
+  gethostname(name.data(), HOST_NAME_MAX);
+  return name.data();
+}
 
 std::string environment(const char* name) {
   const char* value = std::getenv(name);

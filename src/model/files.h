@@ -27,6 +27,8 @@ std::string system_reason();
 // Empty if the variable is not set.
 std::string environment(const char* name);
 
+std::string host_name();
+
 // Owns a file descriptor. A negative one is no file.
 class FileDescriptor {
  public:

@@ -23,11 +23,6 @@ class Gate {
   }
   // For a call that is ending, which a drain may be waiting for.
   Lock resume() { return Lock(mutex_); }
-  Lock try_enter() {
-    Lock lock(mutex_, std::try_to_lock);
-    if (lock && !is_open()) lock.unlock();
-    return lock;
-  }
 
   // The rest need the lock.
   void call_started() { ++calls_; }
