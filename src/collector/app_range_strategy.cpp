@@ -37,8 +37,7 @@ void AppRangeStrategy::begin_range(Submission& submission, const std::string& na
     const bool passes_left = range.entry.passes_done < desk_.metrics_of(device).passes;
     if (session_.plan.run > 0 && passes_left) {
       if (!rest) throw Error(rest.obstacle);
-      pass_ = std::make_unique<LivePass>(session_, desk_, ledger_, device, cuda::RangeProfiler::Style::kOneRange,
-                                         range.entry, 1);
+      pass_ = std::make_unique<LivePass>(session_, desk_, ledger_, device, cuda::RangeStyle::kOneRange, range.entry, 1);
       pass_->add(range.key, range.entry);
     }
   } catch (const Error& error) {

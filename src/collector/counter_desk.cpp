@@ -87,14 +87,24 @@ void CounterDesk::take_turn(const cuda::CudaDevice& device, Duration limit) {
   turn_uuid_ = device.info().uuid;
 }
 
-void CounterDesk::release() noexcept {
+void CounterDesk::evaluate_aside(std::function<void()> evaluate) {
+  evaluation_ = start_quiet_thread([evaluate = std::move(evaluate)](const std::stop_token&) { evaluate(); });
+}
+
+void CounterDesk::disable_profiler() noexcept {
+  await_evaluation();
   profiler_.reset();
+}
+
+void CounterDesk::release() noexcept {
+  disable_profiler();
   if (turn_) flock(turn_.get(), LOCK_UN);  // Closing is not enough if a forked child has the descriptor.
   turn_ = FileDescriptor();
 }
 
 cuda::RangeProfiler& CounterDesk::start_first_pass(cuda::CudaDevice& device,
                                                    const std::function<void(cuda::RangeProfiler&)>& configure) {
+  await_evaluation();
   // A tool that had the counters for the whole of one wait, such as DCGM, gets no second one.
   const auto deadline = Clock::now() + (found_busy_ ? 0s : 8s);
   for (;;) {

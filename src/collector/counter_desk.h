@@ -32,8 +32,11 @@ class CounterDesk {
   // Configures the profiler and starts a pass, waiting a few seconds if another tool has the counters.
   cuda::RangeProfiler& start_first_pass(cuda::CudaDevice& device,
                                         const std::function<void(cuda::RangeProfiler&)>& configure);
+  // Runs `evaluate` on another thread, which may read the profiler's counter data. It must not throw.
+  void evaluate_aside(std::function<void()> evaluate);
+  void await_evaluation() noexcept { evaluation_ = {}; }
   // Makes way for another of CUPTI's collectors, and keeps the turn.
-  void disable_profiler() noexcept { profiler_.reset(); }
+  void disable_profiler() noexcept;
   void release() noexcept;
   [[nodiscard]] bool holds_turn() const { return static_cast<bool>(turn_); }
   [[nodiscard]] bool is_shared(const cuda::CudaDevice& device) const;
@@ -49,6 +52,7 @@ class CounterDesk {
   FileDescriptor turn_;
   std::string turn_uuid_;
   std::unique_ptr<cuda::RangeProfiler> profiler_;
+  std::jthread evaluation_;
   bool found_busy_ = false;
 };
 

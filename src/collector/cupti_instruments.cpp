@@ -1,13 +1,12 @@
 #include "collector/cupti_instruments.h"
 
 #include <algorithm>
-#include <bit>
+#include <utility>
 
 namespace warpscope::collector {
 namespace {
 
 using namespace std::chrono_literals;
-using Style = cuda::RangeProfiler::Style;
 
 constexpr Duration kLongestWaitForTurn = 120s;
 
@@ -40,9 +39,8 @@ bool CuptiInstruments::is_shared(const Device& device) {
   return desk_.is_shared(dynamic_cast<const cuda::CudaDevice&>(device));
 }
 
-// Returns the values of the selected launches, in order.
-std::vector<std::vector<double>> CuptiInstruments::count(const Slice& slice, const cuda::CounterConfig& config,
-                                                         record::Progress& progress) {
+CuptiInstruments::Evaluation CuptiInstruments::count(const Slice& slice, const cuda::CounterConfig& config,
+                                                     record::Progress& progress) {
   cuda::CudaDevice& device = real(slice.device);
   const auto sweeps = [&](const Operation& operation) {
     return operation.row && session_.plan.evict_cache && needs_exact_eviction(config, operation);
@@ -62,7 +60,7 @@ std::vector<std::vector<double>> CuptiInstruments::count(const Slice& slice, con
   const auto start = [&] {
     if (profiler != nullptr) return profiler->start();
     profiler = &desk_.start_first_pass(
-        device, [&](cuda::RangeProfiler& fresh) { fresh.configure(config, Style::kEachKernel, ranges); });
+        device, [&](cuda::RangeProfiler& fresh) { fresh.configure(config, cuda::RangeStyle::kEachKernel, ranges); });
   };
   const auto pass = [&] {
     session_.sink.emit(progress);
@@ -76,11 +74,31 @@ std::vector<std::vector<double>> CuptiInstruments::count(const Slice& slice, con
   try {
     pass();
     repeat_until_done(*profiler, config, pass);
-    return evaluate_ranges(config, profiler->decode(ranges), selected_ranges);
+    return [&config, &data = profiler->decode(ranges), selected_ranges](std::vector<record::Values>& results) {
+      const std::vector<std::vector<double>> values = evaluate_ranges(config, data, selected_ranges);
+      for (std::size_t index = 0; index < results.size(); ++index) {
+        std::ranges::copy(values[index], std::back_inserter(results[index].values));
+      }
+    };
   } catch (const Error&) {
     desk_.disable_profiler();
     throw;
   }
+}
+
+// Values come last, since they tell the launcher that a launch is done.
+void CuptiInstruments::spool_aside(std::vector<record::Values> results, Evaluation last) {
+  desk_.evaluate_aside([&sink = session_.sink, results = std::move(results), last = std::move(last)]() mutable {
+    try {
+      if (last) last(results);
+      for (const record::Values& result : results) sink.emit(result);
+    } catch (const std::exception& error) {
+      sink.emit(record::Notice{true, error.what()});
+      for (const record::Values& result : results) {
+        sink.emit(record::Missed{result.id, record::Data::kCounters, error.what()});
+      }
+    }
+  });
 }
 
 // A failure costs only this kind of data.
@@ -106,23 +124,27 @@ void CuptiInstruments::measure(const Slice& slice) {
   const MetricRequest& request = session_.plan.metrics;
   device.prepare_for_passes(session_.plan.evict_cache);
 
-  std::vector<record::Values> results;
-  for (const Operation* operation : slice.operations) {
-    if (operation->row) results.push_back({*operation->row});
-  }
   const std::uint32_t passes = metrics.passes + (request.pc_samples ? 1 : 0) + (request.instruction_counts ? 1 : 0) +
                                (request.timed.empty() ? 0 : 1);
+  std::vector<record::Values> results;
+  for (const Operation* operation : slice.operations) {
+    if (operation->row) results.push_back({*operation->row, {}, passes});
+  }
   record::Progress progress{0, passes, results.size()};
   if (metrics.passes > 1) repeat_for_spread(session_, slice);
+
+  Evaluation pending;
+  const auto evaluate_pending = [&] {
+    if (pending) std::exchange(pending, nullptr)(results);
+  };
   for (const cuda::CounterConfig& group : metrics.groups) {
-    const std::vector<std::vector<double>> values = count(slice, group, progress);
-    for (std::size_t index = 0; index < results.size(); ++index) {
-      results[index].values.insert(results[index].values.end(), values[index].begin(), values[index].end());
-    }
+    evaluate_pending();
+    pending = count(slice, group, progress);
   }
 
   const auto beside = [&](bool wanted, record::Data data, const std::function<void()>& pass) {
     if (!wanted) return;
+    evaluate_pending();
     session_.sink.emit(progress);
     ++progress.pass;
     collect_beside(slice, data, pass);
@@ -131,11 +153,7 @@ void CuptiInstruments::measure(const Slice& slice) {
   beside(request.pc_samples, record::Data::kSource, [&] { pc_sampling_.run(session_, slice); });
   beside(request.instruction_counts, record::Data::kSource, [&] { count_instructions(session_, slice, metrics.chip); });
 
-  // Last, since these tell the launcher that a launch is done.
-  for (record::Values& result : results) {
-    result.passes = passes;
-    session_.sink.emit(result);
-  }
+  spool_aside(std::move(results), std::move(pending));
   desk_.note_use();
 }
 
@@ -156,7 +174,7 @@ void CuptiInstruments::measure_range(Device& target, LaunchId row, const std::fu
     for (const cuda::CounterConfig& group : metrics.groups) {
       prepare();
       cuda::RangeProfiler& profiler = desk_.start_first_pass(
-          device, [&](cuda::RangeProfiler& fresh) { fresh.configure(group, Style::kOneRange, 1); });
+          device, [&](cuda::RangeProfiler& fresh) { fresh.configure(group, cuda::RangeStyle::kOneRange, 1); });
       run();
       repeat_until_done(profiler, group, [&] {
         prepare();

@@ -11,6 +11,7 @@ class CuptiInstruments final : public Instruments {
 
   void take_turn(Device& device) override;
   void measure(const Slice& slice) override;
+  void await_results() noexcept override { desk_.await_evaluation(); }
   void measure_range(Device& target, LaunchId row, const std::function<void()>& rewind,
                      const std::function<void()>& run) override;
   [[nodiscard]] bool holds_counters() const override { return desk_.holds_turn(); }
@@ -19,8 +20,11 @@ class CuptiInstruments final : public Instruments {
   bool is_shared(const Device& device) override;
 
  private:
-  std::vector<std::vector<double>> count(const Slice& slice, const cuda::CounterConfig& config,
-                                         record::Progress& progress);
+  // Appends one configuration's values to those of the selected launches. It is valid until the profiler is next used.
+  using Evaluation = std::function<void(std::vector<record::Values>&)>;
+
+  Evaluation count(const Slice& slice, const cuda::CounterConfig& config, record::Progress& progress);
+  void spool_aside(std::vector<record::Values> results, Evaluation last);
   void collect_beside(const Slice& slice, record::Data data, const std::function<void()>& pass);
 
   Session& session_;

@@ -168,8 +168,8 @@ void InPlaceStrategy::begin_measuring(Submission& submission, Visit visit) {
     if (!pass_) {
       // Holding the counters while the program runs on could keep a peer from the barrier that it then waits at.
       lets_go_after_each_ = desk_.is_shared(device);
-      pass_ = std::make_unique<LivePass>(session_, desk_, ledger_, device, cuda::RangeProfiler::Style::kEachKernel,
-                                         visit.entry, lets_go_after_each_ ? 1 : kLaunchesPerPass);
+      pass_ = std::make_unique<LivePass>(session_, desk_, ledger_, device, cuda::RangeStyle::kEachKernel, visit.entry,
+                                         lets_go_after_each_ ? 1 : kLaunchesPerPass);
     }
     if (session_.plan.evict_cache) device.evict_cache(false);
     device.wait(0, session_.idle.fair_limit());

@@ -6,7 +6,7 @@
 namespace warpscope::collector {
 
 LivePass::LivePass(Session& session, CounterDesk& desk, PassLedger& ledger, cuda::CudaDevice& device,
-                   cuda::RangeProfiler::Style style, const PassLedger::Entry& first, std::uint32_t most_launches)
+                   cuda::RangeStyle style, const PassLedger::Entry& first, std::uint32_t most_launches)
     : session_(session),
       desk_(desk),
       ledger_(ledger),
@@ -22,7 +22,7 @@ LivePass::LivePass(Session& session, CounterDesk& desk, PassLedger& ledger, cuda
   const cuda::ContextScope scope(device.handle());
   session.journal.stop_tracing();
   device.prepare_for_passes(session.plan.evict_cache);
-  if (style == cuda::RangeProfiler::Style::kOneRange && session.plan.evict_cache) {
+  if (style == cuda::RangeStyle::kOneRange && session.plan.evict_cache) {
     device.evict_cache(true);
     device.wait(0, session.idle.fair_limit());
   }

@@ -12,8 +12,8 @@ namespace warpscope::collector {
 class LivePass {
  public:
   // Starts the next pass of `first`. The process must be at rest.
-  LivePass(Session& session, CounterDesk& desk, PassLedger& ledger, cuda::CudaDevice& device,
-           cuda::RangeProfiler::Style style, const PassLedger::Entry& first, std::uint32_t most_launches);
+  LivePass(Session& session, CounterDesk& desk, PassLedger& ledger, cuda::CudaDevice& device, cuda::RangeStyle style,
+           const PassLedger::Entry& first, std::uint32_t most_launches);
   LivePass(const LivePass&) = delete;
   LivePass& operator=(const LivePass&) = delete;
   ~LivePass();

@@ -40,6 +40,7 @@ void* open_library() {
 Cupti load_cupti() {
   void* library = open_library();
   Cupti loaded{};
+  loaded.library = library;
   const auto require = [&](const char* name) {
     void* function = dlsym(library, name);
     if (function == nullptr) {
@@ -118,6 +119,11 @@ std::string describe_cupti_version(std::uint32_t version) {
 CuptiError::CuptiError(CUptiResult code, std::string_view action) : Error(describe(code, action)), code_(code) {}
 
 bool CuptiError::is_permanent() const { return !is_busy() && remedy_for(code_) != nullptr; }
+
+UnsupportedCupti::UnsupportedCupti()
+    : Error("CUPTI " + describe_cupti_version(cupti().version) +
+            " is not supported for counters of single kernels: it gives none. Set WARPSCOPE_CUPTI to the "
+            "libcupti.so.13 of CUDA 13.0 to 13.2") {}
 
 std::string chip_of(std::uint32_t device) {
   auto initialize = WARPSCOPE_PARAMS(CUpti_Profiler_Initialize_Params);

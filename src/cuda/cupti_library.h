@@ -49,7 +49,8 @@ struct Cupti {
 
   std::filesystem::path path;
   std::uint32_t version = 0;  // 130001 is 13.0.1.
-  void* nvperf = nullptr;     // The library that CUPTI evaluates metrics with.
+  void* library = nullptr;
+  void* nvperf = nullptr;  // The library that CUPTI evaluates metrics with.
 };
 
 // Loads CUPTI at first use, preferring the copy that the program has loaded. Throws Error if there is none, or if its
@@ -78,6 +79,13 @@ class CuptiError : public Error {
 
  private:
   CUptiResult code_;
+};
+
+// A CUPTI that loads, but that gives no counters of single kernels.
+class UnsupportedCupti final : public Error {
+ public:
+  UnsupportedCupti();
+  [[nodiscard]] bool is_permanent() const override { return true; }
 };
 
 inline void check(CUptiResult result, std::string_view action) {

@@ -1,7 +1,6 @@
 #pragma once
 
-#include "cuda/cupti_library.h"
-#include "cuda/metric_catalog.h"
+#include "cuda/range_session.h"
 
 namespace warpscope::cuda {
 
@@ -9,24 +8,16 @@ namespace warpscope::cuda {
 // first `start`, which takes 200 ms longer than the others, until it is destroyed.
 class RangeProfiler {
  public:
-  enum class Style : std::uint8_t {
-    kEachKernel,         // We repeat the kernels.
-    kEachKernelByCupti,  // CUPTI repeats each kernel within its launch call.
-    kOneRange,           // One range from `start` to `stop`, with streams concurrent.
-  };
-
-  explicit RangeProfiler(CUcontext context);
-  RangeProfiler(const RangeProfiler&) = delete;
-  RangeProfiler& operator=(const RangeProfiler&) = delete;
-  ~RangeProfiler();
+  explicit RangeProfiler(CUcontext context) : context_(context) {}
 
   [[nodiscard]] CUcontext context() const { return context_; }
   [[nodiscard]] std::size_t capacity() const { return setup_.capacity; }
 
   // Begins with empty counter data. The configuration must outlive the profiler.
-  void configure(const CounterConfig& config, Style style, std::size_t capacity);
+  void configure(const CounterConfig& config, RangeStyle style, std::size_t capacity);
   // Goes on at `pass` with counter data from earlier passes, which may come from another process.
-  void resume(const CounterConfig& config, Style style, std::size_t capacity, std::size_t pass, Bytes counter_data);
+  void resume(const CounterConfig& config, RangeStyle style, std::size_t capacity, std::size_t pass,
+              const Bytes& counter_data);
 
   void start();
   // Returns whether all passes have been submitted.
@@ -35,24 +26,13 @@ class RangeProfiler {
   const Bytes& decode(std::size_t ranges);
 
  private:
-  struct Setup {
-    const CounterConfig* config = nullptr;
-    Style style = Style::kEachKernel;
-    std::size_t capacity = 0;
-  };
-
-  void enable();
-  void disable() noexcept;
-  void adopt(const Setup& setup);
-  std::size_t counter_data_bytes();
-  void set_config(std::size_t pass);
+  [[nodiscard]] std::optional<std::size_t> capacity_in_session(const RangeSetup& setup) const;
+  void open_session(const RangeSetup& setup);
 
   CUcontext context_;
-  CUpti_RangeProfiler_Object* object_ = nullptr;
-  Setup setup_;
-  Setup room_;          // The first since Enable.
-  Bytes counter_data_;  // CUPTI keeps a pointer to it.
-  bool started_ = false;
+  RangeSetup setup_;
+  Bytes counter_data_;  // The session points to it.
+  std::unique_ptr<RangeSession> session_;
   bool finished_all_passes_ = false;
 };
 

@@ -23,7 +23,9 @@ class Instruments {
 
   // Waits for this process's turn with the GPU's counters, which lasts until `release_counters`.
   virtual void take_turn(Device& device) = 0;
+  // Its last results may be spooled after it returns, and before `await_results` or `release_counters` does.
   virtual void measure(const Slice& slice) = 0;
+  virtual void await_results() noexcept {}
   virtual void measure_range(Device& device, LaunchId row, const std::function<void()>& rewind,
                              const std::function<void()>& run) = 0;
 

@@ -30,6 +30,11 @@ void ReplayStrategy::abandon(const std::string& reason) {
 }
 
 void ReplayStrategy::try_close(Duration limit) {
+  try_close_and_go_on(limit);
+  instruments_.await_results();
+}
+
+void ReplayStrategy::try_close_and_go_on(Duration limit) {
   if (recorder_.window() == nullptr) return;
   const std::uint64_t serial = recorder_.window()->serial;
   const IdleWaiter::Outcome rest = shop_.idle.settle(recorder_.window()->device, limit);

@@ -35,6 +35,9 @@ class ReplayStrategy : public Strategy {
   bool open_for(Submission& submission, Recorder::Assessment& assessment);
   // Leaves the window open if the GPU is still busy at the limit.
   void try_close(Duration limit);
+  // The same, but the program goes on while the counters are evaluated. They are lost if it then ends abruptly, so
+  // this is for when more work is known to follow.
+  void try_close_and_go_on(Duration limit);
   void close_or_abandon(bool without_limit);
   void abandon(const std::string& reason);
   // Graphs cannot be launched while the range profiler is on.

@@ -60,7 +60,7 @@ void WindowStrategy::close_if_due() {
       !holds_long_work())
     return;
   next_try_at_ = operations + kOperationsBetweenTries;
-  try_close(shop_.idle.may_wait() ? shop_.idle.patience() : shop_.idle.fair_limit());
+  try_close_and_go_on(shop_.idle.may_wait() ? shop_.idle.patience() : shop_.idle.fair_limit());
 }
 
 void WindowStrategy::before_work(Submission& submission) {
@@ -113,6 +113,7 @@ void WindowStrategy::after_work(Submission& submission, bool succeeded) {
 }
 
 void WindowStrategy::after_synchronize() {
+  instruments_.await_results();
   const Window* window = recorder_.window();
   if (window == nullptr) {
     if (shop_.journal.awaits_timings()) shop_.journal.harvest(false);
