@@ -16,7 +16,8 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 BUILD = Path(sys.argv[1]).resolve()
 WARPSCOPE = str(BUILD / "bin/warpscope")
-MARKED = [WARPSCOPE, "--quiet", "--profile-from-start", "off", "-f", "-o", "report"]
+QUIET = [WARPSCOPE, "--quiet", "-f", "-o", "report"]
+MARKED = [*QUIET, "--profile-from-start", "off"]
 ZOO = str(BUILD / "programs/zoo")
 HAZARDS = str(BUILD / "programs/more_hazards")
 GPT2 = [sys.executable, str(ROOT / "tests/programs/gpt2_step.py")]
@@ -86,7 +87,8 @@ def overhead() -> None:
     ):
         result = run([*command, *steps])
         print(f"GPT-2 step under {name}: {100 * (result.after('median step') / alone - 1):+.1f}%")
-    print(f"survey: {result.after('Survey:') / 20:.0f} launches in each step")
+    listed = result.after("Survey:")
+    print(f"survey: {listed / 20:.0f} launches in each step, {100 * measured_launches() / listed:.0f}% with counters")
 
 
 def small() -> None:
@@ -100,9 +102,15 @@ def small() -> None:
 
 def growth() -> None:
     for launches in ("2000", "20000"):
-        result = run([WARPSCOPE, "--quiet", "--set", "quick", "-f", "-o", "report", HAZARDS, "many-launches", launches])
+        result = run([*QUIET, "--set", "quick", HAZARDS, "many-launches", launches])
         megabytes = result.after("VmHWM:") / 1000
         print(f"{launches} launches: {result.seconds:.1f} s, program and collector {megabytes:.0f} MB")
+
+
+def one_pass() -> None:
+    for metrics in ("gpu__time_duration.sum,dram__bytes_read.sum", "smsp__inst_executed.sum"):
+        result = run([*QUIET, "--metrics", metrics, HAZARDS, "many-launches", "20000"])
+        print(f"{measured_launches()} launches with {metrics}: {result.seconds:.1f} s")
 
 
 def full_memory() -> None:
@@ -134,7 +142,7 @@ def reports() -> None:
     print(run(["node", str(ROOT / "bench/open_page.mjs"), "page.html"]).output, end="")
 
 
-PARTS = {part.__name__: part for part in (step, top, overhead, small, growth, full_memory, reports)}
+PARTS = {part.__name__: part for part in (step, top, overhead, small, growth, one_pass, full_memory, reports)}
 
 with tempfile.TemporaryDirectory() as folder:
     os.chdir(folder)

@@ -19,6 +19,13 @@ bool needs_exact_eviction(const cuda::CounterConfig& config, const Operation& op
          });
 }
 
+// An eviction adds a third to the cost of measuring a short kernel.
+bool depends_on_cache(const cuda::CounterConfig& config) {
+  return !std::ranges::all_of(config.metrics, [](const std::string& name) {
+    return name.find("inst_executed") != std::string::npos && name.ends_with(".sum");
+  });
+}
+
 // Stops with an error if CUPTI wants more passes than it announced, so that a fault of its own cannot hang the program.
 void repeat_until_done(cuda::RangeProfiler& profiler, const cuda::CounterConfig& config,
                        const std::function<void()>& next_pass) {
@@ -42,15 +49,13 @@ bool CuptiInstruments::is_shared(const Device& device) {
 CuptiInstruments::Evaluation CuptiInstruments::count(const Slice& slice, const cuda::CounterConfig& config,
                                                      record::Progress& progress) {
   cuda::CudaDevice& device = real(slice.device);
-  const auto sweeps = [&](const Operation& operation) {
-    return operation.row && session_.plan.evict_cache && needs_exact_eviction(config, operation);
-  };
+  const bool evicts = session_.plan.evict_cache && depends_on_cache(config);
   std::vector<std::size_t> selected_ranges;
   std::size_t ranges = 0;
   std::set<const Operation*> swept;
   for (const Operation* operation : slice.operations) {
     if (operation->kernel() == nullptr) continue;
-    if (sweeps(*operation)) swept.insert(operation);
+    if (evicts && operation->row && needs_exact_eviction(config, *operation)) swept.insert(operation);
     if (operation->row) selected_ranges.push_back(ranges + swept.size());
     ++ranges;
   }
@@ -66,8 +71,7 @@ CuptiInstruments::Evaluation CuptiInstruments::count(const Slice& slice, const c
     session_.sink.emit(progress);
     ++progress.pass;
     run_slice(session_, slice, start, [&](const Operation& operation, const KernelWork&) {
-      if (!swept.contains(&operation)) return launch_as_planned(session_, device, operation);
-      device.evict_cache(true);
+      if (evicts && operation.row) device.evict_cache(swept.contains(&operation));
       device.issue(operation.work, 0);
     });
   };

@@ -27,7 +27,8 @@ std::vector<std::pair<const Operation*, Timing>> run_traced(Session& session, co
         before_first();
       },
       [&](const Operation& operation, const KernelWork&) {
-        launch_as_planned(session, real(slice.device), operation);
+        if (operation.row && session.plan.evict_cache) real(slice.device).evict_cache(false);
+        slice.device.issue(operation.work, 0);
         times.emplace_back(&operation, Timing{});
       });
   after_last();
@@ -75,11 +76,6 @@ void run_slice(Session& session, const Slice& slice, const std::function<void()>
     kernel != nullptr ? launch(*operation, *kernel) : slice.device.issue(operation->work, 0);
   }
   slice.device.wait(0, kUntilTheWatchdog);
-}
-
-void launch_as_planned(const Session& session, cuda::CudaDevice& device, const Operation& operation) {
-  if (operation.row && session.plan.evict_cache) device.evict_cache(false);
-  device.issue(operation.work, 0);
 }
 
 void repeat_for_spread(Session& session, const Slice& slice) {

@@ -12,9 +12,6 @@ namespace warpscope::collector {
 void run_slice(Session& session, const Slice& slice, const std::function<void()>& before_first,
                const std::function<void(const Operation&, const KernelWork&)>& launch);
 
-// Issues one kernel on lane 0, from a cold cache if it is selected and the plan says so.
-void launch_as_planned(const Session& session, cuda::CudaDevice& device, const Operation& operation);
-
 // Times the launches a few more times, so that a comparison knows their spread.
 void repeat_for_spread(Session& session, const Slice& slice);
 void sample_on_timer(Session& session, const Slice& slice, const std::string& chip);

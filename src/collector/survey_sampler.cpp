@@ -9,6 +9,8 @@ namespace warpscope::collector {
 namespace {
 
 constexpr std::uint64_t kFirstIntervalNs = 10'000;
+// A sample takes about 30 us to decode and evaluate.
+constexpr std::uint64_t kSecondIntervalNs = 100'000;
 constexpr std::uint64_t kSamplesPerStep = 300;
 constexpr std::uint64_t kLongestStepNs = 50'000'000;
 constexpr std::uint64_t kLongestBacklog = 10'000;
@@ -85,31 +87,28 @@ void SurveySampler::pass_on_decoded() {
   }
 }
 
-// The interval can change only while the sampler is stopped, and starting it discards what has not been decoded. So
-// there is a gap for as long as decoding takes, and all else is done before or after.
+// Changing the interval discards what has not been decoded, so there is a gap for as long as both take. Evaluating
+// is left until afterwards.
 void SurveySampler::widen_interval() {
-  constexpr std::uint64_t kShareOfACore = 4;
   sampler_.stop();
-  const std::uint64_t samples = sampler_.backlog();
-  const auto stopped = Clock::now();
   sampler_.decode();
-  const auto cost_ns = static_cast<std::uint64_t>(Duration(Clock::now() - stopped).count()) / samples;
-  interval_ns_ = std::max(2 * interval_ns_, round_up(kShareOfACore * cost_ns, kFirstIntervalNs));
+  interval_ns_ = std::max(2 * interval_ns_, kSecondIntervalNs);
   sampler_.set_interval(interval_ns_);
   sampler_.start();
+  pass_on_decoded();
 }
 
 void SurveySampler::take_step() {
-  if (sampler_.backlog() > kLongestBacklog) {
-    widen_interval();
-  } else if (interval_ns_ > kFirstIntervalNs) {
-    sampler_.decode();
-  } else {
-    // Decoding cannot keep up with the first interval, so it waits for the end of a short run.
-    if (sampler_.backlog() > kLongestBacklog / 4) sampler_.reserve(cuda::PmSampler::kMostSamples);
-    return;
+  // Decoding cannot keep up with the first interval, so those samples wait for the end of a short run.
+  const bool is_behind = sampler_.backlog() > kLongestBacklog;
+  if (!is_behind && interval_ns_ == kFirstIntervalNs) return;
+  bool kept_up = false;
+  if (!is_behind) {
+    kept_up = sampler_.decode();
+    pass_on_decoded();
   }
-  pass_on_decoded();
+  // A sampler whose buffer has overflowed gives no more until it is set up again.
+  if (!kept_up) widen_interval();
   cut(std::min(decoded_until_ns_.value_or(0), cuda::trace_clock_ns() - kTraceDelayNs));
 }
 

@@ -11,17 +11,23 @@ void PmSampler::Disable::operator()(CUpti_PmSampling_Object* object) const noexc
 }
 
 PmSampler::PmSampler(const DeviceInfo& device, CounterConfig config, std::uint64_t buffer_bytes)
-    : config_(std::move(config)), catalog_(config_.chip, MetricSource::kTimer), buffer_bytes_(buffer_bytes) {
+    : ordinal_(device.ordinal),
+      config_(std::move(config)),
+      catalog_(config_.chip, MetricSource::kTimer),
+      buffer_bytes_(buffer_bytes) {
   if (config_.chip.starts_with("TU") || config_.chip == "GA100") {
     cycles_per_ns_ = static_cast<double>(device.attribute("clock_rate")) / 1e6;
   }
-  auto enable = WARPSCOPE_PARAMS(CUpti_PmSampling_Enable_Params);
-  enable.deviceIndex = device.ordinal;
-  check(cupti().cuptiPmSamplingEnable(&enable), "enable PM sampling");
-  object_.reset(enable.pPmSamplingObject);
 }
 
+// CUPTI 13.0 accepts a second configuration after Enable, but goes on with the first one's interval.
 void PmSampler::set_interval(std::uint64_t interval_ns) {
+  object_.reset();
+  auto enable = WARPSCOPE_PARAMS(CUpti_PmSampling_Enable_Params);
+  enable.deviceIndex = ordinal_;
+  check(cupti().cuptiPmSamplingEnable(&enable), "enable PM sampling");
+  object_.reset(enable.pPmSamplingObject);
+
   auto params = WARPSCOPE_PARAMS(CUpti_PmSampling_SetConfig_Params);
   params.pPmSamplingObject = object_.get();
   params.configSize = config_.image.size();
@@ -39,9 +45,7 @@ std::uint64_t PmSampler::backlog() const {
   return static_cast<std::uint64_t>(waited.count()) / interval_ns_;
 }
 
-void PmSampler::reserve(std::uint64_t samples) {
-  samples = std::min(samples, kMostSamples);
-  if (samples <= room_) return;
+void PmSampler::prepare_counter_data(std::uint64_t samples) {
   std::vector<const char*> names = config_.names();
   auto size = WARPSCOPE_PARAMS(CUpti_PmSampling_GetCounterDataSize_Params);
   size.pPmSamplingObject = object_.get();
@@ -56,7 +60,6 @@ void PmSampler::reserve(std::uint64_t samples) {
   clear.counterDataSize = counter_data_.size();
   clear.pCounterData = counter_data_.data();
   check(cupti().cuptiPmSamplingCounterDataImageInitialize(&clear), "prepare for PM samples");
-  room_ = samples;
 }
 
 void PmSampler::start() {
@@ -78,12 +81,8 @@ void PmSampler::stop() {
 bool PmSampler::decode() {
   // CUPTI throws away whatever does not fit, and a running sampler adds more while room is being made.
   constexpr std::uint64_t kSpare = 256;
-  while (room_ < std::min(backlog() + kSpare / 2, kMostSamples)) {
-    reserve(backlog() + (stopped_at_ ? 0 : backlog()) + kSpare);
-  }
-  room_ = 0;
+  prepare_counter_data(std::min((stopped_at_ ? 1 : 2) * backlog() + kSpare, kMostSamples));
   waiting_since_ = Clock::now();
-  decoded_the_first_ = std::exchange(next_is_first_, false);
 
   auto decode = WARPSCOPE_PARAMS(CUpti_PmSampling_DecodeData_Params);
   decode.pPmSamplingObject = object_.get();
@@ -92,26 +91,35 @@ bool PmSampler::decode() {
   const CUptiResult result = cupti().cuptiPmSamplingDecodeData(&decode);
   const bool overflowed = decode.overflow != 0 || result == CUPTI_ERROR_OUT_OF_MEMORY;
   if (!overflowed) check(result, "decode PM samples");
+  read_times();
   return !overflowed && decode.decodeStopReason != CUPTI_PM_SAMPLING_DECODE_STOP_REASON_COUNTER_DATA_FULL;
 }
 
-std::vector<PmSample> PmSampler::evaluate(const std::function<bool(const PmSample&)>& wanted) const {
+void PmSampler::read_times() {
   auto info = WARPSCOPE_PARAMS(CUpti_PmSampling_GetCounterDataInfo_Params);
   info.pCounterDataImage = counter_data_.data();
   info.counterDataImageSize = counter_data_.size();
   check(cupti().cuptiPmSamplingGetCounterDataInfo(&info), "count PM samples");
-  std::vector<PmSample> samples;
-  for (std::size_t index = decoded_the_first_ ? 1 : 0; index < info.numCompletedSamples; ++index) {
+  decoded_.clear();
+  for (std::size_t index = 0; index < info.numCompletedSamples; ++index) {
     auto times = WARPSCOPE_PARAMS(CUpti_PmSampling_CounterData_GetSampleInfo_Params);
     times.pPmSamplingObject = object_.get();
     times.pCounterDataImage = counter_data_.data();
     times.counterDataImageSize = counter_data_.size();
     times.sampleIndex = index;
     check(cupti().cuptiPmSamplingCounterDataGetSampleInfo(&times), "read a PM sample's times");
-    PmSample sample{times.startTimestamp, times.endTimestamp, {}};
-    if (sample.end_ns <= sample.start_ns || !wanted(sample)) continue;
-    sample.values = catalog_.evaluate(config_, counter_data_, index);
-    samples.push_back(std::move(sample));
+    // The first sample after `start` has no true beginning, so it is made empty.
+    const bool is_first = std::exchange(next_is_first_, false);
+    decoded_.push_back({is_first ? times.endTimestamp : times.startTimestamp, times.endTimestamp, {}});
+  }
+}
+
+std::vector<PmSample> PmSampler::evaluate(const std::function<bool(const PmSample&)>& wanted) const {
+  std::vector<PmSample> samples;
+  for (std::size_t index = 0; index < decoded_.size(); ++index) {
+    const PmSample& times = decoded_[index];
+    if (times.end_ns <= times.start_ns || !wanted(times)) continue;
+    samples.push_back({times.start_ns, times.end_ns, catalog_.evaluate(config_, counter_data_, index)});
   }
   return samples;
 }

@@ -22,16 +22,13 @@ class PmSampler {
 
   PmSampler(const DeviceInfo& device, CounterConfig config, std::uint64_t buffer_bytes);
 
-  // While stopped.
+  // Takes about 0.2 s, and discards the samples that have not been decoded. The sampler must be stopped.
   void set_interval(std::uint64_t interval_ns);
-  // Discards the samples that have not been decoded.
   void start();
   void stop();
   // About how many samples wait to be decoded.
   [[nodiscard]] std::uint64_t backlog() const;
 
-  // Makes room for the next `decode`, which would otherwise take longer by doing so itself.
-  void reserve(std::uint64_t samples);
   // Takes all waiting samples from the GPU, in place of those of the last call. Returns false if some were lost.
   bool decode();
   // The decoded samples. Those that `wanted` turns down by their times are left out, and cost nothing.
@@ -42,6 +39,10 @@ class PmSampler {
     void operator()(CUpti_PmSampling_Object* object) const noexcept;
   };
 
+  void prepare_counter_data(std::uint64_t samples);
+  void read_times();
+
+  std::uint32_t ordinal_;
   CounterConfig config_;
   MetricCatalog catalog_;
   std::uint64_t buffer_bytes_;
@@ -50,9 +51,8 @@ class PmSampler {
   Clock::time_point waiting_since_;
   std::optional<Clock::time_point> stopped_at_;
   Bytes counter_data_;
-  std::uint64_t room_ = 0;      // In samples. Zero once the counter data has been used.
-  bool next_is_first_ = false;  // The first sample after `start` has no true beginning.
-  bool decoded_the_first_ = false;
+  std::vector<PmSample> decoded_;  // Their times only.
+  bool next_is_first_ = false;
   std::unique_ptr<CUpti_PmSampling_Object, Disable> object_;
 };
 

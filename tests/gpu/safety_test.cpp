@@ -24,7 +24,8 @@ TEST_P(Hazards, EndsRightWithEveryLaunchListed) {
   const Hazard& hazard = GetParam();
   const bool is_long = hazard.name == std::string("many-launches");
   const Result result =
-      warpscope({"--json", "--set", is_long ? "quick" : "basic", program(hazard.program), hazard.name});
+      warpscope({"--json", is_long ? "--metrics=gpu__time_duration.sum,dram__bytes_read.sum" : "--set=basic",
+                 program(hazard.program), hazard.name});
   const Json launches = result.json()["launches"];
   EXPECT_EQ(result.status, hazard.status) << result;
   EXPECT_THAT(result.err, Not(HasSubstr("watchdog")));
@@ -126,7 +127,25 @@ TEST_F(Safety, ADelayedSurveyEndsAfterItsDuration) {
                                    program("more_hazards"), "server", "100"});
   const Json all = result.json()["launches"];
   EXPECT_THAT(all, Not(IsEmpty())) << result;
-  EXPECT_LT(count_unmeasured(all), std::ssize(all) / 2) << result;
+  EXPECT_LT(count_unmeasured(all), std::ssize(all) / 3) << result;
+}
+
+TEST_F(Safety, ALongSurveyHasCountersToItsEnd) {
+  const Json all = warpscope({"survey", "--json", program("more_hazards"), "server", "3"}).json()["launches"];
+  ASSERT_GT(all.size(), 100U);
+  EXPECT_EQ(count_unmeasured(Json(all.begin() + 50, all.end())), 0);
+}
+
+TEST_F(Safety, CountersThatAnotherToolHoldsAreNamedAndTimesAreKept) {
+  const Result result = shell("warpscope survey " + program("more_hazards") +
+                              " server 100 >log & holder=$!; until grep -q Connected log; do sleep 0.1; done; sleep 2;"
+                              "warpscope --json -c 1 " +
+                              program("zoo") + "; status=$?; kill $holder; wait; exit $status");
+  EXPECT_EQ(result.status, 1) << result;
+  EXPECT_THAT(result.err, HasSubstr("results right"));
+  const Json launch = result.json()["launches"].at(0);
+  EXPECT_THAT(launch["not_measured"], HasSubstr("another tool holds"));
+  EXPECT_GT(launch["duration_in_program_ns"], 0);
 }
 
 TEST_F(Safety, KillEndsTheProgramOnceTheCountIsReached) {
