@@ -10,6 +10,10 @@ using Shape = std::pair<Dim3, Dim3>;
 
 Shape shape_of(const Launch& launch) { return {launch.shape.grid, launch.shape.block}; }
 
+using Kind = std::pair<std::uint32_t, Shape>;
+
+Kind kind_of(const Launch* launch) { return {launch->kernel, shape_of(*launch)}; }
+
 std::uint64_t samples_of(const Launch& launch) {
   return launch.site.origin == Origin::kSamples && launch.source && launch.source->samples
              ? launch.source->samples->total
@@ -19,8 +23,7 @@ std::uint64_t samples_of(const Launch& launch) {
 const Launch* typical_of(std::vector<const Launch*> launches) {
   const auto is_measured = [](const Launch* launch) { return launch->not_measured.empty(); };
   if (std::ranges::any_of(launches, is_measured)) std::erase_if(launches, std::not_fn(is_measured));
-  const auto kind_of = [](const Launch* launch) { return std::pair(launch->kernel, shape_of(*launch)); };
-  std::map<std::pair<std::uint32_t, Shape>, std::uint64_t> times;
+  std::map<Kind, std::uint64_t> times;
   for (const Launch* launch : launches) times[kind_of(launch)] += launch->gpu_time_ns();
   const auto heaviest = std::ranges::max_element(times, {}, [](const auto& entry) { return entry.second; })->first;
   std::erase_if(launches, [&](const Launch* launch) { return kind_of(launch) != heaviest; });
@@ -72,19 +75,40 @@ bool is_additive(std::string_view metric) { return metric.ends_with(".sum"); }
 std::optional<Total> total_of(const Profile& profile, const Group& group, const std::string& metric) {
   const std::optional<std::uint32_t> index = profile.find_metric(metric);
   if (!index) return std::nullopt;
-  double sum = 0;
-  double measured_ns = 0;
+  struct Sum {
+    double value = 0;
+    double time_ns = 0;
+  };
+  struct OfKind {
+    Sum good;
+    Sum rough;
+    double time_ns = 0;
+  };
+  std::map<Kind, OfKind> kinds;
   double firm_ns = 0;
   for (const Launch* launch : group.launches) {
-    if (*index >= launch->values.size() || !std::isfinite(launch->values[*index])) continue;
     const auto time_ns = static_cast<double>(launch->gpu_time_ns());
-    sum += launch->values[*index] * (is_additive(metric) ? static_cast<double>(launch->stands_for) : time_ns);
-    measured_ns += time_ns;
-    firm_ns += launch->estimated ? 0 : time_ns;
+    OfKind& kind = kinds[kind_of(launch)];
+    kind.time_ns += time_ns;
+    if (*index >= launch->values.size() || !std::isfinite(launch->values[*index])) continue;
+    Sum& sum = launch->precision == Precision::kRough ? kind.rough : kind.good;
+    sum.value += launch->values[*index] * (is_additive(metric) ? static_cast<double>(launch->stands_for) : time_ns);
+    sum.time_ns += time_ns;
+    firm_ns += launch->precision == Precision::kFirm ? time_ns : 0;
   }
-  if (measured_ns == 0) return std::nullopt;
+
+  // A rough value is largely that of the launch's neighbours, so better ones of its kind stand in for it.
+  Sum all;
+  for (const auto& [key, kind] : kinds) {
+    const Sum& best = kind.good.time_ns > 0 ? kind.good : kind.rough;
+    if (best.time_ns == 0) continue;
+    all.value += best.value * (kind.time_ns / best.time_ns);
+    all.time_ns += kind.time_ns;
+  }
+  if (all.time_ns == 0) return std::nullopt;
   const auto total_ns = static_cast<double>(group.total_ns);
-  return Total{is_additive(metric) ? sum * (total_ns / measured_ns) : sum / measured_ns, firm_ns < 0.95 * total_ns};
+  return Total{is_additive(metric) ? all.value * (total_ns / all.time_ns) : all.value / all.time_ns,
+               firm_ns < 0.95 * total_ns};
 }
 
 std::vector<RowStatistics> statistics_of(const Analyzer& analyzer, const Group& group) {

@@ -67,14 +67,13 @@ void Assembler::settle(LaunchId id) {
 void Assembler::fold(Entry entry) {
   Launch& launch = entry.launch;
   const std::uint64_t time_ns = launch.gpu_time_ns();
-  const std::string key = fmt::format("{} {} {} {} {}", launch.gpu, launch.kernel, describe(launch.shape),
-                                      entry.has_values, nvtx_label(launch.site));
+  const std::string key = fmt::format("{} {} {} {} {} {}", launch.gpu, launch.kernel, describe(launch.shape),
+                                      entry.has_values, static_cast<int>(launch.precision), nvtx_label(launch.site));
   const auto [place, is_new] = folded_.try_emplace(key, launch);
   Launch& row = place->second;
   const std::uint64_t total_ns = row.total_ns.value_or(0) + time_ns;
   row.total_ns = total_ns;
   row.stands_for += is_new ? 0 : 1;
-  row.estimated |= launch.estimated;
   for (std::size_t index = 0; index < std::min(row.values.size(), launch.values.size()); ++index) {
     const double weight =
         is_additive(profile_.metrics()[index].name)
@@ -95,7 +94,7 @@ std::optional<Assembler::Finished> Assembler::add_values(const record::Values& v
     if (!std::isnan(values.values[index])) launch.values[places[index]] = values.values[index];
   }
   launch.passes = values.passes;
-  launch.estimated = values.estimated;
+  launch.precision = values.precision;
   if (values.partial) {
     if (mode_ != Mode::kStep) settle(values.id);
     return std::nullopt;

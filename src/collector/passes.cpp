@@ -99,8 +99,8 @@ void sample_on_timer(Session& session, const Slice& slice, const std::string& ch
   std::uint64_t total_ns = 0;
   for (const Operation* operation : slice.operations) total_ns += operation->duration_ns() + kEvictionNs;
   const cuda::CounterConfig config = cuda::configure_timed(chip, session.plan.metrics.timed);
-  cuda::PmSampler sampler(real(slice.device).info(), config, 64 * kMiB);
-  sampler.set_interval(std::max(kShortestIntervalNs, total_ns / kSamplesPerSlice));
+  cuda::PmSampler sampler(real(slice.device).info(), config);
+  sampler.set_up(std::max(kShortestIntervalNs, total_ns / kSamplesPerSlice), 64 * kMiB);
 
   auto times = run_traced(
       session, slice, [&] { sampler.start(); }, [&] { sampler.stop(); });

@@ -9,11 +9,14 @@ namespace warpscope::collector {
 namespace {
 
 constexpr std::uint64_t kFirstIntervalNs = 10'000;
-// A sample takes about 30 us to decode and evaluate.
-constexpr std::uint64_t kSecondIntervalNs = 100'000;
+// Decoding a sample takes about 20 us, and slows the program's launches meanwhile.
+constexpr std::uint64_t kSecondIntervalNs = 250'000;
 constexpr std::uint64_t kSamplesPerStep = 300;
 constexpr std::uint64_t kLongestStepNs = 50'000'000;
 constexpr std::uint64_t kLongestBacklog = 10'000;
+// A sample takes about 10 KB. Later buffers are smaller, since setting one up leaves a gap that grows with its size.
+constexpr std::uint64_t kFirstBufferBytes = 256 * kMiB;
+constexpr std::uint64_t kLaterBufferBytes = 48 * kMiB;
 // The trace is read ten times a second, so work that ended this long ago has been heard of.
 constexpr std::uint64_t kTraceDelayNs = 500'000'000;
 constexpr std::uint64_t kTrackStepNs = 100'000;
@@ -50,14 +53,14 @@ SurveySampler::SurveySampler(const DeviceInfo& device, const std::string& chip, 
     : ordinal_(device.ordinal),
       sink_(sink),
       config_(cuda::configure_timed(chip, metrics)),
-      sampler_(device, config_, 256 * kMiB),
+      sampler_(device, config_),
       interval_ns_(kFirstIntervalNs),
       cutter_(counts_among(config_)) {
   const cuda::MetricCatalog catalog(chip, cuda::MetricSource::kTimer);
   record::MetricTable table{ordinal_, {}, 1};
   for (const std::string& name : config_.metrics) table.metrics.push_back({name, catalog.unit(name)});
   sink.emit(table);
-  sampler_.set_interval(interval_ns_);
+  sampler_.set_up(interval_ns_, kFirstBufferBytes);
   sampler_.start();
   // The first sample is discarded, and the first launch must not fall in it.
   std::this_thread::sleep_for(std::chrono::milliseconds(1));
@@ -93,7 +96,7 @@ void SurveySampler::widen_interval() {
   sampler_.stop();
   sampler_.decode();
   interval_ns_ = std::max(2 * interval_ns_, kSecondIntervalNs);
-  sampler_.set_interval(interval_ns_);
+  sampler_.set_up(interval_ns_, kLaterBufferBytes);
   sampler_.start();
   pass_on_decoded();
 }

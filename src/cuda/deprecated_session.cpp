@@ -117,7 +117,7 @@ class DeprecatedSession final : public RangeSession {
     params.counterDataScratchBufferSize = scratch_.size();
     params.pCounterDataScratchBuffer = scratch_.data();
     params.range = CUPTI_AutoRange;
-    params.replayMode = CUPTI_UserReplay;
+    params.replayMode = CUPTI_ApplicationReplay;  // The only mode that heeds `passIndex`.
     params.maxRangesPerPass = setup_.capacity;
     params.maxLaunchesPerPass = setup_.capacity;
     check(call("cuptiProfilerBeginSession", params), "enable the profiler");

@@ -39,6 +39,7 @@ constexpr std::pair<const char*, CUdevice_attribute> kAttributes[] = {
     {"memory_clock_rate", CU_DEVICE_ATTRIBUTE_MEMORY_CLOCK_RATE},
     {"global_memory_bus_width", CU_DEVICE_ATTRIBUTE_GLOBAL_MEMORY_BUS_WIDTH},
     {"l2_cache_size", CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE},
+    {"pageable_memory_access", CU_DEVICE_ATTRIBUTE_PAGEABLE_MEMORY_ACCESS},
     {"warp_size", CU_DEVICE_ATTRIBUTE_WARP_SIZE},
     {"max_threads_per_block", CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK},
     {"max_threads_per_multiprocessor", CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR},

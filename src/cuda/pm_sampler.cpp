@@ -10,18 +10,15 @@ void PmSampler::Disable::operator()(CUpti_PmSampling_Object* object) const noexc
   cupti().cuptiPmSamplingDisable(&params);
 }
 
-PmSampler::PmSampler(const DeviceInfo& device, CounterConfig config, std::uint64_t buffer_bytes)
-    : ordinal_(device.ordinal),
-      config_(std::move(config)),
-      catalog_(config_.chip, MetricSource::kTimer),
-      buffer_bytes_(buffer_bytes) {
+PmSampler::PmSampler(const DeviceInfo& device, CounterConfig config)
+    : ordinal_(device.ordinal), config_(std::move(config)), catalog_(config_.chip, MetricSource::kTimer) {
   if (config_.chip.starts_with("TU") || config_.chip == "GA100") {
     cycles_per_ns_ = static_cast<double>(device.attribute("clock_rate")) / 1e6;
   }
 }
 
 // CUPTI 13.0 accepts a second configuration after Enable, but goes on with the first one's interval.
-void PmSampler::set_interval(std::uint64_t interval_ns) {
+void PmSampler::set_up(std::uint64_t interval_ns, std::uint64_t buffer_bytes) {
   object_.reset();
   auto enable = WARPSCOPE_PARAMS(CUpti_PmSampling_Enable_Params);
   enable.deviceIndex = ordinal_;
@@ -32,7 +29,7 @@ void PmSampler::set_interval(std::uint64_t interval_ns) {
   params.pPmSamplingObject = object_.get();
   params.configSize = config_.image.size();
   params.pConfig = config_.image.data();
-  params.hardwareBufferSize = buffer_bytes_;
+  params.hardwareBufferSize = buffer_bytes;
   params.samplingInterval = static_cast<std::uint64_t>(static_cast<double>(interval_ns) * cycles_per_ns_.value_or(1));
   params.triggerMode = cycles_per_ns_ ? CUPTI_PM_SAMPLING_TRIGGER_MODE_GPU_SYSCLK_INTERVAL
                                       : CUPTI_PM_SAMPLING_TRIGGER_MODE_GPU_TIME_INTERVAL;

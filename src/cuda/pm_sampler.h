@@ -20,10 +20,10 @@ class PmSampler {
   // The most that one `decode` can take. Each needs up to 24 KB.
   static constexpr std::uint64_t kMostSamples = 16384;
 
-  PmSampler(const DeviceInfo& device, CounterConfig config, std::uint64_t buffer_bytes);
+  PmSampler(const DeviceInfo& device, CounterConfig config);
 
-  // Takes about 0.2 s, and discards the samples that have not been decoded. The sampler must be stopped.
-  void set_interval(std::uint64_t interval_ns);
+  // Comes before `start`, and discards the samples that have not been decoded. The sampler must be stopped.
+  void set_up(std::uint64_t interval_ns, std::uint64_t buffer_bytes);
   void start();
   void stop();
   // About how many samples wait to be decoded.
@@ -45,7 +45,6 @@ class PmSampler {
   std::uint32_t ordinal_;
   CounterConfig config_;
   MetricCatalog catalog_;
-  std::uint64_t buffer_bytes_;
   std::optional<double> cycles_per_ns_;  // Set on chips whose timer counts cycles.
   std::uint64_t interval_ns_ = 1;
   Clock::time_point waiting_since_;

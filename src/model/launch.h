@@ -53,6 +53,13 @@ struct LaunchSite {
   NvtxStack nvtx;
 };
 
+// How well timed samples, which count a whole GPU, tell one launch from its neighbours. Stored in reports.
+enum class Precision : std::uint8_t {
+  kFirm = 0,
+  kEstimate = 1,  // It spans few samples, or overlaps other work.
+  kRough = 2,     // Much of the work in its samples is not its own.
+};
+
 // When something ran in the program itself, from the activity trace.
 struct Timing {
   std::uint64_t start_ns = 0;

@@ -23,7 +23,7 @@ struct Launch {
   LaunchSite site;
   std::optional<Timing> timing;
   std::uint32_t passes = 0;
-  bool estimated = false;
+  Precision precision = Precision::kFirm;
   std::string not_measured;  // Why counters, source data or time series are missing. Empty if they are not.
   std::string no_source;
   std::string no_series;

@@ -62,7 +62,7 @@ struct Values {
   LaunchId id = 0;
   std::vector<double> values;  // NaN where CUPTI gave none.
   std::uint32_t passes = 0;
-  bool estimated = false;
+  Precision precision = Precision::kFirm;
   bool partial = false;  // More passes are to come, and their values will be added to these.
 };
 

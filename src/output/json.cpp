@@ -183,7 +183,7 @@ Json launch_json(const Analyzer& analyzer, const Analysis& analysis) {
                 {"duration_in_program_ns", or_null(launch.duration_ns())},
                 {"stands_for", launch.stands_for},
                 {"passes", launch.passes},
-                {"estimated", launch.estimated},
+                {"estimated", launch.precision != Precision::kFirm},
                 {"not_measured", or_null(launch.not_measured)},
                 {"no_source", or_null(launch.no_source)},
                 {"verdict", or_null(analysis.advice.verdict)},

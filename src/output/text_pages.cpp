@@ -112,7 +112,8 @@ void print_launches(std::ostream& out, const Analyzer& analyzer, std::span<const
       out << "    Verdict: " << printable(analysis.advice.verdict) << '\n';
     if (!launch->not_measured.empty())
       print_wrapped(out, "Counters are missing: " + launch->not_measured + ".", 10, "    WRN");
-    if (launch->estimated) out << "    Its counters are estimates, because it is short or overlaps other work.\n";
+    if (launch->precision != Precision::kFirm)
+      out << "    Its counters are estimates, because it is short or overlaps other work.\n";
     if (page == Page::kDetails) {
       print_details(out, analyzer, analysis, style);
       continue;

@@ -13,6 +13,9 @@ constexpr const char* kCollective =
 constexpr const char* kSharedMemory =
     "it uses memory shared with another process or GPU, which would not replay with it; "
     "--replay-mode step measures it";
+constexpr const char* kSystemMemory =
+    "it is given ordinary host memory, which this GPU can write and which cannot be restored; "
+    "--replay-mode application measures it";
 constexpr const char* kWaitsForPeer =
     "it waits for, or is awaited by, work on another stream; --replay-mode range or app-range measures them together";
 constexpr const char* kWaitsForHost =

@@ -30,7 +30,9 @@ Record SampleCutter::values_of(const Work& work, LaunchId row) {
   const auto duration = static_cast<double>(std::max<std::uint64_t>(work.timing.duration_ns(), 1));
   record::Values result{row, std::vector<double>(is_count_.size()), 1};
   std::uint64_t covered_ns = 0;
+  std::uint64_t all_work_ns = 0;
   std::uint64_t longest_sample_ns = 0;
+  bool overlaps = false;
   for (auto at = first_after(work.timing.start_ns); at != intervals_.end() && at->sample.start_ns < work.timing.end_ns;
        ++at) {
     const std::uint64_t overlap = overlap_ns(at->sample, work.timing);
@@ -42,12 +44,15 @@ Record SampleCutter::values_of(const Work& work, LaunchId row) {
     }
     covered_ns += overlap;
     longest_sample_ns = std::max(longest_sample_ns, length);
-    result.estimated = result.estimated || at->busy_ns > length + length / 10;
+    all_work_ns += at->busy_ns;
+    overlaps = overlaps || at->busy_ns > length + length / 10;
   }
   if (static_cast<double>(covered_ns) < 0.99 * duration) {
     return record::Missed{row, record::Data::kCounters, "its samples were lost while the sampler caught up"};
   }
-  result.estimated = result.estimated || work.timing.duration_ns() < kSamplesForAFirmValue * longest_sample_ns;
+  if (overlaps || work.timing.duration_ns() < kSamplesForAFirmValue * longest_sample_ns) {
+    result.precision = 2 * all_work_ns > 3 * covered_ns ? Precision::kRough : Precision::kEstimate;
+  }
   return result;
 }
 

@@ -133,7 +133,7 @@ void read_launches(const Database& database, Profile& profile) {
               shape.grid.x, shape.grid.y, shape.grid.z, shape.block.x, shape.block.y, shape.block.z, shape.cluster.x,
               shape.cluster.y, shape.cluster.z, shape.registers, shape.static_shared_bytes, shape.dynamic_shared_bytes,
               shape.local_bytes, shape.debug_build, timing.start_ns, duration_ns, timing.stream,
-              timing.shared_config_bytes, launch.passes, launch.estimated, launch.not_measured, launch.no_source,
+              timing.shared_config_bytes, launch.passes, launch.precision, launch.not_measured, launch.no_source,
               launch.no_series, launch.stands_for, launch.total_ns, nvtx, repeats, values);
     require(launch.kernel < profile.kernels().size(), "a launch names a kernel that is not there");
     require(launch.site.origin <= Origin::kSamples && launch.stands_for > 0, "a launch is of an unknown kind");

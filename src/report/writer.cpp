@@ -104,7 +104,7 @@ void write_launches(Database& database, const Profile& profile) {
                  shape.cluster.y, shape.cluster.z, shape.registers, shape.static_shared_bytes,
                  shape.dynamic_shared_bytes, shape.local_bytes, shape.debug_build,
                  launch.timing ? std::optional(timing.start_ns) : std::nullopt, launch.duration_ns(), timing.stream,
-                 timing.shared_config_bytes, launch.passes, launch.estimated, launch.not_measured, launch.no_source,
+                 timing.shared_config_bytes, launch.passes, launch.precision, launch.not_measured, launch.no_source,
                  launch.no_series, launch.stands_for, launch.total_ns, text_of(nvtx), text_of(launch.repeats_ns),
                  text_of_values(launch.values));
     write_series(series, launch.id, launch.gpu, launch.series);

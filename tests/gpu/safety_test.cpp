@@ -43,7 +43,7 @@ std::vector<Hazard> all_hazards() {
   std::vector<Hazard> all = {{"hazards", "host-flag", false},        {"hazards", "mutual-wait", false},
                              {"hazards", "mutual-wait-nccl", false}, {"hazards", "segfault", false, 139},
                              {"hazards", "illegal-address", false},  {"more_hazards", "ipc-wait", false},
-                             {"more_hazards", "device-heap", false}};
+                             {"more_hazards", "device-heap", false}, {"more_hazards", "system-memory", false}};
   for (const char* name :
        {"device-memory",   "managed-memory",   "mapped-memory",      "pool-memory",    "virtual-memory",
         "device-variable", "host-branches",    "pageable-source",    "pinned-source",  "free-and-reallocate",
@@ -130,8 +130,9 @@ TEST_F(Safety, ADelayedSurveyEndsAfterItsDuration) {
   EXPECT_LT(count_unmeasured(all), std::ssize(all) / 3) << result;
 }
 
+// Long enough for the sampler's buffer to wrap round twice.
 TEST_F(Safety, ALongSurveyHasCountersToItsEnd) {
-  const Json all = warpscope({"survey", "--json", program("more_hazards"), "server", "3"}).json()["launches"];
+  const Json all = warpscope({"survey", "--json", program("more_hazards"), "server", "4"}).json()["launches"];
   ASSERT_GT(all.size(), 100U);
   EXPECT_EQ(count_unmeasured(Json(all.begin() + 50, all.end())), 0);
 }

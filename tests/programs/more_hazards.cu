@@ -359,6 +359,19 @@ void unkind() {
   finish(allEqual(values, launches), launches);
 }
 
+// Where the GPU cannot use ordinary host memory, this falls back on managed memory.
+void systemMemory() {
+  int reachable = 0;
+  check(cudaDeviceGetAttribute(&reachable, cudaDevAttrPageableMemoryAccess, 0));
+  std::vector<int> ordinary(kCount);
+  int* values = ordinary.data();
+  if (reachable == 0) check(cudaMallocManaged(&values, kCount * sizeof(int)));
+  std::fill_n(values, kCount, 1);
+  launchAdd(values, 2);
+  check(cudaDeviceSynchronize());
+  finish(allEqual(values, 3), 1);
+}
+
 void manyLaunches() {
   int* values = allocate<int>(kCount);
   for (int i = 0; i < argument; ++i) launchAdd(values, 1);
@@ -384,6 +397,7 @@ int main(int argc, char** argv) {
                                                    {"abrupt-exit", abruptExit},
                                                    {"host-barrier", hostBarrier},
                                                    {"ipc-wait", ipcWait},
+                                                   {"system-memory", systemMemory},
                                                    {"server", server},
                                                    {"weights", weights},
                                                    {"unkind", unkind},

@@ -129,6 +129,20 @@ TEST_F(OnA100, ATimelineCountsIdleTimeAndOverlap) {
 }
 
 // Taking any one value away may lose a finding. It must never make one that says a unit is idle or wasteful.
+TEST_F(OnA100, ATotalUsesRoughValuesOnlyForAShapeThatHasNoOthers) {
+  set("dram__bytes_read.sum", 100);
+  Launch rough = launch();
+  rough.precision = Precision::kRough;
+  rough.values = {900};
+  profile_.launches.push_back(rough);
+  rough.shape.grid = {1};
+  profile_.launches.push_back(rough);
+  const Total total =
+      total_of(profile_, group_launches(profile_, GroupBy::kKernel).at(0), "dram__bytes_read.sum").value_or(Total{});
+  EXPECT_DOUBLE_EQ(total.value, 100 + 100 + 900);
+  EXPECT_TRUE(total.estimated);
+}
+
 TEST(Rules, NoneFiresOnAMissingValue) {
   Profile profile = report::read(fixture("zoo-basic"));
   const Analyzer analyzer(profile, {known_sections()});

@@ -139,12 +139,14 @@ TEST(SampleCutter, SharesASampleAmongTheWorkInItAndMarksShortKernels) {
   cutter.add_work({0, 1550}, 0);
   cutter.add_work({1550, 1600}, 1);
   cutter.add_work({1950, 2500}, 2);
+  cutter.add_work({1720, 1750}, 3);
   const std::vector<Record> records = cutter.cut(UINT64_MAX);
-  ASSERT_THAT(records, SizeIs(3));
+  ASSERT_THAT(records, SizeIs(4));
   EXPECT_THAT(std::get<record::Values>(records[0]).values, ElementsAre(155));
-  EXPECT_FALSE(std::get<record::Values>(records[0]).estimated);
-  EXPECT_TRUE(std::get<record::Values>(records[1]).estimated);
+  EXPECT_EQ(std::get<record::Values>(records[0]).precision, Precision::kFirm);
+  EXPECT_EQ(std::get<record::Values>(records[1]).precision, Precision::kRough);
   EXPECT_TRUE(std::holds_alternative<record::Missed>(records[2]));
+  EXPECT_EQ(std::get<record::Values>(records[3]).precision, Precision::kEstimate);
 }
 
 }  // namespace
