@@ -78,15 +78,18 @@ def top() -> None:
 
 def overhead() -> None:
     steps = [*GPT2, "20"]
-    alone = run(steps).after("median step")
-    print(f"GPT-2 step alone: {1000 * alone:.1f} ms")
+    plain = run(steps)
+    alone = plain.after("median step")
+    print(f"GPT-2 step alone: {1000 * alone:.1f} ms; all steps {plain.after('region'):.2f} s, "
+          f"whole run {plain.seconds:.1f} s")
     for name, command in (
         ("a filter that matches nothing", [*MARKED, "-k", "nothing"]),
         ("sample", [WARPSCOPE, "sample", *MARKED[1:]]),
         ("survey", [WARPSCOPE, "survey", *MARKED[1:]]),
     ):
         result = run([*command, *steps])
-        print(f"GPT-2 step under {name}: {100 * (result.after('median step') / alone - 1):+.1f}%")
+        print(f"GPT-2 step under {name}: {100 * (result.after('median step') / alone - 1):+.1f}%; "
+              f"all steps {result.after('region'):.2f} s, whole run {result.seconds:.1f} s")
     listed = result.after("Survey:")
     print(f"survey: {listed / 20:.0f} launches in each step, {100 * measured_launches() / listed:.0f}% with counters")
 
@@ -120,7 +123,13 @@ def full_memory() -> None:
     each = 1000 * ours.after("region") / measured_launches()
     print(f"90% full, a boundary every 20 launches: {each:.0f} ms per launch, "
           f"longest pause {ours.after('longest pause'):.1f} s")
-    print(f"The same, baseline: {1000 * baseline([HAZARDS, 'unkind', '20'], 2).after('seconds') / 2:.0f} ms per launch")
+    # The baseline copies all memory for each launch, which can take minutes.
+    limit = 15 + round(ours.seconds)
+    theirs = baseline(["sh", "-c", f'timeout -s KILL {limit} "$0" unkind 20 || echo unfinished', HAZARDS], 1)
+    if "seconds" in theirs.output:
+        print(f"The same, baseline: {1000 * theirs.after('seconds'):.0f} ms per launch")
+    else:
+        print(f"The same, baseline: its first launch was unfinished after {limit} s; our run took {ours.seconds:.1f} s")
 
 
 def reports() -> None:

@@ -6,6 +6,8 @@
 #include <cmath>
 #include <set>
 
+#include "analysis/quantity.h"
+
 namespace warpscope {
 namespace {
 
@@ -151,9 +153,6 @@ std::vector<std::string> notes_on(const Profile& before, const Profile& after) {
 }
 
 }  // namespace
-
-std::string describe(const Dim3& size) { return fmt::format("({}, {}, {})", size.x, size.y, size.z); }
-std::string describe(const LaunchShape& shape) { return describe(shape.grid) + "x" + describe(shape.block); }
 
 Diff compare(const Analyzer& before, const Analyzer& after, const std::vector<Pairing>& pairs) {
   Diff diff{.notes = notes_on(before.profile(), after.profile())};

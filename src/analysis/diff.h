@@ -42,8 +42,4 @@ using Pairing = std::pair<std::string, std::string>;
 // If both are the same object, only the pairs are compared. Throws UsageError if a pair names no kernel.
 Diff compare(const Analyzer& before, const Analyzer& after, const std::vector<Pairing>& pairs);
 
-// "(256, 1, 1)", and "(196, 1, 1)x(256, 1, 1)".
-std::string describe(const Dim3& size);
-std::string describe(const LaunchShape& shape);
-
 }  // namespace warpscope

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <string>
+#include "model/launch.h"
 
 // Numbers with units, the same in every locale.
 namespace warpscope {
@@ -18,8 +18,13 @@ std::string format_number(double value, const std::string& unit);
 
 // For sentences: "3.85 us", "4.12 TB/s", "51.2 TFLOP/s", "86%", "1,106".
 std::string say_time(double nanoseconds);
+inline std::string say_time(std::uint64_t nanoseconds) { return say_time(static_cast<double>(nanoseconds)); }
 std::string say_amount(double value, std::string_view unit);
 std::string say_percent(double fraction);
 std::string say_count(double count);
+
+// "(256, 1, 1)", and "(196, 1, 1)x(256, 1, 1)".
+std::string describe(const Dim3& size);
+std::string describe(const LaunchShape& shape);
 
 }  // namespace warpscope

@@ -6,14 +6,14 @@
 #include <algorithm>
 #include <boost/algorithm/string.hpp>
 #include <charconv>
-#include <sstream>
 
-#include "model/files.h"
+#include "cli/config_file.h"
 #include "model/names.h"
 
 namespace warpscope::cli {
 namespace {
 
+constexpr int kOperandCode = 1;  // What getopt returns for a word that is no option.
 constexpr int kFirstLongCode = 256;
 
 bool parse_boolean(const std::string& option, const std::string& text) {
@@ -30,7 +30,11 @@ std::vector<std::string> split_list(const std::string& text) {
   for (const char each : text) {
     if (each == '(' || each == '[' || each == '{') ++depth;
     if (each == ')' || each == ']' || each == '}') --depth;
-    each == ',' && depth <= 0 ? void(items.emplace_back()) : items.back().push_back(each);
+    if (each == ',' && depth <= 0) {
+      items.emplace_back();
+    } else {
+      items.back().push_back(each);
+    }
   }
   for (std::string& item : items) boost::trim(item);
   std::erase(items, "");
@@ -140,8 +144,13 @@ void Arguments::parse(std::vector<std::string> words) {
     if (code == ':')
       throw UsageError(fmt::format("--{} needs a value: {}", option_coded(optopt).name, option_coded(optopt).value));
     std::string value = optarg != nullptr ? optarg : "yes";
-    if (code < kFirstLongCode && code != 1 && value.starts_with('=') && words[at].size() > 2) value.erase(0, 1);
-    code == 1 ? operands_.push_back(value) : add(option_coded(code), value);
+    if (code == kOperandCode) {
+      operands_.push_back(value);
+      continue;
+    }
+    // getopt keeps the sign of "-c=5".
+    if (code < kFirstLongCode && value.starts_with('=') && words[at].size() > 2) value.erase(0, 1);
+    add(option_coded(code), value);
   }
   operands_.insert(operands_.end(), words.begin() + optind, words.end());
   if (!operands_.empty() && words[optind - 1] != "--") refuse_long_dash(operands_[0]);
@@ -168,39 +177,14 @@ void Arguments::add(const OptionSpec& option, const std::string& value) {
 }
 
 void Arguments::read_config(const std::string& path) {
-  std::istringstream lines;
-  try {
-    lines.str(read_text_file(path, kMiB));
-  } catch (const Error& error) {
-    throw UsageError(std::string("--config-file-path: ") + error.what());
-  }
   Arguments config;
   config.verb_ = verb_;
-  std::string block;
-  int number = 0;
-  for (std::string line; std::getline(lines, line);) {
-    const std::string origin = fmt::format("{}:{}", path, ++number);
-    line.erase(std::min({line.size(), line.find(" #"), line.find(" ;"), line.find("\t#"), line.find("\t;")}));
-    boost::trim(line);
-    if (line.empty() || line[0] == ';' || line[0] == '#') continue;
-    if (line[0] == '[' && line.find(']') != std::string::npos) {
-      block = boost::to_lower_copy(boost::trim_copy(line.substr(1, line.find(']') - 1)));
-      if (block != "launch-and-attach" && block != "import" && block != "launch" && block != "attach") {
-        throw UsageError(origin + ": this block is not known. Options go under [Launch-and-attach]");
-      }
-      continue;
-    }
-    if (block.empty()) throw UsageError(origin + ": options go under the line [Launch-and-attach]");
-    if (block != (has("import") && operands_.empty() ? "import" : "") && block != "launch-and-attach") continue;
-    const std::size_t end = std::min(line.size(), line.find_first_of("= \t"));
-    std::string value = boost::trim_copy(line.substr(end));
-    if (value.starts_with('=')) value = boost::trim_copy(value.substr(1));
-    if (value.size() > 1 && (value[0] == '"' || value[0] == '\'') && value.back() == value[0])
-      value = value.substr(1, value.size() - 2);
+  for (const auto& [origin, word] : read_config_file(path, has("import") && operands_.empty())) {
     try {
-      config.parse({line.substr(0, end) + (end == line.size() ? "" : "=" + value)});
-      if (!config.operands_.empty())
-        throw UsageError("'" + line + "' is not an option. Write lines such as -c=5 or --csv");
+      config.parse({word});
+      if (!config.operands_.empty()) {
+        throw UsageError("'" + word + "' is not an option. Write lines such as -c=5 or --csv");
+      }
     } catch (const UsageError& error) {
       throw UsageError(origin + ": " + error.what());
     }

@@ -6,7 +6,8 @@
 #include <cmath>
 #include <utility>
 
-#include "analysis/diff.h"
+#include "analysis/groups.h"
+#include "analysis/quantity.h"
 
 namespace warpscope::cli {
 namespace {

@@ -7,9 +7,9 @@
 #include "cli/present.h"
 #include "cli/request.h"
 #include "cli/verbs.h"
+#include "output/comparisons.h"
 #include "output/exports.h"
 #include "output/json.h"
-#include "output/summaries.h"
 
 namespace warpscope::cli {
 namespace {

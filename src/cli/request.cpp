@@ -73,6 +73,11 @@ Mode mode_of(const Arguments& arguments) {
   return mode_named(arguments.text("replay-mode")).value_or(Mode::kKernel);
 }
 
+FilterMode filter_mode_of(const std::string& text) {
+  if (text == "global") return FilterMode::kGlobal;
+  return text == "per-gpu" ? FilterMode::kPerGpu : FilterMode::kPerLaunchConfig;
+}
+
 std::vector<std::string> checked_metrics(const Arguments& arguments) {
   for (const std::string& entry : arguments.all("metrics")) compile_patterns({entry}, "--metrics");
   return arguments.all("metrics");
@@ -139,7 +144,6 @@ std::vector<Section> sections_to_collect(const Arguments& arguments) {
 }
 
 LaunchFilters filters_of(const Arguments& arguments) {
-  const std::string mode = arguments.text("filter-mode", "global");
   LaunchFilters filters{.kernel_names = arguments.all("kernel-name"),
                         .excluded_kernels = arguments.all("exclude-kernel"),
                         .name_base = name_base_of(arguments.text("kernel-name-base", "function")),
@@ -148,8 +152,7 @@ LaunchFilters filters_of(const Arguments& arguments) {
                         .nvtx_exclude = arguments.all("nvtx-exclude"),
                         .skip = arguments.count("launch-skip").value_or(0),
                         .count = arguments.count("launch-count"),
-                        .mode = mode == "per-gpu" ? FilterMode::kPerGpu : FilterMode::kPerLaunchConfig};
-  if (mode == "global") filters.mode = FilterMode::kGlobal;
+                        .mode = filter_mode_of(arguments.text("filter-mode", "global"))};
   for (const std::string& device : arguments.all("devices")) {
     filters.devices.push_back(
         static_cast<std::uint32_t>(std::min<std::uint64_t>(parse_count("devices", device), UINT32_MAX)));
@@ -190,6 +193,7 @@ Request request_of(const Arguments& arguments) {
   plan.launcher_pid = getpid();
   plan.application_only = arguments.text("target-processes") == "application-only";
   plan.process_names = arguments.all("target-processes-filter");
+  // These two refuse bad input before the program starts.
   compile_patterns(plan.process_names, "--target-processes-filter");
   selection_of(arguments, settings);
   return request;

@@ -3,12 +3,12 @@
 #include <algorithm>
 #include <utility>
 
-#include "analysis/groups.h"
 #include "cli/ceilings.h"
 #include "cli/present.h"
 #include "cli/request.h"
 #include "cli/supervisor.h"
 #include "cli/symbolize.h"
+#include "cli/top_kernels.h"
 #include "cli/verbs.h"
 #include "cuda/cupti_library.h"
 #include "cuda/metric_selection.h"
@@ -56,49 +56,6 @@ void check_metrics(const Request& request) {
   throw UsageError(fmt::format("--metrics: no GPU has the metric {}. Did you mean {}? --query-metrics lists them",
                                typed[0], nearest_metric(cuda::MetricCatalog(chips.at(0)), typed[0])));
 }
-
-// The launches that --top measures, and how many each stands for.
-class TopKernels {
- public:
-  TopKernels(const Profile& survey, std::uint64_t most) {
-    std::set<std::uint32_t> kernels;
-    for (const Group& group : group_launches(survey, GroupBy::kKernel)) {
-      if (kernels.size() < most && !is_collective(survey.names_of(*group.typical).mangled))
-        kernels.insert(group.typical->kernel);
-    }
-    // Each process measures its own launches, so each gets an even part of the survey's.
-    const std::uint64_t processes = std::max<std::uint64_t>(survey.processes.size(), 1);
-    for (const Group& group : group_launches(survey, GroupBy::kKernelAndShape)) {
-      if (kernels.contains(group.typical->kernel)) {
-        weights_[key_of(survey, *group.typical)] = {divide_up(group.count, processes), group.total_ns / processes};
-      } else {
-        unlisted_ns_ += group.total_ns / processes;
-      }
-    }
-  }
-
-  void narrow(LaunchFilters& filters) const {
-    for (const auto& [shape, weight] : weights_) filters.once_each.push_back(shape);
-    filters.skip = 0;
-    filters.count.reset();
-  }
-  [[nodiscard]] bool empty() const { return weights_.empty(); }
-  void weigh(Profile& profile) const {
-    profile.settings.unlisted_ns = unlisted_ns_ * profile.processes.size();
-    for (Launch& launch : profile.launches) {
-      const auto weight = weights_.find(key_of(profile, launch));
-      if (weight != weights_.end()) std::tie(launch.stands_for, launch.total_ns) = weight->second;
-    }
-  }
-
- private:
-  static KernelShape key_of(const Profile& profile, const Launch& launch) {
-    return {profile.names_of(launch).mangled, launch.shape.grid, launch.shape.block};
-  }
-
-  std::map<KernelShape, std::pair<std::uint64_t, std::uint64_t>> weights_;
-  std::uint64_t unlisted_ns_ = 0;
-};
 
 // With no metrics, a run only traces. Returns its exit status.
 int survey_first(Plan plan, const Child::Setup& program, const Arguments& arguments, Console& console,

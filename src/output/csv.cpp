@@ -7,7 +7,6 @@
 #include <charconv>
 #include <cmath>
 
-#include "analysis/diff.h"
 #include "analysis/quantity.h"
 #include "output/source_pages.h"
 #include "output/summaries.h"

@@ -139,11 +139,10 @@ Json timeline_json(const Profile& profile, const std::vector<Group>& groups) {
           is_range ? shortened(event.name, 40) : std::string(name_of(event.kind)));
     }
     if (const std::optional<TimelineSummary> summary = timeline_of(profile, gpu)) {
-      const auto time = [](std::uint64_t nanoseconds) { return say_time(static_cast<double>(nanoseconds)); };
       timeline["facts"].push_back(fmt::format("{}: {} in all, {} idle, {} of copies with {} under kernels",
                                               label_of(profile.processes[profile.gpus[gpu].process]),
-                                              time(summary->span_ns), time(summary->idle_ns), time(summary->copy_ns),
-                                              time(summary->overlap_ns)));
+                                              say_time(summary->span_ns), say_time(summary->idle_ns),
+                                              say_time(summary->copy_ns), say_time(summary->overlap_ns)));
     }
   }
   for (const auto& [metric, points] : profile.gpus.empty() ? TimeSeries{} : profile.gpus[0].tracks) {

@@ -7,6 +7,9 @@
 // The pieces that all text pages are made of.
 namespace warpscope::output {
 
+// Of a kernel's name in a table.
+constexpr std::size_t kNameWidth = 56;
+
 struct Style {
   bool base_units = false;
   NameBase kernel_names = NameBase::kDemangled;

@@ -1,17 +1,15 @@
 #pragma once
 
-#include "analysis/diff.h"
+#include "analysis/groups.h"
 #include "output/plain_text.h"
 
-// Text about a whole run, or two.
+// Text about a whole run.
 namespace warpscope::output {
 
 // Kernels by share of GPU time, with the verdict on each.
 void print_summary(std::ostream& out, const Analyzer& analyzer, const std::vector<Group>& groups);
 void print_survey(std::ostream& out, const Profile& profile, const std::vector<Group>& groups, bool by_nvtx);
 void print_samples(std::ostream& out, const Analyzer& analyzer, const std::vector<Group>& groups);
-void print_ranks(std::ostream& out, const Profile& profile);
-void print_diff(std::ostream& out, const Diff& diff);
 
 // A survey's columns. Each may be spelled in several ways, by chip.
 struct SurveyColumn {

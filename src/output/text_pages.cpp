@@ -7,7 +7,6 @@
 #include <utility>
 
 #include "analysis/commands.h"
-#include "analysis/diff.h"
 #include "analysis/quantity.h"
 #include "output/charts.h"
 #include "output/source_pages.h"

@@ -5,6 +5,7 @@
 #include <set>
 #include <utility>
 
+#include "analysis/quantity.h"
 #include "analysis/ranks.h"
 #include "analysis/timeline.h"
 #include "output/exports.h"
