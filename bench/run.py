@@ -9,7 +9,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -20,7 +20,7 @@ QUIET = [WARPSCOPE, "--quiet", "-f", "-o", "report"]
 MARKED = [*QUIET, "--profile-from-start", "off"]
 ZOO = str(BUILD / "programs/zoo")
 HAZARDS = str(BUILD / "programs/more_hazards")
-GPT2 = [sys.executable, str(ROOT / "tests/programs/gpt2_step.py")]
+GPT2 = [sys.executable, str(ROOT / "bench/on_cue.py"), str(ROOT / "tests/programs/gpt2_step.py")]
 
 
 @dataclass
@@ -33,22 +33,41 @@ class Run:
         return float(self.output.split(words, 1)[1].split()[0])
 
 
-def run(command: list[str], variables: dict[str, str] | None = None) -> Run:
-    start = time.perf_counter()
-    with tempfile.TemporaryFile("w+") as output:
-        child = subprocess.Popen(command, env=os.environ | (variables or {}), stdout=output, stderr=output)
-        _, status, usage = os.wait4(child.pid, 0)
-        seconds = time.perf_counter() - start
-        output.seek(max(0, output.tell() - 65536))
-        text = output.read()
-    if status != 0:
-        sys.exit(f"{' '.join(command)} failed:\n{text[-2000:]}")
-    return Run(text, seconds, usage.ru_maxrss / 1000)
+class Process:
+    def __init__(self, command: list[str]):
+        self.command = command
+        self.output = tempfile.TemporaryFile("a+")
+        self.start = time.perf_counter()
+        self.child = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=self.output, stderr=self.output)
+
+    def last_output(self) -> str:
+        size = os.fstat(self.output.fileno()).st_size
+        return os.pread(self.output.fileno(), 65536, max(0, size - 65536)).decode(errors="replace")
+
+    def finish(self) -> Run:
+        assert self.child.stdin is not None
+        self.child.stdin.close()
+        _, status, usage = os.wait4(self.child.pid, 0)
+        if status != 0:
+            sys.exit(f"{' '.join(self.command)} failed:\n{self.last_output()[-2000:]}")
+        return Run(self.last_output(), time.perf_counter() - self.start, usage.ru_maxrss / 1000)
 
 
-def baseline(command: list[str], launches: int) -> Run:
-    library = str(BUILD / "bench/libbaseline.so")
-    return run(command, {"CUDA_INJECTION64_PATH": library, "BASELINE_LAUNCHES": str(launches)})
+def run(command: list[str]) -> Run:
+    return Process(command).finish()
+
+
+def in_turn(commands: list[list[str]]) -> Iterator[Run]:
+    """Starts commands that run on_cue.py together, and then lets them have the GPU one at a time."""
+    processes = [Process(command) for command in commands]
+    for process in processes:
+        while "ready" not in process.last_output() and "Traceback" not in process.last_output():
+            time.sleep(0.1)
+    return (process.finish() for process in processes)
+
+
+def baseline(command: list[str], launches: int) -> list[str]:
+    return ["env", f"CUDA_INJECTION64_PATH={BUILD}/bench/libbaseline.so", f"BASELINE_LAUNCHES={launches}", *command]
 
 
 def measured_launches() -> int:
@@ -56,50 +75,49 @@ def measured_launches() -> int:
     return sum(launch["not_measured"] is None for launch in launches)
 
 
-def fastest(attempt: Callable[[], Run]) -> float:
-    return min(attempt().seconds for _ in range(3))
+def fastest(command: list[str]) -> float:
+    return min(run(command).seconds for _ in range(3))
 
 
 def step() -> None:
-    theirs = baseline(GPT2, 60).after("seconds") / 60
-    ours = run([*MARKED, *GPT2]).after("region")
+    runs = in_turn([baseline(GPT2, 60), [*MARKED, *GPT2], [WARPSCOPE, "survey", *MARKED[1:], "-o", "survey", *GPT2]])
+    theirs = next(runs).after("seconds") / 60
+    ours = next(runs).after("region")
     count = measured_launches()
     print(f"GPT-2 step, baseline: {1000 * theirs:.1f} ms per launch")
     print(f"GPT-2 step: {count} launches in {ours:.2f} s, {1000 * ours / count:.1f} ms each, "
           f"{theirs * count / ours:.1f} times the baseline")
-
-
-def top() -> None:
-    run([WARPSCOPE, "survey", *MARKED[1:], "-o", "survey", *GPT2])
-    for most in ("5", "1000"):
-        seconds = run([*MARKED, "--top", most, "-i", "survey", *GPT2]).after("region")
-        print(f"GPT-2 step, --top {most}: {measured_launches()} launches in {seconds:.2f} s")
+    next(runs)
+    tops = ("5", "1000")
+    for most, result in zip(tops, in_turn([[*MARKED, "--top", most, "-i", "survey", *GPT2] for most in tops])):
+        seconds = result.after("region")
+        print(f"GPT-2 step, --top {most}: {measured_launches()} launches in {seconds:.2f} s, "
+              f"{theirs * count / seconds:.0f} times the baseline for the whole step")
 
 
 def overhead() -> None:
-    steps = [*GPT2, "20"]
-    plain = run(steps)
-    alone = plain.after("median step")
-    print(f"GPT-2 step alone: {1000 * alone:.1f} ms; all steps {plain.after('region'):.2f} s, "
-          f"whole run {plain.seconds:.1f} s")
-    for name, command in (
-        ("a filter that matches nothing", [*MARKED, "-k", "nothing"]),
-        ("sample", [WARPSCOPE, "sample", *MARKED[1:]]),
-        ("survey", [WARPSCOPE, "survey", *MARKED[1:]]),
-    ):
-        result = run([*command, *steps])
-        print(f"GPT-2 step under {name}: {100 * (result.after('median step') / alone - 1):+.1f}%; "
-              f"all steps {result.after('region'):.2f} s, whole run {result.seconds:.1f} s")
-    listed = result.after("Survey:")
+    tools: dict[str, list[str]] = {
+        "no tool": [],
+        "a filter that matches nothing": [*MARKED, "-k", "nothing"],
+        "sample": [WARPSCOPE, "sample", *MARKED[1:]],
+        "survey": [WARPSCOPE, "survey", *MARKED[1:]],
+    }
+    # The step is bound by the CPU on some hosts, where one process can be several percent slower than the next.
+    runs = list(in_turn([[*command, *GPT2, "20"] for command in tools.values()] * 3))
+    medians = [[each.after("median step") for each in runs[index::len(tools)]] for index in range(len(tools))]
+    for name, seconds in zip(tools, medians):
+        print(f"GPT-2 step under {name}: {100 * (min(seconds) / min(medians[0]) - 1):+.1f}%, the best of "
+              + ", ".join(f"{1000 * each:.1f}" for each in seconds) + " ms")
+    listed = runs[-1].after("Survey:")
     print(f"survey: {listed / 20:.0f} launches in each step, {100 * measured_launches() / listed:.0f}% with counters")
 
 
 def small() -> None:
-    theirs = fastest(lambda: baseline([ZOO], 1))
-    ours = fastest(lambda: run([*MARKED, "-c", "1", ZOO]))
+    theirs = fastest(baseline([ZOO], 1))
+    ours = fastest([*MARKED, "-c", "1", ZOO])
     print(f"zoo, one launch: {ours:.2f} s against the baseline's {theirs:.2f} s, {100 * (ours / theirs - 1):+.0f}%")
-    print(f"zoo, --set full: {fastest(lambda: run([*MARKED, '--set', 'full', '--page', 'details', ZOO])):.2f} s")
-    plain, ballast = fastest(lambda: run([*MARKED, ZOO])), fastest(lambda: run([*MARKED, ZOO, "30"]))
+    print(f"zoo, --set full: {fastest([*MARKED, '--set', 'full', '--page', 'details', ZOO]):.2f} s")
+    plain, ballast = fastest([*MARKED, ZOO]), fastest([*MARKED, ZOO, "30"])
     print(f"zoo: {plain:.2f} s; with 30 GiB of ballast {ballast:.2f} s, {ballast / plain:.2f} times")
 
 
@@ -125,7 +143,7 @@ def full_memory() -> None:
           f"longest pause {ours.after('longest pause'):.1f} s")
     # The baseline copies all memory for each launch, which can take minutes.
     limit = 15 + round(ours.seconds)
-    theirs = baseline(["sh", "-c", f'timeout -s KILL {limit} "$0" unkind 20 || echo unfinished', HAZARDS], 1)
+    theirs = run(baseline(["sh", "-c", f'timeout -s KILL {limit} "$0" unkind 20 || true', HAZARDS], 1))
     if "seconds" in theirs.output:
         print(f"The same, baseline: {1000 * theirs.after('seconds'):.0f} ms per launch")
     else:
@@ -151,7 +169,7 @@ def reports() -> None:
     print(run(["node", str(ROOT / "bench/open_page.mjs"), "page.html"]).output, end="")
 
 
-PARTS = {part.__name__: part for part in (step, top, overhead, small, growth, one_pass, full_memory, reports)}
+PARTS = {part.__name__: part for part in (step, overhead, small, growth, one_pass, full_memory, reports)}
 
 with tempfile.TemporaryDirectory() as folder:
     os.chdir(folder)

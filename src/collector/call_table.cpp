@@ -96,7 +96,7 @@ constexpr const char* kHarmless[] = {"cuInit",
 
 // A replay launches with the function's settings as they are then, so changing one ends a window that may hold it.
 void before_setting(Session& session, Handle function, CUfunction_attribute attribute, int value, CUdevice device) {
-  if (!session.functions.was_seen(function)) return;
+  if (!session.strategy->minds_barriers() || !session.functions.was_seen(function)) return;
   int current = 0;
   const bool read =
       driver().cuFuncGetAttribute(&current, attribute, cuda::from_handle<CUfunction>(function)) == CUDA_SUCCESS ||

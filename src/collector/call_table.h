@@ -29,6 +29,7 @@ struct Call {
 struct Request {
   CUstream stream = nullptr;
   std::function<void(cuda::CudaDevice&, Submission&)> describe;
+  CUfunction function = nullptr;  // Set for a plain launch.
 };
 
 enum class Role : std::uint8_t {

@@ -18,6 +18,8 @@ using cuda::driver;
 // A newer CUPTI has more callbacks than this build knows, and they count as barriers.
 constexpr CUpti_CallbackId kMostCallbacks = 2 * CUPTI_DRIVER_TRACE_CBID_SIZE;
 
+constexpr std::uint32_t kDefaultStackBytes = 1024;
+
 constexpr const char* kClash =
     "the program tried to use CUPTI too (torch.profiler or the like), and CUPTI allows one client. It runs on, but "
     "its own profiler gets no GPU data. Run the two profilers one at a time";
@@ -28,7 +30,6 @@ bool is_default_stream(CUstream stream) {
 
 // A kernel that needs more local memory than any before makes the driver allocate it for every resident thread.
 std::uint64_t local_memory_bytes(const cuda::CudaDevice& device, const Submission& submission) {
-  constexpr std::uint32_t kDefaultStackBytes = 1024;
   std::uint64_t per_thread = 0;
   for (const Operation& operation : submission.operations) {
     const KernelWork* kernel = operation.kernel();
@@ -137,6 +138,14 @@ std::optional<CUstream> Dispatcher::read_submission(const NamedRule& named, cons
   if (!is_default_stream(request.stream)) check(driver().cuStreamGetCtx(request.stream, &context), "read a stream");
   if (request.stream == CU_STREAM_PER_THREAD) session_.idle.kernels_may_wait();
   cuda::CudaDevice& device = session_.device_of(context);
+
+  if (request.function != nullptr) {
+    const KernelFunction& function = *session_.functions.resolve(device, cuda::to_handle(request.function)).kernel;
+    if (function.local_bytes <= kDefaultStackBytes && session_.strategy->passes_over(function)) {
+      session_.idle.queued(1);
+      return request.stream;
+    }
+  }
 
   Submission submission{&device, call.data.correlationId};
   request.describe(device, submission);

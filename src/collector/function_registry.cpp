@@ -16,6 +16,28 @@ std::uint32_t attribute_of(CUfunction function, CUfunction_attribute attribute) 
   return static_cast<std::uint32_t>(value);
 }
 
+using Parameters = decltype(LaunchableFunction::parameters);
+
+Parameters parameters_of(CUfunction function) {
+  Parameters parameters;
+  for (std::size_t offset = 0, bytes = 0;
+       driver().cuFuncGetParamInfo(function, parameters.size(), &offset, &bytes) == CUDA_SUCCESS;) {
+    parameters.push_back({static_cast<std::uint32_t>(offset), static_cast<std::uint32_t>(bytes)});
+  }
+  return parameters;
+}
+
+// Structs are left out. Those of PyTorch and CUB hold host addresses that their kernels never follow.
+std::vector<std::uint32_t> pointer_offsets_of(const std::string& kernel, const Parameters& parameters) {
+  const std::vector<bool> is_pointer = possible_pointers(kernel, parameters.size());
+  std::vector<std::uint32_t> offsets;
+  for (std::size_t index = 0; index < parameters.size(); ++index) {
+    const auto& [offset, bytes] = parameters[index];
+    if (is_pointer[index] && bytes == sizeof(Address)) offsets.push_back(offset);
+  }
+  return offsets;
+}
+
 }  // namespace
 
 Region variable_region(const Device& device, Handle module, Span span) {
@@ -76,17 +98,17 @@ const LaunchableFunction& FunctionRegistry::resolve(cuda::CudaDevice& device, Ha
     kernel.hazard = "its cubin was not seen, so its variables are unknown; --replay-mode application measures it";
   }
   if (is_collective(kernel.name)) kernel.hazard = reason::kCollective;
+  Parameters parameters = parameters_of(function);
+  if (device.info().attribute("pageable_memory_access") != 0) {
+    kernel.system_pointer_offsets = pointer_offsets_of(kernel.name, parameters);
+  }
 
   const auto cluster_size = [&](CUfunction_attribute axis) { return std::max(attribute_of(function, axis), 1U); };
   LaunchableFunction launchable{
       std::make_shared<KernelFunction>(std::move(kernel)),
-      {},
+      std::move(parameters),
       {cluster_size(CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_WIDTH), cluster_size(CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_HEIGHT),
        cluster_size(CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_DEPTH)}};
-  for (std::size_t offset = 0, bytes = 0;
-       driver().cuFuncGetParamInfo(function, launchable.parameters.size(), &offset, &bytes) == CUDA_SUCCESS;) {
-    launchable.parameters.push_back({static_cast<std::uint32_t>(offset), static_cast<std::uint32_t>(bytes)});
-  }
   functions_[{cuda::to_handle(function), device.context()}] = launchable;
   return functions_[key] = std::move(launchable);
 }

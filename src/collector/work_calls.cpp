@@ -16,6 +16,15 @@ CUstream stream_of(const Params& params) {
   }
 }
 
+template <class Params>
+CUfunction function_of(const Params& params) {
+  if constexpr (requires { params.f; }) {
+    return params.f;
+  } else {
+    return nullptr;
+  }
+}
+
 // `kRead` makes the call's one operation from its parameters.
 template <class Params, auto kRead>
 CallRule single_operation() {
@@ -24,7 +33,8 @@ CallRule single_operation() {
             return Request{call.stream(stream_of(params)),
                            [&session, &params](cuda::CudaDevice& device, Submission& into) {
                              into.operations.push_back({kRead(session, device, params)});
-                           }};
+                           },
+                           function_of(params)};
           }};
 }
 
@@ -51,7 +61,8 @@ CallRule plain_launch() {
 Request extended_launch(Session& session, const Call& call) {
   const auto& params = call.params<cuLaunchKernelEx_params>();
   if (params.config == nullptr) throw Error("a launch has no configuration");
-  return {call.stream(params.config->hStream), [&](cuda::CudaDevice& device, Submission& into) {
+  return {call.stream(params.config->hStream),
+          [&](cuda::CudaDevice& device, Submission& into) {
             const CUlaunchConfig& config = *params.config;
             into.operations.push_back({read_launch(session.functions, device,
                                                    {cuda::to_handle(params.f),
@@ -61,7 +72,8 @@ Request extended_launch(Session& session, const Call& call) {
                                                     params.kernelParams,
                                                     params.extra,
                                                     std::span(config.attrs, config.numAttrs)})});
-          }};
+          },
+          params.f};
 }
 
 Request legacy_launch(Session& /*session*/, const Call& /*call*/) {

@@ -23,7 +23,6 @@ class CudaDevice final : public Device {
 
   [[nodiscard]] Handle context() const override { return to_handle(context_); }
   [[nodiscard]] std::uint32_t ordinal() const override { return info_.ordinal; }
-  [[nodiscard]] bool reaches_system_memory() const override { return info_.attribute("pageable_memory_access") != 0; }
   bool wait_idle(Duration limit) override;
   [[nodiscard]] std::uint64_t spare_bytes(Tier tier) override;
   std::optional<Address> allocate(Tier tier, std::uint64_t bytes) override;

@@ -66,8 +66,6 @@ class Device {
 
   [[nodiscard]] virtual Handle context() const = 0;
   [[nodiscard]] virtual std::uint32_t ordinal() const = 0;
-  // Whether kernels can use any memory of the process, through HMM or ATS.
-  [[nodiscard]] virtual bool reaches_system_memory() const { return false; }
 
   // Waits for all work in the context, the program's too. Returns false if the limit passes first.
   virtual bool wait_idle(Duration limit) = 0;

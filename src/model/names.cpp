@@ -94,6 +94,20 @@ const std::string& KernelNames::in(NameBase base) const {
   return base == NameBase::kDemangled ? demangled : mangled;
 }
 
+std::vector<bool> possible_pointers(const std::string& symbol, std::size_t parameters) {
+  const std::string text = demangle(symbol);
+  std::vector<bool> pointers;
+  int depth = 0;
+  for (std::size_t at = start_of_last_group(text, '(', ')'); at < text.size(); ++at) {
+    const char letter = text[at];
+    if (depth == 1 && (letter == ',' || letter == ')')) pointers.push_back(text[at - 1] == '*');
+    if (letter == '(' || letter == '<') ++depth;
+    if (letter == ')' || letter == '>') --depth;
+  }
+  if (pointers.size() != parameters) pointers.assign(parameters, true);
+  return pointers;
+}
+
 bool is_collective(std::string_view kernel) {
   constexpr std::string_view kSigns[] = {"ncclDevKernel", "ncclKernel", "ncclSym", "nvshmem", "mscclKernel"};
   return std::ranges::any_of(kSigns,

@@ -26,4 +26,7 @@ bool is_collective(std::string_view kernel);
 std::vector<std::string> nearest_names(std::string_view name, std::span<const std::string> candidates,
                                        std::size_t most);
 
+// For each of a kernel's parameters, whether it may be a pointer. All may, unless the symbol gives their types.
+std::vector<bool> possible_pointers(const std::string& symbol, std::size_t parameters);
+
 }  // namespace warpscope

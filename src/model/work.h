@@ -19,6 +19,8 @@ struct KernelFunction {
   bool prints = false;
   bool uses_heap = false;
   std::string hazard;  // Why no launch of it can be replayed. Empty if one can.
+  // Where its pointer parameters are, on a GPU that can follow them into any memory of the process.
+  std::vector<std::uint32_t> system_pointer_offsets;
 };
 
 struct KernelWork {

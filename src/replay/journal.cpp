@@ -6,6 +6,12 @@
 
 namespace warpscope {
 
+bool Journal::rules_out(const std::string& kernel) {
+  const char* flag = paused_by_();
+  if (flag != nullptr) selector_.turn_down(kernel, flag);
+  return flag != nullptr || selector_.rules_out(kernel);
+}
+
 bool Journal::selects(const KernelWork& kernel, const LaunchSite& site) {
   if (const char* flag = paused_by_()) {
     selector_.turn_down(kernel.function->name, flag);

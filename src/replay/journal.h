@@ -17,6 +17,8 @@ class Journal {
   [[nodiscard]] Selector& selector() { return selector_; }
   [[nodiscard]] bool paused() const { return paused_by_() != nullptr; }
 
+  // Whether a launch is turned down whatever its shape and place. If so it has been counted, as by `selects`.
+  bool rules_out(const std::string& kernel);
   bool selects(const KernelWork& kernel, const LaunchSite& site);
   LaunchId add_row(const std::string& kernel, const LaunchShape& shape, const LaunchSite& site,
                    const std::string& if_unmeasured);

@@ -60,7 +60,7 @@ Recorder::Assessment Recorder::assess(const Submission& submission) {
     const std::uint32_t reach = shop_.memory.reach(device, kernel);
     assessment.uses_host_memory = assessment.uses_host_memory || (reach & Reach::kHost) != 0;
     if (!kernel.function->hazard.empty()) return kernel.function->hazard;
-    if (device.reaches_system_memory() && is_given_system_memory(kernel, shop_.memory)) return reason::kSystemMemory;
+    if (is_given_system_memory(kernel, shop_.memory)) return reason::kSystemMemory;
     return (reach & Reach::kShared) != 0 ? reason::kSharedMemory : "";
   };
   for (const Operation& operation : submission.operations) {

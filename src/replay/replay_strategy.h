@@ -10,6 +10,7 @@ class ReplayStrategy : public Strategy {
   ReplayStrategy(const Workshop& shop, Instruments& instruments, const RecorderLimits& limits)
       : shop_(shop), instruments_(instruments), recorder_(shop, limits), replayer_(shop, instruments) {}
 
+  [[nodiscard]] bool minds_barriers() override { return recorder_.window() != nullptr; }
   void before_barrier(const Barrier& barrier) override;
   void before_capture() override { release_counters(); }
   void memory_added(const Region& region) override;

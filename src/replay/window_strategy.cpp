@@ -63,6 +63,10 @@ void WindowStrategy::close_if_due() {
   try_close_and_go_on(shop_.idle.may_wait() ? shop_.idle.patience() : shop_.idle.fair_limit());
 }
 
+bool WindowStrategy::passes_over(const KernelFunction& function) {
+  return recorder_.window() == nullptr && !function.uses_heap && shop_.journal.rules_out(function.name);
+}
+
 void WindowStrategy::before_work(Submission& submission) {
   const bool selected = shop_.journal.admit(submission);
   if (submission.uses_heap()) contexts_with_heap_.insert(submission.device->context());

@@ -110,6 +110,12 @@ bool Selector::select(const std::string& kernel, const LaunchShape& shape, const
   return note(removing_flag(kernel, shape, site));
 }
 
+bool Selector::rules_out(const std::string& kernel) {
+  const char* flag = known(kernel).removed_by;
+  if (flag == nullptr && exhausted()) flag = filters_.once_each.empty() ? "--launch-count" : "--top";
+  return flag != nullptr && !note(flag);
+}
+
 bool Selector::select_range(const LaunchSite& site) {
   return note(passes_device(site) ? count_against_limits("") : "--devices");
 }

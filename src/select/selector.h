@@ -17,6 +17,8 @@ class Selector {
 
   // Call once for each launch, in order.
   bool select(const std::string& kernel, const LaunchShape& shape, const LaunchSite& site);
+  // Stands in for `select` if it returns true: the kernel's name or the count so far turns the launch down.
+  bool rules_out(const std::string& kernel);
   // For a range: only the device, -s and -c apply.
   bool select_range(const LaunchSite& site);
   // Counts a launch that something other than a filter turned down.

@@ -117,6 +117,12 @@ TEST(KernelNames, ComeInEachBase) {
   EXPECT_EQ(KernelNames("f").demangled, "f");
 }
 
+TEST(KernelNames, TellPointersFromOtherParameters) {
+  // scale(long, std::pair<int*, int*>, const float*)
+  EXPECT_THAT(possible_pointers("_Z5scalelSt4pairIPiS0_EPKf", 3), ElementsAre(false, false, true));
+  EXPECT_THAT(possible_pointers("triton_kernel", 2), ElementsAre(true, true));
+}
+
 TEST(NvtxFilters, TellTheKindsOfRangeApart) {
   const NvtxStack stack = {{"", "span", false}, {"", "outer"}, {"lib", "inner"}};
   for (const char* text : {"span", "outer/", "inner]", "outer/inner/", "regex:in.*/", "lib@inner/"})

@@ -162,23 +162,25 @@ TEST(Replay, ReportsEachLaunchOnceAndLeavesMemoryAloneThroughFailures) {
 }
 TEST(Replay, OfRangesLeavesMemoryAloneThroughFailures) { EXPECT_TRUE(holds_for_many_programs(Mode::kRange, 0.1)); }
 
-TEST(SystemMemory, IsToldFromCudasMemoryAndFromNumbers) {
+TEST(SystemMemory, IsToldFromMemoryThatCudaKnows) {
   const Buffer ordinary(kWords);
   const Buffer pinned(kWords);
   const auto address_of = [](const void* pointer) { return reinterpret_cast<Address>(pointer); };
   void* reserved = mmap(nullptr, kMiB, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);  // As for device memory.
   MemoryMap memory;
   memory.add({{address_of(pinned.data()), kBytes}, MemoryKind::kHost});
-  const auto is_given = [&](const Buffer& words, std::vector<std::uint32_t> offsets) {
-    KernelWork kernel{.arguments = Bytes(words.size() * sizeof(Address)), .argument_offsets = std::move(offsets)};
-    std::memcpy(kernel.arguments.data(), words.data(), kernel.arguments.size());
+  const auto is_given = [&](Address pointer) {
+    KernelWork kernel{.function = std::make_shared<KernelFunction>(KernelFunction{.system_pointer_offsets = {8}}),
+                      .arguments = Bytes(16)};
+    std::memcpy(&kernel.arguments[8], &pointer, sizeof pointer);
     return is_given_system_memory(kernel, memory);
   };
 
-  EXPECT_TRUE(is_given({1024, address_of(ordinary.data())}, {0, 8}));
-  EXPECT_TRUE(is_given({1024, address_of(ordinary.data())}, {}));
-  EXPECT_FALSE(is_given({address_of(pinned.data()), address_of(pinned.data()) + kBytes}, {0, 8}));
-  EXPECT_FALSE(is_given({address_of(reserved), 1U << 22U, ~Address{0}}, {0, 8, 16}));
+  EXPECT_TRUE(is_given(address_of(ordinary.data())));
+  for (const Address other :
+       {address_of(pinned.data()), address_of(pinned.data()) + kBytes, address_of(reserved), Address{0}, ~Address{0}}) {
+    EXPECT_FALSE(is_given(other)) << other;
+  }
   munmap(reserved, kMiB);
 }
 
