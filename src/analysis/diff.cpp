@@ -18,6 +18,8 @@ std::vector<double> times_of(const Profile& profile, const Group& group, Basis b
   std::vector<double> times;
   for (const Launch* launch : group.launches) {
     if (basis == Basis::kRepeats) {
+      // Launches in long windows are not repeated, and the rest need not be typical of them.
+      if (launch->repeats_ns.empty() && launch->not_measured.empty()) return {};
       times.insert(times.end(), launch->repeats_ns.begin(), launch->repeats_ns.end());
     } else if (const auto time = LaunchView(
                    profile, *launch)[basis == Basis::kMeasured ? kDurationMetric : "launch__duration_in_program"]) {

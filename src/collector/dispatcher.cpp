@@ -141,7 +141,7 @@ std::optional<CUstream> Dispatcher::read_submission(const NamedRule& named, cons
 
   if (request.function != nullptr) {
     const KernelFunction& function = *session_.functions.resolve(device, cuda::to_handle(request.function)).kernel;
-    if (function.local_bytes <= kDefaultStackBytes && session_.strategy->passes_over(function)) {
+    if (function.local_bytes <= kDefaultStackBytes && session_.strategy->passes_over(device, function)) {
       session_.idle.queued(1);
       return request.stream;
     }

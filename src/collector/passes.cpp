@@ -81,9 +81,10 @@ void run_slice(Session& session, const Slice& slice, const std::function<void()>
 void repeat_for_spread(Session& session, const Slice& slice) {
   // In a long slice kernels recur, and their launches give a spread.
   constexpr std::size_t kLongSlice = 128;
-  const int repeats = slice.operations.size() > kLongSlice ? 1 : 3;
+  constexpr int kRepeats = 3;
+  if (slice.operations.size() > kLongSlice) return;
   std::map<LaunchId, std::vector<std::uint64_t>> durations;
-  for (int repeat = 0; repeat < repeats; ++repeat) {
+  for (int repeat = 0; repeat < kRepeats; ++repeat) {
     for (const auto& [operation, timing] : run_traced(
              session, slice, [] {}, [] {})) {
       if (operation->row) durations[*operation->row].push_back(timing.duration_ns());

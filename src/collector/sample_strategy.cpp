@@ -71,6 +71,12 @@ void SampleStrategy::spool_samples(Sampling& sampling) {
   if (totals.overflowed) throw Error("the PC sampler's buffer overflowed. Give a longer --period");
 }
 
+bool SampleStrategy::passes_over(const Device& device, const KernelFunction& /*function*/) {
+  const auto sampling = samplings_.find(device.context());
+  return sampling != samplings_.end() && sampling->second.running && !session_.journal.paused() &&
+         session_.journal.selector().goes_by_name_alone();
+}
+
 void SampleStrategy::before_work(Submission& submission) {
   if (!submission.has_kernel()) return;
   Journal& journal = session_.journal;

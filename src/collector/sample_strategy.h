@@ -13,6 +13,8 @@ class SampleStrategy final : public Strategy {
  public:
   SampleStrategy(Session& session, CounterDesk& desk) : session_(session), desk_(desk) {}
 
+  bool passes_over(const Device& device, const KernelFunction& function) override;
+  [[nodiscard]] bool minds_barriers() override { return false; }
   void before_work(Submission& submission) override;
   void after_work(Submission& /*submission*/, bool /*succeeded*/) override {}
   void before_context_ends(Device& /*device*/) override { flush(true); }

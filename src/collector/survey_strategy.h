@@ -11,6 +11,7 @@ class SurveyStrategy final : public Strategy {
  public:
   SurveyStrategy(Session& session, CounterDesk& desk);
 
+  [[nodiscard]] bool minds_barriers() override { return false; }
   void before_work(Submission& submission) override;
   void after_work(Submission& submission, bool succeeded) override;
   void after_synchronize() override;

@@ -30,7 +30,7 @@ class Strategy {
   virtual ~Strategy() = default;
 
   // Asked first about a plain launch. If it is passed over, nothing more is read or told of it.
-  virtual bool passes_over(const KernelFunction& /*function*/) { return false; }
+  virtual bool passes_over(const Device& /*device*/, const KernelFunction& /*function*/) { return false; }
   virtual void before_work(Submission& submission) = 0;
   virtual void after_work(Submission& submission, bool succeeded) = 0;
   // False if a barrier would change nothing now, so that there is no need to find out whether a call is one.

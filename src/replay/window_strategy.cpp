@@ -63,7 +63,7 @@ void WindowStrategy::close_if_due() {
   try_close_and_go_on(shop_.idle.may_wait() ? shop_.idle.patience() : shop_.idle.fair_limit());
 }
 
-bool WindowStrategy::passes_over(const KernelFunction& function) {
+bool WindowStrategy::passes_over(const Device& /*device*/, const KernelFunction& function) {
   return recorder_.window() == nullptr && !function.uses_heap && shop_.journal.rules_out(function.name);
 }
 

@@ -9,7 +9,7 @@ class WindowStrategy final : public ReplayStrategy {
  public:
   using ReplayStrategy::ReplayStrategy;
 
-  bool passes_over(const KernelFunction& function) override;
+  bool passes_over(const Device& device, const KernelFunction& function) override;
   void before_work(Submission& submission) override;
   void after_work(Submission& submission, bool succeeded) override;
   void after_synchronize() override;

@@ -72,6 +72,11 @@ bool Selector::passes_nvtx(const NvtxStack& stack) const {
          std::ranges::none_of(nvtx_exclude_, matches);
 }
 
+bool Selector::goes_by_name_alone() const {
+  return nvtx_include_.empty() && nvtx_exclude_.empty() && filters_.kernel_id.empty() && filters_.devices.empty() &&
+         filters_.skip == 0 && !filters_.count && filters_.once_each.empty();
+}
+
 bool Selector::passes_device(const LaunchSite& site) const {
   return filters_.devices.empty() || std::ranges::count(filters_.devices, site.device) > 0;
 }

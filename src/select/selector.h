@@ -26,6 +26,7 @@ class Selector {
 
   [[nodiscard]] bool passes_name(const std::string& kernel) { return known(kernel).removed_by == nullptr; }
   [[nodiscard]] bool passes_nvtx(const NvtxStack& stack) const;
+  [[nodiscard]] bool goes_by_name_alone() const;
   // Whether -c rules out every later launch.
   [[nodiscard]] bool exhausted() const;
   // The totals, if they have changed since the last call.

@@ -139,6 +139,17 @@ TEST(Selector, KernelIdCountsAKernelsOwnLaunchesOnAStream) {
   EXPECT_EQ(chosen, "nnynn");
 }
 
+TEST(Selector, RulesOutOnlyWhatNoShapeOrPlaceCouldSave) {
+  Selector selector({.kernel_names = {"wanted"}, .count = 1});
+  EXPECT_TRUE(selector.rules_out("other"));
+  EXPECT_FALSE(selector.rules_out("wanted"));
+  EXPECT_TRUE(selector.select("wanted", {}, {}));
+  EXPECT_TRUE(selector.rules_out("wanted"));
+  EXPECT_EQ(selector.take_tally().value_or(record::Tally{}).seen, 3U);
+  EXPECT_FALSE(selector.goes_by_name_alone());
+  EXPECT_TRUE(Selector({.kernel_names = {"wanted"}}).goes_by_name_alone());
+}
+
 TEST(SampleCutter, SharesASampleAmongTheWorkInItAndMarksShortKernels) {
   SampleCutter cutter({true});
   for (std::uint64_t start = 0; start < 2000; start += 100) cutter.add_sample({start, start + 100, {10}});

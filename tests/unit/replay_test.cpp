@@ -104,6 +104,7 @@ class SimulatedProgram {
       inputs.push_back(static_cast<double>(from[0]));
       uses_shared.push_back(kind_of(to) == MemoryKind::kShared || kind_of(from) == MemoryKind::kShared);
     }
+    if (strategy_ && strategy_->passes_over(gpu, *kernel.function)) return gpu.run_for_program(kernel, ++correlation_);
     submit(kernel);
   }
 
