@@ -60,7 +60,8 @@ def jax_steps():
     import jax
     import numpy as np
 
-    step = jax.jit(lambda x: jax.numpy.tanh(x * 1.5 + x.sum(axis=0) / 4096))
+    # XLA picks a reduction's kernel by timing several, and a sum's last bits would depend on which one won.
+    step = jax.jit(lambda x: jax.numpy.tanh(x * 1.5 - x.max(axis=0) / 4))
     values = jax.device_put(np.linspace(0, 1, 1 << 20, dtype=np.float32).reshape(1024, 1024))
     for _ in range(3):
         values = step(values)
