@@ -2,6 +2,7 @@
 
 #include "analysis/blame.h"
 #include "analysis/commands.h"
+#include "analysis/diff.h"
 #include "analysis/groups.h"
 #include "analysis/quantity.h"
 #include "analysis/timeline.h"
@@ -141,6 +142,18 @@ TEST_F(OnA100, ATotalUsesRoughValuesOnlyForAShapeThatHasNoOthers) {
       total_of(profile_, group_launches(profile_, GroupBy::kKernel).at(0), "dram__bytes_read.sum").value_or(Total{});
   EXPECT_DOUBLE_EQ(total.value, 100 + 100 + 900);
   EXPECT_TRUE(total.estimated);
+}
+
+TEST_F(OnA100, ADiffUsesRepeatsOnlyIfEveryLaunchHasThem) {
+  set("gpu__time_duration.sum", 4000);
+  launch().repeats_ns = {9000};
+  const auto compared_time = [&] {
+    return compare(Analyzer(profile_, {}), Analyzer(profile_, {}), {}).kernels.at(0).before.time_ns;
+  };
+  EXPECT_EQ(compared_time(), 9000);
+  profile_.launches.push_back(launch());
+  launch().repeats_ns.clear();
+  EXPECT_EQ(compared_time(), 4000);
 }
 
 TEST(Rules, NoneFiresOnAMissingValue) {
