@@ -21,10 +21,6 @@ double excess(std::uint64_t actual, std::uint64_t ideal) {
   return wasteful ? static_cast<double>(actual - ideal) : 0;
 }
 
-double ratio(std::uint64_t part, std::uint64_t whole) {
-  return static_cast<double>(part) / static_cast<double>(std::max<std::uint64_t>(whole, 1));
-}
-
 std::optional<double> sectors(const LaunchView& view, const std::string& space, const std::string& operation) {
   return view["l1tex__t_sectors_pipe_lsu_mem_" + space + "_op_" + operation + ".sum"];
 }

@@ -10,6 +10,9 @@ struct Scale {
   double divisor = 1;
 };
 
+// A whole of 0 counts as 1.
+double ratio(std::uint64_t part, std::uint64_t whole);
+
 // The step of 1000 that suits a value: "us" for 3850 ns, "Gbyte/s" for 4e9 byte/s. Counts are not scaled.
 Scale scale_for(double value, const std::string& unit);
 

@@ -76,10 +76,8 @@ void Assembler::fold(Entry entry) {
   row.total_ns = total_ns;
   row.stands_for += is_new ? 0 : 1;
   for (std::size_t index = 0; index < std::min(row.values.size(), launch.values.size()); ++index) {
-    const double weight =
-        is_additive(profile_.metrics()[index].name)
-            ? 1 / static_cast<double>(row.stands_for)
-            : static_cast<double>(time_ns) / static_cast<double>(std::max<std::uint64_t>(total_ns, 1));
+    const double weight = is_additive(profile_.metrics()[index].name) ? 1 / static_cast<double>(row.stands_for)
+                                                                      : ratio(time_ns, total_ns);
     row.values[index] += weight * (launch.values[index] - row.values[index]);
   }
   ++profile_.lost["launches that are in the totals but have no row or place on the timeline"];

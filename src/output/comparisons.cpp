@@ -49,8 +49,7 @@ void print_ranks(std::ostream& out, const Profile& profile) {
       if (kernel.collective != collective) continue;
       table.add({shortened(kernel.name, kNameWidth), std::to_string(kernel.ranks), say_time(kernel.least_ns),
                  say_time(kernel.median_ns), say_time(kernel.most_ns),
-                 say_percent(static_cast<double>(kernel.most_ns - kernel.least_ns) /
-                             static_cast<double>(std::max<std::uint64_t>(kernel.median_ns, 1))),
+                 say_percent(ratio(kernel.most_ns - kernel.least_ns, kernel.median_ns)),
                  kernel.ranks > 1 ? label_of(profile.processes[kernel.straggler]) : ""});
     }
     table.print(out, 2);

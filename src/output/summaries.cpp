@@ -31,9 +31,7 @@ void print_timeline(std::ostream& out, const Profile& profile, std::uint32_t gpu
   const std::optional<TimelineSummary> timeline = timeline_of(profile, gpu);
   if (!timeline) return;
   const auto part = [](std::uint64_t some_ns, std::uint64_t all_ns) {
-    return fmt::format(
-        "{} ({})", say_time(some_ns),
-        say_percent(static_cast<double>(some_ns) / static_cast<double>(std::max<std::uint64_t>(all_ns, 1))));
+    return fmt::format("{} ({})", say_time(some_ns), say_percent(ratio(some_ns, all_ns)));
   };
   out << fmt::format("\nDevice {} of {}: {} from first work to last\n", profile.gpus[gpu].info.ordinal,
                      printable(label_of(profile.processes[profile.gpus[gpu].process])), say_time(timeline->span_ns));
