@@ -44,6 +44,9 @@ class Process:
         size = os.fstat(self.output.fileno()).st_size
         return os.pread(self.output.fileno(), 65536, max(0, size - 65536)).decode(errors="replace")
 
+    def has_ended(self) -> bool:
+        return os.waitid(os.P_PID, self.child.pid, os.WEXITED | os.WNOHANG | os.WNOWAIT) is not None
+
     def finish(self) -> Run:
         assert self.child.stdin is not None
         self.child.stdin.close()
@@ -61,7 +64,7 @@ def in_turn(commands: list[list[str]]) -> Iterator[Run]:
     """Starts commands that run on_cue.py together, and then lets them have the GPU one at a time."""
     processes = [Process(command) for command in commands]
     for process in processes:
-        while "ready" not in process.last_output() and "Traceback" not in process.last_output():
+        while "ready" not in process.last_output() and not process.has_ended():
             time.sleep(0.1)
     return (process.finish() for process in processes)
 
