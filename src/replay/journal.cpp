@@ -6,18 +6,18 @@
 
 namespace warpscope {
 
-bool Journal::rules_out(const std::string& kernel) {
+bool Journal::turn_down_if_paused(const std::string& kernel) {
   const char* flag = paused_by_();
   if (flag != nullptr) selector_.turn_down(kernel, flag);
-  return flag != nullptr || selector_.rules_out(kernel);
+  return flag != nullptr;
+}
+
+bool Journal::rules_out(const std::string& kernel) {
+  return turn_down_if_paused(kernel) || selector_.rules_out(kernel);
 }
 
 bool Journal::selects(const KernelWork& kernel, const LaunchSite& site) {
-  if (const char* flag = paused_by_()) {
-    selector_.turn_down(kernel.function->name, flag);
-    return false;
-  }
-  return selector_.select(kernel.function->name, kernel.shape, site);
+  return !turn_down_if_paused(kernel.function->name) && selector_.select(kernel.function->name, kernel.shape, site);
 }
 
 LaunchId Journal::add_row(const std::string& kernel, const LaunchShape& shape, const LaunchSite& site,

@@ -60,6 +60,7 @@ class Journal {
     std::string hazard;
   };
 
+  bool turn_down_if_paused(const std::string& kernel);
   std::optional<LaunchId> place(const TraceRecord& record, Followed& followed);
 
   Selector selector_;
