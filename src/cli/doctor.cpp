@@ -40,12 +40,9 @@ class Checklist {
 };
 
 std::string check_driver() {
-  constexpr int kOldestApi = 13000;
   int version = 0;
   int count = 0;
   cuda::driver().cuDriverGetVersion(&version);
-  if (version < kOldestApi)
-    throw Error(fmt::format("the driver supports CUDA {} only. Install version 580 or later", version / 1000));
   cuda::check(cuda::driver().cuInit(0), "find a GPU (check nvidia-smi and CUDA_VISIBLE_DEVICES)");
   cuda::check(cuda::driver().cuDeviceGetCount(&count), "count the GPUs");
   return fmt::format("CUDA {}.{}, with {} x {}", version / 1000, version % 1000 / 10, count,

@@ -37,6 +37,19 @@ void* open_library() {
       "WARPSCOPE_CUPTI to the library");
 }
 
+// Without a driver that suits it, 13.2 overflows the stack in every call, even in the one for its version. So it is
+// known by a function that it was the first to have.
+void require_driver_if_needed(void* library, const fs::path& path) {
+  if (dlsym(library, "cuptiGetEnabledCallbacks") == nullptr) return;
+  try {
+    driver();
+  } catch (const Error& error) {
+    throw Error(
+        path.string() +
+        " is CUPTI 13.2 or later, which needs a driver (13.0 and 13.1 list metrics without one): " + error.what());
+  }
+}
+
 Cupti load_cupti() {
   void* library = open_library();
   Cupti loaded{};
@@ -49,9 +62,10 @@ Cupti load_cupti() {
     return function;
   };
   void* get_version = require("cuptiGetVersion");
-  reinterpret_cast<decltype(loaded.cuptiGetVersion)>(get_version)(&loaded.version);
   Dl_info where{};
   if (dladdr(get_version, &where) != 0) loaded.path = where.dli_fname;
+  require_driver_if_needed(library, loaded.path);
+  reinterpret_cast<decltype(loaded.cuptiGetVersion)>(get_version)(&loaded.version);
   if (loaded.version < kOldestVersion || loaded.version >= kFirstUnknownVersion) {
     throw Error("CUPTI " + describe_cupti_version(loaded.version) + " (" + loaded.path.string() +
                 ") is not supported. Set WARPSCOPE_CUPTI to a libcupti.so.13 of CUDA 13.0 update 1 or a later 13.x");

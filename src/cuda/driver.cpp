@@ -28,6 +28,14 @@ Driver load_driver() {
   loaded.name = reinterpret_cast<decltype(loaded.name)>(require(library, BOOST_PP_STRINGIZE(name)));
   WARPSCOPE_DRIVER_FUNCTIONS(WARPSCOPE_LOAD)
 #undef WARPSCOPE_LOAD
+  constexpr int kOldestApi = 13000;
+  int version = 0;
+  if (loaded.cuDriverGetVersion(&version) != CUDA_SUCCESS) {
+    throw Error("libcuda.so.1 is the toolkit's stub, not a driver. Take its folder off LD_LIBRARY_PATH");
+  }
+  if (version < kOldestApi) {
+    throw Error("the driver supports CUDA " + std::to_string(version / 1000) + " only. Install version 580 or later");
+  }
   return loaded;
 }
 

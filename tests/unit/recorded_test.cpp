@@ -222,6 +222,24 @@ TEST_F(Recorded, QuestionsNeedNoGpu) {
   EXPECT_THAT(warpscope({"--query-metrics", "--chip", "GA100"}).out, ContainsRegex("dram__bytes_read +counter +byte"));
 }
 
+TEST_F(Recorded, AnUnsupportedCuptiIsRefusedByName) {
+  write("cupti.c", "int cuptiGetVersion(unsigned* version) { *version = 140100; return 0; }");
+  const Result result = shell("cc -shared -o cupti.so cupti.c && WARPSCOPE_CUPTI=./cupti.so warpscope --list-chips");
+  EXPECT_EQ(result.status, 1);
+  EXPECT_THAT(result.err, HasSubstr("CUPTI 14.1.0 (./cupti.so) is not supported"));
+}
+
+TEST_F(Recorded, ACuptiThatCrashesWithoutADriverIsNotCalled) {
+  write("cupti.c", "void cuptiGetEnabledCallbacks(void) {} void cuptiGetVersion(void) { __builtin_trap(); }");
+  write("driver.c", "int lacks_every_function;");
+  ASSERT_EQ(shell("cc -shared -o cupti.so cupti.c && cc -shared -o libcuda.so.1 driver.c").status, 0);
+  for (const std::string question : {"doctor", "--list-chips", "--query-metrics"}) {
+    const Result result = shell("LD_LIBRARY_PATH=. WARPSCOPE_CUPTI=./cupti.so warpscope " + question);
+    EXPECT_EQ(result.status, 1) << result;
+    EXPECT_THAT(result.out + result.err, AllOf(HasSubstr("13.2 or later, which needs a driver"), HasSubstr("too old")));
+  }
+}
+
 TEST_F(Recorded, AMissingCuptiIsNamed) {
   const Result result = shell("WARPSCOPE_CUPTI=/absent/libcupti.so.13 warpscope doctor");
   EXPECT_EQ(result.status, 1);
