@@ -28,9 +28,9 @@ class Baseline {
     std::vector<Section> sections = known_sections();
     std::erase_if(sections, [](const Section& each) { return std::ranges::count(each.sets, "basic") == 0; });
     const cuda::MetricCatalog catalog(cuda::chip_of(0));
-    config_ = catalog.configure(select_metrics(catalog, request_for(sections, {}), {}).metrics);
+    config_ = catalog.configure(select_metrics(catalog, request_for(sections, {})).metrics);
     profiler_ = std::make_unique<cuda::RangeProfiler>(context);
-    profiler_->configure(config_, cuda::RangeStyle::kEachKernelByCupti, wanted_);
+    profiler_->configure({&config_, cuda::RangeStyle::kEachKernelByCupti, wanted_});
     profiler_->start();
     start_ = Clock::now();  // Its set-up is left out, and warpscope's is not.
   }

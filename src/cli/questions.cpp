@@ -73,10 +73,7 @@ void list_metrics(const Arguments& arguments, Console& console) {
     }
   }
   if (arguments.has("chip")) {
-    const auto selection = select_metrics(cuda::MetricCatalog(chip_asked_about(arguments, console)), request,
-                                          [](const std::string& entry, const std::string& name) {
-                                            return Pattern(entry, "--metrics", Pattern::Extent::kWhole).matches(name);
-                                          });
+    const auto selection = select_metrics(cuda::MetricCatalog(chip_asked_about(arguments, console)), request);
     names.insert(selection.metrics.begin(), selection.metrics.end());
   } else {
     names.insert(request.typed.begin(), request.typed.end());

@@ -45,13 +45,8 @@ void check_metrics(const Request& request) {
   std::stable_partition(chips.begin(), chips.end(), [](const std::string& chip) { return chip.starts_with("GH"); });
   for (const std::string& chip : chips) {
     const cuda::MetricCatalog catalog(chip);
-    for (const std::string& entry : typed) {
-      const Pattern pattern(entry, "--metrics", Pattern::Extent::kWhole);
-      if (!expand_metric(catalog, entry, [&](const std::string&, const std::string& name) {
-             return pattern.matches(name);
-           }).empty())
-        return;
-    }
+    const auto is_known = [&](const std::string& entry) { return !expand_metric(catalog, entry).empty(); };
+    if (std::ranges::any_of(typed, is_known)) return;
   }
   throw UsageError(fmt::format("--metrics: no GPU has the metric {}. Did you mean {}? --query-metrics lists them",
                                typed[0], nearest_metric(cuda::MetricCatalog(chips.at(0)), typed[0])));

@@ -38,11 +38,7 @@ std::string CounterDesk::chip_of(const cuda::CudaDevice& device) {
 const DeviceMetrics& CounterDesk::metrics_of(const cuda::CudaDevice& device) {
   if (const auto known = metrics_.find(device.ordinal()); known != metrics_.end()) return known->second;
   const cuda::MetricCatalog catalog(chip_of(device));
-  std::map<std::string, Pattern> patterns;
-  const cuda::MetricSelection selection =
-      select_metrics(catalog, session_.plan.metrics, [&](const std::string& entry, const std::string& name) {
-        return patterns.try_emplace(entry, entry, "--metrics", Pattern::Extent::kWhole).first->second.matches(name);
-      });
+  const cuda::MetricSelection selection = select_metrics(catalog, session_.plan.metrics);
   for (const std::string& entry : selection.lacking) {
     session_.sink.emit(record::Notice{false, catalog.chip() + " has no metric " + entry +
                                                  ", so it is n/a. The nearest is " + nearest_metric(catalog, entry)});

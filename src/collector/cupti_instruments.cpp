@@ -46,8 +46,30 @@ bool CuptiInstruments::is_shared(const Device& device) {
   return desk_.is_shared(dynamic_cast<const cuda::CudaDevice&>(device));
 }
 
+const Bytes& CuptiInstruments::run_passes(const Slice& slice, const cuda::RangeSetup& setup, const IssueKernel& launch,
+                                          record::Progress progress) {
+  cuda::RangeProfiler* profiler = nullptr;
+  const auto start = [&] {
+    if (profiler != nullptr) return profiler->start();
+    profiler = &desk_.start_first_pass(real(slice.device), [&](cuda::RangeProfiler& fresh) { fresh.configure(setup); });
+  };
+  const auto pass = [&] {
+    session_.sink.emit(progress);
+    ++progress.pass;
+    run_slice(session_, slice, start, launch);
+  };
+  try {
+    pass();
+    repeat_until_done(*profiler, *setup.config, pass);
+    return profiler->decode(setup.capacity);
+  } catch (const Error&) {
+    desk_.disable_profiler();
+    throw;
+  }
+}
+
 CuptiInstruments::Evaluation CuptiInstruments::count(const Slice& slice, const cuda::CounterConfig& config,
-                                                     record::Progress& progress) {
+                                                     const record::Progress& progress) {
   cuda::CudaDevice& device = real(slice.device);
   const bool evicts = session_.plan.evict_cache && depends_on_cache(config);
   std::vector<std::size_t> selected_ranges;
@@ -61,33 +83,23 @@ CuptiInstruments::Evaluation CuptiInstruments::count(const Slice& slice, const c
   }
   ranges += swept.size();
 
-  cuda::RangeProfiler* profiler = nullptr;
-  const auto start = [&] {
-    if (profiler != nullptr) return profiler->start();
-    profiler = &desk_.start_first_pass(
-        device, [&](cuda::RangeProfiler& fresh) { fresh.configure(config, cuda::RangeStyle::kEachKernel, ranges); });
+  const IssueKernel launch = [&](const Operation& operation, const KernelWork&) {
+    if (evicts && operation.row) device.evict_cache(swept.contains(&operation));
+    device.issue(operation.work, 0);
   };
-  const auto pass = [&] {
-    session_.sink.emit(progress);
-    ++progress.pass;
-    run_slice(session_, slice, start, [&](const Operation& operation, const KernelWork&) {
-      if (evicts && operation.row) device.evict_cache(swept.contains(&operation));
-      device.issue(operation.work, 0);
-    });
+  const auto count_into = [&](const cuda::CompactLayout* layout) {
+    return &run_passes(slice, {&config, cuda::RangeStyle::kEachKernel, ranges, layout}, launch, progress);
   };
-  try {
-    pass();
-    repeat_until_done(*profiler, config, pass);
-    return [&config, &data = profiler->decode(ranges), selected_ranges](std::vector<record::Values>& results) {
-      const std::vector<std::vector<double>> values = evaluate_ranges(config, data, selected_ranges);
-      for (std::size_t index = 0; index < results.size(); ++index) {
-        std::ranges::copy(values[index], std::back_inserter(results[index].values));
-      }
-    };
-  } catch (const Error&) {
-    desk_.disable_profiler();
-    throw;
-  }
+  cuda::CompactLayout& compact = layouts_.try_emplace(&config, config).first->second;
+  const Bytes* data = compact.is_usable() ? count_into(&compact) : nullptr;
+  if (data == nullptr || !compact.vet(*data)) data = count_into(nullptr);
+
+  return [&config, data, selected_ranges](std::vector<record::Values>& results) {
+    const std::vector<std::vector<double>> values = evaluate_ranges(config, *data, selected_ranges);
+    for (std::size_t index = 0; index < results.size(); ++index) {
+      std::ranges::copy(values[index], std::back_inserter(results[index].values));
+    }
+  };
 }
 
 // Values come last, since they tell the launcher that a launch is done.
@@ -144,6 +156,7 @@ void CuptiInstruments::measure(const Slice& slice) {
   for (const cuda::CounterConfig& group : metrics.groups) {
     evaluate_pending();
     pending = count(slice, group, progress);
+    progress.pass += static_cast<std::uint32_t>(group.passes);
   }
 
   const auto beside = [&](bool wanted, record::Data data, const std::function<void()>& pass) {
@@ -177,8 +190,9 @@ void CuptiInstruments::measure_range(Device& target, LaunchId row, const std::fu
   try {
     for (const cuda::CounterConfig& group : metrics.groups) {
       prepare();
-      cuda::RangeProfiler& profiler = desk_.start_first_pass(
-          device, [&](cuda::RangeProfiler& fresh) { fresh.configure(group, cuda::RangeStyle::kOneRange, 1); });
+      cuda::RangeProfiler& profiler = desk_.start_first_pass(device, [&](cuda::RangeProfiler& fresh) {
+        fresh.configure({&group, cuda::RangeStyle::kOneRange, 1});
+      });
       run();
       repeat_until_done(profiler, group, [&] {
         prepare();

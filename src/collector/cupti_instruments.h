@@ -23,12 +23,15 @@ class CuptiInstruments final : public Instruments {
   // Appends one configuration's values to those of the selected launches. It is valid until the profiler is next used.
   using Evaluation = std::function<void(std::vector<record::Values>&)>;
 
-  Evaluation count(const Slice& slice, const cuda::CounterConfig& config, record::Progress& progress);
+  const Bytes& run_passes(const Slice& slice, const cuda::RangeSetup& setup, const IssueKernel& launch,
+                          record::Progress progress);
+  Evaluation count(const Slice& slice, const cuda::CounterConfig& config, const record::Progress& progress);
   void spool_aside(std::vector<record::Values> results, Evaluation last);
   void collect_beside(const Slice& slice, record::Data data, const std::function<void()>& pass);
 
   Session& session_;
   CounterDesk& desk_;
+  std::map<const cuda::CounterConfig*, cuda::CompactLayout> layouts_;
   PcSamplingPass pc_sampling_;
 };
 

@@ -26,10 +26,10 @@ LivePass::LivePass(Session& session, CounterDesk& desk, PassLedger& ledger, cuda
     device.evict_cache(true);
     device.wait(0, session.idle.fair_limit());
   }
-  const cuda::CounterConfig& config = metrics_.groups[group_];
+  const cuda::RangeSetup setup{&metrics_.groups[group_], style, capacity_};
   profiler_ = &desk.start_first_pass(device, [&](cuda::RangeProfiler& profiler) {
-    if (pass_in_group_ == 0) return profiler.configure(config, style, capacity_);
-    profiler.resume(config, style, capacity_, pass_in_group_, ledger.load_counter_data(first.counter_data));
+    if (pass_in_group_ == 0) return profiler.configure(setup);
+    profiler.resume(setup, pass_in_group_, ledger.load_counter_data(first.counter_data));
   });
   capacity_ = static_cast<std::uint32_t>(profiler_->capacity());
   if (pass_in_group_ > 0) pad_to(first.range);

@@ -59,7 +59,7 @@ std::vector<TimedValue> thinned(const std::vector<TimedValue>& series) {
 }  // namespace
 
 void run_slice(Session& session, const Slice& slice, const std::function<void()>& before_first,
-               const std::function<void(const Operation&, const KernelWork&)>& launch) {
+               const IssueKernel& launch) {
   const Operation* longest = *std::ranges::max_element(slice.operations, {}, &Operation::duration_ns);
   std::uint64_t total_ns = 0;
   for (const Operation* operation : slice.operations) total_ns += operation->duration_ns();

@@ -8,9 +8,12 @@
 // The passes over a slice other than those for counters. Each spools its own results and throws Error if it has none.
 namespace warpscope::collector {
 
-// Runs a slice once from its start, under the watchdog. `launch` stands in for issuing each kernel.
+// Stands in for issuing a kernel.
+using IssueKernel = std::function<void(const Operation&, const KernelWork&)>;
+
+// Runs a slice once from its start, under the watchdog.
 void run_slice(Session& session, const Slice& slice, const std::function<void()>& before_first,
-               const std::function<void(const Operation&, const KernelWork&)>& launch);
+               const IssueKernel& launch);
 
 // Times the launches a few more times, so that a comparison knows their spread.
 void repeat_for_spread(Session& session, const Slice& slice);

@@ -10,6 +10,7 @@
 #include <cupti_sass_metrics.h>
 #include <cupti_target.h>
 #include <cupti_version.h>
+#include <dlfcn.h>
 
 #include <filesystem>
 
@@ -19,7 +20,7 @@
 #define WARPSCOPE_CUPTI_FUNCTIONS(X) \
   X(cuptiActivityDisable) X(cuptiActivityEnable) X(cuptiActivityFlushAll) X(cuptiActivityGetNextRecord) \
   X(cuptiActivityGetNumDroppedRecords) X(cuptiActivityRegisterCallbacks) X(cuptiDeviceGetChipName) \
-  X(cuptiEnableCallback) X(cuptiEnableDomain) X(cuptiGetCallbackName) X(cuptiGetContextId) X(cuptiGetCubinCrc) \
+  X(cuptiEnableCallback) X(cuptiGetCallbackName) X(cuptiGetContextId) X(cuptiGetCubinCrc) \
   X(cuptiGetGraphNodeId) X(cuptiGetLastError) X(cuptiGetResultString) X(cuptiGetStreamIdEx) X(cuptiGetTimestamp) \
   X(cuptiGetVersion) X(cuptiPCSamplingDisable) X(cuptiPCSamplingEnable) X(cuptiPCSamplingGetData) \
   X(cuptiPCSamplingGetNumStallReasons) X(cuptiPCSamplingGetStallReasons) X(cuptiPCSamplingSetConfigurationAttribute) \
@@ -58,6 +59,15 @@ struct Cupti {
 const Cupti& cupti();
 
 std::string describe_cupti_version(std::uint32_t version);
+
+// Deprecated functions are looked up at each use, so that a CUPTI that has dropped them still serves for all else.
+inline bool has_deprecated(const char* function) { return dlsym(cupti().library, function) != nullptr; }
+
+template <class Params>
+CUptiResult call_deprecated(const char* function, Params& params) noexcept {
+  void* address = dlsym(cupti().library, function);
+  return address != nullptr ? reinterpret_cast<CUptiResult (*)(Params*)>(address)(&params) : CUPTI_ERROR_NOT_SUPPORTED;
+}
 
 template <class Params>
 Params with_size(std::size_t size) {

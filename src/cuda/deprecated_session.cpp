@@ -1,5 +1,3 @@
-#include <dlfcn.h>
-
 #include <algorithm>
 #include <utility>
 
@@ -8,29 +6,22 @@
 namespace warpscope::cuda {
 namespace {
 
-// Looked up at each use, so that a CUPTI that has dropped them still serves for all else.
-template <class Params>
-CUptiResult call(const char* function, Params& params) noexcept {
-  void* address = dlsym(cupti().library, function);
-  return address != nullptr ? reinterpret_cast<CUptiResult (*)(Params*)>(address)(&params) : CUPTI_ERROR_NOT_SUPPORTED;
-}
-
 // For the calls that take only the context.
 #define WARPSCOPE_CALL_ON(context, Name)                            \
   [&] {                                                             \
     auto params = WARPSCOPE_PARAMS(CUpti_Profiler_##Name##_Params); \
     params.ctx = (context);                                         \
-    return call("cuptiProfiler" #Name, params);                     \
+    return call_deprecated("cuptiProfiler" #Name, params);          \
   }()
 
 class DeprecatedSession final : public RangeSession {
  public:
   DeprecatedSession(CUcontext context, const RangeSetup& setup) : context_(context), setup_(setup) {
-    if (dlsym(cupti().library, "cuptiProfilerBeginSession") == nullptr) throw UnsupportedCupti();
+    if (!has_deprecated("cuptiProfilerBeginSession")) throw UnsupportedCupti();
     // Only the newer interface can lay out counter data from metric names, and the two cannot be on together.
     const std::unique_ptr<RangeSession> newer = open_range_session(context, setup);
     blank_.resize(newer->counter_data_bytes(setup.capacity));
-    newer->clear(blank_);
+    newer->clear(setup.capacity, blank_);
   }
   DeprecatedSession(const DeprecatedSession&) = delete;
   DeprecatedSession& operator=(const DeprecatedSession&) = delete;
@@ -52,7 +43,7 @@ class DeprecatedSession final : public RangeSession {
 
   std::size_t counter_data_bytes(std::size_t /*capacity*/) override { return blank_.size(); }
 
-  void clear(Bytes& counter_data) override {
+  void clear(std::size_t /*capacity*/, Bytes& counter_data) override {
     std::ranges::copy(blank_, counter_data.begin());
     prepare_scratch(counter_data);
   }
@@ -72,7 +63,7 @@ class DeprecatedSession final : public RangeSession {
     params.minNestingLevel = 1;
     params.targetNestingLevel = 1;
     params.passIndex = pass;
-    check(call("cuptiProfilerSetConfig", params), "configure the profiler");
+    check(call_deprecated("cuptiProfilerSetConfig", params), "configure the profiler");
   }
 
   void start() override {
@@ -86,7 +77,7 @@ class DeprecatedSession final : public RangeSession {
     auto params = WARPSCOPE_PARAMS(CUpti_Profiler_EndPass_Params);
     params.ctx = context_;
     started_ = false;
-    check(call("cuptiProfilerEndPass", params), "stop a pass");
+    check(call_deprecated("cuptiProfilerEndPass", params), "stop a pass");
     dropped_ += flush();  // The session's buffers hold one pass.
     return params.allPassesSubmitted != 0;
   }
@@ -98,7 +89,7 @@ class DeprecatedSession final : public RangeSession {
     auto size = WARPSCOPE_PARAMS(CUpti_Profiler_CounterDataImage_CalculateScratchBufferSize_Params);
     size.counterDataImageSize = counter_data.size();
     size.pCounterDataImage = counter_data.data();
-    check(call("cuptiProfilerCounterDataImageCalculateScratchBufferSize", size), "size the counter data");
+    check(call_deprecated("cuptiProfilerCounterDataImageCalculateScratchBufferSize", size), "size the counter data");
     scratch_.resize(size.counterDataScratchBufferSize);
 
     auto params = WARPSCOPE_PARAMS(CUpti_Profiler_CounterDataImage_InitializeScratchBuffer_Params);
@@ -106,7 +97,7 @@ class DeprecatedSession final : public RangeSession {
     params.pCounterDataImage = counter_data.data();
     params.counterDataScratchBufferSize = scratch_.size();
     params.pCounterDataScratchBuffer = scratch_.data();
-    check(call("cuptiProfilerCounterDataImageInitializeScratchBuffer", params), "prepare the counter data");
+    check(call_deprecated("cuptiProfilerCounterDataImageInitializeScratchBuffer", params), "prepare the counter data");
   }
 
   void begin(Bytes& counter_data) {
@@ -120,14 +111,14 @@ class DeprecatedSession final : public RangeSession {
     params.replayMode = CUPTI_ApplicationReplay;  // The only mode that heeds `passIndex`.
     params.maxRangesPerPass = setup_.capacity;
     params.maxLaunchesPerPass = setup_.capacity;
-    check(call("cuptiProfilerBeginSession", params), "enable the profiler");
+    check(call_deprecated("cuptiProfilerBeginSession", params), "enable the profiler");
     begun_ = true;
   }
 
   std::size_t flush() {
     auto params = WARPSCOPE_PARAMS(CUpti_Profiler_FlushCounterData_Params);
     params.ctx = context_;
-    check(call("cuptiProfilerFlushCounterData", params), "decode the counters");
+    check(call_deprecated("cuptiProfilerFlushCounterData", params), "decode the counters");
     return params.numRangesDropped;
   }
 

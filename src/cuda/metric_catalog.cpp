@@ -1,14 +1,10 @@
 #include "cuda/metric_catalog.h"
 
-#include <dlfcn.h>
-#include <nvperf_cuda_host.h>
-#include <nvperf_host.h>
-
 #include <algorithm>
 #include <boost/algorithm/string.hpp>
-#include <set>
 
 #include "cuda/cupti_library.h"
+#include "cuda/metric_anatomy.h"
 
 namespace warpscope::cuda {
 namespace {
@@ -35,53 +31,6 @@ CUpti_Profiler_Host_GetMetricProperties_Params properties_of(CUpti_Profiler_Host
   params.pMetricName = metric.c_str();
   check(cupti().cuptiProfilerHostGetMetricProperties(&params), "describe the metric " + metric);
   return params;
-}
-
-template <class Params>
-bool call_nvperf(const char* name, Params& params) {
-  void* function = dlsym(cupti().nvperf, name);
-  return function != nullptr && reinterpret_cast<NVPA_Status (*)(Params*)>(function)(&params) == NVPA_STATUS_SUCCESS;
-}
-
-// CUPTI does not say what a throughput is made of. The library beneath it does, through a deprecated interface.
-std::set<std::string> counters_of(const std::string& chip, const std::string& throughput) {
-  auto size = WARPSCOPE_PARAMS(NVPW_CUDA_MetricsEvaluator_CalculateScratchBufferSize_Params);
-  size.pChipName = chip.c_str();
-  if (!call_nvperf("NVPW_CUDA_MetricsEvaluator_CalculateScratchBufferSize", size)) return {};
-  Bytes scratch(size.scratchBufferSize);
-  auto open = WARPSCOPE_PARAMS(NVPW_CUDA_MetricsEvaluator_Initialize_Params);
-  open.pScratchBuffer = scratch.data();
-  open.scratchBufferSize = scratch.size();
-  open.pChipName = chip.c_str();
-  if (!call_nvperf("NVPW_CUDA_MetricsEvaluator_Initialize", open)) return {};
-
-  auto names = WARPSCOPE_PARAMS(NVPW_MetricsEvaluator_GetMetricNames_Params);
-  names.pMetricsEvaluator = open.pMetricsEvaluator;
-  names.metricType = NVPW_METRIC_TYPE_COUNTER;
-  auto root = WARPSCOPE_PARAMS(NVPW_MetricsEvaluator_GetMetricTypeAndIndex_Params);
-  root.pMetricsEvaluator = open.pMetricsEvaluator;
-  root.pMetricName = throughput.c_str();
-  std::vector<std::size_t> pending;
-  if (call_nvperf("NVPW_MetricsEvaluator_GetMetricNames", names) &&
-      call_nvperf("NVPW_MetricsEvaluator_GetMetricTypeAndIndex", root)) {
-    pending.push_back(root.metricIndex);
-  }
-  std::set<std::string> counters;
-  while (!pending.empty()) {
-    auto parts = WARPSCOPE_PARAMS(NVPW_MetricsEvaluator_GetThroughputMetricProperties_Params);
-    parts.pMetricsEvaluator = open.pMetricsEvaluator;
-    parts.throughputMetricIndex = pending.back();
-    pending.pop_back();
-    if (!call_nvperf("NVPW_MetricsEvaluator_GetThroughputMetricProperties", parts)) continue;
-    for (const std::size_t index : std::span(parts.pCounterIndices, parts.numCounters)) {
-      counters.emplace(names.pMetricNames + names.pMetricNameBeginIndices[index]);
-    }
-    pending.insert(pending.end(), parts.pSubThroughputIndices, parts.pSubThroughputIndices + parts.numSubThroughputs);
-  }
-  auto close = WARPSCOPE_PARAMS(NVPW_MetricsEvaluator_Destroy_Params);
-  close.pMetricsEvaluator = open.pMetricsEvaluator;
-  call_nvperf("NVPW_MetricsEvaluator_Destroy", close);
-  return counters;
 }
 
 }  // namespace
@@ -166,12 +115,22 @@ std::string MetricCatalog::description(const std::string& metric) const {
   return text != nullptr ? text : "";
 }
 
+bool MetricCatalog::is_throughput(const std::string& metric) const {
+  const std::optional<std::string> base = base_of(metric);
+  return base && types_.at(*base) == CUPTI_METRIC_TYPE_THROUGHPUT;
+}
+
+const MetricAnatomy& MetricCatalog::anatomy() const {
+  if (!anatomy_) anatomy_ = std::make_shared<MetricAnatomy>(chip_);
+  return *anatomy_;
+}
+
 std::vector<std::string> MetricCatalog::breakdown(const std::string& throughput) const {
-  const std::optional<std::string> base = base_of(throughput);
+  if (!is_throughput(throughput)) return {};
+  const std::string base = base_of(throughput).value_or("");
   std::vector<std::string> parts;
-  if (!base || types_.at(*base) != CUPTI_METRIC_TYPE_THROUGHPUT) return parts;
-  for (const std::string& counter : counters_of(chip_, *base)) {
-    if (std::string part = counter + throughput.substr(base->size()); has(part)) parts.push_back(std::move(part));
+  for (const std::string& counter : anatomy().counters_of(base)) {
+    if (std::string part = counter + throughput.substr(base.size()); has(part)) parts.push_back(std::move(part));
   }
   return parts;
 }

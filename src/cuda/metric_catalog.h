@@ -11,6 +11,8 @@ struct CUpti_Profiler_Host_Object;
 
 namespace warpscope::cuda {
 
+class MetricAnatomy;
+
 enum class MetricSource : std::uint8_t { kRanges, kTimer };
 
 struct BaseMetric {
@@ -44,6 +46,8 @@ class MetricCatalog {
   [[nodiscard]] bool has(const std::string& metric) const;
   [[nodiscard]] std::string unit(const std::string& metric) const;
   [[nodiscard]] std::string description(const std::string& metric) const;
+  [[nodiscard]] bool is_throughput(const std::string& metric) const;
+  [[nodiscard]] const MetricAnatomy& anatomy() const;
   // The counters that a throughput is the greatest of, with its suffix.
   [[nodiscard]] std::vector<std::string> breakdown(const std::string& throughput) const;
 
@@ -62,7 +66,8 @@ class MetricCatalog {
   std::string chip_;
   MetricSource source_;
   std::unique_ptr<CUpti_Profiler_Host_Object, Close> host_;
-  std::map<std::string, int> types_;  // CUPTI's metric type, by base name.
+  std::map<std::string, int> types_;                      // CUPTI's metric type, by base name.
+  mutable std::shared_ptr<const MetricAnatomy> anatomy_;  // Made at first use.
 };
 
 }  // namespace warpscope::cuda

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "model/names.h"
+#include "select/pattern.h"
 
 namespace warpscope::cuda {
 namespace {
@@ -22,16 +23,16 @@ std::vector<std::string> roll_ups(const MetricCatalog& catalog, const std::strin
   return names;
 }
 
-std::vector<std::string> expand_regex(const MetricCatalog& catalog, const std::string& entry,
-                                      const RegexMatcher& matches) {
+std::vector<std::string> expand_regex(const MetricCatalog& catalog, const std::string& entry) {
+  const Pattern pattern(entry, "--metrics", Pattern::Extent::kWhole);
   std::vector<std::string> names;
   for (const BaseMetric& base : catalog.base_metrics()) {
-    if (matches(entry, base.name)) {
+    if (pattern.matches(base.name)) {
       std::ranges::move(roll_ups(catalog, base.name), std::back_inserter(names));
       continue;
     }
     for (const std::string& suffix : catalog.suffixes(base.name)) {
-      if (matches(entry, base.name + suffix)) names.push_back(base.name + suffix);
+      if (pattern.matches(base.name + suffix)) names.push_back(base.name + suffix);
     }
   }
   return names;
@@ -43,9 +44,8 @@ bool is_device_level(const std::string& metric) {
 
 }  // namespace
 
-std::vector<std::string> expand_metric(const MetricCatalog& catalog, const std::string& entry,
-                                       const RegexMatcher& matches) {
-  if (entry.starts_with("regex:")) return expand_regex(catalog, entry, matches);
+std::vector<std::string> expand_metric(const MetricCatalog& catalog, const std::string& entry) {
+  if (entry.starts_with("regex:")) return expand_regex(catalog, entry);
   if (entry.starts_with(kBreakdown)) {
     const std::string throughput = entry.substr(kBreakdown.size());
     return catalog.breakdown(catalog.has(throughput) ? throughput : throughput + ".avg.pct_of_peak_sustained_elapsed");
@@ -62,12 +62,11 @@ std::string nearest_metric(const MetricCatalog& catalog, const std::string& entr
   return base + nearest_names(name.substr(name.find('.')), catalog.suffixes(base), 1).at(0);
 }
 
-MetricSelection select_metrics(const MetricCatalog& catalog, const MetricRequest& request,
-                               const RegexMatcher& matches) {
+MetricSelection select_metrics(const MetricCatalog& catalog, const MetricRequest& request) {
   MetricSelection selection;
   std::set<std::string> chosen;
   const auto add = [&](const std::string& entry) {
-    const std::vector<std::string> names = expand_metric(catalog, entry, matches);
+    const std::vector<std::string> names = expand_metric(catalog, entry);
     for (const std::string& name : names) {
       if (chosen.insert(name).second) selection.metrics.push_back(name);
     }

@@ -1,19 +1,13 @@
 #pragma once
 
-#include <functional>
-
 #include "cuda/metric_catalog.h"
 #include "model/plan.h"
 
 namespace warpscope::cuda {
 
-// Whether a name matches one entry of --metrics that begins with "regex:". This layer has no regular expressions.
-using RegexMatcher = std::function<bool(const std::string& entry, const std::string& name)>;
-
 // The whole names that one entry of --metrics stands for on this chip: itself, the roll-ups of a base name, what
 // "regex:" selects, or the parts of a "breakdown:". Empty if the chip has none.
-std::vector<std::string> expand_metric(const MetricCatalog& catalog, const std::string& entry,
-                                       const RegexMatcher& matches);
+std::vector<std::string> expand_metric(const MetricCatalog& catalog, const std::string& entry);
 
 // The chip's metric that is spelled most like `entry`.
 std::string nearest_metric(const MetricCatalog& catalog, const std::string& entry);
@@ -24,7 +18,7 @@ struct MetricSelection {
   std::vector<std::string> lacking;  // Entries of --metrics that the chip does not have.
 };
 
-MetricSelection select_metrics(const MetricCatalog& catalog, const MetricRequest& request, const RegexMatcher& matches);
+MetricSelection select_metrics(const MetricCatalog& catalog, const MetricRequest& request);
 
 // Counters of the links belong to the device, not the context, and cannot share a configuration with the rest.
 std::vector<CounterConfig> configure_groups(const MetricCatalog& catalog, const std::vector<std::string>& metrics);

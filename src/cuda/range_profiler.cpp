@@ -12,9 +12,12 @@ constexpr std::uint32_t kFirstVersionDeafAfterTracing = 130200;
 
 }  // namespace
 
+bool RangeProfiler::session_serves(const RangeSetup& setup) const {
+  return session_ && setup.config == setup_.config && setup.style == setup_.style && setup.layout == setup_.layout;
+}
+
 std::optional<std::size_t> RangeProfiler::capacity_in_session(const RangeSetup& setup) const {
-  if (!session_ || setup.config != setup_.config || setup.style != setup_.style) return std::nullopt;
-  return session_->capacity_for(setup.capacity);
+  return session_serves(setup) ? session_->capacity_for(setup.capacity) : std::nullopt;
 }
 
 void RangeProfiler::open_session(const RangeSetup& setup) {
@@ -24,36 +27,35 @@ void RangeProfiler::open_session(const RangeSetup& setup) {
   setup_ = setup;
 }
 
-void RangeProfiler::configure(const CounterConfig& config, RangeStyle style, std::size_t capacity) {
+void RangeProfiler::configure(RangeSetup setup) {
   // Setting a configuration costs the next pass up to 2 ms for each range of capacity, so one that fits is kept.
-  const bool reusable = finished_all_passes_ && style == RangeStyle::kEachKernel && setup_.config == &config &&
-                        setup_.style == style && setup_.capacity >= capacity && setup_.capacity <= 4 * capacity + 16;
+  const bool reusable = finished_all_passes_ && setup.style == RangeStyle::kEachKernel && session_serves(setup) &&
+                        setup_.capacity >= setup.capacity && setup_.capacity <= 4 * setup.capacity + 16;
   finished_all_passes_ = false;
-  if (reusable) return session_->clear(counter_data_);
+  if (reusable) return session_->clear(setup_.capacity, counter_data_);
 
   constexpr std::size_t kCapacityStep = 16;
-  if (style == RangeStyle::kEachKernel && session_) capacity = round_up(capacity, kCapacityStep);
-  if (const std::optional<std::size_t> in_session = capacity_in_session({&config, style, capacity})) {
+  if (setup.style == RangeStyle::kEachKernel && session_) setup.capacity = round_up(setup.capacity, kCapacityStep);
+  if (const std::optional<std::size_t> in_session = capacity_in_session(setup)) {
     setup_.capacity = *in_session;
   } else {
-    open_session({&config, style, capacity});
+    open_session(setup);
   }
   counter_data_.resize(session_->counter_data_bytes(setup_.capacity));
-  session_->clear(counter_data_);
+  session_->clear(setup_.capacity, counter_data_);
   session_->set_config(setup_.capacity, 0, counter_data_);
 }
 
-void RangeProfiler::resume(const CounterConfig& config, RangeStyle style, std::size_t capacity, std::size_t pass,
-                           const Bytes& counter_data) {
+void RangeProfiler::resume(const RangeSetup& setup, std::size_t pass, const Bytes& counter_data) {
   finished_all_passes_ = false;
-  if (capacity_in_session({&config, style, capacity}) != capacity) open_session({&config, style, capacity});
-  setup_.capacity = capacity;
-  if (counter_data.size() != session_->counter_data_bytes(capacity)) {
+  if (capacity_in_session(setup) != setup.capacity) open_session(setup);
+  setup_.capacity = setup.capacity;
+  if (counter_data.size() != session_->counter_data_bytes(setup.capacity)) {
     throw Error("the earlier passes were made on another kind of GPU");
   }
   counter_data_.resize(counter_data.size());
   std::ranges::copy(counter_data, counter_data_.begin());
-  session_->set_config(capacity, pass, counter_data_);
+  session_->set_config(setup.capacity, pass, counter_data_);
 }
 
 void RangeProfiler::start() { session_->start(); }

@@ -13,11 +13,10 @@ class RangeProfiler {
   [[nodiscard]] CUcontext context() const { return context_; }
   [[nodiscard]] std::size_t capacity() const { return setup_.capacity; }
 
-  // Begins with empty counter data. The configuration must outlive the profiler.
-  void configure(const CounterConfig& config, RangeStyle style, std::size_t capacity);
+  // Begins with empty counter data. The configuration and the layout must outlive the profiler.
+  void configure(RangeSetup setup);
   // Goes on at `pass` with counter data from earlier passes, which may come from another process.
-  void resume(const CounterConfig& config, RangeStyle style, std::size_t capacity, std::size_t pass,
-              const Bytes& counter_data);
+  void resume(const RangeSetup& setup, std::size_t pass, const Bytes& counter_data);
 
   void start();
   // Returns whether all passes have been submitted.
@@ -26,6 +25,7 @@ class RangeProfiler {
   const Bytes& decode(std::size_t ranges);
 
  private:
+  [[nodiscard]] bool session_serves(const RangeSetup& setup) const;
   [[nodiscard]] std::optional<std::size_t> capacity_in_session(const RangeSetup& setup) const;
   void open_session(const RangeSetup& setup);
 

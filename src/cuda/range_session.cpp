@@ -34,6 +34,7 @@ class RangeApiSession final : public RangeSession {
 
   // CUPTI 13.0 crashes in `clear` unless this has been called since Enable.
   std::size_t counter_data_bytes(std::size_t capacity) override {
+    if (setup_.layout != nullptr) return setup_.layout->bytes(capacity);
     std::vector<const char*> names = setup_.config->names();
     auto params = WARPSCOPE_PARAMS(CUpti_RangeProfiler_GetCounterDataSize_Params);
     params.pRangeProfilerObject = object_;
@@ -45,7 +46,8 @@ class RangeApiSession final : public RangeSession {
     return params.counterDataSize;
   }
 
-  void clear(Bytes& counter_data) override {
+  void clear(std::size_t capacity, Bytes& counter_data) override {
+    if (setup_.layout != nullptr) return setup_.layout->clear(capacity, counter_data);
     auto params = WARPSCOPE_PARAMS(CUpti_RangeProfiler_CounterDataImage_Initialize_Params);
     params.pRangeProfilerObject = object_;
     params.counterDataSize = counter_data.size();

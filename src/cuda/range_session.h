@@ -1,7 +1,6 @@
 #pragma once
 
-#include "cuda/cupti_library.h"
-#include "cuda/metric_catalog.h"
+#include "cuda/compact_layout.h"
 
 namespace warpscope::cuda {
 
@@ -14,11 +13,12 @@ enum class RangeStyle : std::uint8_t {
 struct RangeSetup {
   const CounterConfig* config = nullptr;
   RangeStyle style = RangeStyle::kEachKernel;
-  std::size_t capacity = 0;  // In ranges.
+  std::size_t capacity = 0;               // In ranges.
+  const CompactLayout* layout = nullptr;  // Null for CUPTI's own.
 };
 
-// CUPTI's calls for passes over ranges, through one of its two interfaces. A session serves the configuration and the
-// style that it was opened with. CUPTI keeps a pointer to the counter data, which must stay in place.
+// CUPTI's calls for passes over ranges, through one of its two interfaces. A session serves the configuration, style
+// and layout that it was opened with. CUPTI keeps a pointer to the counter data, which must stay in place.
 class RangeSession {
  public:
   virtual ~RangeSession() = default;
@@ -26,7 +26,7 @@ class RangeSession {
   // The capacity that it would use for so many ranges. Nothing if it takes a new session.
   [[nodiscard]] virtual std::optional<std::size_t> capacity_for(std::size_t ranges) const = 0;
   virtual std::size_t counter_data_bytes(std::size_t capacity) = 0;
-  virtual void clear(Bytes& counter_data) = 0;
+  virtual void clear(std::size_t capacity, Bytes& counter_data) = 0;
   virtual void set_config(std::size_t capacity, std::size_t pass, Bytes& counter_data) = 0;
 
   virtual void start() = 0;

@@ -70,6 +70,28 @@ TEST_F(Measuring, ModesAgreeOnInstructionCounts) {
   }
 }
 
+// Windows keep totals, and application replay keeps CUPTI's own counter data with every instance.
+TEST_F(Measuring, TotalsGiveWhatInstancesGive) {
+  const std::string metrics =
+      "smsp__inst_executed.avg,sm__mio2rf_writeback_active.sum,l1tex__t_sectors_pipe_lsu_mem_global_op_ld.avg";
+  const Json from_totals = zoo({"--metrics", metrics, "-k", "streamCopy"})[0];
+  const Json from_instances = zoo({"--metrics", metrics, "-k", "streamCopy", "--replay-mode", "application"})[0];
+  EXPECT_EQ(from_totals["metrics"], from_instances["metrics"]);
+  EXPECT_GT(metric(from_totals, "sm__mio2rf_writeback_active.sum"), 0);
+}
+
+TEST_F(Measuring, AThroughputAloneIsTheGreatestOfItsParts) {
+  const std::string name = "sm__throughput.avg.pct_of_peak_sustained_elapsed";
+  const Json alone = zoo({"--metrics", name});
+  const Json parts = zoo({"--metrics", "breakdown:" + name});
+  ASSERT_THAT(alone, SizeIs(12));
+  for (std::size_t index = 1; index < alone.size(); ++index) {  // The first is too short to repeat well.
+    double greatest = 0;
+    for (const Json& part : parts[index]["metrics"]) greatest = std::max(greatest, part.get<double>());
+    EXPECT_NEAR(metric(alone[index], name), greatest, 0.1 * greatest) << alone[index]["kernel"];
+  }
+}
+
 TEST_F(Measuring, TooFewStepsKeepWhatIsComplete) {
   const Json all = zoo({"--replay-mode", "step"}, {"0", "2"});
   ASSERT_THAT(all, SizeIs(12));

@@ -7,6 +7,7 @@
 #include "analysis/quantity.h"
 #include "analysis/timeline.h"
 #include "cli/assembler.h"
+#include "cuda/compact_layout.h"
 #include "cuda/metric_selection.h"
 #include "report/report.h"
 #include "support.h"
@@ -195,18 +196,36 @@ TEST(Sections, ResolveOnEveryChipOrDeclareWhatIsAbsent) {
   }
 }
 
-std::size_t passes_of(const std::string& set, const std::string& chip) {
+cuda::CounterConfig config_of(const std::string& set, const std::string& chip) {
   std::vector<Section> sections = known_sections();
   std::erase_if(sections, [&](const Section& each) { return std::ranges::count(each.sets, set) == 0; });
   const cuda::MetricCatalog catalog(chip);
-  return catalog.configure(select_metrics(catalog, request_for(sections, {}), {}).metrics).passes;
+  return catalog.configure(select_metrics(catalog, request_for(sections, {})).metrics);
 }
 
 TEST(Sections, QuickTakesOnePassFromAmpereOnAndBasicNineOnHopper) {
   WARPSCOPE_NEEDS_CUPTI();
   for (const std::string& chip : cuda::MetricCatalog::chips())
-    EXPECT_EQ(passes_of("quick", chip), chip.starts_with("TU") ? 2U : 1U) << chip;
-  EXPECT_EQ(passes_of("basic", "GH100"), 9U);
+    EXPECT_EQ(config_of("quick", chip).passes, chip.starts_with("TU") ? 2U : 1U) << chip;
+  EXPECT_EQ(config_of("basic", "GH100").passes, 9U);
+}
+
+TEST(CompactLayout, KeepsInstancesOnlyForMetricsThatNeedThem) {
+  WARPSCOPE_NEEDS_CUPTI();
+  const auto bytes_per_range = [](const cuda::CounterConfig& config) {
+    const cuda::CompactLayout layout(config);
+    EXPECT_TRUE(layout.is_usable()) << config.chip;
+    return layout.bytes(2) - layout.bytes(1);
+  };
+  const cuda::MetricCatalog catalog("GH100");
+  const std::size_t one_for_each_sm = 132 * sizeof(double);
+  EXPECT_LT(bytes_per_range(catalog.configure({"sm__cycles_active.sum", "sm__cycles_active.avg"})), one_for_each_sm);
+  for (const char* metric : {"sm__cycles_active.min", "sm__cycles_active.max", "sm__mio2rf_writeback_active.sum",
+                             "sm__throughput.avg.pct_of_peak_sustained_elapsed"}) {
+    EXPECT_GT(bytes_per_range(catalog.configure({metric})), one_for_each_sm) << metric;
+  }
+  for (const char* chip : {"TU102", "GA100", "AD102", "GH100", "GB100", "GB202"})
+    EXPECT_LT(bytes_per_range(config_of("basic", chip)), 150'000U) << chip;
 }
 
 TEST(Sections, ABrokenHeaderIsAnErrorAndNoCrash) { EXPECT_THROW(parse_section("[=", "file"), UsageError); }
