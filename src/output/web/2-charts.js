@@ -16,67 +16,119 @@ function polyline(points, kind) {
   return svg("polyline", { points: points.join(" "), class: kind });
 }
 
+/** @param {number} x @param {number} y */
+function dot(x, y) {
+  return svg("circle", { cx: x, cy: y, r: 5, class: "point" });
+}
+
+/** @param {string} name @param {number} width @param {number} height @param {Content[]} parts */
+function picture(name, width, height, parts) {
+  return svg("svg", { viewBox: `0 0 ${width} ${height}`, role: "img", "aria-label": name }, parts);
+}
+
+/**
+ * Maps 10 ** least to the pixel `from`, and 10 ** most to the pixel `to`.
+ * @param {number} least @param {number} most @param {number} from @param {number} to
+ */
+function logAxis(least, most, from, to) {
+  const mostTicks = 6;
+  const ticks = [];
+  for (let power = least; power <= most; power += Math.ceil((most - least) / mostTicks)) ticks.push(10 ** power);
+  const pixel = (/** @type {number} */ value) => from + ((to - from) * (Math.log10(value) - least)) / (most - least);
+  return { start: 10 ** least, ticks, pixel };
+}
+
 /** @param {Roofline} roofline */
 function rooflineChart({ name, peak, calibrated_peak: calibrated, flops_per_second: rate, levels }) {
-  const spread = levels.flatMap((level) => [level.intensity, peak / level.peak_bytes_per_second]);
-  const left = Math.floor(Math.log10(Math.min(...spread) / 3));
-  const right = Math.ceil(Math.log10(Math.max(...spread) * 3));
-  const top = Math.log10(peak) + 0.4;
-  const bottom = Math.floor(Math.log10(Math.min(rate, peak / 100)));
-  const x = (/** @type {number} */ intensity) => 80 + (340 * (Math.log10(intensity) - left)) / (right - left);
-  const y = (/** @type {number} */ flops) => 200 - (190 * (Math.log10(flops) - bottom)) / (top - bottom);
-  const roof = (/** @type {number} */ flat, /** @type {number} */ slope, /** @type {string} */ kind) => {
-    const first = Math.max(10 ** left, 10 ** bottom / slope);
-    return polyline([[x(first), y(first * slope)], [x(flat / slope), y(flat)], [420, y(flat)]], kind);
-  };
+  const plot = { left: 80, right: 420, top: 10, bottom: 200 };
+  const pointsAndRidges = levels.flatMap((level) => [level.intensity, peak / level.peak_bytes_per_second]);
+  const leastPower = Math.floor(Math.log10(Math.min(...pointsAndRidges) / 3));
+  const mostPower = Math.ceil(Math.log10(Math.max(...pointsAndRidges) * 3));
+  const across = logAxis(leastPower, mostPower, plot.left, plot.right);
+  const up = logAxis(Math.floor(Math.log10(Math.min(rate, peak / 100))), Math.log10(peak) + 0.4, plot.bottom, plot.top);
+  const [x, y] = [across.pixel, up.pixel];
 
-  const parts = [label(250, 232, "FLOP per byte", "middle"), label(420, y(peak) - 7, `${name} peak ${amount(peak, "FLOP/s")}`, "end")];
-  for (let power = left; power <= right; power += Math.ceil((right - left) / 6)) {
-    parts.push(polyline([[x(10 ** power), 10], [x(10 ** power), 200]], "axis"), label(x(10 ** power), 215, amount(10 ** power, ""), "middle"));
+  /** @param {number} flops @param {number} bandwidth @param {string} kind */
+  function roof(flops, bandwidth, kind) {
+    const first = Math.max(across.start, up.start / bandwidth);
+    return polyline([[x(first), y(first * bandwidth)], [x(flops / bandwidth), y(flops)], [plot.right, y(flops)]], kind);
   }
-  for (let power = bottom; power < top; power += Math.ceil((top - bottom) / 6)) {
-    parts.push(polyline([[80, y(10 ** power)], [420, y(10 ** power)]], "axis"), label(75, y(10 ** power) + 4, amount(10 ** power, "FLOP/s"), "end"));
-  }
-  levels.forEach((level, index) => {
-    parts.push(roof(peak, level.peak_bytes_per_second, "line"));
-    if (level.calibrated_bytes_per_second) parts.push(roof(calibrated ?? peak, level.calibrated_bytes_per_second, "line measured"));
-    parts.push(svg("circle", { cx: x(level.intensity), cy: y(rate), r: 5, class: "point" }),
-      label(x(level.intensity), y(rate) + (y(rate) > 150 ? -10 - 12 * index : 18 + 12 * index), level.name, "middle", "strong"));
-  });
-  return svg("svg", { viewBox: "0 0 440 240", role: "img", "aria-label": `${name} roofline` }, parts);
+
+  // The levels' points share one height, so their names are stacked, away from the nearer edge.
+  const isLow = y(rate) > plot.bottom - 50;
+  const nameY = (/** @type {number} */ index) => y(rate) + (isLow ? -10 - 12 * index : 18 + 12 * index);
+  return picture(`${name} roofline`, 440, 240, [
+    label((plot.left + plot.right) / 2, plot.bottom + 32, "FLOP per byte", "middle"),
+    label(plot.right, y(peak) - 7, `${name} peak ${amount(peak, "FLOP/s")}`, "end"),
+    ...across.ticks.flatMap((tick) => [
+      polyline([[x(tick), plot.top], [x(tick), plot.bottom]], "axis"),
+      label(x(tick), plot.bottom + 15, amount(tick, ""), "middle"),
+    ]),
+    ...up.ticks.flatMap((tick) => [
+      polyline([[plot.left, y(tick)], [plot.right, y(tick)]], "axis"),
+      label(plot.left - 5, y(tick) + 4, amount(tick, "FLOP/s"), "end"),
+    ]),
+    ...levels.flatMap(({ name: level, intensity, peak_bytes_per_second: bandwidth, calibrated_bytes_per_second: measured }, index) => [
+      roof(peak, bandwidth, "line"),
+      measured ? roof(calibrated ?? peak, measured, "line measured") : null,
+      dot(x(intensity), y(rate)),
+      label(x(intensity), nameY(index), level, "middle", "strong"),
+    ]),
+  ]);
+}
+
+/** @param {number} x @param {number} tail @param {number} tip */
+function verticalArrow(x, tail, tip) {
+  const barbs = tip + 6 * Math.sign(tail - tip);
+  return polyline([[x, tail], [x, tip], [x - 5, barbs], [x, tip], [x + 5, barbs]], "line");
 }
 
 /** @param {Record<string, string>} figures */
 function memoryChart(figures) {
+  const rowHeight = 72;
+  const [readsX, writesX] = [20, 240];
   const boxes = [
     ["Kernel", `${figures.global_loads} to load, ${figures.global_stores} to store`],
     ["L1 and shared", `hit rate ${figures.l1_hit}, busy ${figures.l1_busy}`],
     ["L2", `hit rate ${figures.l2_hit}, busy ${figures.l2_busy}`],
     ["DRAM", `busy ${figures.dram_busy}`],
-  ];
-  const parts = boxes.flatMap(([name, text], index) => [
-    svg("rect", { x: 1, y: 1 + 72 * index, width: 438, height: 30, rx: 6, class: "box" }),
-    label(12, 20 + 72 * index, name, "start", "strong"), label(428, 20 + 72 * index, text, "end"),
+  ].flatMap(([name, text], row) => [
+    svg("rect", { x: 1, y: 1 + rowHeight * row, width: 438, height: 30, rx: 6, class: "box" }),
+    label(12, 20 + rowHeight * row, name, "start", "strong"),
+    label(428, 20 + rowHeight * row, text, "end"),
   ]);
-  ["l1", "l2", "dram"].forEach((level, index) => {
-    const top = 35 + 72 * index;
-    const middle = top + (index === 0 ? 14 : 21);
-    parts.push(polyline([[20, top + 34], [20, top], [15, top + 6], [20, top], [25, top + 6]], "line"),
-      polyline([[240, top], [240, top + 34], [235, top + 28], [240, top + 34], [245, top + 28]], "line"),
-      label(32, middle, `read ${figures[`${level}_read`]}`), label(252, middle, `written ${figures[`${level}_write`]}`));
+  const traffic = (/** @type {number} */ y, /** @type {string} */ reads, /** @type {string} */ writes) => [
+    label(readsX + 12, y, reads), label(writesX + 12, y, writes),
+  ];
+  const links = ["l1", "l2", "dram"].flatMap((level, row) => {
+    const top = 35 + rowHeight * row;
+    const bottom = top + 34;
+    const textY = top + (level === "l1" ? 14 : 21); // Shared memory's figures go beneath L1's.
+    return [
+      verticalArrow(readsX, bottom, top),
+      verticalArrow(writesX, top, bottom),
+      ...traffic(textY, `read ${figures[`${level}_read`]}`, `written ${figures[`${level}_write`]}`),
+    ];
   });
-  parts.push(label(32, 63, `shared: ${figures.shared_loads}`), label(252, 63, `shared: ${figures.shared_stores}`));
-  return svg("svg", { viewBox: "0 0 440 250", role: "img", "aria-label": "Memory hierarchy" }, parts);
+  const shared = traffic(63, `shared: ${figures.shared_loads}`, `shared: ${figures.shared_stores}`);
+  return picture("Memory hierarchy", 440, 250, [...boxes, ...links, ...shared]);
 }
 
 /** @param {Curve} curve */
 function occupancyChart({ resource, current, points }) {
-  const last = points[points.length - 1][0];
-  const place = (/** @type {number[]} */ [used, occupancy]) => [40 + (290 * used) / last, 125 - 1.1 * occupancy];
-  const [x, y] = place(points.find(([used]) => used === current) ?? [current, 0]);
-  return svg("svg", { viewBox: "0 0 340 160", role: "img", "aria-label": `Occupancy against ${resource}` }, [
-    ...[0, 50, 100].flatMap((level) => [polyline([place([0, level]), place([last, level])], "axis"), label(35, 129 - 1.1 * level, `${level}%`, "end")]),
-    polyline(points.map(place), "line"), svg("circle", { cx: x, cy: y, r: 5, class: "point" }),
-    label(40, 140, "0"), label(330, 140, String(last), "end"), label(185, 154, `${resource}: now ${current}`, "middle", "strong"),
+  const plot = { left: 40, right: 330, top: 15, bottom: 125 };
+  const most = points[points.length - 1][0];
+  const x = (/** @type {number} */ used) => plot.left + ((plot.right - plot.left) * used) / most;
+  const y = (/** @type {number} */ occupancy) => plot.bottom - ((plot.bottom - plot.top) * occupancy) / 100;
+  return picture(`Occupancy against ${resource}`, 340, 160, [
+    ...[0, 50, 100].flatMap((tick) => [
+      polyline([[plot.left, y(tick)], [plot.right, y(tick)]], "axis"),
+      label(plot.left - 5, y(tick) + 4, `${tick}%`, "end"),
+    ]),
+    polyline(points.map(([used, occupancy]) => [x(used), y(occupancy)]), "line"),
+    dot(x(current), y(points.find(([used]) => used === current)?.[1] ?? 0)),
+    label(plot.left, plot.bottom + 15, "0"),
+    label(plot.right, plot.bottom + 15, String(most), "end"),
+    label((plot.left + plot.right) / 2, plot.bottom + 29, `${resource}: now ${current}`, "middle", "strong"),
   ]);
 }

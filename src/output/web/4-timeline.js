@@ -1,10 +1,11 @@
 /** @param {Timeline} timeline @param {Kernel[]} kernels */
 function timelineView(timeline, kernels) {
   const gutter = 110;
+  const rulerHeight = 20;
   const laneHeight = 26;
   const trackHeight = 44;
   const whole = timeline.items.reduce((end, [, start, length]) => Math.max(end, start + length), 1);
-  const height = 20 + laneHeight * timeline.lanes.length + trackHeight * timeline.tracks.length;
+  const height = rulerHeight + laneHeight * timeline.lanes.length + trackHeight * timeline.tracks.length;
   const canvas = html("canvas", { tabindex: 0, role: "img", "aria-label": "Timeline", style: `height:${height}px` });
   const hint = "Scroll or press + and - to zoom. Drag or use the arrow keys to move. Click a kernel to open it.";
   const caption = remark(hint);
@@ -12,20 +13,24 @@ function timelineView(timeline, kernels) {
   let span = whole;
   const perPixel = () => span / (canvas.clientWidth - gutter);
   const nameOf = (/** @type {number | string} */ what) => (typeof what === "number" ? kernels[what].name : what);
+  const x = (/** @type {number} */ at) => Math.max(gutter, gutter + (at - first) / perPixel());
+  const colour = (/** @type {string} */ name) => getComputedStyle(canvas).getPropertyValue(name);
+  const laneTop = (/** @type {number} */ lane) => rulerHeight + 2 + laneHeight * lane;
+  const laneText = (/** @type {number} */ lane) => laneTop(lane) + 14;
 
-  function draw() {
-    const context = canvas.getContext("2d");
-    if (!context) return;
-    const width = canvas.clientWidth;
-    const colour = (/** @type {string} */ name) => getComputedStyle(canvas).getPropertyValue(name);
-    const x = (/** @type {number} */ at) => Math.max(gutter, gutter + (at - first) / perPixel());
-    canvas.width = width * devicePixelRatio;
-    canvas.height = height * devicePixelRatio;
-    context.scale(devicePixelRatio, devicePixelRatio);
-    context.font = "11px system-ui, sans-serif";
+  /** @param {CanvasRenderingContext2D} context */
+  function drawRulerAndLaneNames(context) {
+    const ticks = 6;
     context.fillStyle = colour("--soft");
-    for (let tick = 0; tick < 6; ++tick) context.fillText(`| ${time(first + (tick * span) / 6).replace("n/a", "0")}`, x(first + (tick * span) / 6), 11);
-    timeline.lanes.forEach((lane, index) => context.fillText(lane, 0, 36 + laneHeight * index, gutter - 6));
+    for (let tick = 0; tick < ticks; ++tick) {
+      const at = first + (tick * span) / ticks;
+      context.fillText(`| ${at === 0 ? "0" : time(at)}`, x(at), 11);
+    }
+    timeline.lanes.forEach((name, lane) => context.fillText(name, 0, laneText(lane), gutter - 6));
+  }
+
+  /** @param {CanvasRenderingContext2D} context */
+  function drawTracks(context) {
     timeline.tracks.forEach(({ name, points }, index) => {
       const base = height - trackHeight * index - 2;
       context.fillStyle = colour("--soft");
@@ -33,17 +38,37 @@ function timelineView(timeline, kernels) {
       context.fillStyle = colour("--accent");
       points.forEach(([at, value], point) => {
         const end = points[point + 1]?.[0] ?? at;
-        if (end > first && at < first + span) context.fillRect(x(at), base, Math.max(1, x(end) - x(at)), (-(trackHeight - 6) * Math.min(value, 100)) / 100);
+        const rise = ((trackHeight - 6) * Math.min(value, 100)) / 100;
+        if (end > first && at < first + span) context.fillRect(x(at), base, Math.max(1, x(end) - x(at)), -rise);
       });
     });
+  }
+
+  /** @param {CanvasRenderingContext2D} context @param {number} width */
+  function drawItems(context, width) {
+    const goldenAngle = 137; // Keeps the hues of neighbouring kernels apart.
+    const letterWidth = 7;
     for (const [lane, start, length, what] of timeline.items) {
       if (start + length < first || start > first + span) continue;
       const pixels = Math.min(width, x(start + length)) - x(start);
-      context.fillStyle = typeof what === "number" ? `hsl(${(220 + 137 * what) % 360} 50% 42%)` : "#66708599";
-      context.fillRect(x(start), 22 + laneHeight * lane, Math.max(1, pixels - 0.5), laneHeight - 5);
+      context.fillStyle = typeof what === "number" ? `hsl(${(220 + goldenAngle * what) % 360} 50% 42%)` : "#66708599";
+      context.fillRect(x(start), laneTop(lane), Math.max(1, pixels - 0.5), laneHeight - 5);
       context.fillStyle = "#fff";
-      if (pixels > 40) context.fillText(nameOf(what).slice(0, pixels / 7), x(start) + 4, 36 + laneHeight * lane);
+      if (pixels > 40) context.fillText(nameOf(what).slice(0, pixels / letterWidth), x(start) + 4, laneText(lane));
     }
+  }
+
+  function draw() {
+    const context = canvas.getContext("2d");
+    if (!context) return;
+    const width = canvas.clientWidth;
+    canvas.width = width * devicePixelRatio;
+    canvas.height = height * devicePixelRatio;
+    context.scale(devicePixelRatio, devicePixelRatio);
+    context.font = "11px system-ui, sans-serif";
+    drawRulerAndLaneNames(context);
+    drawTracks(context);
+    drawItems(context, width);
   }
 
   /** @param {number} factor @param {number} anchor from 0 at the left to 1 at the right @param {number} pixels */
@@ -57,7 +82,7 @@ function timelineView(timeline, kernels) {
   /** @param {MouseEvent} event */
   function itemUnder(event) {
     const at = first + (event.offsetX - gutter) * perPixel();
-    const under = Math.floor((event.offsetY - 20) / laneHeight);
+    const under = Math.floor((event.offsetY - rulerHeight) / laneHeight);
     return timeline.items.findLast(([lane, start, length]) => lane === under && start <= at && at <= start + length + perPixel());
   }
 
