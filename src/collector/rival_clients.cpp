@@ -9,6 +9,7 @@
 #include <span>
 
 #include "cuda/cupti_library.h"
+#include "model/device.h"
 
 namespace warpscope::collector {
 namespace {
@@ -20,36 +21,48 @@ CUptiResult refuse_subscriber() {
   return CUPTI_ERROR_MULTIPLE_SUBSCRIBERS_NOT_SUPPORTED;
 }
 
+Address page_of(Address address) { return address - address % static_cast<Address>(getpagesize()); }
+
 void redirect(Address slot, bool is_read_only) {
-  const auto page_bytes = static_cast<Address>(getpagesize());
-  void* page = cuda::from_handle<void*>(slot / page_bytes * page_bytes);
+  const auto page_bytes = static_cast<std::size_t>(getpagesize());
+  void* page = cuda::from_handle<void*>(page_of(slot));
   if (is_read_only && mprotect(page, page_bytes, PROT_READ | PROT_WRITE) != 0) return;
   *cuda::from_handle<decltype(&refuse_subscriber)*>(slot) = refuse_subscriber;
   if (is_read_only) mprotect(page, page_bytes, PROT_READ);
 }
 
-int redirect_imports(dl_phdr_info* object, std::size_t /*size*/, void* /*data*/) {
-  const auto page_bytes = static_cast<Address>(getpagesize());
+// What the loader knows of one executable or library.
+struct LoadedObject {
   std::map<Elf64_Sxword, Address> tags;
-  Address read_only_start = 0;
-  Address read_only_end = 0;
-  for (const Elf64_Phdr& segment : std::span(object->dlpi_phdr, object->dlpi_phnum)) {
-    const Address start = object->dlpi_addr + segment.p_vaddr;
-    if (segment.p_type == PT_GNU_RELRO)
-      std::tie(read_only_start, read_only_end) = std::pair(start, (start + segment.p_memsz) / page_bytes * page_bytes);
+  Span read_only;  // The pages that it protected after relocating them.
+};
+
+LoadedObject read_segments(const dl_phdr_info& object) {
+  LoadedObject loaded;
+  for (const Elf64_Phdr& segment : std::span(object.dlpi_phdr, object.dlpi_phnum)) {
+    const Address start = object.dlpi_addr + segment.p_vaddr;
+    if (segment.p_type == PT_GNU_RELRO) {
+      loaded.read_only = {page_of(start), page_of(start + segment.p_memsz) - page_of(start)};
+    }
     // The loader has made the addresses absolute only where it could write them.
     if (segment.p_type != PT_DYNAMIC || (segment.p_flags & PF_W) == 0) continue;
     for (const auto* entry = cuda::from_handle<const Elf64_Dyn*>(start); entry->d_tag != DT_NULL; ++entry)
-      tags[entry->d_tag] = entry->d_un.d_val;
+      loaded.tags[entry->d_tag] = entry->d_un.d_val;
   }
-  for (const Elf64_Rela& import :
-       std::span(cuda::from_handle<const Elf64_Rela*>(tags[DT_JMPREL]), tags[DT_PLTRELSZ] / sizeof(Elf64_Rela))) {
-    const Elf64_Sym& symbol = cuda::from_handle<const Elf64_Sym*>(tags[DT_SYMTAB])[ELF64_R_SYM(import.r_info)];
-    if (symbol.st_shndx != SHN_UNDEF ||
-        std::string_view(cuda::from_handle<const char*>(tags[DT_STRTAB] + symbol.st_name)) != "cuptiSubscribe")
-      continue;
+  return loaded;
+}
+
+int redirect_imports(dl_phdr_info* object, std::size_t /*size*/, void* /*data*/) {
+  auto [tags, read_only] = read_segments(*object);
+  const std::span imports(cuda::from_handle<const Elf64_Rela*>(tags[DT_JMPREL]),
+                          tags[DT_PLTRELSZ] / sizeof(Elf64_Rela));
+  const auto* symbols = cuda::from_handle<const Elf64_Sym*>(tags[DT_SYMTAB]);
+  const auto* names = cuda::from_handle<const char*>(tags[DT_STRTAB]);
+  for (const Elf64_Rela& import : imports) {
+    const Elf64_Sym& symbol = symbols[ELF64_R_SYM(import.r_info)];
+    if (symbol.st_shndx != SHN_UNDEF || std::string_view(names + symbol.st_name) != "cuptiSubscribe") continue;
     const Address slot = object->dlpi_addr + import.r_offset;
-    redirect(slot, slot >= read_only_start && slot < read_only_end);
+    redirect(slot, read_only.contains(slot));
   }
   return 0;
 }
