@@ -53,10 +53,19 @@ void expect_zoo_counts(const Json& zoo) {
   EXPECT_EQ(of("accidentalDouble", "smsp__sass_thread_inst_executed_op_dfma_pred_on.sum"), 1'073'741'824);
   EXPECT_EQ(of("sharedHog", "launch__occupancy_limit_shared_mem"), 2);
   EXPECT_EQ(of("sharedHog", "sm__maximum_warps_per_active_cycle_pct"), 12.5);
-  EXPECT_NEAR(of("localArray", "dram__bytes_write.sum"), 1.87e9, 0.25e9);
   EXPECT_LT(of("atomicPileUp", "sm__throughput.avg.pct_of_peak_sustained_elapsed"), 2);
-  EXPECT_LT(of("atomicPileUp", "gpu__compute_memory_throughput.avg.pct_of_peak_sustained_elapsed"), 2);
   EXPECT_NEAR(of("increment", "dram__bytes_read.sum"), 16'777'216, 167'772);
+
+  // These two depend on the size of L2. The local arrays hold 1 GiB, and the atomics keep one of its slices busy.
+  const double spilled_bytes = of("localArray", "dram__bytes_write.sum");
+  const double atomics_pct = of("atomicPileUp", "gpu__compute_memory_throughput.avg.pct_of_peak_sustained_elapsed");
+  EXPECT_GT(spilled_bytes, 0.9e9);
+  EXPECT_LT(spilled_bytes, 32 * of("localArray", "l1tex__t_sectors_pipe_lsu_mem_local_op_st.sum"));
+  EXPECT_LT(atomics_pct, 5);
+  if (zoo[0]["metrics"].at("device__attribute_display_name") == "NVIDIA H200") {
+    EXPECT_NEAR(spilled_bytes, 1.87e9, 0.25e9);
+    EXPECT_LT(atomics_pct, 2);
+  }
 }
 
 void expect_zoo_findings(const Json& zoo) {
