@@ -130,7 +130,6 @@ TEST_F(OnA100, ATimelineCountsIdleTimeAndOverlap) {
   EXPECT_EQ(timeline.longest_gaps.at(0).before, "copy to host");
 }
 
-// Taking any one value away may lose a finding. It must never make one that says a unit is idle or wasteful.
 TEST_F(OnA100, ATotalUsesRoughValuesOnlyForAShapeThatHasNoOthers) {
   set("dram__bytes_read.sum", 100);
   Launch rough = launch();
@@ -157,6 +156,7 @@ TEST_F(OnA100, ADiffUsesRepeatsOnlyIfEveryLaunchHasThem) {
   EXPECT_EQ(compared_time(), 4000);
 }
 
+// Taking any one value away may lose a finding. It must never make one that says a unit is idle or wasteful.
 TEST(Rules, NoneFiresOnAMissingValue) {
   Profile profile = report::read(fixture("zoo-basic"));
   const Analyzer analyzer(profile, {known_sections()});
