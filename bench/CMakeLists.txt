@@ -1,5 +1,5 @@
 add_library(baseline MODULE baseline.cpp)
-target_link_libraries(baseline PRIVATE warpscope_cuda warpscope_analysis)
+target_link_libraries(baseline PRIVATE warpscope_nvidia cuda_headers warpscope_analysis)
 
 add_executable(scale_report scale_report.cpp)
 target_link_libraries(scale_report PRIVATE warpscope_report)

@@ -1,15 +1,15 @@
 // The yardstick: CUPTI's own per-kernel replay, collecting the metrics of the basic set. Inject it with
 // CUDA_INJECTION64_PATH. It measures the first BASELINE_LAUNCHES launches after cudaProfilerStart.
 #include <cupti_driver_cbid.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <numeric>
 
-#include "analysis/sections.h"
-#include "cuda/metric_selection.h"
-#include "cuda/range_profiler.h"
-#include "model/files.h"
+#include "analysis/metrics/sections.h"
+#include "base/files.h"
+#include "nvidia/cupti/metric_selection.h"
+#include "nvidia/cupti/range_profiler.h"
 
 namespace warpscope {
 namespace {
@@ -27,10 +27,10 @@ class Baseline {
   void begin(CUcontext context) {
     std::vector<Section> sections = known_sections();
     std::erase_if(sections, [](const Section& each) { return std::ranges::count(each.sets, "basic") == 0; });
-    const cuda::MetricCatalog catalog(cuda::chip_of(0));
+    const nvidia::MetricCatalog catalog(nvidia::chip_of(0));
     config_ = catalog.configure(select_metrics(catalog, request_for(sections, {})).metrics);
-    profiler_ = std::make_unique<cuda::RangeProfiler>(context);
-    profiler_->configure({&config_, cuda::RangeStyle::kEachKernelByCupti, wanted_});
+    profiler_ = std::make_unique<nvidia::RangeProfiler>(context);
+    profiler_->configure({&config_, nvidia::RangeStyle::kEachKernelByCupti, wanted_});
     profiler_->start();
     start_ = Clock::now();  // Its set-up is left out, and warpscope's is not.
   }
@@ -48,8 +48,8 @@ class Baseline {
   std::size_t wanted_ = std::stoul(environment("BASELINE_LAUNCHES"));
   std::size_t launches_ = 0;
   bool started_ = false;
-  cuda::CounterConfig config_;
-  std::unique_ptr<cuda::RangeProfiler> profiler_;
+  nvidia::CounterConfig config_;
+  std::unique_ptr<nvidia::RangeProfiler> profiler_;
   Clock::time_point start_;
 };
 
@@ -62,9 +62,9 @@ void on_callback(void* self, CUpti_CallbackDomain /*domain*/, CUpti_CallbackId i
 
 // NOLINTNEXTLINE(readability-identifier-naming): the driver looks it up by name.
 extern "C" __attribute__((visibility("default"))) int InitializeInjection() {
-  using warpscope::cuda::cupti;
+  using warpscope::nvidia::cupti;
   CUpti_SubscriberHandle subscriber = nullptr;
-  warpscope::cuda::check(
+  warpscope::nvidia::check(
       cupti().cuptiSubscribe_v2(&subscriber, warpscope::on_callback, new warpscope::Baseline, nullptr), "subscribe");
   for (const CUpti_CallbackId id :
        {CUPTI_DRIVER_TRACE_CBID_cuProfilerStart, CUPTI_DRIVER_TRACE_CBID_cuLaunchKernel,

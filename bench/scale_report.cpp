@@ -1,7 +1,8 @@
 // Makes large reports out of a small recorded one, for the benchmarks that need no GPU.
 //   scale_report REPORT LAUNCHES KERNELS RANKS STEM    writes STEM.0.wsrep and so on
-#include <fmt/core.h>
+#include <fmt/format.h>
 
+#include "base/error.h"
 #include "report/report.h"
 
 int main(int count, char** words) try {

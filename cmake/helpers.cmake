@@ -1,11 +1,3 @@
-# One static library for a folder of src/. It can use only the layers that it links.
-function(warpscope_layer name)
-  file(GLOB sources CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/src/${name}/*.cpp")
-  list(FILTER sources EXCLUDE REGEX "/(main|entry)\\.cpp$")
-  add_library(warpscope_${name} STATIC ${sources})
-  target_link_libraries(warpscope_${name} PUBLIC warpscope_settings ${ARGN})
-endfunction()
-
 # Makes the files available to the target as embedded::<name>(), declared in "embedded/<name>.h".
 function(warpscope_embed target name)
   set(folder "${PROJECT_BINARY_DIR}/generated/embedded")

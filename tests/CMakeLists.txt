@@ -3,7 +3,7 @@ include(GoogleTest)
 
 # These use clusters, so they need compute capability 9.0 or later.
 foreach(name zoo hazards more_hazards planted)
-  warpscope_program(tests/programs/${name}.cu -gencode=arch=compute_90,code=[sm_90,compute_90] -L${toolkit}/lib64/stubs -lcuda)
+  warpscope_program(tests/programs/${name}.cu -gencode=arch=compute_90,code=[sm_90,compute_90] -L${WARPSCOPE_CUDA_LIBRARIES}/stubs -lcuda)
 endforeach()
 
 # Tests find the tree from where they lie, so that a build can be copied to a GPU host with it.
@@ -11,7 +11,7 @@ file(RELATIVE_PATH source_from_build "${PROJECT_BINARY_DIR}" "${PROJECT_SOURCE_D
 add_library(test_support STATIC support.cpp known_answers.cpp)
 target_compile_definitions(test_support PRIVATE WARPSCOPE_SOURCE_FROM_BUILD="${source_from_build}")
 target_include_directories(test_support PUBLIC .)
-target_link_libraries(test_support PUBLIC warpscope_cli GTest::gmock GTest::gtest_main)
+target_link_libraries(test_support PUBLIC warpscope_cli cuda_headers GTest::gmock GTest::gtest_main)
 
 function(warpscope_tests name)
   file(GLOB sources CONFIGURE_DEPENDS ${name}/*.cpp)

@@ -2,7 +2,8 @@
 
 #include <algorithm>
 
-#include "model/files.h"
+#include "base/error.h"
+#include "base/files.h"
 
 namespace warpscope::test {
 namespace {

@@ -2,11 +2,13 @@
 
 #include <sys/wait.h>
 
+#include <algorithm>
 #include <sstream>
 
 #include "analysis/commands.h"
-#include "cuda/driver.h"
-#include "model/files.h"
+#include "base/error.h"
+#include "base/files.h"
+#include "nvidia/driver/driver.h"
 
 namespace warpscope::test {
 
@@ -74,7 +76,7 @@ void CommandTest::write(const std::string& name, const std::string& content) con
 
 bool has_gpu() {
   try {
-    return cuda::driver().cuInit(0) == CUDA_SUCCESS;
+    return nvidia::driver().cuInit(0) == CUDA_SUCCESS;
   } catch (const Error&) {
     return false;
   }

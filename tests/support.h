@@ -2,10 +2,10 @@
 
 #include <gmock/gmock.h>
 
-#include <filesystem>
 #include <nlohmann/json.hpp>
+#include <ostream>
 
-#include "cli/process.h"
+#include "base/process.h"
 
 namespace warpscope::test {
 
@@ -44,7 +44,7 @@ class CommandTest : public testing::Test {
   void write(const std::string& name, const std::string& content) const;
 
  private:
-  cli::TemporaryFolder folder_;
+  TemporaryFolder folder_;
 };
 
 bool has_gpu();

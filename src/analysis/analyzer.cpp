@@ -4,7 +4,7 @@
 #include <set>
 
 #include "analysis/commands.h"
-#include "select/pattern.h"
+#include "base/pattern.h"
 
 namespace warpscope {
 namespace {

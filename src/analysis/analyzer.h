@@ -1,6 +1,6 @@
 #pragma once
 
-#include "analysis/advice.h"
+#include "analysis/rules/advice.h"
 
 namespace warpscope {
 

@@ -1,6 +1,6 @@
 #include "analysis/quantity.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
@@ -24,10 +24,6 @@ std::string three_digits(double value) {
 constexpr std::array<std::string_view, 6> kPrefixes = {"", "K", "M", "G", "T", "P"};
 
 }  // namespace
-
-double ratio(std::uint64_t part, std::uint64_t whole) {
-  return static_cast<double>(part) / static_cast<double>(std::max<std::uint64_t>(whole, 1));
-}
 
 Scale scale_for(double value, const std::string& unit) {
   constexpr std::array<const char*, 4> kTimes = {"ns", "us", "ms", "s"};

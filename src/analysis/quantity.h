@@ -1,5 +1,7 @@
 #pragma once
 
+#include <string_view>
+
 #include "model/launch.h"
 
 // Numbers with units, the same in every locale.
@@ -9,9 +11,6 @@ struct Scale {
   std::string unit;
   double divisor = 1;
 };
-
-// A whole of 0 counts as 1.
-double ratio(std::uint64_t part, std::uint64_t whole);
 
 // The step of 1000 that suits a value: "us" for 3850 ns, "Gbyte/s" for 4e9 byte/s. Counts are not scaled.
 Scale scale_for(double value, const std::string& unit);

@@ -5,10 +5,13 @@
 
 #include <algorithm>
 #include <boost/algorithm/string.hpp>
+#include <boost/algorithm/string/case_conv.hpp>
+#include <boost/algorithm/string/trim.hpp>
 #include <charconv>
 
+#include "base/error.h"
+#include "base/spelling.h"
 #include "cli/config_file.h"
-#include "model/names.h"
 
 namespace warpscope::cli {
 namespace {

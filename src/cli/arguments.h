@@ -3,6 +3,7 @@
 #include <map>
 #include <optional>
 
+#include "base/basics.h"
 #include "cli/option_table.h"
 
 namespace warpscope::cli {

@@ -1,13 +1,13 @@
 #include "cli/assembler.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
 #include <utility>
 
-#include "analysis/groups.h"
 #include "analysis/quantity.h"
+#include "analysis/step/groups.h"
 
 namespace warpscope::cli {
 namespace {

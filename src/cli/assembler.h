@@ -1,7 +1,5 @@
 #pragma once
 
-#include <set>
-
 #include "model/profile.h"
 
 namespace warpscope::cli {

@@ -1,15 +1,16 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <nlohmann/json.hpp>
 
 #include "analysis/quantity.h"
+#include "base/error.h"
+#include "base/files.h"
 #include "cli/ceilings.h"
 #include "cli/request.h"
 #include "cli/verbs.h"
-#include "cuda/calibration.h"
-#include "model/files.h"
-#include "output/json.h"
-#include "output/plain_text.h"
+#include "nvidia/driver/calibration.h"
+#include "render/json/json.h"
+#include "render/text/plain_text.h"
 
 namespace warpscope::cli {
 namespace {
@@ -44,13 +45,13 @@ int calibrate(const Arguments& arguments, Console& console) {
   if (!arguments.operands().empty()) throw UsageError("calibrate runs no program. Choose a GPU with --devices N");
   std::vector<std::uint32_t> ordinals = filters_of(arguments).devices;
   if (ordinals.empty()) ordinals = {0};
-  output::Json devices = output::Json::array();
+  render::Json devices = render::Json::array();
   for (const std::uint32_t ordinal : ordinals) {
-    const cuda::Calibration calibration(ordinal);
-    output::TextTable table({"Ceiling", "Measured", "Theoretical", "Ratio"}, "lrrr");
-    output::Json list = output::Json::array();
+    const nvidia::Calibration calibration(ordinal);
+    render::TextTable table({"Ceiling", "Measured", "Theoretical", "Ratio"}, "lrrr");
+    render::Json list = render::Json::array();
     std::map<std::string, double> rates;
-    for (const cuda::Ceiling& ceiling : calibration.measure()) {
+    for (const nvidia::Ceiling& ceiling : calibration.measure()) {
       rates[ceiling.name] = ceiling.measured;
       table.add({ceiling.name, say_amount(ceiling.measured, ceiling.unit),
                  ceiling.theoretical ? say_amount(*ceiling.theoretical, ceiling.unit) : "not published",
@@ -58,7 +59,7 @@ int calibrate(const Arguments& arguments, Console& console) {
       list.push_back({{"name", ceiling.name},
                       {"unit", ceiling.unit},
                       {"measured", ceiling.measured},
-                      {"theoretical", ceiling.theoretical ? output::Json(*ceiling.theoretical) : output::Json()}});
+                      {"theoretical", ceiling.theoretical ? render::Json(*ceiling.theoretical) : render::Json()}});
     }
     devices.push_back({{"device", ordinal}, {"name", calibration.device().name}, {"ceilings", list}});
     if (!arguments.flag("json")) {
@@ -67,7 +68,7 @@ int calibrate(const Arguments& arguments, Console& console) {
     }
     console.status("Saved for rooflines: " + save_ceilings(calibration.device(), rates).string());
   }
-  if (arguments.flag("json")) console.results() << output::text_of({{"version", 1}, {"devices", devices}}) << '\n';
+  if (arguments.flag("json")) console.results() << render::text_of({{"version", 1}, {"devices", devices}}) << '\n';
   return 0;
 }
 

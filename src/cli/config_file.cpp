@@ -1,12 +1,15 @@
 #include "cli/config_file.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <boost/algorithm/string.hpp>
+#include <boost/algorithm/string/case_conv.hpp>
+#include <boost/algorithm/string/trim.hpp>
 #include <sstream>
 
-#include "model/files.h"
+#include "base/error.h"
+#include "base/files.h"
 
 namespace warpscope::cli {
 namespace {

@@ -4,9 +4,9 @@
 
 #include <iostream>
 
+#include "base/error.h"
 #include "cli/output_files.h"
-#include "model/files.h"
-#include "output/plain_text.h"
+#include "render/text/plain_text.h"
 
 namespace warpscope::cli {
 
@@ -30,7 +30,7 @@ Console::Console(const Arguments& arguments)
 // One write for each line, so that it does not mix with the program's output.
 void Console::line(std::ostream& out, std::string_view prefix, std::string_view text) {
   show_progress("");
-  out << std::string(prefix) + output::printable(text) + '\n' << std::flush;
+  out << std::string(prefix) + render::printable(text) + '\n' << std::flush;
 }
 
 void Console::status(std::string_view text) {

@@ -1,15 +1,13 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
-
-#include <algorithm>
 
 #include "cli/request.h"
 #include "cli/supervisor.h"
 #include "cli/symbolize.h"
 #include "cli/verbs.h"
-#include "cuda/calibration.h"
-#include "cuda/cupti_library.h"
-#include "output/plain_text.h"
+#include "nvidia/cupti/cupti_library.h"
+#include "nvidia/driver/calibration.h"
+#include "render/text/plain_text.h"
 
 namespace warpscope::cli {
 namespace {
@@ -30,7 +28,7 @@ class Checklist {
     }
   }
   void print(std::string_view state, std::string_view name, const std::string& text) {
-    out_ << fmt::format("{:<5}{:<20}{}\n", state, name, output::printable(text)) << std::flush;
+    out_ << fmt::format("{:<5}{:<20}{}\n", state, name, render::printable(text)) << std::flush;
   }
   [[nodiscard]] bool failed() const { return failed_; }
 
@@ -42,15 +40,16 @@ class Checklist {
 std::string check_driver() {
   int version = 0;
   int count = 0;
-  cuda::driver().cuDriverGetVersion(&version);
-  cuda::check(cuda::driver().cuInit(0), "find a GPU (check nvidia-smi and CUDA_VISIBLE_DEVICES)");
-  cuda::check(cuda::driver().cuDeviceGetCount(&count), "count the GPUs");
+  nvidia::driver().cuDriverGetVersion(&version);
+  nvidia::check(nvidia::driver().cuInit(0), "find a GPU (check nvidia-smi and CUDA_VISIBLE_DEVICES)");
+  nvidia::check(nvidia::driver().cuDeviceGetCount(&count), "count the GPUs");
   return fmt::format("CUDA {}.{}, with {} x {}", version / 1000, version % 1000 / 10, count,
-                     cuda::describe_device(0).name);
+                     nvidia::describe_device(0).name);
 }
 
 std::string check_cupti() {
-  return fmt::format("{} from {}", cuda::describe_cupti_version(cuda::cupti().version), cuda::cupti().path.string());
+  return fmt::format("{} from {}", nvidia::describe_cupti_version(nvidia::cupti().version),
+                     nvidia::cupti().path.string());
 }
 
 std::string check_disassembler() {
@@ -106,7 +105,7 @@ void check_collectors(Checklist& list, const Profile& profile) {
 
 int doctor(const Arguments& arguments, Console& console) {
   if (arguments.flag("probe")) {
-    cuda::Calibration(filters_of(arguments).devices.at(0)).run_tiny_kernel();
+    nvidia::Calibration(filters_of(arguments).devices.at(0)).run_tiny_kernel();
     return 0;
   }
   Checklist list(console.results());

@@ -5,7 +5,9 @@
 #include <algorithm>
 #include <utility>
 
-#include "cli/process.h"
+#include "base/error.h"
+#include "base/process.h"
+#include "base/spelling.h"
 
 namespace warpscope::cli {
 

@@ -1,8 +1,9 @@
 #include <iostream>
 
+#include "base/error.h"
 #include "cli/manual.h"
 #include "cli/verbs.h"
-#include "output/plain_text.h"
+#include "render/text/plain_text.h"
 
 namespace warpscope::cli {
 namespace {
@@ -47,7 +48,7 @@ int main(int count, char** words) {
   try {
     return warpscope::cli::run({words + 1, words + count});
   } catch (const std::exception& error) {
-    std::cerr << "==ERROR== " << warpscope::output::printable(error.what()) << '\n';
+    std::cerr << "==ERROR== " << warpscope::render::printable(error.what()) << '\n';
     return dynamic_cast<const warpscope::UsageError*>(&error) != nullptr ? 2 : 1;
   }
 }

@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "cli/option_table.h"
-#include "output/plain_text.h"
+#include "render/text/plain_text.h"
 
 namespace warpscope::cli {
 namespace {
@@ -113,10 +113,10 @@ void print_help(std::ostream& out) {
              [&](const OptionSpec& option) {
                const std::string left = "  " + spelled(option);
                if (left.size() >= kIndent) out << left << '\n';
-               output::print_wrapped(out, std::string(option.help), kIndent, left.size() < kIndent ? left : "");
+               render::print_wrapped(out, std::string(option.help), kIndent, left.size() < kIndent ? left : "");
              });
   out << '\n';
-  output::print_wrapped(out, std::string(kExitStatus), 0);
+  render::print_wrapped(out, std::string(kExitStatus), 0);
 }
 
 void generate(std::ostream& out, std::string_view kind) {

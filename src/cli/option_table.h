@@ -1,9 +1,10 @@
 #pragma once
 
+#include <cstdint>
 #include <span>
+#include <string>
 #include <string_view>
-
-#include "model/basics.h"
+#include <vector>
 
 namespace warpscope::cli {
 

@@ -1,13 +1,13 @@
 #include "cli/output_files.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <glob.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <climits>
 
-#include "model/files.h"
+#include "base/error.h"
 #include "report/report.h"
 
 namespace warpscope::cli {

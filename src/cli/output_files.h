@@ -4,8 +4,8 @@
 #include <functional>
 #include <set>
 
+#include "base/files.h"
 #include "cli/console.h"
-#include "model/files.h"
 #include "model/profile.h"
 
 namespace warpscope::cli {

@@ -4,19 +4,20 @@
 
 #include <algorithm>
 
+#include "base/spelling.h"
 #include "cli/intake.h"
 #include "cli/request.h"
-#include "output/csv.h"
-#include "output/exports.h"
-#include "output/json.h"
-#include "output/summaries.h"
+#include "render/csv/csv.h"
+#include "render/exports.h"
+#include "render/json/json.h"
+#include "render/text/summaries.h"
 #include "report/report.h"
 #include "select/selector.h"
 
 namespace warpscope::cli {
 namespace {
 
-using output::Page;
+using render::Page;
 
 constexpr std::size_t kFewLaunches = 5;
 constexpr std::size_t kKernelsOnTerminal = 3;
@@ -30,7 +31,7 @@ Page page_of(const Arguments& arguments) {
   return pages.at(arguments.text("page", "details"));
 }
 
-output::Style style_of(const Arguments& arguments) {
+render::Style style_of(const Arguments& arguments) {
   return {arguments.text("print-units") == "base", name_base_of(arguments.text("print-kernel-base", "demangled")),
           arguments.text("print-source") != "sass", arguments.text("print-source") != "cuda"};
 }
@@ -51,8 +52,8 @@ void print_text(Console& console, const Analyzer& analyzer, const std::vector<Gr
   } else {
     for (const Launch& launch : profile.launches) shown.push_back(&launch);
   }
-  output::print_launches(out, analyzer, shown, page, style_of(arguments));
-  if (summarises) output::print_summary(out, analyzer, groups);
+  render::print_launches(out, analyzer, shown, page, style_of(arguments));
+  if (summarises) render::print_summary(out, analyzer, groups);
   if (abridges) {
     out << fmt::format(
         "Details are shown for the top {} of these. For all launches add --page details, for one kernel -k NAME, or "
@@ -68,17 +69,17 @@ void print(Console& console, const Analyzer& analyzer, const Arguments& argument
   const bool by_nvtx = arguments.text("group-by") == "nvtx";
   const bool csv = arguments.flag("csv");
   const std::vector<Group> groups = group_launches(profile, by_nvtx ? GroupBy::kNvtx : GroupBy::kKernel);
-  if (arguments.flag("json")) return output::write_json(out, analyzer, groups);
+  if (arguments.flag("json")) return render::write_json(out, analyzer, groups);
   if (arguments.text("print-summary") == "per-kernel") {
-    return (csv ? output::write_statistics_csv : output::print_statistics)(out, analyzer, style_of(arguments));
+    return (csv ? render::write_statistics_csv : render::print_statistics)(out, analyzer, style_of(arguments));
   }
   if ((mode == Mode::kSurvey || mode == Mode::kSample) && !arguments.has("page")) {
-    if (csv) return output::write_groups_csv(out, profile, groups);
-    return mode == Mode::kSurvey ? output::print_survey(out, profile, groups, by_nvtx)
-                                 : output::print_samples(out, analyzer, groups);
+    if (csv) return render::write_groups_csv(out, profile, groups);
+    return mode == Mode::kSurvey ? render::print_survey(out, profile, groups, by_nvtx)
+                                 : render::print_samples(out, analyzer, groups);
   }
-  if (csv) return output::write_csv(out, analyzer, page_of(arguments), style_of(arguments));
-  page_of(arguments) == Page::kSession ? output::print_session(out, profile)
+  if (csv) return render::write_csv(out, analyzer, page_of(arguments), style_of(arguments));
+  page_of(arguments) == Page::kSession ? render::print_session(out, profile)
                                        : print_text(console, analyzer, groups, arguments);
 }
 
@@ -137,9 +138,9 @@ bool present(const Profile& profile, const Arguments& arguments, Console& consol
   }
   const Analyzer analyzer(profile, std::move(selection));
   warn_of_gaps(console, analyzer, arguments);
-  bool written = files.write_text("html", variables, [&](std::ostream& out) { output::write_html(out, analyzer); });
-  written &= files.write_text("trace", variables, [&](std::ostream& out) { output::write_trace(out, profile); });
-  written &= files.write_text("folded", variables, [&](std::ostream& out) { output::write_folded(out, profile); });
+  bool written = files.write_text("html", variables, [&](std::ostream& out) { render::write_html(out, analyzer); });
+  written &= files.write_text("trace", variables, [&](std::ostream& out) { render::write_trace(out, profile); });
+  written &= files.write_text("folded", variables, [&](std::ostream& out) { render::write_folded(out, profile); });
   if (prints) print(console, analyzer, arguments);
   console.finish();
   return written;

@@ -4,17 +4,17 @@
 #include <boost/algorithm/string/case_conv.hpp>
 #include <set>
 
+#include "base/pattern.h"
 #include "cli/request.h"
 #include "cli/verbs.h"
-#include "cuda/cupti_library.h"
-#include "cuda/metric_selection.h"
-#include "output/plain_text.h"
-#include "select/pattern.h"
+#include "nvidia/cupti/cupti_library.h"
+#include "nvidia/cupti/metric_selection.h"
+#include "render/text/plain_text.h"
 
 namespace warpscope::cli {
 namespace {
 
-using output::TextTable;
+using render::TextTable;
 
 void list_sets(const Arguments& arguments, Console& console) {
   std::map<std::string, std::vector<std::string>> sets;
@@ -42,21 +42,21 @@ void list_rules(const Arguments& /*arguments*/, Console& console) {
 }
 
 void list_chips(const Arguments& /*arguments*/, Console& console) {
-  console.results() << fmt::format("{}\n", fmt::join(cuda::MetricCatalog::chips(), ", "));
+  console.results() << fmt::format("{}\n", fmt::join(nvidia::MetricCatalog::chips(), ", "));
 }
 
 std::string chip_asked_about(const Arguments& arguments, Console& console) {
   if (arguments.has("chip")) {
     std::string chip = boost::to_upper_copy(arguments.text("chip"));
-    const std::vector<std::string> chips = cuda::MetricCatalog::chips();
+    const std::vector<std::string> chips = nvidia::MetricCatalog::chips();
     if (std::ranges::count(chips, chip) == 0)
       throw UsageError(fmt::format("--chip: '{}' is not known. Choose from {}", chip, fmt::join(chips, ", ")));
     return chip;
   }
-  cuda::cupti();
+  nvidia::cupti();
   try {
-    cuda::check(cuda::driver().cuInit(0), "start CUDA");
-    return cuda::chip_of(0);
+    nvidia::check(nvidia::driver().cuInit(0), "start CUDA");
+    return nvidia::chip_of(0);
   } catch (const Error&) {
     console.status("There is no GPU to ask, so these are GH100's metrics. Name another chip with --chip");
     return "GH100";
@@ -73,20 +73,20 @@ void list_metrics(const Arguments& arguments, Console& console) {
     }
   }
   if (arguments.has("chip")) {
-    const auto selection = select_metrics(cuda::MetricCatalog(chip_asked_about(arguments, console)), request);
+    const auto selection = select_metrics(nvidia::MetricCatalog(chip_asked_about(arguments, console)), request);
     names.insert(selection.metrics.begin(), selection.metrics.end());
   } else {
     names.insert(request.typed.begin(), request.typed.end());
     for (const std::vector<std::string>& alternatives : request.wanted) names.insert(alternatives.front());
   }
-  for (const std::string& name : names) console.results() << output::printable(name) << '\n';
+  for (const std::string& name : names) console.results() << render::printable(name) << '\n';
 }
 
 void query_metrics(const Arguments& arguments, Console& console) {
-  const cuda::MetricCatalog catalog(chip_asked_about(arguments, console));
+  const nvidia::MetricCatalog catalog(chip_asked_about(arguments, console));
   const std::vector<Pattern> wanted = compile_patterns(arguments.all("metrics"), "--metrics");
   TextTable table({"Metric Name", "Metric Type", "Metric Unit", "Metric Description"}, "llll");
-  for (const cuda::BaseMetric& base : catalog.base_metrics()) {
+  for (const nvidia::BaseMetric& base : catalog.base_metrics()) {
     const std::vector<std::string> suffixes = catalog.suffixes(base.name);
     for (const std::string& suffix : suffixes) {
       const std::string whole = base.name + suffix;

@@ -1,15 +1,16 @@
 // The verbs that only read reports.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
 #include "analysis/quantity.h"
+#include "base/error.h"
 #include "cli/present.h"
 #include "cli/request.h"
 #include "cli/verbs.h"
-#include "output/comparisons.h"
-#include "output/exports.h"
-#include "output/json.h"
+#include "render/exports.h"
+#include "render/json/json.h"
+#include "render/text/comparisons.h"
 
 namespace warpscope::cli {
 namespace {
@@ -66,9 +67,9 @@ int diff_reports(const Arguments& arguments, Console& console) {
   const Diff diff = compare(before, names.size() == 2 ? after : before, pairs);
 
   const bool written = files.write_text("html", {}, [&](std::ostream& out) {
-    output::write_diff_html(out, diff, names.front() + " against " + names.back());
+    render::write_diff_html(out, diff, names.front() + " against " + names.back());
   });
-  (arguments.flag("json") ? output::write_diff_json : output::print_diff)(console.results(), diff);
+  (arguments.flag("json") ? render::write_diff_json : render::print_diff)(console.results(), diff);
   return (!arguments.has("fail-above") || passes_gate(diff, limit, console)) && written ? 0 : 1;
 }
 
@@ -106,7 +107,7 @@ int merge_reports(const Arguments& arguments, Console& console) {
 
   const bool exported = !files.wants("export") || files.write_report(merged, {});
   const bool shows_ranks = !asks_for_page(arguments);
-  if (shows_ranks) output::print_ranks(console.results(), merged);
+  if (shows_ranks) render::print_ranks(console.results(), merged);
   return present(merged, arguments, console, files, !shows_ranks) && exported ? 0 : 1;
 }
 

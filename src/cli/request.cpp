@@ -8,8 +8,10 @@
 #include <set>
 
 #include "analysis/commands.h"
-#include "model/files.h"
-#include "output/summaries.h"
+#include "base/error.h"
+#include "base/files.h"
+#include "base/spelling.h"
+#include "render/text/summaries.h"
 #include "select/selector.h"
 
 namespace warpscope::cli {
@@ -181,7 +183,7 @@ Request request_of(const Arguments& arguments) {
   plan.metrics = request_for(sections, settings.typed_metrics);
   if (plan.mode == Mode::kSurvey) {
     plan.metrics = {};
-    for (const output::SurveyColumn& column : output::survey_columns())
+    for (const render::SurveyColumn& column : render::survey_columns())
       std::ranges::copy(column.metrics, std::back_inserter(plan.metrics.timed));
   }
   plan.filters = filters_of(arguments);

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "analysis/analyzer.h"
-#include "cli/console.h"
+#include "cli/arguments.h"
 
 // From options to what is collected and shown. All of these throw UsageError.
 namespace warpscope::cli {

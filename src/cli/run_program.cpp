@@ -1,19 +1,19 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <utility>
 
+#include "analysis/step/top_kernels.h"
+#include "base/error.h"
 #include "cli/ceilings.h"
 #include "cli/present.h"
 #include "cli/request.h"
 #include "cli/supervisor.h"
 #include "cli/symbolize.h"
-#include "cli/top_kernels.h"
 #include "cli/verbs.h"
-#include "cuda/cupti_library.h"
-#include "cuda/metric_selection.h"
+#include "nvidia/cupti/metric_selection.h"
+#include "nvidia/driver/driver.h"
 #include "report/report.h"
-#include "select/pattern.h"
 
 namespace warpscope::cli {
 namespace {
@@ -38,18 +38,18 @@ void check_metrics(const Request& request) {
     return;
   std::vector<std::string> chips;
   try {
-    chips = cuda::MetricCatalog::chips();
+    chips = nvidia::MetricCatalog::chips();
   } catch (const Error&) {
     return;  // The program may bring its own CUPTI.
   }
   std::stable_partition(chips.begin(), chips.end(), [](const std::string& chip) { return chip.starts_with("GH"); });
   for (const std::string& chip : chips) {
-    const cuda::MetricCatalog catalog(chip);
+    const nvidia::MetricCatalog catalog(chip);
     const auto is_known = [&](const std::string& entry) { return !expand_metric(catalog, entry).empty(); };
     if (std::ranges::any_of(typed, is_known)) return;
   }
   throw UsageError(fmt::format("--metrics: no GPU has the metric {}. Did you mean {}? --query-metrics lists them",
-                               typed[0], nearest_metric(cuda::MetricCatalog(chips.at(0)), typed[0])));
+                               typed[0], nearest_metric(nvidia::MetricCatalog(chips.at(0)), typed[0])));
 }
 
 // With no metrics, a run only traces. Returns its exit status.
@@ -111,7 +111,7 @@ int run_program(const Arguments& arguments, Console& console) {
   // The program still runs: it may be a wrapper that brings the driver with it.
   bool failed = false;
   try {
-    cuda::driver();
+    nvidia::driver();
   } catch (const Error& error) {
     console.error(error.what());
     failed = true;

@@ -1,11 +1,13 @@
 #include "cli/supervisor.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <boost/algorithm/string/case_conv.hpp>
 #include <cstring>
 #include <utility>
+
+#include "base/error.h"
 
 namespace warpscope::cli {
 namespace {

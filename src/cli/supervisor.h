@@ -2,8 +2,8 @@
 
 #include <csignal>
 
+#include "base/process.h"
 #include "cli/intake.h"
-#include "cli/process.h"
 
 namespace warpscope::cli {
 

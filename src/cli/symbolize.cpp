@@ -7,9 +7,9 @@
 #include <thread>
 #include <utility>
 
-#include "analysis/source_profile.h"
-#include "cli/process.h"
-#include "model/files.h"
+#include "analysis/source/source_profile.h"
+#include "base/files.h"
+#include "base/process.h"
 #include "symbols/listing.h"
 
 namespace warpscope::cli {

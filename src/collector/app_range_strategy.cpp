@@ -33,11 +33,12 @@ void AppRangeStrategy::begin_range(Submission& submission, const std::string& na
   const IdleWaiter::Outcome rest = session_.idle.settle(submission.device, session_.idle.fair_limit());
   if (rest) session_.journal.harvest(true);
   try {
-    cuda::CudaDevice& device = real(*submission.device);
+    nvidia::CudaDevice& device = real(*submission.device);
     const bool passes_left = range.entry.passes_done < desk_.metrics_of(device).passes;
     if (session_.plan.run > 0 && passes_left) {
       if (!rest) throw Error(rest.obstacle);
-      pass_ = std::make_unique<LivePass>(session_, desk_, ledger_, device, cuda::RangeStyle::kOneRange, range.entry, 1);
+      pass_ =
+          std::make_unique<LivePass>(session_, desk_, ledger_, device, nvidia::RangeStyle::kOneRange, range.entry, 1);
       pass_->add(range.key, range.entry);
     }
   } catch (const Error& error) {

@@ -8,7 +8,7 @@
 namespace warpscope::collector {
 namespace {
 
-using cuda::driver;
+using nvidia::driver;
 
 // Shell patterns. A call with a rule of its own is never looked up here.
 constexpr const char* kHarmless[] = {"cuInit",
@@ -99,34 +99,35 @@ void before_setting(Session& session, Handle function, CUfunction_attribute attr
   if (!session.strategy->minds_barriers() || !session.functions.was_seen(function)) return;
   int current = 0;
   const bool read =
-      driver().cuFuncGetAttribute(&current, attribute, cuda::from_handle<CUfunction>(function)) == CUDA_SUCCESS ||
-      driver().cuKernelGetAttribute(&current, attribute, cuda::from_handle<CUkernel>(function), device) == CUDA_SUCCESS;
+      driver().cuFuncGetAttribute(&current, attribute, nvidia::from_handle<CUfunction>(function)) == CUDA_SUCCESS ||
+      driver().cuKernelGetAttribute(&current, attribute, nvidia::from_handle<CUkernel>(function), device) ==
+          CUDA_SUCCESS;
   const bool only_allows_more = attribute == CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES && value > current;
   if (!read || (value != current && !only_allows_more)) session.strategy->before_barrier({"cuFuncSetAttribute"});
 }
 
 // Every thread has its own stream behind the one per-thread handle.
 Handle stream_key(CUstream stream) {
-  return stream == CU_STREAM_PER_THREAD ? static_cast<Handle>(gettid()) : cuda::to_handle(stream);
+  return stream == CU_STREAM_PER_THREAD ? static_cast<Handle>(gettid()) : nvidia::to_handle(stream);
 }
 
 void add_function_calls(CallRules& rules) {
   rules["cuFuncSetAttribute"] = {Role::kChange, [](Session& session, const Call& call) {
                                    const auto& params = call.params<cuFuncSetAttribute_params>();
-                                   before_setting(session, cuda::to_handle(params.hfunc), params.attrib, params.value,
+                                   before_setting(session, nvidia::to_handle(params.hfunc), params.attrib, params.value,
                                                   0);
                                  }};
   rules["cuKernelSetAttribute"] = {Role::kChange, [](Session& session, const Call& call) {
                                      const auto& params = call.params<cuKernelSetAttribute_params>();
-                                     before_setting(session, cuda::to_handle(params.kernel), params.attrib, params.val,
-                                                    params.dev);
+                                     before_setting(session, nvidia::to_handle(params.kernel), params.attrib,
+                                                    params.val, params.dev);
                                    }};
   // Each of these has the module that it returns as its first parameter.
   for (const char* name :
        {"cuModuleLoad", "cuModuleLoadData", "cuModuleLoadDataEx", "cuModuleLoadFatBinary", "cuLibraryGetModule"}) {
     rules[name] = {Role::kNoted, [](Session&, const Call&) { CubinRegistry::begin_call(); },
                    [](Session& session, const Call& call) {
-                     session.cubins.bind_loaded_in_call(cuda::to_handle(*call.params<CUmodule*>()));
+                     session.cubins.bind_loaded_in_call(nvidia::to_handle(*call.params<CUmodule*>()));
                    }};
   }
   for (const char* name : {"cuModuleUnload", "cuLibraryUnload"}) {

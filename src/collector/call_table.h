@@ -6,7 +6,7 @@
 #include <map>
 
 #include "collector/session.h"
-#include "cuda/cupti_library.h"
+#include "nvidia/cupti/cupti_library.h"
 
 namespace warpscope::collector {
 
@@ -28,7 +28,7 @@ struct Call {
 // What a call that submits work asks for.
 struct Request {
   CUstream stream = nullptr;
-  std::function<void(cuda::CudaDevice&, Submission&)> describe;
+  std::function<void(nvidia::CudaDevice&, Submission&)> describe;
   CUfunction function = nullptr;  // Set for a plain launch.
 };
 

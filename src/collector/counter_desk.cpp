@@ -6,7 +6,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "cuda/metric_selection.h"
+#include "base/threads.h"
+#include "nvidia/cupti/metric_selection.h"
 
 namespace warpscope::collector {
 
@@ -27,18 +28,18 @@ void CounterDesk::note_use() {
   after_first_use_();
 }
 
-std::string CounterDesk::chip_of(const cuda::CudaDevice& device) {
+std::string CounterDesk::chip_of(const nvidia::CudaDevice& device) {
   if (const auto known = chips_.find(device.ordinal()); known != chips_.end()) return known->second;
   DeviceInfo info = device.info();
-  info.chip = cuda::chip_of(device.ordinal());
+  info.chip = nvidia::chip_of(device.ordinal());
   session_.sink.emit(info);
   return chips_[device.ordinal()] = info.chip;
 }
 
-const DeviceMetrics& CounterDesk::metrics_of(const cuda::CudaDevice& device) {
+const DeviceMetrics& CounterDesk::metrics_of(const nvidia::CudaDevice& device) {
   if (const auto known = metrics_.find(device.ordinal()); known != metrics_.end()) return known->second;
-  const cuda::MetricCatalog catalog(chip_of(device));
-  const cuda::MetricSelection selection = select_metrics(catalog, session_.plan.metrics);
+  const nvidia::MetricCatalog catalog(chip_of(device));
+  const nvidia::MetricSelection selection = select_metrics(catalog, session_.plan.metrics);
   for (const std::string& entry : selection.lacking) {
     session_.sink.emit(record::Notice{false, catalog.chip() + " has no metric " + entry +
                                                  ", so it is n/a. The nearest is " + nearest_metric(catalog, entry)});
@@ -46,7 +47,7 @@ const DeviceMetrics& CounterDesk::metrics_of(const cuda::CudaDevice& device) {
 
   DeviceMetrics metrics{catalog.chip(), configure_groups(catalog, selection.metrics), selection.metrics.size()};
   record::MetricTable table{device.ordinal()};
-  for (const cuda::CounterConfig& group : metrics.groups) {
+  for (const nvidia::CounterConfig& group : metrics.groups) {
     metrics.passes += static_cast<std::uint32_t>(group.passes);
     for (const std::string& name : group.metrics) table.metrics.push_back({name, catalog.unit(name)});
   }
@@ -57,7 +58,7 @@ const DeviceMetrics& CounterDesk::metrics_of(const cuda::CudaDevice& device) {
   return metrics_[device.ordinal()] = std::move(metrics);
 }
 
-bool CounterDesk::is_shared(const cuda::CudaDevice& device) const {
+bool CounterDesk::is_shared(const nvidia::CudaDevice& device) const {
   const std::string prefix = "gpu-" + device.info().uuid + ".";
   std::error_code ignored;
   const std::filesystem::directory_iterator entries(session_.folder.path(), ignored);
@@ -67,7 +68,7 @@ bool CounterDesk::is_shared(const cuda::CudaDevice& device) const {
   });
 }
 
-void CounterDesk::take_turn(const cuda::CudaDevice& device, Duration limit) {
+void CounterDesk::take_turn(const nvidia::CudaDevice& device, Duration limit) {
   if (turn_ && turn_uuid_ == device.info().uuid) return;
   release();
   const std::filesystem::path path = session_.folder.path() / ("turn-" + device.info().uuid);
@@ -98,20 +99,20 @@ void CounterDesk::release() noexcept {
   turn_ = FileDescriptor();
 }
 
-cuda::RangeProfiler& CounterDesk::start_first_pass(cuda::CudaDevice& device,
-                                                   const std::function<void(cuda::RangeProfiler&)>& configure) {
+nvidia::RangeProfiler& CounterDesk::start_first_pass(nvidia::CudaDevice& device,
+                                                     const std::function<void(nvidia::RangeProfiler&)>& configure) {
   await_evaluation();
   // A tool that had the counters for the whole of one wait, such as DCGM, gets no second one.
   const auto deadline = Clock::now() + (found_busy_ ? 0s : 8s);
   for (;;) {
     try {
       if (profiler_ && profiler_->context() != device.handle()) profiler_.reset();
-      if (!profiler_) profiler_ = std::make_unique<cuda::RangeProfiler>(device.handle());
+      if (!profiler_) profiler_ = std::make_unique<nvidia::RangeProfiler>(device.handle());
       configure(*profiler_);
       profiler_->start();
       found_busy_ = false;
       return *profiler_;
-    } catch (const cuda::CuptiError& error) {
+    } catch (const nvidia::CuptiError& error) {
       profiler_.reset();
       found_busy_ = error.is_busy();
       if (!found_busy_ || Clock::now() > deadline) throw;

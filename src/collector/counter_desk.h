@@ -1,14 +1,14 @@
 #pragma once
 
 #include "collector/session.h"
-#include "cuda/range_profiler.h"
+#include "nvidia/cupti/range_profiler.h"
 
 namespace warpscope::collector {
 
 // The plan's metrics as one GPU can collect them.
 struct DeviceMetrics {
   std::string chip;
-  std::vector<cuda::CounterConfig> groups;  // Their metrics, one after another, are the device's metric table.
+  std::vector<nvidia::CounterConfig> groups;  // Their metrics, one after another, are the device's metric table.
   std::size_t metric_count = 0;
   std::uint32_t passes = 0;
 
@@ -23,15 +23,15 @@ class CounterDesk {
   CounterDesk(Session& session, std::function<void()> after_first_use)
       : session_(session), after_first_use_(std::move(after_first_use)) {}
 
-  const DeviceMetrics& metrics_of(const cuda::CudaDevice& device);
+  const DeviceMetrics& metrics_of(const nvidia::CudaDevice& device);
   // Also puts it in the report.
-  std::string chip_of(const cuda::CudaDevice& device);
+  std::string chip_of(const nvidia::CudaDevice& device);
 
   // Waits for the other processes of this run. Throws Error at the limit.
-  void take_turn(const cuda::CudaDevice& device, Duration limit);
+  void take_turn(const nvidia::CudaDevice& device, Duration limit);
   // Configures the profiler and starts a pass, waiting a few seconds if another tool has the counters.
-  cuda::RangeProfiler& start_first_pass(cuda::CudaDevice& device,
-                                        const std::function<void(cuda::RangeProfiler&)>& configure);
+  nvidia::RangeProfiler& start_first_pass(nvidia::CudaDevice& device,
+                                          const std::function<void(nvidia::RangeProfiler&)>& configure);
   // Runs `evaluate` on another thread, which may read the profiler's counter data. It must not throw.
   void evaluate_aside(std::function<void()> evaluate);
   void await_evaluation() noexcept { evaluation_ = {}; }
@@ -39,7 +39,7 @@ class CounterDesk {
   void disable_profiler() noexcept;
   void release() noexcept;
   [[nodiscard]] bool holds_turn() const { return static_cast<bool>(turn_); }
-  [[nodiscard]] bool is_shared(const cuda::CudaDevice& device) const;
+  [[nodiscard]] bool is_shared(const nvidia::CudaDevice& device) const;
 
   void note_use();
 
@@ -51,12 +51,12 @@ class CounterDesk {
   std::map<std::uint32_t, DeviceMetrics> metrics_;  // By ordinal.
   FileDescriptor turn_;
   std::string turn_uuid_;
-  std::unique_ptr<cuda::RangeProfiler> profiler_;
+  std::unique_ptr<nvidia::RangeProfiler> profiler_;
   std::jthread evaluation_;
   bool found_busy_ = false;
 };
 
 // Every Device in a collector is a CudaDevice.
-inline cuda::CudaDevice& real(Device& device) { return dynamic_cast<cuda::CudaDevice&>(device); }
+inline nvidia::CudaDevice& real(Device& device) { return dynamic_cast<nvidia::CudaDevice&>(device); }
 
 }  // namespace warpscope::collector

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "cuda/pc_sampler.h"
+#include "nvidia/cupti/pc_sampler.h"
 
 namespace warpscope::collector {
 namespace {
@@ -24,7 +24,7 @@ void CubinRegistry::loaded(Handle context, std::uint32_t load_number, ByteView i
   }
   if (keep_images_) {
     cubin->image.assign(image.begin(), image.end());
-    cubin->id = cuda::module_id_of(image);
+    cubin->id = nvidia::module_id_of(image);
   }
   const std::lock_guard lock(mutex_);
   cubins_[load_number] = std::move(cubin);

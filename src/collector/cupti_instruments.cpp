@@ -11,7 +11,7 @@ using namespace std::chrono_literals;
 constexpr Duration kLongestWaitForTurn = 120s;
 
 // Evicting by copy leaves 2 MiB dirty. Those are written back only by a kernel that runs long enough to push them out.
-bool needs_exact_eviction(const cuda::CounterConfig& config, const Operation& operation) {
+bool needs_exact_eviction(const nvidia::CounterConfig& config, const Operation& operation) {
   constexpr std::uint64_t kTooShortToEvictNs = 5000;
   return operation.duration_ns() > kTooShortToEvictNs &&
          std::ranges::any_of(config.metrics, [](const std::string& name) {
@@ -20,14 +20,14 @@ bool needs_exact_eviction(const cuda::CounterConfig& config, const Operation& op
 }
 
 // An eviction adds a third to the cost of measuring a short kernel.
-bool depends_on_cache(const cuda::CounterConfig& config) {
+bool depends_on_cache(const nvidia::CounterConfig& config) {
   return !std::ranges::all_of(config.metrics, [](const std::string& name) {
     return name.find("inst_executed") != std::string::npos && name.ends_with(".sum");
   });
 }
 
 // Stops with an error if CUPTI wants more passes than it announced, so that a fault of its own cannot hang the program.
-void repeat_until_done(cuda::RangeProfiler& profiler, const cuda::CounterConfig& config,
+void repeat_until_done(nvidia::RangeProfiler& profiler, const nvidia::CounterConfig& config,
                        const std::function<void()>& next_pass) {
   for (std::size_t done = 1; !profiler.stop(); ++done) {
     if (done > 2 * config.passes + 2) throw Error("CUPTI keeps asking for more passes");
@@ -43,15 +43,16 @@ void CuptiInstruments::take_turn(Device& device) {
 }
 
 bool CuptiInstruments::is_shared(const Device& device) {
-  return desk_.is_shared(dynamic_cast<const cuda::CudaDevice&>(device));
+  return desk_.is_shared(dynamic_cast<const nvidia::CudaDevice&>(device));
 }
 
-const Bytes& CuptiInstruments::run_passes(const Slice& slice, const cuda::RangeSetup& setup, const IssueKernel& launch,
-                                          record::Progress progress) {
-  cuda::RangeProfiler* profiler = nullptr;
+const Bytes& CuptiInstruments::run_passes(const Slice& slice, const nvidia::RangeSetup& setup,
+                                          const IssueKernel& launch, record::Progress progress) {
+  nvidia::RangeProfiler* profiler = nullptr;
   const auto start = [&] {
     if (profiler != nullptr) return profiler->start();
-    profiler = &desk_.start_first_pass(real(slice.device), [&](cuda::RangeProfiler& fresh) { fresh.configure(setup); });
+    profiler =
+        &desk_.start_first_pass(real(slice.device), [&](nvidia::RangeProfiler& fresh) { fresh.configure(setup); });
   };
   const auto pass = [&] {
     session_.sink.emit(progress);
@@ -68,9 +69,9 @@ const Bytes& CuptiInstruments::run_passes(const Slice& slice, const cuda::RangeS
   }
 }
 
-CuptiInstruments::Evaluation CuptiInstruments::count(const Slice& slice, const cuda::CounterConfig& config,
+CuptiInstruments::Evaluation CuptiInstruments::count(const Slice& slice, const nvidia::CounterConfig& config,
                                                      const record::Progress& progress) {
-  cuda::CudaDevice& device = real(slice.device);
+  nvidia::CudaDevice& device = real(slice.device);
   const bool evicts = session_.plan.evict_cache && depends_on_cache(config);
   std::vector<std::size_t> selected_ranges;
   std::size_t ranges = 0;
@@ -87,10 +88,10 @@ CuptiInstruments::Evaluation CuptiInstruments::count(const Slice& slice, const c
     if (evicts && operation.row) device.evict_cache(swept.contains(&operation));
     device.issue(operation.work, 0);
   };
-  const auto count_into = [&](const cuda::CompactLayout* layout) {
-    return &run_passes(slice, {&config, cuda::RangeStyle::kEachKernel, ranges, layout}, launch, progress);
+  const auto count_into = [&](const nvidia::CompactLayout* layout) {
+    return &run_passes(slice, {&config, nvidia::RangeStyle::kEachKernel, ranges, layout}, launch, progress);
   };
-  cuda::CompactLayout& compact = layouts_.try_emplace(&config, config).first->second;
+  nvidia::CompactLayout& compact = layouts_.try_emplace(&config, config).first->second;
   const Bytes* data = compact.is_usable() ? count_into(&compact) : nullptr;
   if (data == nullptr || !compact.vet(*data)) data = count_into(nullptr);
 
@@ -134,8 +135,8 @@ void CuptiInstruments::collect_beside(const Slice& slice, record::Data data, con
 }
 
 void CuptiInstruments::measure(const Slice& slice) {
-  cuda::CudaDevice& device = real(slice.device);
-  const cuda::ContextScope scope(device.handle());
+  nvidia::CudaDevice& device = real(slice.device);
+  const nvidia::ContextScope scope(device.handle());
   const DeviceMetrics& metrics = desk_.metrics_of(device);
   const MetricRequest& request = session_.plan.metrics;
   device.prepare_for_passes(session_.plan.evict_cache);
@@ -153,7 +154,7 @@ void CuptiInstruments::measure(const Slice& slice) {
   const auto evaluate_pending = [&] {
     if (pending) std::exchange(pending, nullptr)(results);
   };
-  for (const cuda::CounterConfig& group : metrics.groups) {
+  for (const nvidia::CounterConfig& group : metrics.groups) {
     evaluate_pending();
     pending = count(slice, group, progress);
     progress.pass += static_cast<std::uint32_t>(group.passes);
@@ -176,8 +177,8 @@ void CuptiInstruments::measure(const Slice& slice) {
 
 void CuptiInstruments::measure_range(Device& target, LaunchId row, const std::function<void()>& rewind,
                                      const std::function<void()>& run) {
-  cuda::CudaDevice& device = real(target);
-  const cuda::ContextScope scope(device.handle());
+  nvidia::CudaDevice& device = real(target);
+  const nvidia::ContextScope scope(device.handle());
   const DeviceMetrics& metrics = desk_.metrics_of(device);
   device.prepare_for_passes(session_.plan.evict_cache);
   const auto prepare = [&] {
@@ -188,10 +189,10 @@ void CuptiInstruments::measure_range(Device& target, LaunchId row, const std::fu
 
   record::Values result{row, {}, metrics.passes};
   try {
-    for (const cuda::CounterConfig& group : metrics.groups) {
+    for (const nvidia::CounterConfig& group : metrics.groups) {
       prepare();
-      cuda::RangeProfiler& profiler = desk_.start_first_pass(device, [&](cuda::RangeProfiler& fresh) {
-        fresh.configure({&group, cuda::RangeStyle::kOneRange, 1});
+      nvidia::RangeProfiler& profiler = desk_.start_first_pass(device, [&](nvidia::RangeProfiler& fresh) {
+        fresh.configure({&group, nvidia::RangeStyle::kOneRange, 1});
       });
       run();
       repeat_until_done(profiler, group, [&] {

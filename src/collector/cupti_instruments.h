@@ -1,5 +1,6 @@
 #pragma once
 
+#include "collector/counter_desk.h"
 #include "collector/passes.h"
 
 namespace warpscope::collector {
@@ -23,15 +24,15 @@ class CuptiInstruments final : public Instruments {
   // Appends one configuration's values to those of the selected launches. It is valid until the profiler is next used.
   using Evaluation = std::function<void(std::vector<record::Values>&)>;
 
-  const Bytes& run_passes(const Slice& slice, const cuda::RangeSetup& setup, const IssueKernel& launch,
+  const Bytes& run_passes(const Slice& slice, const nvidia::RangeSetup& setup, const IssueKernel& launch,
                           record::Progress progress);
-  Evaluation count(const Slice& slice, const cuda::CounterConfig& config, const record::Progress& progress);
+  Evaluation count(const Slice& slice, const nvidia::CounterConfig& config, const record::Progress& progress);
   void spool_aside(std::vector<record::Values> results, Evaluation last);
   void collect_beside(const Slice& slice, record::Data data, const std::function<void()>& pass);
 
   Session& session_;
   CounterDesk& desk_;
-  std::map<const cuda::CounterConfig*, cuda::CompactLayout> layouts_;
+  std::map<const nvidia::CounterConfig*, nvidia::CompactLayout> layouts_;
   PcSamplingPass pc_sampling_;
 };
 

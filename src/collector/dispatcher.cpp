@@ -6,14 +6,14 @@
 
 #include "collector/nvtx_tracker.h"
 #include "collector/rival_clients.h"
-#include "cuda/issue.h"
+#include "nvidia/driver/issue.h"
 
 namespace warpscope::collector {
 namespace {
 
-using cuda::check;
-using cuda::cupti;
-using cuda::driver;
+using nvidia::check;
+using nvidia::cupti;
+using nvidia::driver;
 
 // A newer CUPTI has more callbacks than this build knows, and they count as barriers.
 constexpr CUpti_CallbackId kMostCallbacks = 2 * CUPTI_DRIVER_TRACE_CBID_SIZE;
@@ -29,7 +29,7 @@ bool is_default_stream(CUstream stream) {
 }
 
 // A kernel that needs more local memory than any before makes the driver allocate it for every resident thread.
-std::uint64_t local_memory_bytes(const cuda::CudaDevice& device, const Submission& submission) {
+std::uint64_t local_memory_bytes(const nvidia::CudaDevice& device, const Submission& submission) {
   std::uint64_t per_thread = 0;
   for (const Operation& operation : submission.operations) {
     const KernelWork* kernel = operation.kernel();
@@ -97,7 +97,7 @@ void Dispatcher::on_resource(CUpti_CallbackId id, const CUpti_ResourceData& data
   }
   const auto& module = *static_cast<const CUpti_ModuleResourceData*>(data.resourceDescriptor);
   if (id == CUPTI_CBID_RESOURCE_MODULE_UNLOAD_STARTING) return session_.cubins.unloaded(module.moduleId);
-  session_.cubins.loaded(cuda::to_handle(data.context), module.moduleId,
+  session_.cubins.loaded(nvidia::to_handle(data.context), module.moduleId,
                          ByteView(reinterpret_cast<const std::uint8_t*>(module.pCubin), module.cubinSize));
 }
 
@@ -137,10 +137,10 @@ std::optional<CUstream> Dispatcher::read_submission(const NamedRule& named, cons
   CUcontext context = call.data.context;
   if (!is_default_stream(request.stream)) check(driver().cuStreamGetCtx(request.stream, &context), "read a stream");
   if (request.stream == CU_STREAM_PER_THREAD) session_.idle.kernels_may_wait();
-  cuda::CudaDevice& device = session_.device_of(context);
+  nvidia::CudaDevice& device = session_.device_of(context);
 
   if (request.function != nullptr) {
-    const KernelFunction& function = *session_.functions.resolve(device, cuda::to_handle(request.function)).kernel;
+    const KernelFunction& function = *session_.functions.resolve(device, nvidia::to_handle(request.function)).kernel;
     if (function.local_bytes <= kDefaultStackBytes && session_.strategy->passes_over(device, function)) {
       session_.idle.queued(1);
       return request.stream;
@@ -190,7 +190,7 @@ void Dispatcher::enter(const NamedRule& named, const Call& call, Pending& pendin
   // A copy from pageable memory can wait for its stream, so this is done without the lock.
   if (!stream || !pending.submission) return;
   try {
-    for (const CopyWork& staging : pending.submission->stagings) cuda::issue(staging, *stream);
+    for (const CopyWork& staging : pending.submission->stagings) nvidia::issue(staging, *stream);
   } catch (const Error&) {
     pending.submission->staging_failed = true;
   }

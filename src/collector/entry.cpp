@@ -4,10 +4,11 @@
 
 #include <charconv>
 
+#include "base/threads.h"
 #include "collector/dispatcher.h"
 #include "collector/nvtx_tracker.h"
 #include "collector/strategies.h"
-#include "cuda/activity_tracer.h"
+#include "nvidia/cupti/activity_tracer.h"
 #include "spool/spool.h"
 
 namespace warpscope::collector {
@@ -75,7 +76,7 @@ void keep_house(Session& session, const std::stop_token& stop) {
 }
 
 void start_session(const spool::RunFolder& folder, const std::string& name, const Plan& plan, RecordSink& sink) {
-  auto& session = *new Session(folder, name, plan, sink, cuda::ActivityTracer::instance());
+  auto& session = *new Session(folder, name, plan, sink, nvidia::ActivityTracer::instance());
   // Exit handlers run last first, so ours is put in again after each library that it needs has put in its own.
   session.strategy = make_strategy(session, finish_at_exit);
   dispatcher = new Dispatcher(session);
@@ -108,9 +109,9 @@ void start() {
   std::string failure;
   try {
     int driver_version = 0;
-    cuda::driver().cuDriverGetVersion(&driver_version);
+    nvidia::driver().cuDriverGetVersion(&driver_version);
     hello.process.driver_version = static_cast<std::uint32_t>(driver_version);
-    hello.process.cupti_version = cuda::cupti().version;
+    hello.process.cupti_version = nvidia::cupti().version;
   } catch (const Error& error) {
     failure = error.what();
   }

@@ -1,5 +1,7 @@
 #include "collector/function_registry.h"
 
+#include <algorithm>
+
 #include "collector/memory_calls.h"
 #include "model/names.h"
 #include "replay/reasons.h"
@@ -7,8 +9,8 @@
 namespace warpscope::collector {
 namespace {
 
-using cuda::check;
-using cuda::driver;
+using nvidia::check;
+using nvidia::driver;
 
 std::uint32_t attribute_of(CUfunction function, CUfunction_attribute attribute) {
   int value = 0;
@@ -47,12 +49,12 @@ Region variable_region(const Device& device, Handle module, Span span) {
   return region;
 }
 
-std::string FunctionRegistry::add_variables(cuda::CudaDevice& device, Handle module, const LoadedCubin& cubin) {
+std::string FunctionRegistry::add_variables(nvidia::CudaDevice& device, Handle module, const LoadedCubin& cubin) {
   std::string hazard;
   for (const std::string& name : cubin.variables) {
     CUdeviceptr address = 0;
     std::size_t bytes = 0;
-    if (driver().cuModuleGetGlobal(&address, &bytes, cuda::from_handle<CUmodule>(module), name.c_str()) ==
+    if (driver().cuModuleGetGlobal(&address, &bytes, nvidia::from_handle<CUmodule>(module), name.c_str()) ==
         CUDA_SUCCESS) {
       add_variable_(variable_region(device, module, {address, bytes}));
     } else {
@@ -63,15 +65,15 @@ std::string FunctionRegistry::add_variables(cuda::CudaDevice& device, Handle mod
   return hazard;
 }
 
-const LaunchableFunction& FunctionRegistry::resolve(cuda::CudaDevice& device, Handle handle) {
+const LaunchableFunction& FunctionRegistry::resolve(nvidia::CudaDevice& device, Handle handle) {
   const std::pair key(handle, device.context());
   if (const auto known = functions_.find(key); known != functions_.end()) return known->second;
 
-  const cuda::ContextScope scope(device.handle());
-  auto* function = cuda::from_handle<CUfunction>(handle);
+  const nvidia::ContextScope scope(device.handle());
+  auto* function = nvidia::from_handle<CUfunction>(handle);
   CUmodule module = nullptr;
   if (driver().cuFuncGetModule(&module, function) != CUDA_SUCCESS) {
-    check(driver().cuKernelGetFunction(&function, cuda::from_handle<CUkernel>(handle)), "find a kernel's function");
+    check(driver().cuKernelGetFunction(&function, nvidia::from_handle<CUkernel>(handle)), "find a kernel's function");
     check(driver().cuFuncGetModule(&module, function), "find a kernel's module");
   }
   check(driver().cuFuncLoad(function), "load a kernel");
@@ -79,8 +81,8 @@ const LaunchableFunction& FunctionRegistry::resolve(cuda::CudaDevice& device, Ha
   check(driver().cuFuncGetName(&name, function), "read a kernel's name");
 
   KernelFunction kernel{name,
-                        cuda::to_handle(function),
-                        cuda::to_handle(module),
+                        nvidia::to_handle(function),
+                        nvidia::to_handle(module),
                         attribute_of(function, CU_FUNC_ATTRIBUTE_NUM_REGS),
                         attribute_of(function, CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES),
                         attribute_of(function, CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES)};
@@ -109,7 +111,7 @@ const LaunchableFunction& FunctionRegistry::resolve(cuda::CudaDevice& device, Ha
       std::move(parameters),
       {cluster_size(CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_WIDTH), cluster_size(CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_HEIGHT),
        cluster_size(CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_DEPTH)}};
-  functions_[{cuda::to_handle(function), device.context()}] = launchable;
+  functions_[{nvidia::to_handle(function), device.context()}] = launchable;
   return functions_[key] = std::move(launchable);
 }
 

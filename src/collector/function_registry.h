@@ -3,7 +3,7 @@
 #include <unordered_map>
 
 #include "collector/cubin_registry.h"
-#include "cuda/cuda_device.h"
+#include "nvidia/driver/cuda_device.h"
 #include "replay/memory_map.h"
 
 namespace warpscope::collector {
@@ -27,14 +27,14 @@ class FunctionRegistry {
       : cubins_(cubins), add_variable_(std::move(add_variable)) {}
 
   // Takes a CUfunction or a CUkernel, and loads it if the driver has put that off. Throws Error for a bad handle.
-  const LaunchableFunction& resolve(cuda::CudaDevice& device, Handle handle);
+  const LaunchableFunction& resolve(nvidia::CudaDevice& device, Handle handle);
   [[nodiscard]] bool was_seen(Handle handle) const;
 
   // Unloading frees handles for reuse. What is still loaded is found again at its next launch.
   void forget_all();
 
  private:
-  std::string add_variables(cuda::CudaDevice& device, Handle module, const LoadedCubin& cubin);
+  std::string add_variables(nvidia::CudaDevice& device, Handle module, const LoadedCubin& cubin);
 
   CubinRegistry& cubins_;
   std::function<void(const Region&)> add_variable_;

@@ -67,7 +67,7 @@ void set_any(Session& session, CUcontext context, Node& node, const CUgraphNodeP
 Request launch_graph(Session& session, const Call& call) {
   const auto& params = call.params<cuGraphLaunch_params>();
   return {call.stream(params.hStream),
-          [&](cuda::CudaDevice&, Submission& into) { session.graphs.describe(params.hGraph, into); }};
+          [&](nvidia::CudaDevice&, Submission& into) { session.graphs.describe(params.hGraph, into); }};
 }
 
 }  // namespace

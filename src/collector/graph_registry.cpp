@@ -5,13 +5,13 @@
 
 #include "collector/session.h"
 #include "collector/work_reader.h"
-#include "cuda/cupti_library.h"
+#include "nvidia/cupti/cupti_library.h"
 
 namespace warpscope::collector {
 namespace {
 
-using cuda::check;
-using cuda::driver;
+using nvidia::check;
+using nvidia::driver;
 
 constexpr const char* kReading = "read a graph";
 constexpr const char* kUnknownContent =
@@ -93,7 +93,7 @@ class GraphReader {
   void add_nodes(CUgraph graph, CUgraphNode outermost) {
     for (CUgraphNode handle : in_dependency_order(graph)) {
       std::uint64_t id = 0;
-      cuda::cupti().cuptiGetGraphNodeId(handle, &id);
+      nvidia::cupti().cuptiGetGraphNodeId(handle, &id);
       try {
         add_node({handle, outermost != nullptr ? outermost : handle, static_cast<std::uint32_t>(id)});
       } catch (const Error&) {
@@ -156,7 +156,7 @@ KernelWork read_kernel_node(Session& session, CUcontext context, const CUDA_KERN
                             std::span<const CUlaunchAttribute> attributes) {
   if (params.func == nullptr && params.ctx != nullptr && params.ctx != context) throw Error("a graph spans contexts");
   return read_launch(session.functions, session.device_of(context),
-                     {params.func != nullptr ? cuda::to_handle(params.func) : cuda::to_handle(params.kern),
+                     {params.func != nullptr ? nvidia::to_handle(params.func) : nvidia::to_handle(params.kern),
                       {params.gridDimX, params.gridDimY, params.gridDimZ},
                       {params.blockDimX, params.blockDimY, params.blockDimZ},
                       params.sharedMemBytes,

@@ -1,6 +1,8 @@
 #pragma once
 
-#include "collector/function_registry.h"
+#include <functional>
+
+#include "nvidia/driver/driver.h"
 #include "replay/submission.h"
 
 namespace warpscope::collector {

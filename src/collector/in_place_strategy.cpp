@@ -3,7 +3,6 @@
 #include <utility>
 
 #include "model/names.h"
-#include "replay/reasons.h"
 
 namespace warpscope::collector {
 namespace {
@@ -154,7 +153,7 @@ void InPlaceStrategy::judge_suspect() {
 }
 
 void InPlaceStrategy::begin_measuring(Submission& submission, Visit visit) {
-  cuda::CudaDevice& device = real(*submission.device);
+  nvidia::CudaDevice& device = real(*submission.device);
   const auto miss = [&](const std::string& reason) {
     session_.sink.emit(record::Missed{visit.entry.row.value_or(0), record::Data::kCounters, reason});
   };
@@ -168,7 +167,7 @@ void InPlaceStrategy::begin_measuring(Submission& submission, Visit visit) {
     if (!pass_) {
       // Holding the counters while the program runs on could keep a peer from the barrier that it then waits at.
       lets_go_after_each_ = desk_.is_shared(device);
-      pass_ = std::make_unique<LivePass>(session_, desk_, ledger_, device, cuda::RangeStyle::kEachKernel, visit.entry,
+      pass_ = std::make_unique<LivePass>(session_, desk_, ledger_, device, nvidia::RangeStyle::kEachKernel, visit.entry,
                                          lets_go_after_each_ ? 1 : kLaunchesPerPass);
     }
     if (session_.plan.evict_cache) device.evict_cache(false);

@@ -5,8 +5,8 @@
 
 namespace warpscope::collector {
 
-LivePass::LivePass(Session& session, CounterDesk& desk, PassLedger& ledger, cuda::CudaDevice& device,
-                   cuda::RangeStyle style, const PassLedger::Entry& first, std::uint32_t most_launches)
+LivePass::LivePass(Session& session, CounterDesk& desk, PassLedger& ledger, nvidia::CudaDevice& device,
+                   nvidia::RangeStyle style, const PassLedger::Entry& first, std::uint32_t most_launches)
     : session_(session),
       desk_(desk),
       ledger_(ledger),
@@ -19,15 +19,15 @@ LivePass::LivePass(Session& session, CounterDesk& desk, PassLedger& ledger, cuda
 
   // A peer's kernel may be waiting for ours while its process has the turn.
   desk.take_turn(device, session.memory.has_shared() ? session.idle.patience() : std::chrono::seconds(60));
-  const cuda::ContextScope scope(device.handle());
+  const nvidia::ContextScope scope(device.handle());
   session.journal.stop_tracing();
   device.prepare_for_passes(session.plan.evict_cache);
-  if (style == cuda::RangeStyle::kOneRange && session.plan.evict_cache) {
+  if (style == nvidia::RangeStyle::kOneRange && session.plan.evict_cache) {
     device.evict_cache(true);
     device.wait(0, session.idle.fair_limit());
   }
-  const cuda::RangeSetup setup{&metrics_.groups[group_], style, capacity_};
-  profiler_ = &desk.start_first_pass(device, [&](cuda::RangeProfiler& profiler) {
+  const nvidia::RangeSetup setup{&metrics_.groups[group_], style, capacity_};
+  profiler_ = &desk.start_first_pass(device, [&](nvidia::RangeProfiler& profiler) {
     if (pass_in_group_ == 0) return profiler.configure(setup);
     profiler.resume(setup, pass_in_group_, ledger.load_counter_data(first.counter_data));
   });
@@ -61,8 +61,8 @@ void LivePass::miss(const std::string& reason) const {
 
 void LivePass::finish() {
   if (members_.empty()) return;
-  const cuda::ContextScope scope(device_.handle());
-  const cuda::CounterConfig& config = metrics_.groups[group_];
+  const nvidia::ContextScope scope(device_.handle());
+  const nvidia::CounterConfig& config = metrics_.groups[group_];
   if (pass_in_group_ > 0) pad_to(first_.ranges);
   profiler_->stop();
   const Bytes& data = profiler_->decode(next_range_);

@@ -12,13 +12,13 @@ namespace warpscope::collector {
 class LivePass {
  public:
   // Starts the next pass of `first`. The process must be at rest.
-  LivePass(Session& session, CounterDesk& desk, PassLedger& ledger, cuda::CudaDevice& device, cuda::RangeStyle style,
-           const PassLedger::Entry& first, std::uint32_t most_launches);
+  LivePass(Session& session, CounterDesk& desk, PassLedger& ledger, nvidia::CudaDevice& device,
+           nvidia::RangeStyle style, const PassLedger::Entry& first, std::uint32_t most_launches);
   LivePass(const LivePass&) = delete;
   LivePass& operator=(const LivePass&) = delete;
   ~LivePass();
 
-  [[nodiscard]] cuda::CudaDevice& device() const { return device_; }
+  [[nodiscard]] nvidia::CudaDevice& device() const { return device_; }
   [[nodiscard]] bool can_add(const Device& device, const PassLedger::Entry& entry) const;
   // After the driver has accepted the launch.
   void add(const PassLedger::Key& key, const PassLedger::Entry& entry);
@@ -33,14 +33,14 @@ class LivePass {
   Session& session_;
   CounterDesk& desk_;
   PassLedger& ledger_;
-  cuda::CudaDevice& device_;
+  nvidia::CudaDevice& device_;
   const DeviceMetrics& metrics_;
   PassLedger::Entry first_;
   std::size_t group_ = 0;
   std::size_t pass_in_group_ = 0;
   std::uint32_t capacity_;
   std::uint32_t next_range_ = 0;
-  cuda::RangeProfiler* profiler_ = nullptr;  // Null once finished.
+  nvidia::RangeProfiler* profiler_ = nullptr;  // Null once finished.
   std::vector<std::pair<PassLedger::Key, PassLedger::Entry>> members_;
 };
 

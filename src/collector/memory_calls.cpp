@@ -9,8 +9,8 @@
 namespace warpscope::collector {
 namespace {
 
-using cuda::driver;
-using cuda::to_handle;
+using nvidia::driver;
+using nvidia::to_handle;
 
 struct PointerFacts {
   unsigned type = 0;  // 0 for memory that the driver does not know.

@@ -2,6 +2,8 @@
 
 #include <zstd.h>
 
+#include <algorithm>
+
 #include "spool/codec.h"
 
 namespace warpscope::collector {

@@ -2,10 +2,11 @@
 
 #include <algorithm>
 
-#include "cuda/activity_tracer.h"
-#include "cuda/instruction_counter.h"
-#include "cuda/pm_sampler.h"
+#include "collector/counter_desk.h"
 #include "model/names.h"
+#include "nvidia/cupti/activity_tracer.h"
+#include "nvidia/cupti/instruction_counter.h"
+#include "nvidia/cupti/pm_sampler.h"
 
 namespace warpscope::collector {
 namespace {
@@ -18,7 +19,7 @@ constexpr Duration kUntilTheWatchdog = 24h;
 std::vector<std::pair<const Operation*, Timing>> run_traced(Session& session, const Slice& slice,
                                                             const std::function<void()>& before_first,
                                                             const std::function<void()>& after_last) {
-  cuda::ActivityTracer& tracer = cuda::ActivityTracer::instance();
+  nvidia::ActivityTracer& tracer = nvidia::ActivityTracer::instance();
   std::vector<std::pair<const Operation*, Timing>> times;
   run_slice(
       session, slice,
@@ -99,15 +100,15 @@ void sample_on_timer(Session& session, const Slice& slice, const std::string& ch
   constexpr std::uint64_t kSamplesPerSlice = 2000;
   std::uint64_t total_ns = 0;
   for (const Operation* operation : slice.operations) total_ns += operation->duration_ns() + kEvictionNs;
-  const cuda::CounterConfig config = cuda::configure_timed(chip, session.plan.metrics.timed);
-  cuda::PmSampler sampler(real(slice.device).info(), config);
+  const nvidia::CounterConfig config = nvidia::configure_timed(chip, session.plan.metrics.timed);
+  nvidia::PmSampler sampler(real(slice.device).info(), config);
   sampler.set_up(std::max(kShortestIntervalNs, total_ns / kSamplesPerSlice), 64 * kMiB);
 
   auto times = run_traced(
       session, slice, [&] { sampler.start(); }, [&] { sampler.stop(); });
   std::erase_if(times, [](const auto& each) { return !each.first->row; });
   // A sample belongs to the kernel that its middle falls in.
-  const auto owner_of = [&](const cuda::PmSample& sample) {
+  const auto owner_of = [&](const nvidia::PmSample& sample) {
     const std::uint64_t middle = sample.start_ns + (sample.end_ns - sample.start_ns) / 2;
     const auto next = std::ranges::lower_bound(times, middle, {}, [](const auto& each) { return each.second.end_ns; });
     return next != times.end() && next->second.start_ns <= middle ? next : times.end();
@@ -115,8 +116,8 @@ void sample_on_timer(Session& session, const Slice& slice, const std::string& ch
 
   std::map<const Operation*, TimeSeries> series;
   if (!sampler.decode() || times.empty()) throw Error("the timer's samples or the trace were incomplete");
-  const auto has_owner = [&](const cuda::PmSample& sample) { return owner_of(sample) != times.end(); };
-  for (const cuda::PmSample& sample : sampler.evaluate(has_owner)) {
+  const auto has_owner = [&](const nvidia::PmSample& sample) { return owner_of(sample) != times.end(); };
+  for (const nvidia::PmSample& sample : sampler.evaluate(has_owner)) {
     const auto& [operation, timing] = *owner_of(sample);
     const std::uint64_t since_start = std::max(sample.start_ns, timing.start_ns) - timing.start_ns;
     for (std::size_t index = 0; index < config.metrics.size(); ++index) {
@@ -134,14 +135,14 @@ void sample_on_timer(Session& session, const Slice& slice, const std::string& ch
 }
 
 void count_instructions(Session& session, const Slice& slice, const std::string& chip) {
-  cuda::CudaDevice& device = real(slice.device);
-  std::optional<cuda::InstructionCounter> counter;
+  nvidia::CudaDevice& device = real(slice.device);
+  std::optional<nvidia::InstructionCounter> counter;
   run_slice(
       session, slice, [&] { counter.emplace(device.handle(), device.ordinal(), chip); },
       [&](const Operation& operation, const KernelWork& kernel) {
         device.issue(operation.work, 0);
         device.wait(0, kUntilTheWatchdog);
-        cuda::check(cuda::driver().cuCtxSynchronize(), "count instructions");
+        nvidia::check(nvidia::driver().cuCtxSynchronize(), "count instructions");
         auto by_module = counter->take_counts();
         const auto cubin = session.cubins.of_module(device.context(), kernel.function->module, kernel.function->name);
         if (!operation.row || !cubin) return;

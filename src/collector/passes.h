@@ -2,7 +2,7 @@
 
 #include <deque>
 
-#include "collector/counter_desk.h"
+#include "collector/session.h"
 #include "replay/instruments.h"
 
 // The passes over a slice other than those for counters. Each spools its own results and throws Error if it has none.
@@ -31,7 +31,7 @@ class PcSamplingPass {
 
  private:
   // Unloading a copy makes CUPTI 13.0 lose samples of the next that takes its addresses, so it is put off.
-  std::deque<cuda::LoadedModule> copies_;
+  std::deque<nvidia::LoadedModule> copies_;
 };
 
 }  // namespace warpscope::collector

@@ -1,15 +1,16 @@
 #include <algorithm>
 #include <bit>
 
+#include "collector/counter_desk.h"
 #include "collector/passes.h"
-#include "cuda/issue.h"
-#include "cuda/pc_sampler.h"
+#include "nvidia/cupti/pc_sampler.h"
+#include "nvidia/driver/issue.h"
 
 namespace warpscope::collector {
 namespace {
 
-using cuda::check;
-using cuda::driver;
+using nvidia::check;
+using nvidia::driver;
 
 constexpr std::uint64_t kEnoughSamples = 4000;
 constexpr std::uint32_t kMostRuns = 16;
@@ -45,13 +46,13 @@ std::uint32_t period_for(std::uint64_t cycles) {
   return exponent;
 }
 
-ModuleCopy load_copy(const LoadedCubin& cubin, std::deque<cuda::LoadedModule>& owners) {
-  ModuleCopy copy{cubin.id, owners.emplace_back(cuda::load_module(cubin.image.data())).get()};
+ModuleCopy load_copy(const LoadedCubin& cubin, std::deque<nvidia::LoadedModule>& owners) {
+  ModuleCopy copy{cubin.id, owners.emplace_back(nvidia::load_module(cubin.image.data())).get()};
   for (const std::string& name : cubin.variables) {
     CUdeviceptr original = 0;
     CUdeviceptr twin = 0;
     std::size_t bytes = 0;
-    check(driver().cuModuleGetGlobal(&original, &bytes, cuda::from_handle<CUmodule>(cubin.module), name.c_str()),
+    check(driver().cuModuleGetGlobal(&original, &bytes, nvidia::from_handle<CUmodule>(cubin.module), name.c_str()),
           "find a variable");
     check(driver().cuModuleGetGlobal(&twin, &bytes, copy.module, name.c_str()), "find a variable's copy");
     copy.into_copy.push_back({twin, original, bytes});
@@ -61,7 +62,7 @@ ModuleCopy load_copy(const LoadedCubin& cubin, std::deque<cuda::LoadedModule>& o
 }
 
 CUfunction twin_of(const KernelFunction& kernel, CUmodule copy) {
-  CUfunction twin = cuda::function_in(copy, kernel.name.c_str());
+  CUfunction twin = nvidia::function_in(copy, kernel.name.c_str());
   for (const CUfunction_attribute attribute :
        {CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, CU_FUNC_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT,
         CU_FUNC_ATTRIBUTE_NON_PORTABLE_CLUSTER_SIZE_ALLOWED, CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_WIDTH,
@@ -69,7 +70,7 @@ CUfunction twin_of(const KernelFunction& kernel, CUmodule copy) {
         CU_FUNC_ATTRIBUTE_CLUSTER_SCHEDULING_POLICY_PREFERENCE}) {
     int wanted = 0;
     int current = 0;
-    driver().cuFuncGetAttribute(&wanted, attribute, cuda::from_handle<CUfunction>(kernel.handle));
+    driver().cuFuncGetAttribute(&wanted, attribute, nvidia::from_handle<CUfunction>(kernel.handle));
     driver().cuFuncGetAttribute(&current, attribute, twin);
     if (wanted != current) check(driver().cuFuncSetAttribute(twin, attribute, wanted), "set up a kernel's copy");
   }
@@ -77,8 +78,8 @@ CUfunction twin_of(const KernelFunction& kernel, CUmodule copy) {
 }
 
 // Without a sampler it only warms the copy up, whose first run would otherwise stall on fetching instructions.
-void run_twin(Session& session, cuda::CudaDevice& device, const KernelWork& kernel, Target& target,
-              cuda::PcSampler* sampler) {
+void run_twin(Session& session, nvidia::CudaDevice& device, const KernelWork& kernel, Target& target,
+              nvidia::PcSampler* sampler) {
   device.wait(0, kUntilTheWatchdog);
   device.transfer(target.module->into_copy, kUntilTheWatchdog);
   if (sampler != nullptr) {
@@ -86,7 +87,7 @@ void run_twin(Session& session, cuda::CudaDevice& device, const KernelWork& kern
     device.wait(0, kUntilTheWatchdog);
     sampler->start();
   }
-  cuda::issue(kernel, target.function, device.stream(0));
+  nvidia::issue(kernel, target.function, device.stream(0));
   check(driver().cuStreamSynchronize(device.stream(0)), "sample a kernel");
   if (sampler != nullptr) {
     sampler->stop();
@@ -109,7 +110,7 @@ void run_twin(Session& session, cuda::CudaDevice& device, const KernelWork& kern
 }  // namespace
 
 void PcSamplingPass::run(Session& session, const Slice& slice) {
-  cuda::CudaDevice& device = real(slice.device);
+  nvidia::CudaDevice& device = real(slice.device);
   while (copies_.size() > kMostCopiesKept) copies_.pop_front();
   std::map<const Operation*, Target> targets;
   std::set<std::uint32_t> periods;
@@ -126,7 +127,7 @@ void PcSamplingPass::run(Session& session, const Slice& slice) {
   constexpr std::uint64_t kBytesPerSample = 128;
   const auto multiprocessors = static_cast<std::uint64_t>(device.info().attribute("multiprocessor_count"));
   const std::uint64_t buffer_bytes = std::bit_ceil(most_samples_per_sm * multiprocessors * kBytesPerSample);
-  cuda::PcSampler sampler(device.handle(), {*periods.begin(), std::clamp(buffer_bytes, 16 * kMiB, 2 * kGiB)});
+  nvidia::PcSampler sampler(device.handle(), {*periods.begin(), std::clamp(buffer_bytes, 16 * kMiB, 2 * kGiB)});
 
   std::map<Handle, ModuleCopy> modules;
   for (auto& [operation, target] : targets) {
@@ -140,7 +141,7 @@ void PcSamplingPass::run(Session& session, const Slice& slice) {
     target.function = twin_of(kernel, target.module->module);
   }
 
-  const auto sweep = [&](cuda::PcSampler* with, const std::function<bool(const Target&)>& included) {
+  const auto sweep = [&](nvidia::PcSampler* with, const std::function<bool(const Target&)>& included) {
     run_slice(
         session, slice, [] {},
         [&](const Operation& operation, const KernelWork& kernel) {

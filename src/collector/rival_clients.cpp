@@ -7,9 +7,10 @@
 
 #include <map>
 #include <span>
+#include <string_view>
 
-#include "cuda/cupti_library.h"
 #include "model/device.h"
+#include "nvidia/cupti/cupti_library.h"
 
 namespace warpscope::collector {
 namespace {
@@ -25,9 +26,9 @@ Address page_of(Address address) { return address - address % static_cast<Addres
 
 void redirect(Address slot, bool is_read_only) {
   const auto page_bytes = static_cast<std::size_t>(getpagesize());
-  void* page = cuda::from_handle<void*>(page_of(slot));
+  void* page = nvidia::from_handle<void*>(page_of(slot));
   if (is_read_only && mprotect(page, page_bytes, PROT_READ | PROT_WRITE) != 0) return;
-  *cuda::from_handle<decltype(&refuse_subscriber)*>(slot) = refuse_subscriber;
+  *nvidia::from_handle<decltype(&refuse_subscriber)*>(slot) = refuse_subscriber;
   if (is_read_only) mprotect(page, page_bytes, PROT_READ);
 }
 
@@ -46,7 +47,7 @@ LoadedObject read_segments(const dl_phdr_info& object) {
     }
     // The loader has made the addresses absolute only where it could write them.
     if (segment.p_type != PT_DYNAMIC || (segment.p_flags & PF_W) == 0) continue;
-    for (const auto* entry = cuda::from_handle<const Elf64_Dyn*>(start); entry->d_tag != DT_NULL; ++entry)
+    for (const auto* entry = nvidia::from_handle<const Elf64_Dyn*>(start); entry->d_tag != DT_NULL; ++entry)
       loaded.tags[entry->d_tag] = entry->d_un.d_val;
   }
   return loaded;
@@ -54,10 +55,10 @@ LoadedObject read_segments(const dl_phdr_info& object) {
 
 int redirect_imports(dl_phdr_info* object, std::size_t /*size*/, void* /*data*/) {
   auto [tags, read_only] = read_segments(*object);
-  const std::span imports(cuda::from_handle<const Elf64_Rela*>(tags[DT_JMPREL]),
+  const std::span imports(nvidia::from_handle<const Elf64_Rela*>(tags[DT_JMPREL]),
                           tags[DT_PLTRELSZ] / sizeof(Elf64_Rela));
-  const auto* symbols = cuda::from_handle<const Elf64_Sym*>(tags[DT_SYMTAB]);
-  const auto* names = cuda::from_handle<const char*>(tags[DT_STRTAB]);
+  const auto* symbols = nvidia::from_handle<const Elf64_Sym*>(tags[DT_SYMTAB]);
+  const auto* names = nvidia::from_handle<const char*>(tags[DT_STRTAB]);
   for (const Elf64_Rela& import : imports) {
     const Elf64_Sym& symbol = symbols[ELF64_R_SYM(import.r_info)];
     if (symbol.st_shndx != SHN_UNDEF || std::string_view(names + symbol.st_name) != "cuptiSubscribe") continue;

@@ -14,7 +14,7 @@ std::string kernel_of(const std::string& function) {
 
 }  // namespace
 
-void SampleStrategy::start(cuda::CudaDevice& device) {
+void SampleStrategy::start(nvidia::CudaDevice& device) {
   const auto [entry, is_new] = samplings_.try_emplace(device.context());
   Sampling& sampling = entry->second;
   if (sampling.running || (!is_new && !sampling.sampler) || session_.idle.capturing()) {
@@ -28,8 +28,8 @@ void SampleStrategy::start(cuda::CudaDevice& device) {
     const std::uint32_t exponent = session_.plan.period_exponent.value_or(kDefaultPeriodExponent);
     if (!sampling.sampler) {
       sampling.device = device.ordinal();
-      sampling.sampler = std::make_unique<cuda::PcSampler>(
-          device.handle(), cuda::PcSampler::Settings{exponent, exponent >= 16 ? 128 * kMiB : 512 * kMiB});
+      sampling.sampler = std::make_unique<nvidia::PcSampler>(
+          device.handle(), nvidia::PcSampler::Settings{exponent, exponent >= 16 ? 128 * kMiB : 512 * kMiB});
     }
     sampling.sampler->start();
     sampling.running = true;

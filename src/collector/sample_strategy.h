@@ -1,7 +1,7 @@
 #pragma once
 
 #include "collector/counter_desk.h"
-#include "cuda/pc_sampler.h"
+#include "nvidia/cupti/pc_sampler.h"
 
 namespace warpscope::collector {
 
@@ -24,11 +24,11 @@ class SampleStrategy final : public Strategy {
  private:
   struct Sampling {
     std::uint32_t device = 0;
-    std::unique_ptr<cuda::PcSampler> sampler;  // Null where it failed.
+    std::unique_ptr<nvidia::PcSampler> sampler;  // Null where it failed.
     bool running = false;
   };
 
-  void start(cuda::CudaDevice& device);
+  void start(nvidia::CudaDevice& device);
   void stop(Sampling& sampling);
   void spool_samples(Sampling& sampling);
 

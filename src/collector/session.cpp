@@ -40,17 +40,17 @@ const char* Session::paused_by() const {
   return plan.profile_from_start ? "cudaProfilerStop" : "--profile-from-start off";
 }
 
-cuda::CudaDevice& Session::device_of(CUcontext context) {
+nvidia::CudaDevice& Session::device_of(CUcontext context) {
   if (const auto known = devices_.find(context); known != devices_.end()) return *known->second;
-  const cuda::ContextScope scope(context);
+  const nvidia::ContextScope scope(context);
   CUdevice ordinal = 0;
-  cuda::check(cuda::driver().cuCtxGetDevice(&ordinal), "find a context's GPU");
+  nvidia::check(nvidia::driver().cuCtxGetDevice(&ordinal), "find a context's GPU");
   if (!described_.contains(ordinal)) {
-    const DeviceInfo& info = described_[ordinal] = cuda::describe_device(ordinal);
+    const DeviceInfo& info = described_[ordinal] = nvidia::describe_device(ordinal);
     sink.emit(info);
     write_file(folder.path() / ("gpu-" + info.uuid + "." + name), "");
   }
-  auto& device = devices_[context] = std::make_unique<cuda::CudaDevice>(context, described_.at(ordinal));
+  auto& device = devices_[context] = std::make_unique<nvidia::CudaDevice>(context, described_.at(ordinal));
   idle.add(*device);
   if (devices_.size() > 1) idle.kernels_may_wait();
   return *device;
@@ -64,7 +64,7 @@ void Session::leave_contexts() {
 }
 
 void Session::context_destroyed(CUcontext context) {
-  const Handle handle = cuda::to_handle(context);
+  const Handle handle = nvidia::to_handle(context);
   if (auto node = devices_.extract(context)) idle.remove(*node.mapped());
   memory.remove_if([&](const Region& region) { return region.context == handle; });
   memory.remove_surfaces(handle);

@@ -20,7 +20,7 @@ class Session {
   ~Session();
 
   // The device of a context, made at first use. Throws Error for a bad context.
-  cuda::CudaDevice& device_of(CUcontext context);
+  nvidia::CudaDevice& device_of(CUcontext context);
   // Gives back all that we hold in any context, since the program may be about to destroy it.
   void leave_contexts();
   void context_destroyed(CUcontext context);
@@ -69,7 +69,7 @@ class Session {
   void begin_region(const std::string& label);
 
   Watchdog watchdog_;
-  std::map<CUcontext, std::unique_ptr<cuda::CudaDevice>> devices_;
+  std::map<CUcontext, std::unique_ptr<nvidia::CudaDevice>> devices_;
   std::map<CUdevice, DeviceInfo> described_;
   bool profiler_on_;
   bool in_region_ = false;

@@ -1,9 +1,11 @@
 #include "collector/survey_sampler.h"
 
+#include <algorithm>
 #include <limits>
 
+#include "base/threads.h"
 #include "collector/own_calls.h"
-#include "cuda/activity_tracer.h"
+#include "nvidia/cupti/activity_tracer.h"
 
 namespace warpscope::collector {
 namespace {
@@ -23,14 +25,14 @@ constexpr std::uint64_t kTrackStepNs = 100'000;
 
 bool is_count(const std::string& metric) { return metric.ends_with(".sum"); }
 
-std::vector<bool> counts_among(const cuda::CounterConfig& config) {
+std::vector<bool> counts_among(const nvidia::CounterConfig& config) {
   std::vector<bool> counts;
   for (const std::string& metric : config.metrics) counts.push_back(is_count(metric));
   return counts;
 }
 
 // The rates among the metrics, averaged over steps that a timeline can show.
-TimeSeries tracks_of(const cuda::CounterConfig& config, const std::vector<cuda::PmSample>& samples) {
+TimeSeries tracks_of(const nvidia::CounterConfig& config, const std::vector<nvidia::PmSample>& samples) {
   TimeSeries tracks;
   for (std::size_t first = 0, end = 0; first < samples.size(); first = end) {
     while (end < samples.size() && samples[end].start_ns - samples[first].start_ns < kTrackStepNs) ++end;
@@ -52,11 +54,11 @@ SurveySampler::SurveySampler(const DeviceInfo& device, const std::string& chip, 
                              RecordSink& sink)
     : ordinal_(device.ordinal),
       sink_(sink),
-      config_(cuda::configure_timed(chip, metrics)),
+      config_(nvidia::configure_timed(chip, metrics)),
       sampler_(device, config_),
       interval_ns_(kFirstIntervalNs),
       cutter_(counts_among(config_)) {
-  const cuda::MetricCatalog catalog(chip, cuda::MetricSource::kTimer);
+  const nvidia::MetricCatalog catalog(chip, nvidia::MetricSource::kTimer);
   record::MetricTable table{ordinal_, {}, 1};
   for (const std::string& name : config_.metrics) table.metrics.push_back({name, catalog.unit(name)});
   sink.emit(table);
@@ -78,12 +80,12 @@ void SurveySampler::report_gap_before(std::uint64_t time_ns) {
 }
 
 void SurveySampler::pass_on_decoded() {
-  std::vector<cuda::PmSample> samples = sampler_.evaluate([](const cuda::PmSample&) { return true; });
+  std::vector<nvidia::PmSample> samples = sampler_.evaluate([](const nvidia::PmSample&) { return true; });
   if (samples.empty()) return;
   sink_.emit(record::Series{std::nullopt, ordinal_, tracks_of(config_, samples)});
 
   const std::lock_guard lock(mutex_);
-  for (cuda::PmSample& sample : samples) {
+  for (nvidia::PmSample& sample : samples) {
     report_gap_before(sample.start_ns);
     decoded_until_ns_ = sample.end_ns;
     cutter_.add_sample({sample.start_ns, sample.end_ns, std::move(sample.values)});
@@ -112,7 +114,7 @@ void SurveySampler::take_step() {
   }
   // A sampler whose buffer has overflowed gives no more until it is set up again.
   if (!kept_up) widen_interval();
-  cut(std::min(decoded_until_ns_.value_or(0), cuda::trace_clock_ns() - kTraceDelayNs));
+  cut(std::min(decoded_until_ns_.value_or(0), nvidia::trace_clock_ns() - kTraceDelayNs));
 }
 
 void SurveySampler::cut(std::uint64_t until_ns) {
@@ -129,7 +131,7 @@ void SurveySampler::run(const std::stop_token& stop) {
       take_step();
       std::this_thread::sleep_for(std::chrono::nanoseconds(std::min(kSamplesPerStep * interval_ns_, kLongestStepNs)));
     }
-    const std::uint64_t ended_ns = cuda::trace_clock_ns();
+    const std::uint64_t ended_ns = nvidia::trace_clock_ns();
     sampler_.stop();
     const bool complete = sampler_.decode();
     pass_on_decoded();

@@ -1,10 +1,11 @@
 #pragma once
 
 #include <atomic>
+#include <mutex>
+#include <thread>
 
-#include "cuda/pm_sampler.h"
+#include "nvidia/cupti/pm_sampler.h"
 #include "replay/sample_cutter.h"
-#include "replay/watchdog.h"
 
 namespace warpscope::collector {
 
@@ -28,8 +29,8 @@ class SurveySampler {
 
   std::uint32_t ordinal_;
   RecordSink& sink_;
-  cuda::CounterConfig config_;
-  cuda::PmSampler sampler_;
+  nvidia::CounterConfig config_;
+  nvidia::PmSampler sampler_;
   std::uint64_t interval_ns_;
   std::optional<std::uint64_t> decoded_until_ns_;
   std::atomic<bool> failed_ = false;

@@ -3,7 +3,7 @@
 #include <unistd.h>
 
 #include "collector/nvtx_tracker.h"
-#include "cuda/activity_tracer.h"
+#include "nvidia/cupti/activity_tracer.h"
 
 namespace warpscope::collector {
 
@@ -12,7 +12,7 @@ SurveyStrategy::SurveyStrategy(Session& session, CounterDesk& desk)
   if (is_survey_) session.journal.observe([this](const TraceRecord& record, auto row) { on_trace(record, row); });
 }
 
-void SurveyStrategy::start_sampling(cuda::CudaDevice& device) {
+void SurveyStrategy::start_sampling(nvidia::CudaDevice& device) {
   if (!is_survey_ || session_.idle.capturing() || samplers_.contains(device.ordinal())) return;
   std::unique_ptr<SurveySampler>& sampler = samplers_[device.ordinal()];
   try {
@@ -60,9 +60,9 @@ void SurveyStrategy::nvtx_changed(std::uint64_t token, bool opened, const NvtxRa
   if (!is_survey_) return;
   if (opened && !session_.journal.paused()) {
     open_ranges_[token] = {EventKind::kNvtx, range.name, 0, range.pushed ? static_cast<std::uint64_t>(gettid()) : 0,
-                           cuda::trace_clock_ns()};
+                           nvidia::trace_clock_ns()};
   } else if (auto node = open_ranges_.extract(token)) {
-    node.mapped().end_ns = cuda::trace_clock_ns();
+    node.mapped().end_ns = nvidia::trace_clock_ns();
     session_.sink.emit(node.mapped());
   }
 }
@@ -76,7 +76,7 @@ void SurveyStrategy::after_synchronize() {
 
 void SurveyStrategy::tidy() {
   if (!session_.idle.capturing()) session_.journal.harvest(false);
-  if (const std::uint64_t dropped = cuda::ActivityTracer::instance().take_dropped(); dropped > 0) {
+  if (const std::uint64_t dropped = nvidia::ActivityTracer::instance().take_dropped(); dropped > 0) {
     session_.sink.emit(record::Lost{"trace records", dropped});
   }
 }

@@ -21,7 +21,7 @@ class SurveyStrategy final : public Strategy {
   bool flush(bool process_ends) override;
 
  private:
-  void start_sampling(cuda::CudaDevice& device);
+  void start_sampling(nvidia::CudaDevice& device);
   void on_trace(const TraceRecord& record, std::optional<LaunchId> row);
 
   Session& session_;

@@ -31,7 +31,7 @@ CallRule single_operation() {
   return {.role = Role::kWork, .request = [](Session& session, const Call& call) {
             const auto& params = call.params<Params>();
             return Request{call.stream(stream_of(params)),
-                           [&session, &params](cuda::CudaDevice& device, Submission& into) {
+                           [&session, &params](nvidia::CudaDevice& device, Submission& into) {
                              into.operations.push_back({kRead(session, device, params)});
                            },
                            function_of(params)};
@@ -40,8 +40,8 @@ CallRule single_operation() {
 
 template <class Params>
 CallRule plain_launch() {
-  return single_operation<Params, [](Session& session, cuda::CudaDevice& device, const Params& params) {
-    LaunchParameters launch{cuda::to_handle(params.f),
+  return single_operation<Params, [](Session& session, nvidia::CudaDevice& device, const Params& params) {
+    LaunchParameters launch{nvidia::to_handle(params.f),
                             {params.gridDimX, params.gridDimY, params.gridDimZ},
                             {params.blockDimX, params.blockDimY, params.blockDimZ},
                             params.sharedMemBytes,
@@ -62,10 +62,10 @@ Request extended_launch(Session& session, const Call& call) {
   const auto& params = call.params<cuLaunchKernelEx_params>();
   if (params.config == nullptr) throw Error("a launch has no configuration");
   return {call.stream(params.config->hStream),
-          [&](cuda::CudaDevice& device, Submission& into) {
+          [&](nvidia::CudaDevice& device, Submission& into) {
             const CUlaunchConfig& config = *params.config;
             into.operations.push_back({read_launch(session.functions, device,
-                                                   {cuda::to_handle(params.f),
+                                                   {nvidia::to_handle(params.f),
                                                     {config.gridDimX, config.gridDimY, config.gridDimZ},
                                                     {config.blockDimX, config.blockDimY, config.blockDimZ},
                                                     config.sharedMemBytes,
@@ -77,7 +77,7 @@ Request extended_launch(Session& session, const Call& call) {
 }
 
 Request legacy_launch(Session& /*session*/, const Call& /*call*/) {
-  return {nullptr, [](cuda::CudaDevice&, Submission& into) {
+  return {nullptr, [](nvidia::CudaDevice&, Submission& into) {
             into.rows_from_trace = true;
             into.hazard = "it was launched by a deprecated call; --replay-mode app-range measures it";
           }};
@@ -86,7 +86,7 @@ Request legacy_launch(Session& /*session*/, const Call& /*call*/) {
 template <class Value>
 Address as_address(Value value) {
   if constexpr (std::is_pointer_v<Value>) {
-    return cuda::to_handle(value);
+    return nvidia::to_handle(value);
   } else {
     return value;
   }
@@ -95,7 +95,7 @@ Address as_address(Value value) {
 // The linear copies name their fields differently, but all begin with the destination.
 template <class Params, std::size_t kSourceField = 1>
 CallRule linear_copy() {
-  return single_operation<Params, [](Session& session, cuda::CudaDevice&, const Params& params) {
+  return single_operation<Params, [](Session& session, nvidia::CudaDevice&, const Params& params) {
     return read_copy(session.memory, as_address(boost::pfr::get<0>(params)),
                      as_address(boost::pfr::get<kSourceField>(params)), params.ByteCount);
   }>();
@@ -103,7 +103,7 @@ CallRule linear_copy() {
 
 template <class Params>
 CallRule pitched_copy() {
-  return single_operation<Params, [](Session& session, cuda::CudaDevice&, const Params& params) {
+  return single_operation<Params, [](Session& session, nvidia::CudaDevice&, const Params& params) {
     if (params.pCopy == nullptr) throw Error("a copy has no description");
     return read_copy(session.memory, *params.pCopy);
   }>();
@@ -111,7 +111,7 @@ CallRule pitched_copy() {
 
 template <class Params>
 CallRule fill() {
-  return single_operation<Params, [](Session&, cuda::CudaDevice&, const Params& params) {
+  return single_operation<Params, [](Session&, nvidia::CudaDevice&, const Params& params) {
     if constexpr (requires { params.dstPitch; }) {
       const auto value = boost::pfr::get<2>(params);
       return FillWork{params.dstDevice, params.dstPitch, params.Width, params.Height, value, sizeof value};

@@ -40,13 +40,13 @@ bool is_on_host(const MemoryMap& memory, Address address) {
 CopySide side_of(const MemoryMap& memory, CUmemorytype type, const void* host, CUdeviceptr device, std::uint64_t pitch,
                  std::uint64_t rows_per_slice, std::uint64_t offset) {
   if (type == CU_MEMORYTYPE_ARRAY) throw Error("a copy involves an array");
-  const Address address = (type == CU_MEMORYTYPE_HOST ? cuda::to_handle(host) : device) + offset;
+  const Address address = (type == CU_MEMORYTYPE_HOST ? nvidia::to_handle(host) : device) + offset;
   return {address, pitch, rows_per_slice, is_on_host(memory, address)};
 }
 
 }  // namespace
 
-KernelWork read_launch(FunctionRegistry& functions, cuda::CudaDevice& device, const LaunchParameters& launch) {
+KernelWork read_launch(FunctionRegistry& functions, nvidia::CudaDevice& device, const LaunchParameters& launch) {
   const LaunchableFunction& function = functions.resolve(device, launch.function);
   const KernelFunction& kernel = *function.kernel;
   KernelWork work;

@@ -25,7 +25,7 @@ constexpr CUlaunchAttributeID kReplayedAttributes[] = {
     CU_LAUNCH_ATTRIBUTE_PREFERRED_CLUSTER_DIMENSION, CU_LAUNCH_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT};
 
 // All throw Error for what cannot be recorded.
-KernelWork read_launch(FunctionRegistry& functions, cuda::CudaDevice& device, const LaunchParameters& launch);
+KernelWork read_launch(FunctionRegistry& functions, nvidia::CudaDevice& device, const LaunchParameters& launch);
 CopyWork read_copy(const MemoryMap& memory, Address to, Address from, std::uint64_t bytes);
 CopyWork read_copy(const MemoryMap& memory, const CUDA_MEMCPY2D& copy);
 CopyWork read_copy(const MemoryMap& memory, const CUDA_MEMCPY3D& copy);

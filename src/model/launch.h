@@ -1,10 +1,11 @@
 #pragma once
 
 #include <compare>
+#include <cstdint>
 #include <map>
 #include <optional>
-
-#include "model/basics.h"
+#include <string>
+#include <vector>
 
 namespace warpscope {
 

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <span>
 #include <string_view>
 
 #include "model/plan.h"
@@ -21,10 +20,6 @@ struct KernelNames {
 
 // Whether the name is that of a communication library's kernel, which waits for other GPUs.
 bool is_collective(std::string_view kernel);
-
-// Up to `most` of the candidates, the most similar to `name` first.
-std::vector<std::string> nearest_names(std::string_view name, std::span<const std::string> candidates,
-                                       std::size_t most);
 
 // For each of a kernel's parameters, whether it may be a pointer. All may, unless the symbol gives their types.
 std::vector<bool> possible_pointers(const std::string& symbol, std::size_t parameters);

@@ -1,9 +1,9 @@
 #pragma once
 
 #include <map>
-#include <optional>
+#include <string>
 
-#include "model/basics.h"
+#include "base/basics.h"
 
 namespace warpscope {
 

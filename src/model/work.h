@@ -3,6 +3,7 @@
 #include <memory>
 #include <variant>
 
+#include "base/basics.h"
 #include "model/launch.h"
 
 // GPU work as the program asked for it, in a form that can be issued again.

@@ -3,7 +3,7 @@
 #include <condition_variable>
 #include <mutex>
 
-#include "model/basics.h"
+#include "base/basics.h"
 
 namespace warpscope {
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/error.h"
 #include "replay/reasons.h"
 
 namespace warpscope {

@@ -2,6 +2,7 @@
 
 #include <functional>
 
+#include "base/error.h"
 #include "replay/submission.h"
 #include "select/selector.h"
 

@@ -1,19 +1,8 @@
 #include "replay/watchdog.h"
 
-#include <csignal>
+#include "base/threads.h"
 
 namespace warpscope {
-
-std::jthread start_quiet_thread(std::function<void(std::stop_token)> body) {
-  sigset_t blocked;
-  sigset_t before;
-  sigfillset(&blocked);
-  sigdelset(&blocked, SIGSEGV);  // The host fence needs it.
-  pthread_sigmask(SIG_SETMASK, &blocked, &before);
-  std::jthread thread(std::move(body));
-  pthread_sigmask(SIG_SETMASK, &before, nullptr);
-  return thread;
-}
 
 Watchdog::Watchdog(std::function<void(const std::string&)> give_up)
     : give_up_(std::move(give_up)),

@@ -4,14 +4,12 @@
 #include <functional>
 #include <mutex>
 #include <optional>
+#include <string>
 #include <thread>
 
-#include "model/basics.h"
+#include "base/basics.h"
 
 namespace warpscope {
-
-// Starts a thread that takes none of the program's signals.
-std::jthread start_quiet_thread(std::function<void(std::stop_token)> body);
 
 // The last resort against a replay that never ends. Memory is rewound by then, so the program cannot go on.
 class Watchdog {

@@ -2,6 +2,8 @@
 
 #include <sqlite3.h>
 
+#include "base/error.h"
+
 namespace warpscope::report {
 namespace {
 

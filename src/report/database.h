@@ -5,7 +5,7 @@
 #include <optional>
 #include <string_view>
 
-#include "model/basics.h"
+#include "model/records.h"
 
 struct sqlite3;
 struct sqlite3_stmt;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/files.h"
+#include "base/files.h"
 #include "model/profile.h"
 
 namespace warpscope::report {

@@ -4,8 +4,8 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 
+#include "base/error.h"
 #include "embedded/schema.h"
-#include "model/files.h"
 #include "report/database.h"
 #include "report/report.h"
 

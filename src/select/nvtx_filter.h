@@ -1,7 +1,7 @@
 #pragma once
 
+#include "base/pattern.h"
 #include "model/launch.h"
-#include "select/pattern.h"
 
 namespace warpscope {
 

@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/error.h"
+#include "model/names.h"
+
 namespace warpscope {
 namespace {
 

@@ -3,7 +3,7 @@
 #include <set>
 #include <unordered_map>
 
-#include "model/names.h"
+#include "model/plan.h"
 #include "model/records.h"
 #include "select/nvtx_filter.h"
 

@@ -1,14 +1,17 @@
 #pragma once
 
 #include <boost/pfr/core.hpp>
+#include <cstdint>
 #include <cstring>
 #include <map>
 #include <optional>
+#include <string>
 #include <string_view>
 #include <type_traits>
 #include <variant>
+#include <vector>
 
-#include "model/basics.h"
+#include "base/error.h"
 
 // A binary form for plain structs, field by field. Both ends are the same build on the same host, so it has no
 // version and no byte order.

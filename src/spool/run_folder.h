@@ -3,7 +3,7 @@
 #include <atomic>
 #include <memory>
 
-#include "model/files.h"
+#include "base/files.h"
 #include "model/plan.h"
 
 namespace warpscope::spool {

@@ -4,7 +4,7 @@
 #include <functional>
 #include <mutex>
 
-#include "model/files.h"
+#include "base/files.h"
 #include "model/records.h"
 
 // An append-only file of frames, each a 32-bit length and that many bytes.

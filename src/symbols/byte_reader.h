@@ -1,10 +1,11 @@
 #pragma once
 
+#include <cstdint>
 #include <cstring>
 #include <span>
 #include <string_view>
 
-#include "model/basics.h"
+#include "base/error.h"
 
 namespace warpscope {
 

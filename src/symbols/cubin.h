@@ -1,7 +1,8 @@
 #pragma once
 
 #include <map>
-#include <optional>
+#include <string>
+#include <vector>
 
 #include "symbols/byte_reader.h"
 

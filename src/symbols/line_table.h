@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+
 #include "model/samples.h"
 #include "symbols/cubin.h"
 

@@ -3,12 +3,11 @@
 
 #include <sstream>
 
-#include "analysis/groups.h"
 #include "cli/assembler.h"
-#include "output/csv.h"
-#include "output/exports.h"
-#include "output/json.h"
-#include "output/summaries.h"
+#include "render/csv/csv.h"
+#include "render/exports.h"
+#include "render/json/json.h"
+#include "render/text/summaries.h"
 #include "report/report.h"
 #include "select/selector.h"
 #include "spool/spool.h"
@@ -59,13 +58,13 @@ void read_report(std::string_view input) {
   std::vector<const Launch*> launches;
   for (const Launch& launch : profile.launches) launches.push_back(&launch);
   std::ostringstream out;
-  for (const output::Page page : {output::Page::kDetails, output::Page::kSource})
-    output::print_launches(out, analyzer, launches, page, {});
-  output::write_csv(out, analyzer, output::Page::kRaw, {});
-  output::write_json(out, analyzer, groups);
-  output::write_html(out, analyzer);
-  output::write_trace(out, profile);
-  output::print_survey(out, profile, groups, false);
+  for (const render::Page page : {render::Page::kDetails, render::Page::kSource})
+    render::print_launches(out, analyzer, launches, page, {});
+  render::write_csv(out, analyzer, render::Page::kRaw, {});
+  render::write_json(out, analyzer, groups);
+  render::write_html(out, analyzer);
+  render::write_trace(out, profile);
+  render::print_survey(out, profile, groups, false);
 }
 
 }  // namespace

@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "known_answers.h"
 
 namespace warpscope::test {

@@ -1,14 +1,15 @@
 #include <cmath>
+#include <utility>
 
-#include "analysis/blame.h"
 #include "analysis/commands.h"
-#include "analysis/diff.h"
-#include "analysis/groups.h"
+#include "analysis/compare/diff.h"
 #include "analysis/quantity.h"
-#include "analysis/timeline.h"
+#include "analysis/source/blame.h"
+#include "analysis/step/groups.h"
+#include "analysis/step/timeline.h"
 #include "cli/assembler.h"
-#include "cuda/compact_layout.h"
-#include "cuda/metric_selection.h"
+#include "nvidia/cupti/compact_layout.h"
+#include "nvidia/cupti/metric_selection.h"
 #include "report/report.h"
 #include "support.h"
 
@@ -177,11 +178,11 @@ TEST(Rules, NoneFiresOnAMissingValue) {
 
 TEST(Sections, ResolveOnEveryChipOrDeclareWhatIsAbsent) {
   WARPSCOPE_NEEDS_CUPTI();
-  const std::vector<std::string> chips = cuda::MetricCatalog::chips();
+  const std::vector<std::string> chips = nvidia::MetricCatalog::chips();
   EXPECT_THAT(chips, testing::IsSupersetOf({"TU102", "GA100", "AD102", "GH100", "GB100", "GB202"}));
   for (const std::string& chip : chips) {
-    const cuda::MetricCatalog catalog(chip);
-    const cuda::MetricCatalog timer(chip, cuda::MetricSource::kTimer);
+    const nvidia::MetricCatalog catalog(chip);
+    const nvidia::MetricCatalog timer(chip, nvidia::MetricSource::kTimer);
     for (const Section& section : known_sections()) {
       for (const Formula::Alternatives& names : section.counted_metrics()) {
         EXPECT_NE(std::ranges::any_of(names, [&](const std::string& name) { return catalog.has(name); }),
@@ -196,28 +197,28 @@ TEST(Sections, ResolveOnEveryChipOrDeclareWhatIsAbsent) {
   }
 }
 
-cuda::CounterConfig config_of(const std::string& set, const std::string& chip) {
+nvidia::CounterConfig config_of(const std::string& set, const std::string& chip) {
   std::vector<Section> sections = known_sections();
   std::erase_if(sections, [&](const Section& each) { return std::ranges::count(each.sets, set) == 0; });
-  const cuda::MetricCatalog catalog(chip);
+  const nvidia::MetricCatalog catalog(chip);
   return catalog.configure(select_metrics(catalog, request_for(sections, {})).metrics);
 }
 
 TEST(Sections, QuickTakesOnePassFromAmpereOnAndBasicNineOnHopper) {
   WARPSCOPE_NEEDS_CUPTI();
-  for (const std::string& chip : cuda::MetricCatalog::chips())
+  for (const std::string& chip : nvidia::MetricCatalog::chips())
     EXPECT_EQ(config_of("quick", chip).passes, chip.starts_with("TU") ? 2U : 1U) << chip;
   EXPECT_EQ(config_of("basic", "GH100").passes, 9U);
 }
 
 TEST(CompactLayout, KeepsInstancesOnlyForMetricsThatNeedThem) {
   WARPSCOPE_NEEDS_CUPTI();
-  const auto bytes_per_range = [](const cuda::CounterConfig& config) {
-    const cuda::CompactLayout layout(config);
+  const auto bytes_per_range = [](const nvidia::CounterConfig& config) {
+    const nvidia::CompactLayout layout(config);
     EXPECT_TRUE(layout.is_usable()) << config.chip;
     return layout.bytes(2) - layout.bytes(1);
   };
-  const cuda::MetricCatalog catalog("GH100");
+  const nvidia::MetricCatalog catalog("GH100");
   const std::size_t one_for_each_sm = 132 * sizeof(double);
   EXPECT_LT(bytes_per_range(catalog.configure({"sm__cycles_active.sum", "sm__cycles_active.avg"})), one_for_each_sm);
   for (const char* metric : {"sm__cycles_active.min", "sm__cycles_active.max", "sm__mio2rf_writeback_active.sum",

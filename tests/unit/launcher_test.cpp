@@ -1,6 +1,6 @@
 #include <boost/algorithm/string/replace.hpp>
 
-#include "model/files.h"
+#include "base/files.h"
 #include "support.h"
 
 namespace warpscope::test {

@@ -1,4 +1,6 @@
-#include "analysis/sass.h"
+#include <algorithm>
+
+#include "analysis/source/sass.h"
 #include "replay/sample_cutter.h"
 #include "report/database.h"
 #include "report/report.h"

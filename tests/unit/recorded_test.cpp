@@ -1,6 +1,5 @@
 // Analysis and output, on reports that were recorded on a GPU.
 #include "known_answers.h"
-#include "model/files.h"
 #include "report/report.h"
 
 namespace warpscope::test {

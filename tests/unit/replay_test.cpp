@@ -7,7 +7,7 @@
 #include "replay/range_strategy.h"
 #include "replay/system_memory.h"
 #include "replay/window_strategy.h"
-#include "simulated_gpu.h"
+#include "unit/simulated_gpu.h"
 
 namespace warpscope::test {
 namespace {

@@ -1,6 +1,9 @@
-#include "simulated_gpu.h"
+#include "unit/simulated_gpu.h"
 
+#include <string_view>
 #include <utility>
+
+#include "base/error.h"
 
 namespace warpscope::test {
 namespace {

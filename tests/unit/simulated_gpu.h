@@ -4,7 +4,6 @@
 #include <map>
 #include <random>
 
-#include "model/device.h"
 #include "replay/instruments.h"
 
 namespace warpscope::test {

@@ -1,0 +1,57 @@
+#include "analysis/metrics/roofline.h"
+
+#include <algorithm>
+#include <span>
+
+namespace warpscope {
+namespace {
+
+struct LevelSpec {
+  const char* name;
+  const char* counter;
+  double bytes_per_count;
+};
+
+// A wavefront is one cycle of L1's 128-byte data path, which shared memory uses too.
+constexpr LevelSpec kLevels[] = {
+    {"DRAM", "dram__bytes", 1}, {"L2", "lts__t_bytes", 1}, {"L1/shared", "l1tex__data_pipe_lsu_wavefronts", 128}};
+
+std::optional<Bandwidth> bandwidth_at(const LaunchView& view, const LevelSpec& level) {
+  const std::string sum = std::string(level.counter) + ".sum";
+  const std::optional<double> rate = view[sum + ".per_second"];
+  const std::optional<double> peak = view[sum + ".peak_sustained_elapsed.per_second"];
+  if (!rate || !peak || *peak <= 0) return std::nullopt;
+  return Bandwidth{*rate * level.bytes_per_count, *peak * level.bytes_per_count};
+}
+
+std::optional<double> ceiling(const LaunchView& view, const std::string& name) {
+  const auto found = view.gpu.ceilings.find(name);
+  return found == view.gpu.ceilings.end() ? std::nullopt : std::optional(found->second);
+}
+
+}  // namespace
+
+std::optional<Bandwidth> dram_bandwidth(const LaunchView& view) { return bandwidth_at(view, kLevels[0]); }
+
+std::vector<Roofline> rooflines_of(const LaunchView& view, const Section& section) {
+  std::vector<Roofline> rooflines;
+  const double duration_ns = view[kDurationMetric].value_or(0);
+  for (const RooflineSpec& spec : section.rooflines) {
+    const double flops = view(spec.work).value_or(0);
+    const double peak = view(spec.peak).value_or(0);
+    if (flops <= 0 || peak <= 0 || duration_ns <= 0) continue;
+    Roofline roofline{spec.label, flops, 1e9 * flops / duration_ns, peak, ceiling(view, spec.label)};
+    for (const LevelSpec& level :
+         std::span(kLevels, section.chart == Chart::kHierarchicalRoofline ? std::size(kLevels) : 1)) {
+      const std::optional<Bandwidth> bandwidth = bandwidth_at(view, level);
+      if (!bandwidth || bandwidth->bytes_per_second <= 0) continue;
+      const double intensity = roofline.flops_per_second / bandwidth->bytes_per_second;
+      roofline.levels.push_back({level.name, bandwidth->peak, intensity, std::min(peak, intensity * bandwidth->peak),
+                                 ceiling(view, level.name)});
+    }
+    rooflines.push_back(std::move(roofline));
+  }
+  return rooflines;
+}
+
+}  // namespace warpscope

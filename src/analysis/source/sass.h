@@ -1,0 +1,30 @@
+#pragma once
+
+#include <optional>
+#include <string_view>
+
+#include "model/samples.h"
+
+// What can be read from one instruction.
+namespace warpscope::sass {
+
+// "LDG.E.128" from "@!P0 LDG.E.128 R4, [R2]". Empty without a disassembly.
+std::string_view mnemonic(const Instruction& instruction);
+// "LDG"
+std::string_view opcode(const Instruction& instruction);
+bool is_one_of(const Instruction& instruction, std::initializer_list<std::string_view> opcodes);
+bool is_predicated(const Instruction& instruction);
+bool is_atomic(const Instruction& instruction);
+std::optional<std::uint32_t> branch_target(const Instruction& instruction);
+bool falls_through(const Instruction& instruction);
+
+// Each is a mask of the six scoreboards. The layout is not documented: tests check it on cubins for sm_75 to sm_120.
+struct Scoreboards {
+  unsigned sets = 0;
+  unsigned waits = 0;
+  unsigned waits_partly = 0;  // DEPBAR.LE lets some stay pending.
+};
+Scoreboards scoreboards(const Instruction& instruction);
+bool has_known_layout(std::int64_t compute_capability_major);
+
+}  // namespace warpscope::sass

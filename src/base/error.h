@@ -1,0 +1,22 @@
+#pragma once
+
+#include <stdexcept>
+
+namespace warpscope {
+
+// A failure whose message is fit to show: it names the cause and, where there is one, the next step.
+class Error : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+
+  // Whether it means that this process can have no counters, now or later.
+  [[nodiscard]] virtual bool is_permanent() const { return false; }
+};
+
+// The command line, or a file that it names, is wrong. Ends the run with status 2.
+class UsageError : public Error {
+ public:
+  using Error::Error;
+};
+
+}  // namespace warpscope

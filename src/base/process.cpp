@@ -1,0 +1,107 @@
+#include "base/process.h"
+
+#include <fcntl.h>
+#include <spawn.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <fstream>
+#include <sstream>
+
+#include "base/error.h"
+#include "base/files.h"
+
+namespace warpscope {
+namespace {
+
+std::vector<char*> pointers_to(std::vector<std::string>& words) {
+  std::vector<char*> pointers;
+  pointers.reserve(words.size() + 1);
+  for (std::string& word : words) pointers.push_back(word.data());
+  pointers.push_back(nullptr);
+  return pointers;
+}
+
+}  // namespace
+
+Child::Child(const Setup& setup) {
+  std::vector<std::string> variables;
+  for (char** entry = environ; *entry != nullptr; ++entry) {
+    const std::string text = *entry;
+    if (!setup.variables.contains(text.substr(0, text.find('=')))) variables.push_back(text);
+  }
+  for (const auto& [name, value] : setup.variables) variables.emplace_back(name).append("=").append(value);
+
+  posix_spawn_file_actions_t actions;
+  posix_spawn_file_actions_init(&actions);
+  if (setup.output_to_errors) posix_spawn_file_actions_adddup2(&actions, STDERR_FILENO, STDOUT_FILENO);
+  if (!setup.output_file.empty()) {
+    posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, setup.output_file.c_str(), O_WRONLY | O_CREAT | O_TRUNC,
+                                     0600);
+    posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, "/dev/null", O_WRONLY, 0);
+  }
+  // The launcher blocks the signals that it waits for, and the program must not inherit that.
+  posix_spawnattr_t attributes;
+  posix_spawnattr_init(&attributes);
+  sigset_t none;
+  sigemptyset(&none);
+  posix_spawnattr_setsigmask(&attributes, &none);
+  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK);
+
+  std::vector<std::string> command = setup.command;
+  errno = posix_spawnp(&pid_, command[0].c_str(), &actions, &attributes, pointers_to(command).data(),
+                       pointers_to(variables).data());
+  const std::string reason = errno == 0 ? "" : system_reason();
+  posix_spawn_file_actions_destroy(&actions);
+  posix_spawnattr_destroy(&attributes);
+  if (!reason.empty())
+    throw UsageError("cannot start " + command[0] + ": " + reason + ". Check that it runs by itself");
+}
+
+Child::~Child() {
+  if (ending_) return;
+  kill(pid_, SIGKILL);
+  waitpid(pid_, nullptr, 0);
+}
+
+std::optional<Ending> Child::poll() {
+  constexpr int kSignalBase = 128;
+  int status = 0;
+  if (!ending_ && waitpid(pid_, &status, WNOHANG) != 0) {
+    ending_ =
+        WIFSIGNALED(status) ? Ending{kSignalBase + WTERMSIG(status), WTERMSIG(status)} : Ending{WEXITSTATUS(status)};
+  }
+  return ending_;
+}
+
+std::optional<std::filesystem::path> find_program(const std::string& name) {
+  std::istringstream folders(name.find('/') != std::string::npos ? "." : environment("PATH"));
+  for (std::string folder; std::getline(folders, folder, ':');) {
+    const std::filesystem::path path = std::filesystem::path(folder) / name;
+    if (access(path.c_str(), X_OK) == 0 && !is_directory(path)) return path;
+  }
+  return std::nullopt;
+}
+
+bool is_running(std::int64_t pid) {
+  std::string line;
+  std::getline(std::ifstream("/proc/" + std::to_string(pid) + "/stat"), line);
+  const std::size_t end_of_name = line.rfind(") ");
+  return end_of_name != std::string::npos && line[end_of_name + 2] != 'Z';
+}
+
+TemporaryFolder::TemporaryFolder() {
+  const std::string parent = environment("TMPDIR");
+  std::string name = std::filesystem::absolute(parent.empty() ? "/tmp" : parent) / "warpscope-XXXXXX";
+  if (mkdtemp(name.data()) == nullptr)
+    throw Error("cannot make the folder " + name + ": " + system_reason() + ". Set TMPDIR to one that can be written");
+  path_ = name;
+}
+
+TemporaryFolder::~TemporaryFolder() {
+  std::error_code ignored;
+  remove_all(path_, ignored);
+}
+
+}  // namespace warpscope

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <sys/types.h>
+
+#include <filesystem>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace warpscope {
+
+// How a process ended.
+struct Ending {
+  int status = 0;  // As a shell gives it: 128 + N for a signal.
+  int signal = 0;
+};
+
+class Child {
+ public:
+  struct Setup {
+    std::vector<std::string> command;
+    std::map<std::string, std::string> variables;  // Set on top of our own.
+    bool output_to_errors = false;
+    std::filesystem::path output_file;  // If there is one, standard error is discarded.
+  };
+
+  // Throws UsageError if the program cannot be started.
+  explicit Child(const Setup& setup);
+  Child(const Child&) = delete;
+  Child& operator=(const Child&) = delete;
+  // Kills it, if it still runs.
+  ~Child();
+
+  [[nodiscard]] pid_t pid() const { return pid_; }
+  std::optional<Ending> poll();
+
+ private:
+  pid_t pid_ = 0;
+  std::optional<Ending> ending_;
+};
+
+// Searches PATH, as a shell does.
+std::optional<std::filesystem::path> find_program(const std::string& name);
+// False for a zombie too.
+bool is_running(std::int64_t pid);
+
+// A private folder that is removed with all that it holds.
+class TemporaryFolder {
+ public:
+  TemporaryFolder();
+  TemporaryFolder(const TemporaryFolder&) = delete;
+  TemporaryFolder& operator=(const TemporaryFolder&) = delete;
+  ~TemporaryFolder();
+
+  [[nodiscard]] const std::filesystem::path& path() const { return path_; }
+
+ private:
+  std::filesystem::path path_;
+};
+
+}  // namespace warpscope

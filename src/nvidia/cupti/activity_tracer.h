@@ -1,0 +1,38 @@
+#pragma once
+
+#include <atomic>
+#include <mutex>
+
+#include "model/device.h"
+#include "nvidia/cupti/cupti_library.h"
+
+namespace warpscope::nvidia {
+
+// CUPTI's trace of kernels, copies and fills. CUPTI's buffer callbacks carry no pointer of ours, so a process has
+// one, which lives until the process ends. Thread-safe.
+class ActivityTracer final : public Tracer {
+ public:
+  static ActivityTracer& instance();
+
+  void set_enabled(bool enabled) override;
+  std::vector<TraceRecord> drain(bool idle) override;
+
+  // How many records CUPTI has dropped since the last call.
+  std::uint64_t take_dropped() { return dropped_.exchange(0); }
+
+ private:
+  ActivityTracer() = default;
+
+  static void CUPTIAPI lend_buffer(std::uint8_t** buffer, std::size_t* bytes, std::size_t* most_records) noexcept;
+  static void CUPTIAPI read_buffer(CUcontext context, std::uint32_t stream, std::uint8_t* buffer, std::size_t bytes,
+                                   std::size_t used_bytes) noexcept;
+
+  std::atomic<bool> enabled_ = false;
+  std::atomic<std::uint64_t> dropped_ = 0;
+  std::mutex mutex_;
+  std::vector<TraceRecord> records_;
+};
+
+std::uint64_t trace_clock_ns();
+
+}  // namespace warpscope::nvidia

@@ -1,0 +1,149 @@
+#include "nvidia/cupti/cupti_library.h"
+
+#include <dlfcn.h>
+#include <unistd.h>
+
+#include "base/files.h"
+
+namespace warpscope::nvidia {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr const char* kLibraryName = "libcupti.so.13";
+constexpr const char* kHostLibraryName = "libnvperf_host.so";
+// 13.0.0 crashes if NVTX is called before it is initialised.
+constexpr std::uint32_t kOldestVersion = 130001;
+constexpr std::uint32_t kFirstUnknownVersion = 140000;
+
+void* open_library() {
+  if (const std::string chosen = environment("WARPSCOPE_CUPTI"); !chosen.empty()) {
+    if (void* library = dlopen(chosen.c_str(), RTLD_NOW)) return library;
+    throw Error("WARPSCOPE_CUPTI names " + chosen + ", which cannot be loaded. Point it at a libcupti.so.13");
+  }
+  if (void* library = dlopen(kLibraryName, RTLD_NOW | RTLD_NOLOAD)) return library;
+  for (const std::string& root :
+       {environment("CUDA_HOME"), environment("CONDA_PREFIX"), std::string("/usr/local/cuda")}) {
+    for (const char* folder : {"lib64", "lib", "extras/CUPTI/lib64"}) {
+      if (root.empty() || access((fs::path(root) / folder / kHostLibraryName).c_str(), R_OK) != 0) continue;
+      if (void* library = dlopen((fs::path(root) / folder / kLibraryName).c_str(), RTLD_NOW)) return library;
+    }
+  }
+  if (void* library = dlopen(kLibraryName, RTLD_NOW)) return library;
+  throw Error(
+      "CUPTI 13 was not found (libcupti.so.13). Install the CUDA 13 toolkit and set CUDA_HOME, or set "
+      "WARPSCOPE_CUPTI to the library");
+}
+
+// Without a driver that suits it, 13.2 overflows the stack in every call, even in the one for its version. So it is
+// known by a function that it was the first to have.
+void require_driver_if_needed(void* library, const fs::path& path) {
+  if (dlsym(library, "cuptiGetEnabledCallbacks") == nullptr) return;
+  try {
+    driver();
+  } catch (const Error& error) {
+    throw Error(
+        path.string() +
+        " is CUPTI 13.2 or later, which needs a driver (13.0 and 13.1 list metrics without one): " + error.what());
+  }
+}
+
+Cupti load_cupti() {
+  void* library = open_library();
+  Cupti loaded{};
+  loaded.library = library;
+  const auto require = [&](const char* name) {
+    void* function = dlsym(library, name);
+    if (function == nullptr) {
+      throw Error(std::string("this CUPTI lacks ") + name + ". Set WARPSCOPE_CUPTI to a libcupti.so.13");
+    }
+    return function;
+  };
+  void* get_version = require("cuptiGetVersion");
+  Dl_info where{};
+  if (dladdr(get_version, &where) != 0) loaded.path = where.dli_fname;
+  require_driver_if_needed(library, loaded.path);
+  reinterpret_cast<decltype(loaded.cuptiGetVersion)>(get_version)(&loaded.version);
+  if (loaded.version < kOldestVersion || loaded.version >= kFirstUnknownVersion) {
+    throw Error("CUPTI " + describe_cupti_version(loaded.version) + " (" + loaded.path.string() +
+                ") is not supported. Set WARPSCOPE_CUPTI to a libcupti.so.13 of CUDA 13.0 update 1 or a later 13.x");
+  }
+#define WARPSCOPE_LOAD(name) loaded.name = reinterpret_cast<decltype(loaded.name)>(require(#name));
+  WARPSCOPE_CUPTI_FUNCTIONS(WARPSCOPE_LOAD)
+#undef WARPSCOPE_LOAD
+  // CUPTI opens this by name, and would otherwise take another toolkit's copy or find none.
+  loaded.nvperf = dlopen((loaded.path.parent_path() / kHostLibraryName).c_str(), RTLD_NOW);
+  if (loaded.nvperf == nullptr) {
+    throw Error(loaded.path.string() +
+                " has no libnvperf_host.so beside it. Install all of CUPTI (from conda, cuda-cupti-dev too), or set "
+                "WARPSCOPE_CUPTI");
+  }
+  return loaded;
+}
+
+// Failures that are about the machine, with what to do.
+const char* remedy_for(CUptiResult code) {
+  switch (code) {
+    case CUPTI_ERROR_INSUFFICIENT_PRIVILEGES:
+    case CUPTI_ERROR_VIRTUALIZED_DEVICE_INSUFFICIENT_PRIVILEGES:
+      return "ERR_NVGPUCTRPERM: this user may not read the GPU's counters. Run as root, give the container "
+             "--cap-add SYS_ADMIN, or load the driver with NVreg_RestrictProfilingToAdminUsers=0";
+    case CUPTI_ERROR_HARDWARE_BUSY:
+      return "another tool holds the GPU's counters. Stop the other profiler, or pause DCGM with "
+             "'dcgmi profile --pause'";
+    case CUPTI_ERROR_NOT_INITIALIZED:
+      return "CUPTI cannot use this driver. Install version 580 or later, with its profiling libraries";
+    case CUPTI_ERROR_VIRTUALIZED_DEVICE_NOT_SUPPORTED:
+    case CUPTI_ERROR_CONFIDENTIAL_COMPUTING_NOT_SUPPORTED:
+    case CUPTI_ERROR_CMP_DEVICE_NOT_SUPPORTED:
+    case CUPTI_ERROR_MIG_DEVICE_NOT_SUPPORTED:
+    case CUPTI_ERROR_SLI_DEVICE_NOT_SUPPORTED:
+    case CUPTI_ERROR_WSL_DEVICE_NOT_SUPPORTED:
+      return "this GPU offers no counters as it is set up. Use a whole GPU, outside a virtual or confidential machine";
+    case CUPTI_ERROR_INVALID_CHIP_NAME:
+      return "this CUPTI does not know the GPU. Set WARPSCOPE_CUPTI to a newer one";
+    default:
+      return nullptr;
+  }
+}
+
+std::string describe(CUptiResult code, std::string_view action) {
+  const char* name = "an unknown CUPTI error";
+  cupti().cuptiGetResultString(code, &name);
+  const char* remedy = remedy_for(code);
+  return remedy != nullptr ? std::string(remedy) + " (" + name + ")" : "cannot " + std::string(action) + ": " + name;
+}
+
+}  // namespace
+
+const Cupti& cupti() {
+  // Never destroyed: callbacks go on while the program's exit handlers run.
+  static const Cupti* const kCupti = new Cupti(load_cupti());
+  return *kCupti;
+}
+
+std::string describe_cupti_version(std::uint32_t version) {
+  if (version < 10000) return "API " + std::to_string(version) + ", from CUDA 12 or earlier";
+  return std::to_string(version / 10000) + "." + std::to_string(version / 100 % 100) + "." +
+         std::to_string(version % 100);
+}
+
+CuptiError::CuptiError(CUptiResult code, std::string_view action) : Error(describe(code, action)), code_(code) {}
+
+bool CuptiError::is_permanent() const { return !is_busy() && remedy_for(code_) != nullptr; }
+
+UnsupportedCupti::UnsupportedCupti()
+    : Error("CUPTI " + describe_cupti_version(cupti().version) +
+            " is not supported for counters of single kernels: it gives none. Set WARPSCOPE_CUPTI to the "
+            "libcupti.so.13 of CUDA 13.0 to 13.2") {}
+
+std::string chip_of(std::uint32_t device) {
+  auto initialize = WARPSCOPE_PARAMS(CUpti_Profiler_Initialize_Params);
+  check(cupti().cuptiProfilerInitialize(&initialize), "initialise CUPTI's profiler");
+  auto params = WARPSCOPE_PARAMS(CUpti_Device_GetChipName_Params);
+  params.deviceIndex = device;
+  check(cupti().cuptiDeviceGetChipName(&params), "read the chip's name");
+  return params.pChipName;
+}
+
+}  // namespace warpscope::nvidia

@@ -1,0 +1,147 @@
+#include "nvidia/driver/calibration.h"
+
+#include <algorithm>
+#include <array>
+#include <boost/algorithm/string/case_conv.hpp>
+#include <fstream>
+
+#include "embedded/calibration_kernels.h"
+
+namespace warpscope::nvidia {
+namespace {
+
+constexpr unsigned kThreads = 256;
+
+// FLOP in each cycle of one SM, by compute capability. Tensor rates are dense FP16.
+struct Rates {
+  double fp32 = 0;
+  double tensor = 0;
+};
+
+std::optional<Rates> rates_of(const DeviceInfo& device) {
+  const std::map<std::int64_t, Rates> known = {{75, {128, 1024}}, {80, {128, 2048}}, {86, {256, 1024}},
+                                               {89, {256, 1024}}, {90, {256, 4096}}, {100, {256, 8192}},
+                                               {120, {256, 1024}}};
+  const auto found =
+      known.find(10 * device.attribute("compute_capability_major") + device.attribute("compute_capability_minor"));
+  return found == known.end() ? std::nullopt : std::optional(found->second);
+}
+
+std::optional<double> link_bytes_per_second(CUdevice device) {
+  std::array<char, 32> address{};
+  driver().cuDeviceGetPCIBusId(address.data(), address.size(), device);
+  const std::string folder = "/sys/bus/pci/devices/" + boost::to_lower_copy(std::string(address.data()));
+  double gigatransfers = 0;
+  double lanes = 0;
+  std::ifstream(folder + "/max_link_speed") >> gigatransfers;
+  std::ifstream(folder + "/current_link_width") >> lanes;
+  return gigatransfers > 0 && lanes > 0 ? std::optional(1e9 * gigatransfers * lanes * (128.0 / 130) / 8) : std::nullopt;
+}
+
+std::shared_ptr<void> device_memory(std::size_t bytes) {
+  CUdeviceptr address = 0;
+  check(driver().cuMemAlloc(&address, bytes), "get GPU memory to calibrate with");
+  return {from_handle<void*>(address), [](void* start) { driver().cuMemFree(to_handle(start)); }};
+}
+
+std::shared_ptr<void> pinned_memory(std::size_t bytes) {
+  void* start = nullptr;
+  check(driver().cuMemHostAlloc(&start, bytes, 0), "get pinned memory to calibrate with");
+  return {start, driver().cuMemFreeHost};
+}
+
+}  // namespace
+
+Calibration::Calibration(std::uint32_t ordinal) {
+  check(driver().cuInit(0), "find a GPU");
+  CUcontext context = nullptr;
+  check(driver().cuDevicePrimaryCtxRetain(&context, static_cast<CUdevice>(ordinal)),
+        "open GPU " + std::to_string(ordinal));
+  check(driver().cuCtxSetCurrent(context), "enter the context");
+  device_ = describe_device(static_cast<CUdevice>(ordinal));
+  stream_ = create_stream();
+  module_ = load_module(embedded::calibration_kernels().front().content.data());
+}
+
+// A whole number of waves for two, three, four, six or eight blocks on each SM.
+unsigned Calibration::blocks() const { return 24 * static_cast<unsigned>(device_.attribute("multiprocessor_count")); }
+
+void Calibration::launch(const char* kernel, void* data, int rounds) const {
+  std::array<void*, 2> arguments = {&data, &rounds};
+  check(driver().cuLaunchKernel(function_in(module_.get(), kernel), blocks(), 1, 1, kThreads, 1, 1, 0, stream_.get(),
+                                arguments.data(), nullptr),
+        "launch a calibration kernel");
+}
+
+double Calibration::best_seconds(const std::function<void()>& work) const {
+  constexpr int kTries = 8;
+  const Event start = create_event(CU_EVENT_DEFAULT);
+  const Event end = create_event(CU_EVENT_DEFAULT);
+  float best_ms = 1e9;
+  for (int attempt = 0; attempt < kTries; ++attempt) {
+    float milliseconds = 0;
+    work();  // Keeps the GPU busy while the timed work is submitted.
+    check(driver().cuEventRecord(start.get(), stream_.get()), "time a kernel");
+    work();
+    check(driver().cuEventRecord(end.get(), stream_.get()), "time a kernel");
+    check(driver().cuStreamSynchronize(stream_.get()), "run a calibration kernel");
+    check(driver().cuEventElapsedTime(&milliseconds, start.get(), end.get()), "time a kernel");
+    best_ms = std::min(best_ms, milliseconds);
+  }
+  return best_ms / 1000.0;
+}
+
+void Calibration::run_tiny_kernel() const {
+  launch("warpscope_fp32", nullptr, 256);
+  check(driver().cuStreamSynchronize(stream_.get()), "run the test kernel");
+}
+
+std::vector<Ceiling> Calibration::measure() const {
+  std::size_t free_bytes = 0;
+  std::size_t all_bytes = 0;
+  check(driver().cuMemGetInfo(&free_bytes, &all_bytes), "ask for free memory");
+  const std::size_t bytes = std::clamp<std::size_t>(free_bytes / 4 / kMiB * kMiB, 256 * kMiB, 2 * kGiB);
+  const std::size_t host_bytes = 256 * kMiB;
+  const std::shared_ptr<void> from = device_memory(bytes);
+  const std::shared_ptr<void> to = device_memory(bytes);
+  const std::shared_ptr<void> host = pinned_memory(host_bytes);
+  check(driver().cuMemsetD8Async(to_handle(from.get()), 1, bytes, stream_.get()), "fill memory");
+
+  const auto copy_rate = [&](void* target, void* source, std::size_t size) {
+    return static_cast<double>(size) / best_seconds([&] {
+             check(driver().cuMemcpyAsync(to_handle(target), to_handle(source), size, stream_.get()), "copy");
+           });
+  };
+  const auto kernel_rate = [&](const char* kernel, int rounds, double per_thread) {
+    return per_thread * rounds * blocks() * kThreads / best_seconds([&] { launch(kernel, from.get(), rounds); });
+  };
+  const auto attribute = [&](const char* name) { return static_cast<double>(device_.attribute(name)); };
+  const double sm_cycles = 1000 * attribute("clock_rate") * attribute("multiprocessor_count");
+  const std::optional<Rates> rates = rates_of(device_);
+  const auto peak = [&](double Rates::*rate, double divisor) {
+    return rates ? std::optional(sm_cycles * (*rates).*rate / divisor) : std::nullopt;
+  };
+  const std::optional<double> link = link_bytes_per_second(static_cast<CUdevice>(device_.ordinal));
+
+  constexpr double kTensorRound = 2.0 * 16 * 256 * 16 / 32;
+  std::vector<Ceiling> ceilings = {
+      {"DRAM", "B/s", 2 * copy_rate(to.get(), from.get(), bytes),
+       2000 * attribute("memory_clock_rate") * attribute("global_memory_bus_width") / 8},
+      {"L2", "B/s", kernel_rate("warpscope_l2", 512, 16), std::nullopt},
+      {"L1/shared", "B/s", kernel_rate("warpscope_shared", 4096, 16), 128 * sm_cycles},
+      {"Host to device", "B/s", copy_rate(to.get(), host.get(), host_bytes), link},
+      {"Device to host", "B/s", copy_rate(host.get(), from.get(), host_bytes), link},
+      {"FP32", "FLOP/s", kernel_rate("warpscope_fp32", 8192, 16), peak(&Rates::fp32, 1)},
+      {"FP64", "FLOP/s", kernel_rate("warpscope_fp64", 2048, 16),
+       peak(&Rates::fp32, attribute("single_to_double_precision_perf_ratio"))},
+      {"Tensor FP16", "FLOP/s", kernel_rate("warpscope_tensor_fp16", 512, kTensorRound), peak(&Rates::tensor, 1)}};
+  if (device_.attribute("compute_capability_major") >= 8) {
+    ceilings.push_back(
+        {"Tensor BF16", "FLOP/s", kernel_rate("warpscope_tensor_bf16", 512, kTensorRound), peak(&Rates::tensor, 1)});
+    ceilings.push_back({"Tensor TF32", "FLOP/s", kernel_rate("warpscope_tensor_tf32", 512, kTensorRound / 2),
+                        peak(&Rates::tensor, 2)});
+  }
+  return ceilings;
+}
+
+}  // namespace warpscope::nvidia

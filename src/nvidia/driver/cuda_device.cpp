@@ -1,0 +1,208 @@
+#include "nvidia/driver/cuda_device.h"
+
+#include <algorithm>
+
+#include "base/error.h"
+#include "nvidia/driver/host_fence.h"
+#include "nvidia/driver/host_slabs.h"
+#include "nvidia/driver/issue.h"
+#include "nvidia/driver/printf_mute.h"
+
+namespace warpscope::nvidia {
+namespace {
+
+std::uint64_t element_bytes(const CUDA_ARRAY3D_DESCRIPTOR& array) {
+  switch (array.Format) {
+    case CU_AD_FORMAT_UNSIGNED_INT8:
+    case CU_AD_FORMAT_SIGNED_INT8:
+      return array.NumChannels;
+    case CU_AD_FORMAT_UNSIGNED_INT16:
+    case CU_AD_FORMAT_SIGNED_INT16:
+    case CU_AD_FORMAT_HALF:
+      return std::uint64_t{2} * array.NumChannels;
+    case CU_AD_FORMAT_UNSIGNED_INT32:
+    case CU_AD_FORMAT_SIGNED_INT32:
+    case CU_AD_FORMAT_FLOAT:
+      return std::uint64_t{4} * array.NumChannels;
+    default:
+      throw Error("a surface has a packed or normalised format, which cannot be saved for a replay");
+  }
+}
+
+// A copy of all of an array, with the two sides still to be filled in.
+CUDA_MEMCPY3D whole_of(CUarray array) {
+  CUDA_ARRAY3D_DESCRIPTOR shape{};
+  check(driver().cuArray3DGetDescriptor(&shape, array), "describe an array");
+  CUDA_MEMCPY3D box{};
+  box.WidthInBytes = box.srcPitch = box.dstPitch = shape.Width * element_bytes(shape);
+  box.Height = box.srcHeight = box.dstHeight = std::max<std::size_t>(shape.Height, 1);
+  box.Depth = std::max<std::size_t>(shape.Depth, 1);
+  return box;
+}
+
+// Synchronising is what makes the driver print. Doing so at both ends keeps each side's output on its side.
+class PrintfMute final : public Guard {
+ public:
+  explicit PrintfMute(CUcontext context) : scope_(context) {
+    check(driver().cuCtxSynchronize(), "flush device output");
+    muted_ = mute_output_of("/libcuda.so");
+  }
+  PrintfMute(const PrintfMute&) = delete;
+  PrintfMute& operator=(const PrintfMute&) = delete;
+  ~PrintfMute() override { driver().cuCtxSynchronize(); }
+
+ private:
+  ContextScope scope_;
+  std::unique_ptr<Guard> muted_;
+};
+
+}  // namespace
+
+void CudaDevice::release_everything() {
+  const ContextScope scope(context_);
+  evictor_.reset();
+  tools_.reset();
+  marks_.clear();
+  lanes_.clear();
+}
+
+MemoryTools& CudaDevice::tools() {
+  if (!tools_) tools_ = std::make_unique<MemoryTools>();
+  return *tools_;
+}
+
+CUstream CudaDevice::stream(Lane lane) {
+  while (lanes_.size() <= lane) {
+    const ContextScope scope(context_);
+    lanes_.push_back(create_stream());
+  }
+  return lanes_[lane].get();
+}
+
+void CudaDevice::prepare_for_passes(bool with_eviction) {
+  const ContextScope scope(context_);
+  tools();
+  stream(0);
+  if (with_eviction && !evictor_) evictor_ = std::make_unique<CacheEvictor>(info_);
+}
+
+void CudaDevice::evict_cache(bool exactly) {
+  const ContextScope scope(context_);
+  if (exactly) {
+    tools().sweep(evictor_->source(), stream(0));
+  } else {
+    evictor_->evict_by_copy(stream(0));
+  }
+}
+
+void CudaDevice::launch_empty_kernel() {
+  const ContextScope scope(context_);
+  tools().sweep({}, stream(0));
+}
+
+bool CudaDevice::wait_idle(Duration limit) {
+  const ContextScope scope(context_);
+  const Event done = create_event();
+  check(driver().cuCtxRecordEvent(context_, done.get()), "wait for the GPU");
+  if (!wait_for(done.get(), limit)) return false;
+  // The rehearsal may need more lanes while a kernel is stuck, which is no time to be creating streams.
+  if (tools_) stream(3);
+  return true;
+}
+
+std::uint64_t CudaDevice::spare_bytes(Tier tier) {
+  if (tier == Tier::kHost) return spare_host_bytes();
+  const ContextScope scope(context_);
+  std::size_t free = 0;
+  std::size_t total = 0;
+  check(driver().cuMemGetInfo(&free, &total), "read the free memory");
+  return free;
+}
+
+std::optional<Address> CudaDevice::allocate(Tier tier, std::uint64_t bytes) {
+  const ContextScope scope(context_);
+  if (tier == Tier::kHost) return allocate_host_slab(bytes);
+  CUdeviceptr address = 0;
+  return driver().cuMemAlloc(&address, bytes) == CUDA_SUCCESS ? std::optional<Address>(address) : std::nullopt;
+}
+
+void CudaDevice::free(Tier tier, Span span) noexcept {
+  CUcontext popped = nullptr;
+  const bool entered = driver().cuCtxPushCurrent(context_) == CUDA_SUCCESS;
+  if (tier == Tier::kHost) {
+    free_host_slab(span);
+  } else {
+    driver().cuMemFree(span.address);
+  }
+  if (entered) driver().cuCtxPopCurrent(&popped);
+}
+
+void CudaDevice::release_scratch() {
+  const ContextScope scope(context_);
+  evictor_.reset();
+}
+
+std::vector<Digest> CudaDevice::digest(std::span<const Span> spans, Duration limit) {
+  const ContextScope scope(context_);
+  return tools().digest(spans, limit);
+}
+
+void CudaDevice::transfer(std::span<const Transfer> transfers, Duration limit) {
+  const ContextScope scope(context_);
+  tools().transfer(transfers, limit);
+}
+
+PointerScan CudaDevice::find_pointers(std::span<const Span> spans, std::span<const PointerTarget> targets) {
+  const ContextScope scope(context_);
+  return tools().find_pointers(spans, targets);
+}
+
+Bytes CudaDevice::read_array(Handle array) {
+  const ContextScope scope(context_);
+  CUDA_MEMCPY3D box = whole_of(from_handle<CUarray>(array));
+  Bytes content(box.WidthInBytes * box.Height * box.Depth);
+  box.srcMemoryType = CU_MEMORYTYPE_ARRAY;
+  box.srcArray = from_handle<CUarray>(array);
+  box.dstMemoryType = CU_MEMORYTYPE_HOST;
+  box.dstHost = content.data();
+  check(driver().cuMemcpy3D(&box), "save an array");
+  return content;
+}
+
+void CudaDevice::write_array(Handle array, const Bytes& content) {
+  const ContextScope scope(context_);
+  CUDA_MEMCPY3D box = whole_of(from_handle<CUarray>(array));
+  box.srcMemoryType = CU_MEMORYTYPE_HOST;
+  box.srcHost = content.data();
+  box.dstMemoryType = CU_MEMORYTYPE_ARRAY;
+  box.dstArray = from_handle<CUarray>(array);
+  check(driver().cuMemcpy3DAsync(&box, stream(0)), "restore an array");
+  check(driver().cuStreamSynchronize(stream(0)), "restore an array");
+}
+
+void CudaDevice::issue(const Work& work, Lane lane) {
+  const ContextScope scope(context_);
+  std::visit(Overloaded{[&](const KernelWork& kernel) {
+                          nvidia::issue(kernel, from_handle<CUfunction>(kernel.function->handle), stream(lane));
+                        },
+                        [&](const auto& other) { nvidia::issue(other, stream(lane)); }},
+             work);
+}
+
+bool CudaDevice::wait(Lane lane, Duration limit) { return wait_for(stream(lane), limit); }
+
+void CudaDevice::mark(Lane lane, std::size_t number) {
+  const ContextScope scope(context_);
+  while (marks_.size() <= number) marks_.push_back(create_event());
+  check(driver().cuEventRecord(marks_[number].get(), stream(lane)), "order a replay's streams");
+}
+
+void CudaDevice::await(Lane lane, std::size_t number) {
+  check(driver().cuStreamWaitEvent(stream(lane), marks_.at(number).get(), 0), "order a replay's streams");
+}
+
+std::unique_ptr<HostFence> CudaDevice::fence_host(std::span<const Span> pages) { return fence_pages(pages); }
+
+std::unique_ptr<Guard> CudaDevice::mute_printf() { return std::make_unique<PrintfMute>(context_); }
+
+}  // namespace warpscope::nvidia

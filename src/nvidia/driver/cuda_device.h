@@ -1,0 +1,54 @@
+#pragma once
+
+#include "nvidia/driver/cache_evictor.h"
+#include "nvidia/driver/memory_tools.h"
+
+namespace warpscope::nvidia {
+
+// The real device. It takes nothing from the GPU until it is asked for a snapshot.
+class CudaDevice final : public Device {
+ public:
+  CudaDevice(CUcontext context, DeviceInfo info) : context_(context), info_(std::move(info)) {}
+
+  [[nodiscard]] CUcontext handle() const { return context_; }
+  [[nodiscard]] const DeviceInfo& info() const { return info_; }
+  CUstream stream(Lane lane);
+  // Destroys every driver object of ours. Call it before the context is destroyed.
+  void release_everything();
+  // Takes the memory and loads the kernels that the next three need, which must not happen within a pass.
+  void prepare_for_passes(bool with_eviction);
+  // Both go to lane 0. The exact one is a kernel, and so takes a range of the profiler.
+  void evict_cache(bool exactly);
+  void launch_empty_kernel();
+
+  [[nodiscard]] Handle context() const override { return to_handle(context_); }
+  [[nodiscard]] std::uint32_t ordinal() const override { return info_.ordinal; }
+  bool wait_idle(Duration limit) override;
+  [[nodiscard]] std::uint64_t spare_bytes(Tier tier) override;
+  std::optional<Address> allocate(Tier tier, std::uint64_t bytes) override;
+  void free(Tier tier, Span span) noexcept override;
+  void release_scratch() override;
+  std::vector<Digest> digest(std::span<const Span> spans, Duration limit) override;
+  void transfer(std::span<const Transfer> transfers, Duration limit) override;
+  PointerScan find_pointers(std::span<const Span> spans, std::span<const PointerTarget> targets) override;
+  Bytes read_array(Handle array) override;
+  void write_array(Handle array, const Bytes& content) override;
+  void issue(const Work& work, Lane lane) override;
+  bool wait(Lane lane, Duration limit) override;
+  void mark(Lane lane, std::size_t number) override;
+  void await(Lane lane, std::size_t number) override;
+  std::unique_ptr<HostFence> fence_host(std::span<const Span> pages) override;
+  std::unique_ptr<Guard> mute_printf() override;
+
+ private:
+  MemoryTools& tools();
+
+  CUcontext context_;
+  DeviceInfo info_;
+  std::vector<Stream> lanes_;
+  std::vector<Event> marks_;
+  std::unique_ptr<MemoryTools> tools_;
+  std::unique_ptr<CacheEvictor> evictor_;
+};
+
+}  // namespace warpscope::nvidia

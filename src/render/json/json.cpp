@@ -1,0 +1,292 @@
+#include "render/json/json.h"
+
+#include <cmath>
+#include <nlohmann/json.hpp>
+#include <utility>
+
+#include "analysis/compare/ranks.h"
+#include "analysis/step/timeline.h"
+#include "render/text/plain_text.h"
+
+namespace warpscope::render {
+namespace {
+
+// Counts come out with no decimal point.
+Json number(std::optional<double> value) {
+  constexpr double kLargestExact = 9e15;
+  if (!value) return nullptr;
+  return *value == std::floor(*value) && std::abs(*value) < kLargestExact ? Json(static_cast<std::int64_t>(*value))
+                                                                          : Json(*value);
+}
+
+template <class T>
+Json or_null(const std::optional<T>& value) {
+  return value ? Json(*value) : Json();
+}
+
+Json or_null(const std::string& text) { return text.empty() ? Json() : Json(text); }
+Json dim_json(const Dim3& size) { return {size.x, size.y, size.z}; }
+
+void add_place(Json& entry, const std::optional<SourceLine>& line) {
+  entry["file"] = line ? Json(file_name_of(*line)) : Json();
+  entry["line"] = line ? Json(line->line) : Json();
+  entry["path"] = line ? Json(line->file) : Json();
+}
+
+Json counts_json(const InstructionCounts& counts) {
+  return {{"executed", counts.executed},
+          {"active_threads", counts.active_threads},
+          {"global_sectors", counts.global_sectors},
+          {"ideal_global_sectors", counts.ideal_global_sectors},
+          {"local_sectors", counts.local_sectors},
+          {"shared_wavefronts", counts.shared_wavefronts},
+          {"ideal_shared_wavefronts", counts.ideal_shared_wavefronts}};
+}
+
+Json heat_json(const SourceProfile& source, const Heat& heat, const std::optional<SourceLine>& line) {
+  Json entry = Json::object();
+  add_place(entry, line);
+  entry.update({{"samples", heat.samples},
+                {"share", source.share(heat.samples)},
+                {"share_uncertainty", source.uncertainty(heat.samples)},
+                {"blamed", heat.blamed},
+                {"stalls", heat.stalls},
+                {"counts", source.has_counts() ? counts_json(heat.counts) : Json()}});
+  return entry;
+}
+
+void add_source(Json& entry, const SourceProfile& source) {
+  constexpr std::size_t kHotInstructions = 5;
+  for (const LineProfile& line : source.lines) {
+    if (line.samples + line.blamed > 0) entry["hotspots"].push_back(heat_json(source, line, line.line));
+  }
+  for (const InstructionProfile* each : source.hottest(kHotInstructions)) {
+    Json& hot = entry["hot_instructions"].emplace_back(
+        Json{{"offset", each->code.offset}, {"sass", or_null(each->code.sass)}, {"function", each->function}});
+    hot.update(heat_json(source, *each, each->line));
+    hot["inline_chain"] = Json::array();
+    for (const SourceLine& line : each->code.lines) add_place(hot["inline_chain"].emplace_back(), line);
+  }
+  if (source.period_cycles > 0) {
+    entry["sampling"] = {{"total", source.taken},
+                         {"attributed", source.sum.samples},
+                         {"dropped", source.dropped},
+                         {"unattributed", source.unattributed()},
+                         {"distinct_pcs", source.distinct_pcs},
+                         {"period_cycles", source.period_cycles},
+                         {"blamed", source.sum.blamed},
+                         {"unblamed", source.unblamed}};
+  }
+  if (!source.has_counts()) return;
+  entry["instruction_counts"] = counts_json(source.sum.counts);
+  for (const auto& [opcode, executed] : source.opcode_mix()) entry["opcodes"][opcode] = executed;
+}
+
+Json roofline_json(const Roofline& roofline) {
+  Json levels = Json::array();
+  for (const Roofline::Level& level : roofline.levels) {
+    levels.push_back({{"name", level.name},
+                      {"intensity", level.intensity},
+                      {"roof", level.roof},
+                      {"peak_bytes_per_second", level.peak_bytes_per_second},
+                      {"calibrated_bytes_per_second", or_null(level.measured_bytes_per_second)}});
+  }
+  return {{"name", roofline.name},
+          {"flops", number(roofline.flops)},
+          {"flops_per_second", roofline.flops_per_second},
+          {"peak", roofline.peak},
+          {"calibrated_peak", or_null(roofline.measured_peak)},
+          {"levels", levels}};
+}
+
+// Under `survey` an entry holds the totals of all its launches.
+Json group_json(const Analyzer& analyzer, const Group& group) {
+  const Profile& profile = analyzer.profile();
+  Json entry = launch_json(analyzer, analyzer.analyse(*group.typical));
+  entry.update({{"name", group.name}, {"share", group.share}});
+  if (profile.settings.mode == Mode::kSample) {
+    entry["samples"] = group.samples;
+    return entry;
+  }
+  entry.update({{"count", group.count}, {"total_ns", group.total_ns}});
+  if (profile.settings.mode != Mode::kSurvey) return entry;
+  entry.update({{"duration_in_program_ns", group.total_ns}, {"estimated", false}});
+  for (const MetricInfo& metric : profile.metrics()) {
+    const std::optional<Total> total = total_of(profile, group, metric.name);
+    entry["metrics"][metric.name] =
+        total ? number(is_additive(metric.name) ? std::round(total->value) : total->value) : Json();
+    if (total && total->estimated) entry["estimated"] = true;
+  }
+  return entry;
+}
+
+Json timelines_json(const Profile& profile) {
+  Json timelines = Json::array();
+  for (std::uint32_t gpu = 0; gpu < profile.gpus.size(); ++gpu) {
+    const std::optional<TimelineSummary> timeline = timeline_of(profile, gpu);
+    if (!timeline) continue;
+    Json gaps = Json::array();
+    for (const TimelineSummary::Gap& gap : timeline->longest_gaps) {
+      gaps.push_back(
+          {{"start_ns", gap.start_ns}, {"length_ns", gap.length_ns}, {"after", gap.after}, {"before", gap.before}});
+    }
+    timelines.push_back({{"pid", profile.processes[profile.gpus[gpu].process].pid},
+                         {"device", profile.gpus[gpu].info.ordinal},
+                         {"span_ns", timeline->span_ns},
+                         {"idle_ns", timeline->idle_ns},
+                         {"kernel_ns", timeline->kernel_ns},
+                         {"copy_ns", timeline->copy_ns},
+                         {"overlap_ns", timeline->overlap_ns},
+                         {"longest_gaps", gaps}});
+  }
+  return timelines;
+}
+
+Json side_json(const KernelDiff::Side& side) {
+  const bool timed = side.time_ns > 0;
+  return {{"kernel", side.name},
+          {"shape", side.shape},
+          {"launches", side.launches},
+          {"time_ns", timed ? number(side.time_ns) : Json()},
+          {"spread_ns", timed ? number(side.spread_ns) : Json()},
+          {"verdict", side.verdict}};
+}
+
+}  // namespace
+
+std::string text_of(const Json& value) { return value.dump(-1, ' ', true, Json::error_handler_t::replace); }
+
+Json launch_json(const Analyzer& analyzer, const Analysis& analysis) {
+  const LaunchView& view = analysis.view;
+  const Launch& launch = view.launch;
+  const KernelNames& names = view.profile.names_of(launch);
+  const ProcessInfo& process = view.profile.processes[launch.process];
+  Json::object_t metrics;
+  for (const std::string& metric : analyzer.raw_metrics()) {
+    // The names are unique, so the search that an ordered object makes for each can be skipped.
+    metrics.push_back({metric, metric == kDisplayNameMetric ? Json(view.gpu.info.name) : number(view[metric])});
+  }
+  Json entry = {{"id", launch.id},
+                {"kernel", names.templated},
+                {"demangled", names.demangled},
+                {"mangled", names.mangled},
+                {"grid", view.is_kernel() ? dim_json(launch.shape.grid) : Json()},
+                {"block", view.is_kernel() ? dim_json(launch.shape.block) : Json()},
+                {"pid", process.pid},
+                {"host", process.host},
+                {"rank", or_null(process.rank)},
+                {"device", view.gpu.info.ordinal},
+                {"context", launch.site.context},
+                {"stream", launch.site.stream},
+                {"in_graph", launch.site.origin == Origin::kGraph},
+                {"nvtx", nvtx_names(launch.site.nvtx)},
+                {"duration_in_program_ns", or_null(launch.duration_ns())},
+                {"stands_for", launch.stands_for},
+                {"passes", launch.passes},
+                {"estimated", launch.precision != Precision::kFirm},
+                {"not_measured", or_null(launch.not_measured)},
+                {"no_source", or_null(launch.no_source)},
+                {"verdict", or_null(analysis.advice.verdict)},
+                {"metrics", std::move(metrics)},
+                {"findings", Json::array()},
+                {"hotspots", Json::array()},
+                {"hot_instructions", Json::array()},
+                {"rooflines", Json::array()}};
+  for (const Finding& finding : analysis.advice.findings) {
+    Json& each = entry["findings"].emplace_back(Json{{"rule", finding.rule}});
+    add_place(each, finding.line);
+    each.update({{"message", finding.message},
+                 {"type", finding.tag()},
+                 {"estimated_speedup_pct", finding.gain ? Json(std::round(1e4 * *finding.gain) / 100) : Json()},
+                 {"local", finding.gain_is_local}});
+  }
+  for (const Roofline& roofline : analysis.rooflines) entry["rooflines"].push_back(roofline_json(roofline));
+  if (analysis.source) add_source(entry, *analysis.source);
+  for (const auto& [metric, points] : launch.series) {
+    for (const TimedValue& point : points) entry["series"][metric].push_back({point.time_ns, point.value});
+  }
+  return entry;
+}
+
+Json ranks_json(const Profile& profile) {
+  const RankComparison comparison = compare_ranks(profile);
+  const auto process_json = [&](std::uint32_t index) {
+    const ProcessInfo& process = profile.processes[index];
+    return Json{
+        {"rank", or_null(process.rank)}, {"host", process.host}, {"pid", process.pid}, {"label", label_of(process)}};
+  };
+  Json ranks = {{"kernels", Json::array()}, {"straggler", nullptr}};
+  for (const RankComparison::Kernel& kernel : comparison.kernels) {
+    ranks["kernels"].push_back({{"kernel", kernel.name},
+                                {"collective", kernel.collective},
+                                {"ranks", kernel.ranks},
+                                {"least_ns", kernel.least_ns},
+                                {"median_ns", kernel.median_ns},
+                                {"most_ns", kernel.most_ns},
+                                {"straggler", process_json(kernel.straggler)}});
+  }
+  if (comparison.straggler)
+    (ranks["straggler"] = process_json(comparison.straggler->process))["evidence"] = comparison.straggler->evidence;
+  return ranks;
+}
+
+// One launch at a time, so that memory does not grow with the output.
+void write_json(std::ostream& out, const Analyzer& analyzer, const std::vector<Group>& groups) {
+  const Profile& profile = analyzer.profile();
+  Json head = {{"version", 1},
+               {"mode", name_of(profile.settings.mode)},
+               {"lost", profile.lost},
+               {"notices", Json::array()},
+               {"units", Json::object()}};
+  for (const record::Notice& notice : profile.notices) head["notices"].push_back(notice.text);
+  for (const MetricInfo& metric : profile.metrics()) head["units"][metric.name] = metric.unit;
+  if (profile.settings.mode == Mode::kSurvey) head["timelines"] = timelines_json(profile);
+  if (profile.processes.size() > 1) head["ranks"] = ranks_json(profile);
+  std::string text = text_of(head);
+  text.pop_back();
+  out << text << ",\n\"launches\":[";
+  const char* separator = "\n";
+  for (const Launch& launch : profile.launches) {
+    if (launch.site.origin != Origin::kSamples)
+      out << std::exchange(separator, ",\n") << text_of(launch_json(analyzer, analyzer.analyse(launch)));
+  }
+  out << "]";
+  if (!groups.empty() || profile.settings.mode == Mode::kSurvey || profile.settings.mode == Mode::kSample) {
+    out << ",\n\"kernels\":[";
+    separator = "\n";
+    for (const Group& group : groups) out << std::exchange(separator, ",\n") << text_of(group_json(analyzer, group));
+    out << "]";
+  }
+  out << "}\n";
+}
+
+Json diff_json(const Diff& diff) {
+  Json kernels = Json::array();
+  for (const KernelDiff& kernel : diff.kernels) {
+    Json metrics = Json::array();
+    for (const KernelDiff::Metric& metric : kernel.metrics) {
+      metrics.push_back({{"name", metric.name},
+                         {"unit", metric.unit},
+                         {"old", number(metric.before)},
+                         {"new", number(metric.after)}});
+    }
+    kernels.push_back({{"kernel", kernel.after.name},
+                       {"matched_by", kernel.matched_by},
+                       {"old", side_json(kernel.before)},
+                       {"new", side_json(kernel.after)},
+                       {"change", or_null(kernel.change)},
+                       {"real", kernel.is_real},
+                       {"metrics", metrics},
+                       {"findings_gone", kernel.findings_gone},
+                       {"findings_new", kernel.findings_new}});
+  }
+  return {{"version", 1},
+          {"notes", diff.notes},
+          {"kernels", kernels},
+          {"only_old", diff.only_before},
+          {"only_new", diff.only_after}};
+}
+
+void write_diff_json(std::ostream& out, const Diff& diff) { out << text_of(diff_json(diff)) << '\n'; }
+
+}  // namespace warpscope::render

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <nlohmann/json_fwd.hpp>
+#include <ostream>
+
+#include "analysis/compare/diff.h"
+#include "analysis/step/groups.h"
+
+// docs/output.md lists the keys.
+namespace warpscope::render {
+
+using Json = nlohmann::ordered_json;
+
+void write_json(std::ostream& out, const Analyzer& analyzer, const std::vector<Group>& groups);
+void write_diff_json(std::ostream& out, const Diff& diff);
+
+Json launch_json(const Analyzer& analyzer, const Analysis& analysis);
+Json diff_json(const Diff& diff);
+Json ranks_json(const Profile& profile);
+// Plain ASCII, so that no text in it can steer a terminal.
+std::string text_of(const Json& value);
+
+}  // namespace warpscope::render

@@ -1,0 +1,199 @@
+#include "render/text/text_pages.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "analysis/commands.h"
+#include "analysis/quantity.h"
+#include "render/text/charts.h"
+#include "render/text/source_pages.h"
+
+namespace warpscope::render {
+namespace {
+
+void print_process(std::ostream& out, const ProcessInfo& process) {
+  out << printable(fmt::format("[{}] {}@{}", process.pid, process_name(process), process.host)) << '\n';
+}
+
+void print_heading(std::ostream& out, const LaunchView& view, const Style& style) {
+  const Launch& launch = view.launch;
+  std::string line = view.profile.names_of(launch).in(style.kernel_names);
+  if (view.is_kernel()) line += " " + describe(launch.shape);
+  if (launch.site.origin != Origin::kSamples)
+    line += fmt::format(", Context {}, Stream {}", launch.site.context, launch.site.stream);
+  out << fmt::format("  {}, Device {}, CC {}\n", printable(line), view.gpu.info.ordinal,
+                     compute_capability(view.gpu.info));
+  const std::vector<std::string> ranges = nvtx_names(launch.site.nvtx);
+  if (!ranges.empty()) out << printable(fmt::format("    NVTX: {}", fmt::join(ranges, " / "))) << '\n';
+}
+
+void print_rows(std::ostream& out, const std::vector<Row>& rows, const Style& style) {
+  if (rows.empty()) return;
+  TextTable table({"Metric Name", "Metric Unit", "Metric Value"}, "lrr");
+  for (const Row& row : rows) {
+    Shown shown = show(row, style);
+    table.add({row.label, std::move(shown.unit), std::move(shown.value)});
+  }
+  table.print(out, 4);
+}
+
+void print_limiter(std::ostream& out, const Table& breakdown) {
+  std::vector<std::string> parts;
+  for (const Row& row : std::span(breakdown.rows).first(std::min<std::size_t>(3, breakdown.rows.size()))) {
+    parts.push_back(fmt::format("{} {:.1f}%", row.label.substr(0, row.label.find('.')), row.value.value_or(0)));
+  }
+  if (parts.empty()) return;
+  const std::optional<Unit> unit = unit_counted_by(breakdown.rows[0].label);
+  print_wrapped(out,
+                fmt::format("{}: {}{}", breakdown.title, unit ? fmt::format("led by {}; ", name_of(*unit)) : "",
+                            fmt::join(parts, ", ")),
+                4);
+}
+
+void print_section_body(std::ostream& out, const Analysis& analysis, const Section& section) {
+  const LaunchView& view = analysis.view;
+  for (const RowSpec& throughput : section.breakdowns) print_limiter(out, breakdown_of(view, throughput));
+  if (section.chart == Chart::kMemory) print_memory_chart(out, view);
+  if (section.chart == Chart::kSeries) print_series(out, view.launch, section);
+  if (section.chart == Chart::kHotspots) print_hotspots(out, analysis);
+  if (section.rooflines.empty()) return;
+  const std::vector<Roofline> rooflines = rooflines_of(view, section);
+  for (const Roofline& roofline : rooflines) print_roofline_plot(out, roofline);
+  const bool counted =
+      std::ranges::any_of(section.rooflines, [&](const RooflineSpec& spec) { return view(spec.work).has_value(); });
+  if (rooflines.empty()) out << (counted ? "    The kernel does none of this arithmetic.\n" : "    n/a\n");
+}
+
+void print_findings(std::ostream& out, const Advice& advice) {
+  constexpr std::size_t kIndent = 10;
+  for (const Finding& finding : advice.findings) {
+    const std::string tag = fmt::format("    {}", finding.tag());
+    if (finding.gain) {
+      out << fmt::format("{:{}}Est. {}Speedup: {:.4g}%\n", tag, kIndent, finding.gain_is_local ? "Local " : "",
+                         std::round(1e4 * *finding.gain) / 100);
+    }
+    print_wrapped(out, "[" + finding.rule + "] " + finding.message, kIndent, finding.gain ? "" : tag);
+    out << '\n';
+  }
+}
+
+void print_details(std::ostream& out, const Analyzer& analyzer, const Analysis& analysis, const Style& style) {
+  const bool measured = analysis.view.launch.not_measured.empty();
+  for (const Table& table : analyzer.tables(analysis)) {
+    const bool has_values = std::ranges::any_of(table.rows, [](const Row& row) { return row.value.has_value(); });
+    if (!measured && !has_values && table.section != nullptr) continue;
+    out << "    Section: " << printable(table.title) << '\n';
+    print_rows(out, table.rows, style);
+    if (table.section != nullptr) print_section_body(out, analysis, *table.section);
+    out << '\n';
+  }
+  print_findings(out, analysis.advice);
+}
+
+std::string dotted(std::uint32_t version, std::uint32_t major, std::uint32_t minor) {
+  return fmt::format("{}.{}", version / major, version % major / minor);
+}
+
+}  // namespace
+
+void print_launches(std::ostream& out, const Analyzer& analyzer, std::span<const Launch* const> launches, Page page,
+                    const Style& style) {
+  std::optional<std::uint32_t> process;
+  for (const Launch* launch : launches) {
+    if (std::exchange(process, launch->process) != launch->process)
+      print_process(out, analyzer.profile().processes[launch->process]);
+    const Analysis analysis = analyzer.analyse(*launch);
+    print_heading(out, analysis.view, style);
+    if (page != Page::kRaw && !analysis.advice.verdict.empty())
+      out << "    Verdict: " << printable(analysis.advice.verdict) << '\n';
+    if (!launch->not_measured.empty())
+      print_wrapped(out, "Counters are missing: " + launch->not_measured + ".", 10, "    WRN");
+    if (launch->precision != Precision::kFirm)
+      out << "    Its counters are estimates, because it is short or overlaps other work.\n";
+    if (page == Page::kDetails) {
+      print_details(out, analyzer, analysis, style);
+      continue;
+    }
+    if (page == Page::kRaw) {
+      std::vector<Row> rows;
+      for (const std::string& metric : analyzer.raw_metrics()) rows.push_back(row_of(analysis.view, metric));
+      print_rows(out, rows, style);
+    }
+    if (page == Page::kHotspots) print_hotspots(out, analysis);
+    if (page == Page::kSource) print_source(out, analysis, style);
+    out << '\n';
+  }
+}
+
+void print_statistics(std::ostream& out, const Analyzer& analyzer, const Style& style) {
+  const Profile& profile = analyzer.profile();
+  std::vector<Group> groups = group_launches(profile, GroupBy::kProcessKernelAndShape);
+  std::ranges::stable_sort(groups, {}, [](const Group& group) { return group.typical->process; });
+  std::optional<std::uint32_t> process;
+  for (const Group& group : groups) {
+    const Launch& launch = *group.typical;
+    if (std::exchange(process, launch.process) != launch.process) print_process(out, profile.processes[launch.process]);
+    const DeviceInfo& device = profile.gpus[launch.gpu].info;
+    out << fmt::format("  {} {}, Device {}, CC {}, Invocations {}\n",
+                       printable(profile.names_of(launch).in(style.kernel_names)), describe(launch.shape),
+                       device.ordinal, compute_capability(device), group.count);
+    const std::vector<RowStatistics> rows = statistics_of(analyzer, group);
+    for (auto row = rows.begin(); row != rows.end();) {
+      const std::string& title = row->title;
+      TextTable table({"Metric Name", "Metric Unit", "Minimum", "Maximum", "Average"}, "lrrrr");
+      for (; row != rows.end() && row->title == title; ++row) table.add(statistics_cells(*row, style));
+      out << "    Section: " << printable(title) << '\n';
+      table.print(out, 4);
+      out << '\n';
+    }
+  }
+}
+
+std::vector<std::string> statistics_cells(const RowStatistics& row, const Style& style) {
+  if (row.count == 0) return {row.label, row.unit, "n/a", "n/a", "n/a"};
+  const auto cell = [&](double value) { return show(value, row.unit, style, row.most); };
+  return {row.label, cell(0).unit, cell(row.least).value, cell(row.most).value,
+          cell(row.sum / static_cast<double>(row.count)).value};
+}
+
+std::vector<std::array<std::string, 3>> session_rows(const Profile& profile) {
+  const Settings& settings = profile.settings;
+  std::vector<std::array<std::string, 3>> rows = {
+      {"Session", "Written by", "warpscope " + settings.tool_version},
+      {"Session", "Command", shell_line(settings.command)},
+      {"Session", "Mode", std::string(name_of(settings.mode))},
+      {"Session", "Cache control", settings.evict_cache ? "all" : "none"},
+      {"Session", "Sections", fmt::format("{}", fmt::join(settings.sections, ", "))},
+      {"Session", "Metrics", fmt::format("{}", fmt::join(settings.typed_metrics, ", "))},
+      {"Session", "Launches", std::to_string(profile.launches.size())}};
+  for (const auto& [what, count] : profile.lost) rows.push_back({"Session", "Lost " + what, std::to_string(count)});
+  for (const ProcessInfo& process : profile.processes) {
+    const std::string heading = fmt::format("Process {}", process.pid);
+    rows.push_back({heading, "Executable", process.executable});
+    rows.push_back({heading, "Host", process.host});
+    if (process.rank) rows.push_back({heading, "Rank", std::to_string(*process.rank)});
+    rows.push_back({heading, "Driver API", dotted(process.driver_version, 1000, 10)});
+    rows.push_back({heading, "CUPTI", dotted(process.cupti_version, 10000, 100)});
+  }
+  for (const Gpu& gpu : profile.gpus) {
+    const std::string heading =
+        fmt::format("Device {} of process {}", gpu.info.ordinal, profile.processes[gpu.process].pid);
+    rows.push_back({heading, "display_name", gpu.info.name});
+    rows.push_back({heading, "chip", gpu.info.chip});
+    for (const auto& [name, value] : gpu.info.attributes) rows.push_back({heading, name, std::to_string(value)});
+  }
+  return rows;
+}
+
+void print_session(std::ostream& out, const Profile& profile) {
+  std::string last;
+  for (const auto& [heading, name, value] : session_rows(profile)) {
+    if (std::exchange(last, heading) != heading) out << heading << '\n';
+    out << printable(fmt::format("  {:<40} {}", name, value)) << '\n';
+  }
+}
+
+}  // namespace warpscope::render
