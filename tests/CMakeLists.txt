@@ -24,6 +24,8 @@ warpscope_tests(gpu)
 add_dependencies(gpu_tests program_zoo program_hazards program_more_hazards program_planted program_transpose program_matmul)
 gtest_discover_tests(gpu_tests DISCOVERY_MODE PRE_TEST PROPERTIES RESOURCE_LOCK gpu LABELS gpu)
 
+add_subdirectory(fakes)
+
 add_executable(recorded_program recorded_program.cpp)
 target_link_libraries(recorded_program PRIVATE warpscope_report warpscope_select warpscope_spool)
 

@@ -1,0 +1,15 @@
+# One library stands in for libcuda.so.1, for CUPTI, and for the libnvperf_host.so that must lie beside CUPTI.
+add_library(fake_driver SHARED fake_gpu.cpp fake_kernels.cpp driver_contexts.cpp driver_memory.cpp driver_work.cpp
+                               cupti_trace.cpp cupti_counters.cpp)
+target_include_directories(fake_driver PUBLIC ..)
+target_link_libraries(fake_driver PUBLIC warpscope_settings cuda_headers ${CMAKE_DL_LIBS})
+set_target_properties(fake_driver PROPERTIES OUTPUT_NAME cuda SOVERSION 1 CXX_VISIBILITY_PRESET default)
+file(CREATE_LINK libcuda.so.1 "${CMAKE_CURRENT_BINARY_DIR}/libnvperf_host.so" SYMBOLIC)
+
+add_library(scripts STATIC script.cpp programs.cpp)
+target_link_libraries(scripts PUBLIC fake_driver)
+warpscope_nvcc("${CMAKE_CURRENT_BINARY_DIR}/kernels.cubin" "${CMAKE_CURRENT_SOURCE_DIR}/kernels.cu" -cubin -arch=sm_90)
+warpscope_embed(scripts fake_kernels "${CMAKE_CURRENT_BINARY_DIR}/kernels.cubin")
+
+add_executable(scripted_program scripted_program.cpp)
+target_link_libraries(scripted_program PRIVATE scripts)

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+// What tests can ask of the fake driver and CUPTI. They are one library, which the collector loads as it would load
+// NVIDIA's two. All of it is thread-safe.
+namespace warpscope::fake {
+
+// Every buffer that a fake kernel is given holds this many 64-bit words.
+constexpr std::size_t kWords = 32;
+
+// The fake chip's counters, which take one pass each. Each has the same value for a kernel: the `fingerprint` of the
+// first word that it is about to overwrite. So a value shows whether the kernel ran on its true input.
+constexpr const char* kCounters[] = {"smsp__inst_executed", "dram__bytes_write", "dram__bytes_read"};
+constexpr double fingerprint(std::uint64_t word) { return static_cast<double>(word % 1'000'003 + 1); }
+
+enum class Failure : std::uint8_t { kErrorCode, kOutOfMemory, kSystemError, kForeignException };
+
+// Forgets everything. No other thread may be using the fakes.
+void reset();
+
+// Driver calls are the program's if they come from a thread that holds one of these, outside any callback. All other
+// calls are the profiler's.
+class ProgramThread {
+ public:
+  ProgramThread();
+  ProgramThread(const ProgramThread&) = delete;
+  ProgramThread& operator=(const ProgramThread&) = delete;
+  ~ProgramThread();
+};
+
+// Makes one of the profiler's calls fail: the one after `earlier` others, counted from now.
+void fail_call(std::size_t earlier, Failure failure);
+// Makes the profiler's next call of this function fail.
+void fail_next(const std::string& function, Failure failure);
+// The function that was made to fail. Empty until then.
+std::string failed_function();
+// As when CUPTI meets an error that it cannot go on from.
+void raise_fatal_error();
+
+// Whether the profiler has the range profiler or a sampler enabled.
+bool counters_are_held();
+std::uint64_t device_bytes_held_by_profiler();
+void set_device_capacity(std::uint64_t bytes);
+
+// What would have hung, crashed or spoiled a real GPU.
+std::vector<std::string> violations();
+
+}  // namespace warpscope::fake

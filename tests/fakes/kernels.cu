@@ -1,0 +1,12 @@
+// Only the cubin is used, for its symbols. fake_kernels.cpp says what each kernel does.
+using Word = unsigned long long;
+
+__device__ Word tally;
+
+extern "C" __global__ void mix(Word* to, const Word* from, Word /*amount*/) { *to = *from; }
+extern "C" __global__ void other(Word* to, const Word* from, Word /*amount*/) { *to = *from; }
+extern "C" __global__ void busy(Word* to, const Word* from, Word /*amount*/) { *to = *from; }
+extern "C" __global__ void wait_for(Word* to, const Word* from, Word /*amount*/) { *to = *from; }
+extern "C" __global__ void release(Word* to, const Word* from, Word /*amount*/) { *to = *from; }
+extern "C" __global__ void follow(Word* to, const Word* from, Word /*amount*/) { *to = *from; }
+extern "C" __global__ void count(Word* to, const Word* /*from*/, Word /*amount*/) { *to = ++tally; }
