@@ -1,6 +1,5 @@
 // The yardstick: CUPTI's own per-kernel replay, collecting the metrics of the basic set. Inject it with
 // CUDA_INJECTION64_PATH. It measures the first BASELINE_LAUNCHES launches after cudaProfilerStart.
-#include <cupti_driver_cbid.h>
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -8,6 +7,7 @@
 
 #include "analysis/metrics/sections.h"
 #include "base/files.h"
+#include "nvidia/cupti/cupti_library.h"
 #include "nvidia/cupti/metric_selection.h"
 #include "nvidia/cupti/range_profiler.h"
 
@@ -29,8 +29,8 @@ class Baseline {
     std::erase_if(sections, [](const Section& each) { return std::ranges::count(each.sets, "basic") == 0; });
     const nvidia::MetricCatalog catalog(nvidia::chip_of(0));
     config_ = catalog.configure(select_metrics(catalog, request_for(sections, {})).metrics);
-    profiler_ = std::make_unique<nvidia::RangeProfiler>(context);
-    profiler_->configure({&config_, nvidia::RangeStyle::kEachKernelByCupti, wanted_});
+    profiler_ = std::make_unique<nvidia::CuptiRangeProfiler>(context);
+    profiler_->configure({&config_, RangeStyle::kEachKernelByCupti, wanted_});
     profiler_->start();
     start_ = Clock::now();  // Its set-up is left out, and warpscope's is not.
   }
@@ -39,7 +39,7 @@ class Baseline {
     profiler_->stop();
     std::vector<std::size_t> ranges(wanted_);
     std::iota(ranges.begin(), ranges.end(), 0);
-    const auto values = evaluate_ranges(config_, profiler_->decode(wanted_), ranges);
+    const auto values = nvidia::evaluate_ranges(config_, profiler_->decode(wanted_), ranges);
     fmt::print("baseline: {} launches, {} passes, seconds {:.3f}\n", values.size(), config_.passes,
                std::chrono::duration<double>(Clock::now() - start_).count());
     profiler_.reset();
@@ -48,8 +48,8 @@ class Baseline {
   std::size_t wanted_ = std::stoul(environment("BASELINE_LAUNCHES"));
   std::size_t launches_ = 0;
   bool started_ = false;
-  nvidia::CounterConfig config_;
-  std::unique_ptr<nvidia::RangeProfiler> profiler_;
+  CounterConfig config_;
+  std::unique_ptr<nvidia::CuptiRangeProfiler> profiler_;
   Clock::time_point start_;
 };
 

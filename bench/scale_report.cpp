@@ -2,7 +2,6 @@
 //   scale_report REPORT LAUNCHES KERNELS RANKS STEM    writes STEM.0.wsrep and so on
 #include <fmt/format.h>
 
-#include "base/error.h"
 #include "report/report.h"
 
 int main(int count, char** words) try {

@@ -39,3 +39,15 @@ function(warpscope_program source)
   warpscope_nvcc("${PROJECT_BINARY_DIR}/programs/${name}" "${PROJECT_SOURCE_DIR}/${source}" -lineinfo ${ARGN})
   add_custom_target(program_${name} DEPENDS "${PROJECT_BINARY_DIR}/programs/${name}")
 endfunction()
+
+# Gives the target the definition of build_id(), which changes with any source file.
+function(warpscope_build_id target)
+  set(output "${PROJECT_BINARY_DIR}/generated/build_id.cpp")
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/src/*.h" "${PROJECT_SOURCE_DIR}/src/*.cpp")
+  add_custom_command(
+    OUTPUT "${output}"
+    COMMAND ${CMAKE_COMMAND} "-DROOT=${PROJECT_SOURCE_DIR}/src" "-DOUT=${output}" -P "${PROJECT_SOURCE_DIR}/cmake/build_id.cmake"
+    DEPENDS ${sources}
+    VERBATIM)
+  target_sources(${target} PRIVATE "${output}")
+endfunction()

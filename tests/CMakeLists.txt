@@ -11,7 +11,7 @@ file(RELATIVE_PATH source_from_build "${PROJECT_BINARY_DIR}" "${PROJECT_SOURCE_D
 add_library(test_support STATIC support.cpp known_answers.cpp)
 target_compile_definitions(test_support PRIVATE WARPSCOPE_SOURCE_FROM_BUILD="${source_from_build}")
 target_include_directories(test_support PUBLIC .)
-target_link_libraries(test_support PUBLIC warpscope_cli cuda_headers GTest::gmock GTest::gtest_main)
+target_link_libraries(test_support PUBLIC warpscope_cli GTest::gmock GTest::gtest_main)
 
 function(warpscope_tests name)
   file(GLOB sources CONFIGURE_DEPENDS ${name}/*.cpp)
@@ -29,8 +29,8 @@ add_subdirectory(fakes)
 add_executable(recorded_program recorded_program.cpp)
 target_link_libraries(recorded_program PRIVATE warpscope_report warpscope_select warpscope_spool)
 
-find_library(WARPSCOPE_RAPIDCHECK rapidcheck REQUIRED)
-warpscope_tests(unit warpscope_replay ${WARPSCOPE_RAPIDCHECK})
+
+warpscope_tests(unit warpscope_engine cuda_headers)
 target_compile_definitions(unit_tests PRIVATE WARPSCOPE_NVCC="${WARPSCOPE_NVCC}")
-add_dependencies(unit_tests recorded_program)
+add_dependencies(unit_tests recorded_program scripted_program)
 gtest_discover_tests(unit_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES PROPERTIES LABELS unit)

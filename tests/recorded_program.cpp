@@ -27,8 +27,9 @@ void spool_report(const Profile& profile, const Plan& plan, bool denied, RecordS
   for (Launch launch : profile.launches) {
     launch.site.nvtx = {{"", launch.id % 2 == 0 ? "custom_kernel" : "other"}};
     if (!selector.select(profile.names_of(launch).mangled, launch.shape, launch.site)) continue;
-    sink.emit(record::Launched{launch.id, profile.names_of(launch).mangled, launch.shape, launch.site,
-                               denied ? kDenied : "it ended"});
+    sink.emit(
+        record::Launched{launch.id, profile.names_of(launch).mangled, launch.shape, launch.site,
+                         denied ? Reason{ReasonCode::kCountersDenied, kDenied} : because(ReasonCode::kProgramEnded)});
     sink.emit(record::Timed{launch.id, launch.timing.value_or(Timing{})});
     if (denied) continue;
     if (launch.source && plan.metrics.pc_samples) {

@@ -6,9 +6,8 @@
 #include <sstream>
 
 #include "analysis/commands.h"
-#include "base/error.h"
 #include "base/files.h"
-#include "nvidia/driver/driver.h"
+#include "nvidia/machine.h"
 
 namespace warpscope::test {
 
@@ -76,7 +75,7 @@ void CommandTest::write(const std::string& name, const std::string& content) con
 
 bool has_gpu() {
   try {
-    return nvidia::driver().cuInit(0) == CUDA_SUCCESS;
+    return !nvidia::list_gpus().empty();
   } catch (const Error&) {
     return false;
   }

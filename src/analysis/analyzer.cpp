@@ -134,7 +134,7 @@ Analysis Analyzer::analyse(const Launch& launch) const {
     }
   }
   const Load load(analysis.view);
-  const bool can_go_deeper = analysis.view.is_kernel() && launch.not_measured.empty();
+  const bool can_go_deeper = analysis.view.is_kernel() && !launch.not_measured;
   analysis.advice = advise(
       {analysis.view, load, analysis.source ? &*analysis.source : nullptr, analysis.rooflines},
       can_go_deeper ? deeper_command(profile_, launch, earlier_namesakes_.at(&launch - profile_.launches.data())) : "");

@@ -8,9 +8,6 @@ namespace warpscope {
 class Error : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;
-
-  // Whether it means that this process can have no counters, now or later.
-  [[nodiscard]] virtual bool is_permanent() const { return false; }
 };
 
 // The command line, or a file that it names, is wrong. Ends the run with status 2.

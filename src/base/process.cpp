@@ -6,7 +6,6 @@
 #include <unistd.h>
 
 #include <csignal>
-#include <fstream>
 #include <sstream>
 
 #include "base/error.h"
@@ -82,13 +81,6 @@ std::optional<std::filesystem::path> find_program(const std::string& name) {
     if (access(path.c_str(), X_OK) == 0 && !is_directory(path)) return path;
   }
   return std::nullopt;
-}
-
-bool is_running(std::int64_t pid) {
-  std::string line;
-  std::getline(std::ifstream("/proc/" + std::to_string(pid) + "/stat"), line);
-  const std::size_t end_of_name = line.rfind(") ");
-  return end_of_name != std::string::npos && line[end_of_name + 2] != 'Z';
 }
 
 TemporaryFolder::TemporaryFolder() {

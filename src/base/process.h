@@ -42,8 +42,6 @@ class Child {
 
 // Searches PATH, as a shell does.
 std::optional<std::filesystem::path> find_program(const std::string& name);
-// False for a zombie too.
-bool is_running(std::int64_t pid);
 
 // A private folder that is removed with all that it holds.
 class TemporaryFolder {

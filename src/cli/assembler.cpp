@@ -14,6 +14,13 @@ namespace {
 
 constexpr std::size_t kMostKernelNames = 10'000;
 
+// The reasons that a row starts with, which assume that the collector stays to the end.
+bool is_provisional(ReasonCode code) {
+  using enum ReasonCode;
+  return code == kProgramEnded || code == kSamplesUnread || code == kUnmatchedRun || code == kUnmatchedRange ||
+         code == kTooFewSteps;
+}
+
 // Keeps every other point, so that a track covers a run of any length.
 void halve(std::vector<TimedValue>& track) {
   for (std::size_t at = 0; 2 * at + 1 < track.size(); ++at) {
@@ -26,7 +33,7 @@ void halve(std::vector<TimedValue>& track) {
 
 Assembler::Assembler(const Plan& plan) : mode_(plan.mode), wants_counters_(!plan.metrics.empty()) {
   const bool replays_launches = mode_ == Mode::kKernel || mode_ == Mode::kSurvey || mode_ == Mode::kSample;
-  if (!replays_launches) no_source_ = "only --replay-mode kernel collects it";
+  if (!replays_launches) no_source_ = because(ReasonCode::kOnlyKernelMode);
 }
 
 void Assembler::begin_run() {
@@ -54,7 +61,7 @@ void Assembler::add_launch(record::Launched launched) {
   launch.shape = launched.shape;
   launch.site = std::move(launched.site);
   if (wants_counters_) launch.not_measured = std::move(launched.if_unmeasured);
-  if (wants_counters_ && mode_ == Mode::kSurvey) launch.not_measured = "the program ended before its samples were read";
+  if (wants_counters_ && mode_ == Mode::kSurvey) launch.not_measured = because(ReasonCode::kSamplesUnread);
   ++launched_;
 }
 
@@ -98,9 +105,9 @@ std::optional<Assembler::Finished> Assembler::add_values(const record::Values& v
     if (mode_ != Mode::kStep) settle(values.id);
     return std::nullopt;
   }
-  launch.not_measured.clear();
+  launch.not_measured = {};
   entry->has_values = true;
-  if (!no_source_.empty()) launch.no_source = launch.no_series = no_source_;
+  if (no_source_) launch.no_source = launch.no_series = no_source_;
   Finished finished{profile_.names_of(launch).function, values.passes};
   settle(values.id);
   return finished;
@@ -112,7 +119,11 @@ void Assembler::add_miss(const record::Missed& missed) {
   if (missed.data == record::Data::kSource) entry->launch.no_source = missed.reason;
   if (missed.data == record::Data::kTimeSeries) entry->launch.no_series = missed.reason;
   if (missed.data != record::Data::kCounters) return;
-  if (wants_counters_ && !entry->has_values && !missed.reason.empty()) entry->launch.not_measured = missed.reason;
+  if (missed.retracts_values) {
+    entry->has_values = false;
+    entry->launch.values.clear();
+  }
+  if (wants_counters_ && !entry->has_values && missed.reason) entry->launch.not_measured = missed.reason;
   if (mode_ != Mode::kStep) settle(missed.id);
 }
 
@@ -208,6 +219,7 @@ std::optional<Assembler::Finished> Assembler::add(Record record) {
                  },
                  [&](record::Notice& notice) { profile_.add_notice(notice); },
                  [&](record::RegionMarked&) { marked_region = true; },
+                 [&](record::Stopped&) { stopped_ = true; },
                  [&](record::CaptureEnded& ended) { capture_ended = ended.capture; },
                  [](record::Values&) {},
                  [](record::Progress&) {}},
@@ -223,6 +235,8 @@ Profile Assembler::take(bool keep_whole_program) {
   profile_.lost.clear();
   taken.launches.reserve(entries_.size() + folded_.size());
   for (auto& [id, entry] : std::exchange(entries_, {})) {
+    Reason& reason = entry.launch.not_measured;
+    if (stopped_ && is_provisional(reason.code)) reason = because(ReasonCode::kProfilingStopped);
     const bool is_stand_in =
         entry.launch.site.origin == Origin::kRange && taken.names_of(entry.launch).mangled == kWholeProgram;
     if (keep_whole_program || !is_stand_in) taken.launches.push_back(std::move(entry.launch));

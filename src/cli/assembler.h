@@ -31,6 +31,7 @@ class Assembler {
   std::uint32_t capture_ended = 0;
   bool marked_region = false;
 
+  [[nodiscard]] bool has_stopped() const { return stopped_; }
   [[nodiscard]] bool uses_gpu() const { return !profile_.gpus.empty(); }
   [[nodiscard]] std::uint64_t launched() const { return launched_; }
   // How many launches need no more of this run.
@@ -56,7 +57,8 @@ class Assembler {
 
   Mode mode_;
   bool wants_counters_;
-  std::string no_source_;
+  Reason no_source_;
+  bool stopped_ = false;
   Profile profile_;
   std::map<LaunchId, Entry> entries_;
   std::map<std::uint32_t, std::vector<std::uint32_t>> metric_places_;  // By GPU.

@@ -3,7 +3,6 @@
 #include <nlohmann/json.hpp>
 
 #include "analysis/quantity.h"
-#include "base/error.h"
 #include "base/files.h"
 #include "cli/ceilings.h"
 #include "cli/request.h"
@@ -47,11 +46,11 @@ int calibrate(const Arguments& arguments, Console& console) {
   if (ordinals.empty()) ordinals = {0};
   render::Json devices = render::Json::array();
   for (const std::uint32_t ordinal : ordinals) {
-    const nvidia::Calibration calibration(ordinal);
+    const nvidia::Calibration calibration = nvidia::calibrate(ordinal);
     render::TextTable table({"Ceiling", "Measured", "Theoretical", "Ratio"}, "lrrr");
     render::Json list = render::Json::array();
     std::map<std::string, double> rates;
-    for (const nvidia::Ceiling& ceiling : calibration.measure()) {
+    for (const nvidia::Ceiling& ceiling : calibration.ceilings) {
       rates[ceiling.name] = ceiling.measured;
       table.add({ceiling.name, say_amount(ceiling.measured, ceiling.unit),
                  ceiling.theoretical ? say_amount(*ceiling.theoretical, ceiling.unit) : "not published",
@@ -61,12 +60,12 @@ int calibrate(const Arguments& arguments, Console& console) {
                       {"measured", ceiling.measured},
                       {"theoretical", ceiling.theoretical ? render::Json(*ceiling.theoretical) : render::Json()}});
     }
-    devices.push_back({{"device", ordinal}, {"name", calibration.device().name}, {"ceilings", list}});
+    devices.push_back({{"device", ordinal}, {"name", calibration.gpu.name}, {"ceilings", list}});
     if (!arguments.flag("json")) {
-      console.results() << fmt::format("Device {}: {}\n", ordinal, calibration.device().name);
+      console.results() << fmt::format("Device {}: {}\n", ordinal, calibration.gpu.name);
       table.print(console.results(), 2);
     }
-    console.status("Saved for rooflines: " + save_ceilings(calibration.device(), rates).string());
+    console.status("Saved for rooflines: " + save_ceilings(calibration.gpu, rates).string());
   }
   if (arguments.flag("json")) console.results() << render::text_of({{"version", 1}, {"devices", devices}}) << '\n';
   return 0;

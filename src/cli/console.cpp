@@ -4,7 +4,6 @@
 
 #include <iostream>
 
-#include "base/error.h"
 #include "cli/output_files.h"
 #include "render/text/plain_text.h"
 

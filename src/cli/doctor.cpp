@@ -5,8 +5,8 @@
 #include "cli/supervisor.h"
 #include "cli/symbolize.h"
 #include "cli/verbs.h"
-#include "nvidia/cupti/cupti_library.h"
 #include "nvidia/driver/calibration.h"
+#include "nvidia/machine.h"
 #include "render/text/plain_text.h"
 
 namespace warpscope::cli {
@@ -38,18 +38,14 @@ class Checklist {
 };
 
 std::string check_driver() {
-  int version = 0;
-  int count = 0;
-  nvidia::driver().cuDriverGetVersion(&version);
-  nvidia::check(nvidia::driver().cuInit(0), "find a GPU (check nvidia-smi and CUDA_VISIBLE_DEVICES)");
-  nvidia::check(nvidia::driver().cuDeviceGetCount(&count), "count the GPUs");
-  return fmt::format("CUDA {}.{}, with {} x {}", version / 1000, version % 1000 / 10, count,
-                     nvidia::describe_device(0).name);
+  const std::uint32_t version = nvidia::driver_version();
+  const std::vector<DeviceInfo> gpus = nvidia::list_gpus();
+  return fmt::format("CUDA {}.{}, with {} x {}", version / 1000, version % 1000 / 10, gpus.size(), gpus.at(0).name);
 }
 
 std::string check_cupti() {
-  return fmt::format("{} from {}", nvidia::describe_cupti_version(nvidia::cupti().version),
-                     nvidia::cupti().path.string());
+  const nvidia::CuptiInstallation cupti = nvidia::cupti_installation();
+  return fmt::format("{} from {}", cupti.version_text, cupti.path.string());
 }
 
 std::string check_disassembler() {
@@ -83,29 +79,28 @@ void check_collectors(Checklist& list, const Profile& profile) {
   const auto require = [&](std::string_view name, bool works, const std::string& found, const std::string& own_reason) {
     list.run(name, [&] {
       if (works) return found;
-      const std::string& reason = own_reason.empty() ? launch.not_measured : own_reason;
+      const std::string& reason = own_reason.empty() ? launch.not_measured.text : own_reason;
       throw Error(reason.empty() ? "it gave no data. Try another CUPTI with WARPSCOPE_CUPTI" : reason);
     });
   };
-  const auto mentions = [&](std::string_view words) { return launch.not_measured.find(words) != std::string::npos; };
   const SourceData source = launch.source.value_or(SourceData{});
   require("Activity trace", launch.timing.has_value(), "it has a duration",
           "it has no duration. Stop other CUPTI tools");
-  require("Counter permission", !mentions("ERR_NVGPUCTRPERM"), "not denied", "");
-  require("Other holders", !mentions("another tool holds"), "none found", "");
+  require("Counter permission", launch.not_measured.code != ReasonCode::kCountersDenied, "not denied", "");
+  require("Other holders", launch.not_measured.code != ReasonCode::kCountersHeldByTool, "none found", "");
   require("Counters", LaunchView(profile, launch)[kDurationMetric] > 0.0,
           fmt::format("{} metrics", launch.values.size()), "");
-  require("PC sampling", source.samples && !source.samples->stalls.empty(), "it has samples", launch.no_source);
+  require("PC sampling", source.samples && !source.samples->stalls.empty(), "it has samples", launch.no_source.text);
   require("Instruction counts", !source.counts.empty(), fmt::format("{} instructions", source.counts.size()),
-          launch.no_source);
-  require("PM sampling", !launch.series.empty(), fmt::format("{} series", launch.series.size()), launch.no_series);
+          launch.no_source.text);
+  require("PM sampling", !launch.series.empty(), fmt::format("{} series", launch.series.size()), launch.no_series.text);
 }
 
 }  // namespace
 
 int doctor(const Arguments& arguments, Console& console) {
   if (arguments.flag("probe")) {
-    nvidia::Calibration(filters_of(arguments).devices.at(0)).run_tiny_kernel();
+    nvidia::run_tiny_kernel(filters_of(arguments).devices.at(0));
     return 0;
   }
   Checklist list(console.results());

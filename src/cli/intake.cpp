@@ -5,9 +5,8 @@
 #include <algorithm>
 #include <utility>
 
-#include "base/error.h"
-#include "base/process.h"
 #include "base/spelling.h"
+#include "spool/presence.h"
 
 namespace warpscope::cli {
 
@@ -39,7 +38,7 @@ void Intake::read(Source& source) {
     bool any = false;
     source.reader.read_new([&](std::string_view frame) {
       any = true;
-      on_record(source, spool::decode_record(frame));
+      if (std::optional<Record> record = spool::decode_record(frame)) on_record(source, std::move(*record));
     });
     if (any) source.reader.discard_read();
   } catch (const Error& error) {
@@ -60,7 +59,13 @@ void Intake::poll() {
     if (sources_.contains(path)) continue;
     in_order_.push_back(&sources_.emplace(path, Source{spool::FrameReader(path), Assembler(plan_)}).first->second);
   }
-  for (Source* source : in_order_) source->pid != 0 && !is_running(source->pid) ? disconnect(*source) : read(*source);
+  for (Source* source : in_order_) {
+    if (source->pid != 0 && !spool::presence_in(source->reader.path())) {
+      disconnect(*source);
+    } else {
+      read(*source);
+    }
+  }
   show_progress();
 }
 
@@ -107,17 +112,23 @@ std::map<Variables, Profile> Intake::take() {
   return profiles;
 }
 
-std::vector<std::int64_t> Intake::running() const {
-  std::vector<std::int64_t> pids;
+bool Intake::any_running() const {
+  return std::ranges::any_of(in_order_, [](const Source* source) { return source->pid != 0; });
+}
+
+std::vector<pid_t> Intake::running() const {
+  std::vector<pid_t> pids;
   for (const Source* source : in_order_) {
-    if (source->pid != 0) pids.push_back(source->pid);
+    const std::optional<spool::Presence> presence = spool::presence_in(source->reader.path());
+    if (presence && presence->pid) pids.push_back(*presence->pid);
   }
   return pids;
 }
 
 bool Intake::has_flushed(std::uint32_t capture) const {
   return std::ranges::all_of(in_order_, [&](const Source* source) {
-    return source->pid == 0 || !source->assembler.uses_gpu() || source->assembler.capture_ended >= capture;
+    return source->pid == 0 || !source->assembler.uses_gpu() || source->assembler.has_stopped() ||
+           source->assembler.capture_ended >= capture;
   });
 }
 

@@ -20,7 +20,9 @@ class Intake {
   // One profile for each set of values of the output names' variables, with all that has come since the last call.
   std::map<Variables, Profile> take();
 
-  [[nodiscard]] std::vector<std::int64_t> running() const;
+  [[nodiscard]] bool any_running() const;
+  // The processes that still run, by the IDs that this process can signal them with.
+  [[nodiscard]] std::vector<pid_t> running() const;
   [[nodiscard]] bool has_flushed(std::uint32_t capture) const;
   // Whether each process that uses a GPU is done with this many launches.
   [[nodiscard]] bool has_settled(std::uint64_t launches) const;
@@ -33,7 +35,7 @@ class Intake {
   struct Source {
     spool::FrameReader reader;
     Assembler assembler;
-    std::int64_t pid = 0;  // 0 once it has ended.
+    std::int64_t pid = 0;  // As the process itself knows it, and only for messages. 0 once it has ended.
     bool broken = false;
   };
 

@@ -1,6 +1,5 @@
 #include <iostream>
 
-#include "base/error.h"
 #include "cli/manual.h"
 #include "cli/verbs.h"
 #include "render/text/plain_text.h"

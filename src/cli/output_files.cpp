@@ -7,7 +7,6 @@
 #include <algorithm>
 #include <climits>
 
-#include "base/error.h"
 #include "report/report.h"
 
 namespace warpscope::cli {

@@ -7,8 +7,8 @@
 #include "base/pattern.h"
 #include "cli/request.h"
 #include "cli/verbs.h"
-#include "nvidia/cupti/cupti_library.h"
 #include "nvidia/cupti/metric_selection.h"
+#include "nvidia/machine.h"
 #include "render/text/plain_text.h"
 
 namespace warpscope::cli {
@@ -53,10 +53,9 @@ std::string chip_asked_about(const Arguments& arguments, Console& console) {
       throw UsageError(fmt::format("--chip: '{}' is not known. Choose from {}", chip, fmt::join(chips, ", ")));
     return chip;
   }
-  nvidia::cupti();
+  nvidia::cupti_installation();
   try {
-    nvidia::check(nvidia::driver().cuInit(0), "start CUDA");
-    return nvidia::chip_of(0);
+    return nvidia::chip_of_first_gpu();
   } catch (const Error&) {
     console.status("There is no GPU to ask, so these are GH100's metrics. Name another chip with --chip");
     return "GH100";

@@ -4,7 +4,6 @@
 #include <algorithm>
 
 #include "analysis/quantity.h"
-#include "base/error.h"
 #include "cli/present.h"
 #include "cli/request.h"
 #include "cli/verbs.h"

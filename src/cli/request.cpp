@@ -8,7 +8,6 @@
 #include <set>
 
 #include "analysis/commands.h"
-#include "base/error.h"
 #include "base/files.h"
 #include "base/spelling.h"
 #include "render/text/summaries.h"
@@ -192,7 +191,6 @@ Request request_of(const Arguments& arguments) {
   plan.nvtx_marks_regions = (plan.mode == Mode::kStep || plan.mode == Mode::kRange || plan.mode == Mode::kAppRange) &&
                             !plan.filters.nvtx_include.empty();
   plan.period_exponent = period_exponent_of(arguments);
-  plan.launcher_pid = getpid();
   plan.application_only = arguments.text("target-processes") == "application-only";
   plan.process_names = arguments.all("target-processes-filter");
   // These two refuse bad input before the program starts.

@@ -4,7 +4,6 @@
 #include <utility>
 
 #include "analysis/step/top_kernels.h"
-#include "base/error.h"
 #include "cli/ceilings.h"
 #include "cli/present.h"
 #include "cli/request.h"
@@ -12,7 +11,7 @@
 #include "cli/symbolize.h"
 #include "cli/verbs.h"
 #include "nvidia/cupti/metric_selection.h"
-#include "nvidia/driver/driver.h"
+#include "nvidia/machine.h"
 #include "report/report.h"
 
 namespace warpscope::cli {
@@ -73,13 +72,13 @@ bool deliver(Profile profile, const Variables& variables, const fs::path& scratc
   if (arguments.flag("import-source")) attach_sources(profile);
   for (const record::Notice& notice : std::span(profile.notices).subspan(told)) console.warning(notice.text);
   for (Gpu& gpu : profile.gpus) gpu.ceilings = saved_ceilings(gpu.info);
-  const auto unmeasured =
-      std::ranges::count_if(profile.launches, [](const Launch& launch) { return !launch.not_measured.empty(); });
+  const auto unmeasured = std::ranges::count_if(
+      profile.launches, [](const Launch& launch) { return static_cast<bool>(launch.not_measured); });
   if (unmeasured > 0) {
-    const Launch& first =
-        *std::ranges::find_if(profile.launches, [](const Launch& launch) { return !launch.not_measured.empty(); });
+    const Launch& first = *std::ranges::find_if(
+        profile.launches, [](const Launch& launch) { return static_cast<bool>(launch.not_measured); });
     console.warning(fmt::format("{} of {} launches lack counters. For the first, {}: {}", unmeasured,
-                                profile.launches.size(), profile.names_of(first).function, first.not_measured));
+                                profile.launches.size(), profile.names_of(first).function, first.not_measured.text));
   }
 
   const std::optional<fs::path> saved = files.wants("export") ? files.write_report(profile, variables) : std::nullopt;
@@ -111,7 +110,7 @@ int run_program(const Arguments& arguments, Console& console) {
   // The program still runs: it may be a wrapper that brings the driver with it.
   bool failed = false;
   try {
-    nvidia::driver();
+    nvidia::driver_version();
   } catch (const Error& error) {
     console.error(error.what());
     failed = true;

@@ -7,7 +7,7 @@
 #include <cstring>
 #include <utility>
 
-#include "base/error.h"
+#include "base/build_id.h"
 
 namespace warpscope::cli {
 namespace {
@@ -58,6 +58,10 @@ std::filesystem::path collector_library() {
                                   "lib/warpscope/libwarpscope_inject.so";
   if (!exists(library))
     throw Error(library.string() + " is missing. Copy or install warpscope's bin and lib folders together");
+  if (read_file(library).find(build_id()) == std::string::npos) {
+    throw Error(library.string() +
+                " is from another build of warpscope. Copy or install its bin and lib folders together");
+  }
   return library;
 }
 
@@ -92,8 +96,8 @@ Supervisor::~Supervisor() {
 }
 
 void Supervisor::send_to_all(Child& child, int signal) {
-  for (const std::int64_t pid : intake_.running()) {
-    if (pid != child.pid()) kill(static_cast<pid_t>(pid), signal);
+  for (const pid_t pid : intake_.running()) {
+    if (pid != child.pid()) kill(pid, signal);
   }
   if (!child.poll()) kill(child.pid(), signal);
 }
@@ -179,7 +183,7 @@ Ending Supervisor::run_once(const Delivery& deliver) {
   // Processes that the program left behind are asked for what they have, and run on.
   intake_.poll();
   if (killed_at) send_to_all(child, SIGKILL);
-  if (!intake_.running().empty() && is_capturing()) switch_capture();
+  if (intake_.any_running() && is_capturing()) switch_capture();
   for (const auto deadline = Clock::now() + kTimeToFlush;
        !intake_.has_flushed(folder_.switchboard().capture) && Clock::now() < deadline;) {
     wait_for_signal(child);

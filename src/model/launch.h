@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <compare>
 #include <cstdint>
 #include <map>
@@ -71,6 +72,12 @@ struct Timing {
   [[nodiscard]] std::uint64_t duration_ns() const { return end_ns - start_ns; }
   [[nodiscard]] bool overlaps(const Timing& other) const { return start_ns < other.end_ns && other.start_ns < end_ns; }
 };
+
+// From the first start to the last end of some work, which so far has the extent `so_far`.
+inline Timing covering(const std::optional<Timing>& so_far, const Timing& more) {
+  const Timing& first = so_far ? *so_far : more;
+  return {std::min(first.start_ns, more.start_ns), std::max(first.end_ns, more.end_ns), first.stream, std::nullopt};
+}
 
 struct DeviceInfo {
   std::uint32_t ordinal = 0;  // As its process numbers it.

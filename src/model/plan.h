@@ -56,7 +56,6 @@ struct Plan {
   bool nvtx_marks_regions = false;
   std::optional<std::uint32_t> period_exponent;
 
-  std::int64_t launcher_pid = 0;
   bool application_only = false;
   std::vector<std::string> process_names;
   std::vector<std::string> output_variables;  // Environment variables that the report's name uses.

@@ -24,9 +24,9 @@ struct Launch {
   std::optional<Timing> timing;
   std::uint32_t passes = 0;
   Precision precision = Precision::kFirm;
-  std::string not_measured;  // Why counters, source data or time series are missing. Empty if they are not.
-  std::string no_source;
-  std::string no_series;
+  Reason not_measured;  // Why counters, source data or time series are missing, if they are.
+  Reason no_source;
+  Reason no_series;
   std::vector<double> values;  // By the profile's metrics. NaN, or past the end, if missing.
   std::vector<std::uint64_t> repeats_ns;
   std::optional<SourceData> source;

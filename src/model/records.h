@@ -3,6 +3,7 @@
 #include <variant>
 
 #include "model/launch.h"
+#include "model/reasons.h"
 #include "model/samples.h"
 
 // What a collector tells the launcher. Each record stands alone, because the program may die after any of them.
@@ -45,7 +46,7 @@ struct Launched {
   std::string kernel;
   LaunchShape shape;
   LaunchSite site;
-  std::string if_unmeasured;  // The reason that stands if nothing more is heard of this launch.
+  Reason if_unmeasured;  // The reason that stands if nothing more is heard of this launch.
 };
 
 // The driver refused the launch, so it never ran.
@@ -76,7 +77,8 @@ enum class Data : std::uint8_t { kCounters, kSource, kTimeSeries };
 struct Missed {
   LaunchId id = 0;
   Data data = Data::kCounters;
-  std::string reason;
+  Reason reason;
+  bool retracts_values = false;  // Values that were sent for it have turned out to be wrong.
 };
 
 struct Cubin {
@@ -136,6 +138,9 @@ struct Notice {
 };
 
 struct RegionMarked {};
+
+// Profiling has failed in this process, so the launches that are still unmeasured will stay so.
+struct Stopped {};
 // All that was collected before the switchboard showed this value has been spooled.
 struct CaptureEnded {
   std::uint32_t capture = 0;
@@ -147,7 +152,7 @@ using Record =
     std::variant<record::Connected, DeviceInfo, record::MetricTable, record::Launched, record::Withdrawn, record::Timed,
                  record::Values, record::Repeated, record::Missed, record::Cubin, record::Sampled, record::Counted,
                  record::Series, record::FunctionSampled, TimelineEvent, record::Lost, record::Tally, record::Progress,
-                 record::Notice, record::RegionMarked, record::CaptureEnded>;
+                 record::Notice, record::RegionMarked, record::Stopped, record::CaptureEnded>;
 
 class RecordSink {
  public:

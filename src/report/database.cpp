@@ -19,47 +19,51 @@ Statement::Statement(sqlite3* database, const std::string& sql) {
   sqlite3_stmt* prepared = nullptr;
   check(database, sqlite3_prepare_v2(database, sql.c_str(), -1, &prepared, nullptr));
   statement_.reset(prepared);
+  for (int at = 0; at < sqlite3_column_count(prepared); ++at) positions_[sqlite3_column_name(prepared, at)] = at;
+  // A parameter's name begins with a colon.
+  for (int at = 1; at <= sqlite3_bind_parameter_count(prepared); ++at)
+    positions_[sqlite3_bind_parameter_name(prepared, at) + 1] = at;
+}
+
+int Statement::position_of(std::string_view name) const {
+  const auto found = positions_.find(name);
+  if (found == positions_.end()) throw Error("a table has no column " + std::string(name));
+  return found->second;
 }
 
 bool Statement::next_row() {
-  column_ = 0;
   if (sqlite3_step(statement_.get()) == SQLITE_ROW) return true;
   check(sqlite3_db_handle(statement_.get()), sqlite3_reset(statement_.get()));
   return false;
 }
 
-void Statement::bind(std::int64_t value) { sqlite3_bind_int64(statement_.get(), ++column_, value); }
+void Statement::bind(std::int64_t value) { sqlite3_bind_int64(statement_.get(), column_, value); }
 
-// The values outlive `run`, so SQLite need not copy them.
 void Statement::bind(std::string_view text) {
   check(sqlite3_db_handle(statement_.get()),
-        sqlite3_bind_text64(statement_.get(), ++column_, text.data(), text.size(), SQLITE_STATIC, SQLITE_UTF8));
+        sqlite3_bind_text64(statement_.get(), column_, text.data(), text.size(), SQLITE_TRANSIENT, SQLITE_UTF8));
 }
 
 void Statement::bind(const Bytes& blob) {
   check(sqlite3_db_handle(statement_.get()),
-        sqlite3_bind_blob64(statement_.get(), ++column_, blob.data(), blob.size(), SQLITE_STATIC));
+        sqlite3_bind_blob64(statement_.get(), column_, blob.data(), blob.size(), SQLITE_TRANSIENT));
 }
 
-void Statement::bind(std::nullopt_t /*nothing*/) { sqlite3_bind_null(statement_.get(), ++column_); }
+void Statement::bind(std::nullopt_t /*nothing*/) { sqlite3_bind_null(statement_.get(), column_); }
 
-void Statement::get(std::int64_t& value) { value = sqlite3_column_int64(statement_.get(), column_++); }
+void Statement::get(std::int64_t& value) { value = sqlite3_column_int64(statement_.get(), column_); }
 
 void Statement::get(std::string& text) {
   const auto* start = static_cast<const char*>(sqlite3_column_blob(statement_.get(), column_));
-  text.assign(start, start + sqlite3_column_bytes(statement_.get(), column_++));
+  text.assign(start, start + sqlite3_column_bytes(statement_.get(), column_));
 }
 
 void Statement::get(Bytes& blob) {
   const auto* start = static_cast<const std::uint8_t*>(sqlite3_column_blob(statement_.get(), column_));
-  blob.assign(start, start + sqlite3_column_bytes(statement_.get(), column_++));
+  blob.assign(start, start + sqlite3_column_bytes(statement_.get(), column_));
 }
 
-bool Statement::skip_null() {
-  const bool is_null = sqlite3_column_type(statement_.get(), column_) == SQLITE_NULL;
-  if (is_null) ++column_;
-  return is_null;
-}
+bool Statement::is_null() const { return sqlite3_column_type(statement_.get(), column_) == SQLITE_NULL; }
 
 void Database::Close::operator()(sqlite3* database) const noexcept { sqlite3_close_v2(database); }
 
@@ -84,11 +88,11 @@ void Database::execute(const std::string& sql) {
   check(database_.get(), sqlite3_exec(database_.get(), sql.c_str(), nullptr, nullptr, nullptr));
 }
 
-Statement Database::insert_into(const std::string& table) const {
-  Statement columns = query("SELECT group_concat('?') FROM pragma_table_info('" + table + "')");
-  std::string marks;
-  if (columns.next_row()) columns.read(marks);
-  return query("INSERT INTO " + table + " VALUES (" + marks + ")");
+RowWriter Database::insert_into(const std::string& table) const {
+  RowReader columns = query("SELECT group_concat(':' || name) AS parameters FROM pragma_table_info('" + table + "')");
+  std::string parameters;
+  if (columns.next()) columns("parameters", parameters);
+  return RowWriter({database_.get(), "INSERT INTO " + table + " VALUES (" + parameters + ")"});
 }
 
 }  // namespace warpscope::report

@@ -1,11 +1,13 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
 #include <memory>
 #include <optional>
+#include <string>
 #include <string_view>
 
-#include "model/records.h"
+#include "base/basics.h"
 
 struct sqlite3;
 struct sqlite3_stmt;
@@ -14,29 +16,32 @@ namespace warpscope::report {
 
 constexpr std::int64_t kApplicationId = 0x57535250;  // "WSRP"
 
-// One SQL statement. Every function throws Error with SQLite's message.
+// One SQL statement, whose columns and parameters go by name. Every function throws Error with SQLite's message.
 class Statement {
  public:
   Statement(sqlite3* database, const std::string& sql);
 
-  template <class... Values>
-  void run(const Values&... values) {
-    column_ = 0;
-    (bind(values), ...);
-    next_row();
-  }
-
+  // Runs it as far as its next row, or to its end.
   bool next_row();
-  // Reads the row's next columns.
-  template <class... Values>
-  void read(Values&... values) {
-    (get(values), ...);
+
+  template <class Value>
+  void read(std::string_view column, Value& value) {
+    column_ = position_of(column);
+    get(value);
+  }
+  // Sets the parameter of this name for the next run.
+  template <class Value>
+  void write(std::string_view parameter, const Value& value) {
+    column_ = position_of(parameter);
+    bind(value);
   }
 
  private:
   struct Finalize {
     void operator()(sqlite3_stmt* statement) const noexcept;
   };
+
+  [[nodiscard]] int position_of(std::string_view name) const;
 
   void bind(std::int64_t value);
   void bind(std::string_view text);
@@ -45,7 +50,11 @@ class Statement {
   void bind(std::nullopt_t);
   template <class T>
   void bind(const std::optional<T>& value) {
-    value ? bind(*value) : bind(std::nullopt);
+    if (value) {
+      bind(*value);
+    } else {
+      bind(std::nullopt);
+    }
   }
   template <class T>
   void bind(const T& value) {
@@ -55,10 +64,11 @@ class Statement {
   void get(std::int64_t& value);
   void get(std::string& text);
   void get(Bytes& blob);
-  bool skip_null();
+  [[nodiscard]] bool is_null() const;
   template <class T>
   void get(std::optional<T>& value) {
-    skip_null() ? value.reset() : get(value.emplace());
+    value.reset();
+    if (!is_null()) get(value.emplace());
   }
   template <class T>
   void get(T& value) {
@@ -68,7 +78,35 @@ class Statement {
   }
 
   std::unique_ptr<sqlite3_stmt, Finalize> statement_;
+  std::map<std::string, int, std::less<>> positions_;
   int column_ = 0;
+};
+
+// These two are the `column` of the lists in columns.h.
+class RowReader {
+ public:
+  explicit RowReader(Statement query) : query_(std::move(query)) {}
+  bool next() { return query_.next_row(); }
+  template <class Value>
+  void operator()(std::string_view column, Value& value) {
+    query_.read(column, value);
+  }
+
+ private:
+  Statement query_;
+};
+
+class RowWriter {
+ public:
+  explicit RowWriter(Statement insert) : insert_(std::move(insert)) {}
+  template <class Value>
+  void operator()(std::string_view column, const Value& value) {
+    insert_.write(column, value);
+  }
+  void add_row() { insert_.next_row(); }
+
+ private:
+  Statement insert_;
 };
 
 class Database {
@@ -78,9 +116,8 @@ class Database {
   Database(const std::filesystem::path& path, Access access);
 
   void execute(const std::string& sql);
-  [[nodiscard]] Statement query(const std::string& sql) const { return {database_.get(), sql}; }
-  // A statement whose `run` adds one row.
-  [[nodiscard]] Statement insert_into(const std::string& table) const;
+  [[nodiscard]] RowReader query(const std::string& sql) const { return RowReader({database_.get(), sql}); }
+  [[nodiscard]] RowWriter insert_into(const std::string& table) const;
 
  private:
   struct Close {

@@ -7,8 +7,9 @@
 #include <fstream>
 #include <nlohmann/json.hpp>
 
-#include "base/error.h"
+#include "report/columns.h"
 #include "report/database.h"
+#include "report/migrations.h"
 #include "report/report.h"
 
 namespace warpscope::report {
@@ -68,8 +69,9 @@ void read_settings(const Database& database, Profile& profile) {
   json entries = json::object();
   std::string key;
   std::string value;
-  for (Statement rows = database.query("SELECT key, value FROM settings"); rows.next_row();) {
-    rows.read(key, value);
+  for (RowReader rows = database.query("SELECT key, value FROM settings"); rows.next();) {
+    rows("key", key);
+    rows("value", value);
     entries[key] = parsed(value);
   }
   Settings& settings = profile.settings;
@@ -90,73 +92,70 @@ void read_settings(const Database& database, Profile& profile) {
 
 void read_lists(const Database& database, Profile& profile) {
   std::uint32_t id = 0;
-  for (Statement rows = database.query("SELECT * FROM processes ORDER BY id"); rows.next_row();) {
+  for (RowReader rows = database.query("SELECT * FROM processes ORDER BY id"); rows.next();) {
     ProcessInfo& each = profile.processes.emplace_back();
-    rows.read(id, each.pid, each.executable, each.host, each.rank, each.driver_version, each.cupti_version);
+    process_columns(rows, id, each);
     require(id + 1 == profile.processes.size(), "a process is missing");
   }
   std::string attributes;
   std::string ceilings;
-  for (Statement rows = database.query("SELECT * FROM gpus ORDER BY id"); rows.next_row();) {
+  for (RowReader rows = database.query("SELECT * FROM gpus ORDER BY id"); rows.next();) {
     Gpu& gpu = profile.gpus.emplace_back();
-    rows.read(id, gpu.process, gpu.info.ordinal, gpu.info.name, gpu.info.chip, gpu.info.uuid, attributes, ceilings);
+    gpu_columns(rows, id, gpu, attributes, ceilings);
     require(id + 1 == profile.gpus.size() && gpu.process < profile.processes.size(), "a GPU or process is missing");
     parsed(attributes).get_to(gpu.info.attributes);
     parsed(ceilings).get_to(gpu.ceilings);
   }
   std::string mangled;
-  for (Statement rows = database.query("SELECT id, mangled FROM kernels ORDER BY id"); rows.next_row();) {
-    rows.read(id, mangled);
+  for (RowReader rows = database.query("SELECT id, mangled FROM kernels ORDER BY id"); rows.next();) {
+    rows("id", id);
+    rows("mangled", mangled);
     require(profile.add_kernel(mangled) == id, "a kernel is missing");
   }
   MetricInfo metric;
-  for (Statement rows = database.query("SELECT * FROM metrics ORDER BY id"); rows.next_row();) {
-    rows.read(id, metric.name, metric.unit);
+  for (RowReader rows = database.query("SELECT * FROM metrics ORDER BY id"); rows.next();) {
+    rows("id", id);
+    rows("name", metric.name);
+    rows("unit", metric.unit);
     require(profile.add_metric(metric) == id, "a metric is missing");
   }
-  for (Statement rows = database.query("SELECT * FROM notices"); rows.next_row();) {
+  for (RowReader rows = database.query("SELECT * FROM notices"); rows.next();) {
     record::Notice& notice = profile.notices.emplace_back();
-    rows.read(notice.is_failure, notice.text);
+    rows("is_failure", notice.is_failure);
+    rows("text", notice.text);
   }
 }
 
-void read_launches(const Database& database, Profile& profile) {
-  std::string nvtx;
-  std::string repeats;
-  std::string values;
-  for (Statement rows = database.query("SELECT * FROM launches ORDER BY id"); rows.next_row();) {
+void read_launches(const Database& database, Profile& profile, std::int64_t version) {
+  LaunchExtras extras;
+  for (RowReader rows = database.query("SELECT * FROM launches ORDER BY id"); rows.next();) {
     Launch& launch = profile.launches.emplace_back();
-    LaunchShape& shape = launch.shape;
-    Timing timing;
-    std::optional<std::uint64_t> duration_ns;
-    rows.read(launch.id, launch.gpu, launch.kernel, launch.site.context, launch.site.stream, launch.site.origin,
-              shape.grid.x, shape.grid.y, shape.grid.z, shape.block.x, shape.block.y, shape.block.z, shape.cluster.x,
-              shape.cluster.y, shape.cluster.z, shape.registers, shape.static_shared_bytes, shape.dynamic_shared_bytes,
-              shape.local_bytes, shape.debug_build, timing.start_ns, duration_ns, timing.stream,
-              timing.shared_config_bytes, launch.passes, launch.precision, launch.not_measured, launch.no_source,
-              launch.no_series, launch.stands_for, launch.total_ns, nvtx, repeats, values);
+    launch_columns(rows, launch, extras, version);
     require(launch.kernel < profile.kernels().size(), "a launch names a kernel that is not there");
     require(launch.site.origin <= Origin::kSamples && launch.stands_for > 0, "a launch is of an unknown kind");
     const Gpu& gpu = gpu_with(profile, launch.gpu);
     launch.process = gpu.process;
     launch.site.device = gpu.info.ordinal;
-    timing.end_ns = timing.start_ns + duration_ns.value_or(0);
-    if (duration_ns) launch.timing = timing;
-    for (const json& range : parsed(nvtx)) {
+    if (extras.duration_ns) {
+      const std::uint64_t start_ns = extras.start_ns.value_or(0);
+      launch.timing =
+          Timing{start_ns, start_ns + *extras.duration_ns, extras.traced_stream, extras.shared_config_bytes};
+    }
+    for (const json& range : parsed(extras.nvtx)) {
       launch.site.nvtx.push_back({range.at("domain"), range.at("name"), range.at("pushed")});
     }
-    parsed(repeats).get_to(launch.repeats_ns);
-    launch.values = parse_values(values, profile.metrics().size());
+    parsed(extras.repeats_ns).get_to(launch.repeats_ns);
+    launch.values = parse_values(extras.metric_values, profile.metrics().size());
   }
 }
 
 void read_source_data(const Database& database, Profile& profile) {
   std::uint64_t id = 0;
-  for (Statement rows = database.query("SELECT * FROM launch_sources"); rows.next_row();) {
+  for (RowReader rows = database.query("SELECT * FROM launch_sources"); rows.next();) {
     SourceData source;
     PcSamples samples;
     std::optional<std::uint64_t> total;
-    rows.read(id, source.module, total, samples.dropped, samples.period_cycles, samples.runs);
+    launch_source_columns(rows, id, source.module, total, samples);
     samples.total = total.value_or(0);
     if (total) source.samples = samples;
     launch_with(profile, id).source = std::move(source);
@@ -168,69 +167,68 @@ void read_source_data(const Database& database, Profile& profile) {
   };
   CodeAddress at;
   std::string stalls;
-  for (Statement rows = database.query("SELECT * FROM samples"); rows.next_row();) {
-    rows.read(id, at.function, at.offset, stalls);
+  for (RowReader rows = database.query("SELECT * FROM samples"); rows.next();) {
+    sample_columns(rows, id, at, stalls);
     std::optional<PcSamples>& samples = source_with(id).samples;
     if (!samples) throw Error("a launch's samples have no total");
     parsed(stalls).get_to(samples->stalls[at]);
   }
-  for (Statement rows = database.query("SELECT * FROM counts"); rows.next_row();) {
-    rows.read(id, at.function, at.offset);
-    InstructionCounts& each = source_with(id).counts[at];
-    rows.read(each.executed, each.active_threads, each.enabled_threads, each.global_sectors, each.ideal_global_sectors,
-              each.local_sectors, each.shared_wavefronts, each.ideal_shared_wavefronts);
+  for (RowReader rows = database.query("SELECT * FROM counts"); rows.next();) {
+    InstructionCounts counts;
+    count_columns(rows, id, at, counts);
+    source_with(id).counts[at] = counts;
   }
 }
 
 void read_code(const Database& database, Profile& profile) {
   ModuleId id = 0;
   Bytes packed;
-  for (Statement rows = database.query("SELECT * FROM modules"); rows.next_row();) {
-    rows.read(id, packed);
+  for (RowReader rows = database.query("SELECT * FROM modules"); rows.next();) {
+    rows("id", id);
+    rows("cubin_zstd", packed);
     profile.modules[id].image = unpacked(packed);
   }
   std::string function;
   std::string lines;
-  for (Statement rows = database.query("SELECT * FROM instructions ORDER BY rowid"); rows.next_row();) {
+  for (RowReader rows = database.query("SELECT * FROM instructions ORDER BY rowid"); rows.next();) {
     Instruction instruction;
-    rows.read(id, function, instruction.offset, instruction.sass, instruction.control, lines);
+    instruction_columns(rows, id, function, instruction, lines);
     for (const json& each : parsed(lines)) instruction.lines.push_back({each.at(0), each.at(1)});
     std::vector<Instruction>& code = profile.modules[id].functions[function];
     require(instruction.offset == code.size() * Instruction::kBytes, "an instruction is missing");
     code.push_back(std::move(instruction));
   }
   std::string path;
-  for (Statement rows = database.query("SELECT * FROM sources"); rows.next_row();) {
-    rows.read(path);
-    rows.read(profile.sources[path]);
+  for (RowReader rows = database.query("SELECT * FROM sources"); rows.next();) {
+    rows("path", path);
+    rows("text", profile.sources[path]);
   }
 }
 
 void read_timeline(const Database& database, Profile& profile) {
   std::uint32_t gpu = 0;
-  for (Statement rows = database.query("SELECT * FROM events"); rows.next_row();) {
+  for (RowReader rows = database.query("SELECT * FROM events"); rows.next();) {
     TimelineEvent event;
-    rows.read(gpu, event.kind, event.name, event.lane, event.start_ns, event.end_ns, event.bytes);
+    event_columns(rows, gpu, event);
     require(event.kind <= EventKind::kNvtx && event.start_ns <= event.end_ns, "an event is of an unknown kind");
     event.device = gpu_with(profile, gpu).info.ordinal;
     profile.gpus[gpu].events.push_back(std::move(event));
   }
-  bool of_launch = false;
-  std::uint64_t launch = 0;
+  std::optional<std::uint64_t> launch;
   std::string metric;
   std::string points;
-  for (Statement rows = database.query("SELECT launch IS NOT NULL, * FROM series"); rows.next_row();) {
-    rows.read(of_launch, launch, gpu, metric, points);
-    TimeSeries& series = of_launch ? launch_with(profile, launch).series : gpu_with(profile, gpu).tracks;
+  for (RowReader rows = database.query("SELECT * FROM series"); rows.next();) {
+    series_columns(rows, launch, gpu, metric, points);
+    TimeSeries& series = launch ? launch_with(profile, *launch).series : gpu_with(profile, gpu).tracks;
     for (const json& point : parsed(points)) series[metric].push_back({point.at(0), point.at(1)});
   }
 }
 
 template <class Value>
-Value pragma(const Database& database, const std::string& name) {
-  Statement row = database.query("PRAGMA " + name);
+Value pragma(const Database& database, const std::string& name, const std::string& argument = "") {
+  RowReader row = database.query("PRAGMA " + name + argument);
   Value value{};
-  if (row.next_row()) row.read(value);
+  if (row.next()) row(name, value);
   return value;
 }
 
@@ -258,19 +256,26 @@ Profile read(const std::filesystem::path& path) {
   try {
     const Database database(path, Database::Access::kRead);
     if (pragma<std::int64_t>(database, "application_id") != kApplicationId) throw not_a_report(path);
-    if (const auto version = pragma<std::int64_t>(database, "user_version"); version != kFormatVersion) {
-      throw UsageError(fmt::format("{} has format version {}, and this warpscope reads version {}. Upgrade warpscope",
-                                   path.string(), version, kFormatVersion));
+    const auto version = pragma<std::int64_t>(database, "user_version");
+    require(version >= 1, "it has no format version");
+    if (version > kFormatVersion) {
+      throw UsageError(
+          fmt::format("{} has format version {}, and this warpscope reads up to version {}. Upgrade warpscope",
+                      path.string(), version, kFormatVersion));
     }
     // SQLite reads the missing end of a last page as zeros.
     require(
         file_size(path) >= pragma<std::uint64_t>(database, "page_count") * pragma<std::uint64_t>(database, "page_size"),
         "it is cut short");
-    require(pragma<std::string>(database, "quick_check(1)") == "ok", "its tables are inconsistent");
+    require(pragma<std::string>(database, "quick_check", "(1)") == "ok", "its tables are inconsistent");
     Profile profile;
-    for (const auto part : {read_settings, read_lists, read_launches, read_source_data, read_code, read_timeline}) {
-      part(database, profile);
-    }
+    read_settings(database, profile);
+    read_lists(database, profile);
+    read_launches(database, profile, version);
+    read_source_data(database, profile);
+    read_code(database, profile);
+    read_timeline(database, profile);
+    migrate(profile, version);
     return profile;
   } catch (const UsageError&) {
     throw;

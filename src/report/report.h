@@ -5,7 +5,7 @@
 
 namespace warpscope::report {
 
-constexpr std::int64_t kFormatVersion = 1;
+constexpr std::int64_t kFormatVersion = 2;
 constexpr const char* kExtension = ".wsrep";
 
 // An existing report is replaced only by a complete one. Returns the name that it got, or throws Error.

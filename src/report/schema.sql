@@ -1,4 +1,4 @@
--- Format version 1. docs/reports.md explains it. Lists and maps are JSON text.
+-- Format version 2. docs/reports.md explains it. Lists and maps are JSON text.
 CREATE TABLE settings (key TEXT PRIMARY KEY, value TEXT NOT NULL);
 CREATE TABLE processes (
   id INTEGER PRIMARY KEY, pid INTEGER, executable TEXT, host TEXT, rank INTEGER,
@@ -16,7 +16,8 @@ CREATE TABLE launches (
   registers INTEGER, static_shared_bytes INTEGER, dynamic_shared_bytes INTEGER, local_bytes INTEGER, debug_build INTEGER,
   start_ns INTEGER, duration_ns INTEGER, traced_stream INTEGER, shared_config_bytes INTEGER,
   passes INTEGER, estimated INTEGER, not_measured TEXT, no_source TEXT, no_series TEXT,
-  stands_for INTEGER, total_ns INTEGER, nvtx TEXT, repeats_ns TEXT, metric_values TEXT);
+  stands_for INTEGER, total_ns INTEGER, nvtx TEXT, repeats_ns TEXT, metric_values TEXT,
+  not_measured_code INTEGER, no_source_code INTEGER, no_series_code INTEGER);
 CREATE TABLE modules (id INTEGER PRIMARY KEY, cubin_zstd BLOB);
 CREATE TABLE instructions (
   module INTEGER REFERENCES modules, function TEXT, offset INTEGER, sass TEXT, control INTEGER, lines TEXT);

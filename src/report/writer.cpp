@@ -4,8 +4,8 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 
-#include "base/error.h"
 #include "embedded/schema.h"
+#include "report/columns.h"
 #include "report/database.h"
 #include "report/report.h"
 
@@ -34,17 +34,19 @@ Bytes packed(const Bytes& image) {
   return out;
 }
 
-void write_series(Statement& insert, std::optional<std::uint64_t> launch, std::uint32_t gpu, const TimeSeries& series) {
+void write_series(RowWriter& insert, std::optional<std::uint64_t> launch, std::uint32_t gpu, const TimeSeries& series) {
   for (const auto& [metric, points] : series) {
     json list = json::array();
     for (const TimedValue& point : points) {
       if (std::isfinite(point.value)) list.push_back({point.time_ns, point.value});
     }
-    insert.run(launch, gpu, metric, text_of(list));
+    const std::string text = text_of(list);
+    series_columns(insert, launch, gpu, metric, text);
+    insert.add_row();
   }
 }
 
-void write_header(Database& database, const Profile& profile) {
+void write_settings(Database& database, const Profile& profile) {
   const Settings& settings = profile.settings;
   const json entries = {{"tool_version", settings.tool_version},
                         {"mode", name_of(settings.mode)},
@@ -57,95 +59,130 @@ void write_header(Database& database, const Profile& profile) {
                         {"unlisted_ns", settings.unlisted_ns},
                         {"expansions", profile.expansions},
                         {"lost", profile.lost}};
-  Statement insert = database.insert_into("settings");
-  for (const auto& [key, value] : entries.items()) insert.run(key, text_of(value));
+  RowWriter rows = database.insert_into("settings");
+  for (const auto& [key, value] : entries.items()) {
+    rows("key", key);
+    rows("value", text_of(value));
+    rows.add_row();
+  }
+}
 
-  insert = database.insert_into("processes");
-  for (std::size_t id = 0; const ProcessInfo& each : profile.processes) {
-    insert.run(id++, each.pid, each.executable, each.host, each.rank, each.driver_version, each.cupti_version);
+void write_lists(Database& database, const Profile& profile) {
+  RowWriter rows = database.insert_into("processes");
+  for (std::size_t id = 0; id < profile.processes.size(); ++id) {
+    process_columns(rows, id, profile.processes[id]);
+    rows.add_row();
   }
-  insert = database.insert_into("kernels");
+  rows = database.insert_into("kernels");
   for (std::size_t id = 0; const KernelNames& each : profile.kernels()) {
-    insert.run(id++, each.mangled, each.templated, each.demangled);
+    rows("id", id++);
+    rows("mangled", each.mangled);
+    rows("name", each.templated);
+    rows("demangled", each.demangled);
+    rows.add_row();
   }
-  insert = database.insert_into("metrics");
-  for (std::size_t id = 0; const MetricInfo& each : profile.metrics()) insert.run(id++, each.name, each.unit);
-  insert = database.insert_into("notices");
-  for (const record::Notice& each : profile.notices) insert.run(each.is_failure, each.text);
+  rows = database.insert_into("metrics");
+  for (std::size_t id = 0; const MetricInfo& each : profile.metrics()) {
+    rows("id", id++);
+    rows("name", each.name);
+    rows("unit", each.unit);
+    rows.add_row();
+  }
+  rows = database.insert_into("notices");
+  for (const record::Notice& each : profile.notices) {
+    rows("is_failure", each.is_failure);
+    rows("text", each.text);
+    rows.add_row();
+  }
 }
 
 void write_gpus(Database& database, const Profile& profile) {
-  Statement gpus = database.insert_into("gpus");
-  Statement events = database.insert_into("events");
-  Statement series = database.insert_into("series");
+  RowWriter gpus = database.insert_into("gpus");
+  RowWriter events = database.insert_into("events");
+  RowWriter series = database.insert_into("series");
   for (std::uint32_t id = 0; id < profile.gpus.size(); ++id) {
     const Gpu& gpu = profile.gpus[id];
-    gpus.run(id, gpu.process, gpu.info.ordinal, gpu.info.name, gpu.info.chip, gpu.info.uuid,
-             text_of(gpu.info.attributes), text_of(gpu.ceilings));
+    const std::string attributes = text_of(gpu.info.attributes);
+    const std::string ceilings = text_of(gpu.ceilings);
+    gpu_columns(gpus, id, gpu, attributes, ceilings);
+    gpus.add_row();
     for (const TimelineEvent& event : gpu.events) {
-      events.run(id, event.kind, event.name, event.lane, event.start_ns, event.end_ns, event.bytes);
+      event_columns(events, id, event);
+      events.add_row();
     }
     write_series(series, std::nullopt, id, gpu.tracks);
   }
 }
 
 void write_launches(Database& database, const Profile& profile) {
-  Statement launches = database.insert_into("launches");
-  Statement series = database.insert_into("series");
+  RowWriter launches = database.insert_into("launches");
+  RowWriter series = database.insert_into("series");
   for (const Launch& launch : profile.launches) {
     json nvtx = json::array();
     for (const NvtxRange& range : launch.site.nvtx) {
       nvtx.push_back({{"domain", range.domain}, {"name", range.name}, {"pushed", range.pushed}});
     }
-    const LaunchShape& shape = launch.shape;
     const Timing timing = launch.timing.value_or(Timing{});
-    launches.run(launch.id, launch.gpu, launch.kernel, launch.site.context, launch.site.stream, launch.site.origin,
-                 shape.grid.x, shape.grid.y, shape.grid.z, shape.block.x, shape.block.y, shape.block.z, shape.cluster.x,
-                 shape.cluster.y, shape.cluster.z, shape.registers, shape.static_shared_bytes,
-                 shape.dynamic_shared_bytes, shape.local_bytes, shape.debug_build,
-                 launch.timing ? std::optional(timing.start_ns) : std::nullopt, launch.duration_ns(), timing.stream,
-                 timing.shared_config_bytes, launch.passes, launch.precision, launch.not_measured, launch.no_source,
-                 launch.no_series, launch.stands_for, launch.total_ns, text_of(nvtx), text_of(launch.repeats_ns),
-                 text_of_values(launch.values));
+    const LaunchExtras extras{.start_ns = launch.timing ? std::optional(timing.start_ns) : std::nullopt,
+                              .duration_ns = launch.duration_ns(),
+                              .traced_stream = timing.stream,
+                              .shared_config_bytes = timing.shared_config_bytes,
+                              .nvtx = text_of(nvtx),
+                              .repeats_ns = text_of(launch.repeats_ns),
+                              .metric_values = text_of_values(launch.values)};
+    launch_columns(launches, launch, extras, kFormatVersion);
+    launches.add_row();
     write_series(series, launch.id, launch.gpu, launch.series);
   }
 }
 
 void write_source_data(Database& database, const Profile& profile) {
-  Statement heads = database.insert_into("launch_sources");
-  Statement samples = database.insert_into("samples");
-  Statement counts = database.insert_into("counts");
+  RowWriter heads = database.insert_into("launch_sources");
+  RowWriter samples = database.insert_into("samples");
+  RowWriter counts = database.insert_into("counts");
   const PcSamples none;
   for (const Launch& launch : profile.launches) {
     if (!launch.source) continue;
     const SourceData& source = *launch.source;
     const PcSamples& taken = source.samples ? *source.samples : none;
-    heads.run(launch.id, source.module, source.samples ? std::optional(taken.total) : std::nullopt, taken.dropped,
-              taken.period_cycles, taken.runs);
-    for (const auto& [at, stalls] : taken.stalls) samples.run(launch.id, at.function, at.offset, text_of(stalls));
+    const auto total = source.samples ? std::optional(taken.total) : std::nullopt;
+    launch_source_columns(heads, launch.id, source.module, total, taken);
+    heads.add_row();
+    for (const auto& [at, stalls] : taken.stalls) {
+      const std::string text = text_of(stalls);
+      sample_columns(samples, launch.id, at, text);
+      samples.add_row();
+    }
     for (const auto& [at, each] : source.counts) {
-      counts.run(launch.id, at.function, at.offset, each.executed, each.active_threads, each.enabled_threads,
-                 each.global_sectors, each.ideal_global_sectors, each.local_sectors, each.shared_wavefronts,
-                 each.ideal_shared_wavefronts);
+      count_columns(counts, launch.id, at, each);
+      counts.add_row();
     }
   }
 }
 
 void write_code(Database& database, const Profile& profile) {
-  Statement modules = database.insert_into("modules");
-  Statement instructions = database.insert_into("instructions");
+  RowWriter modules = database.insert_into("modules");
+  RowWriter instructions = database.insert_into("instructions");
   for (const auto& [id, module] : profile.modules) {
-    modules.run(id, packed(module.image));
+    modules("id", id);
+    modules("cubin_zstd", packed(module.image));
+    modules.add_row();
     for (const auto& [function, code] : module.functions) {
       for (const Instruction& instruction : code) {
         json lines = json::array();
         for (const SourceLine& each : instruction.lines) lines.push_back(json::array({each.file, each.line}));
-        instructions.run(id, function, instruction.offset, instruction.sass, instruction.control, text_of(lines));
+        const std::string text = text_of(lines);
+        instruction_columns(instructions, id, function, instruction, text);
+        instructions.add_row();
       }
     }
   }
-  Statement sources = database.insert_into("sources");
-  for (const auto& [path, text] : profile.sources) sources.run(path, text);
+  RowWriter sources = database.insert_into("sources");
+  for (const auto& [path, text] : profile.sources) {
+    sources("path", path);
+    sources("text", text);
+    sources.add_row();
+  }
 }
 
 }  // namespace
@@ -158,7 +195,7 @@ std::filesystem::path write(const Profile& profile, const std::filesystem::path&
                     "user_version = {};",
                     kApplicationId, kFormatVersion));
     database.execute(std::string(embedded::schema().front().content));
-    for (const auto part : {write_header, write_gpus, write_launches, write_source_data, write_code})
+    for (const auto part : {write_settings, write_lists, write_gpus, write_launches, write_source_data, write_code})
       part(database, profile);
     database.execute("COMMIT");
   });

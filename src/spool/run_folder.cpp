@@ -1,13 +1,14 @@
 #include "spool/run_folder.h"
 
 #include <fcntl.h>
-#include <sys/file.h>
 #include <sys/mman.h>
 
 #include <algorithm>
 #include <cerrno>
 
+#include "base/build_id.h"
 #include "spool/codec.h"
+#include "spool/presence.h"
 
 namespace warpscope::spool {
 
@@ -21,19 +22,28 @@ RunFolder::RunFolder(std::filesystem::path path) : path_(std::move(path)) {
 }
 
 FileDescriptor RunFolder::announce_launcher() const {
-  FileDescriptor file(open((path_ / "switchboard").c_str(), O_RDWR | O_CLOEXEC));
-  flock(file.get(), LOCK_EX);
+  FileDescriptor file(open((path_ / "launcher").c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0600));
+  mark_presence(file);
   return file;
 }
 
-bool RunFolder::has_launcher() const {
-  const FileDescriptor file(open((path_ / "switchboard").c_str(), O_RDONLY | O_CLOEXEC));
-  return file ? flock(file.get(), LOCK_SH | LOCK_NB) != 0 : errno != ENOENT;
+bool RunFolder::has_launcher() const { return presence_in(path_ / "launcher").has_value(); }
+
+std::optional<pid_t> RunFolder::launcher_pid() const {
+  return presence_in(path_ / "launcher").value_or(Presence{}).pid;
 }
 
-void RunFolder::write_plan(const Plan& plan) const { write_file(path_ / "plan", encode(plan)); }
+void RunFolder::write_plan(const Plan& plan) const {
+  write_file(path_ / "plan", std::string(build_id()) + encode(plan));
+}
 
-Plan RunFolder::read_plan() const { return decode<Plan>(read_file(path_ / "plan")); }
+Plan RunFolder::read_plan() const {
+  const std::string content = read_file(path_ / "plan");
+  if (!content.starts_with(build_id()))
+    throw Error(
+        "this collector is from another build than the launcher. Install warpscope's bin and lib folders together");
+  return decode<Plan>(std::string_view(content).substr(build_id().size()));
+}
 
 std::string RunFolder::claim_name(std::string_view identity, std::uint32_t run) const {
   const std::string stem = std::to_string(std::hash<std::string_view>{}(identity));

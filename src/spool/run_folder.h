@@ -26,8 +26,11 @@ class RunFolder {
   // The launcher keeps the result, so that collectors can tell when it has been killed.
   [[nodiscard]] FileDescriptor announce_launcher() const;
   [[nodiscard]] bool has_launcher() const;
+  // As the calling process knows it. None if the launcher lies outside its PID namespace.
+  [[nodiscard]] std::optional<pid_t> launcher_pid() const;
 
   void write_plan(const Plan& plan) const;
+  // Throws Error if the launcher is of another build.
   [[nodiscard]] Plan read_plan() const;
 
   // A name for the calling process that is unique in this run, and the same for its counterpart in the next run.

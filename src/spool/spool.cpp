@@ -6,7 +6,9 @@
 
 #include <cerrno>
 
+#include "base/build_id.h"
 #include "spool/codec.h"
+#include "spool/presence.h"
 
 namespace warpscope::spool {
 
@@ -52,10 +54,22 @@ void FrameReader::discard_read() const {
   fallocate(file.get(), FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE, 0, static_cast<off_t>(offset_));
 }
 
+RecordWriter::RecordWriter(const std::filesystem::path& path, std::function<void(int)> on_failure)
+    : frames_(path), on_failure_(std::move(on_failure)) {
+  mark_presence(frames_.file());
+  frames_.append(build_id());  // If this fails, so does the first record.
+}
+
 void RecordWriter::emit(const Record& record) {
   if (!frames_.append(encode(record)) && !failed_.exchange(true)) on_failure_(errno);
 }
 
-Record decode_record(std::string_view frame) { return decode<Record>(frame); }
+std::optional<Record> decode_record(std::string_view frame) {
+  if (frame == build_id()) return std::nullopt;
+  // No record begins with a letter.
+  if (frame.starts_with(build_id().front()))
+    throw Error("they come from a collector of another build than the launcher");
+  return decode<Record>(frame);
+}
 
 }  // namespace warpscope::spool

@@ -17,6 +17,7 @@ class FrameWriter {
   explicit FrameWriter(const std::filesystem::path& path);
   // Thread-safe. After one failure nothing more is written, so only the last frame can be cut short.
   bool append(std::string_view payload);
+  [[nodiscard]] const FileDescriptor& file() const { return file_; }
 
  private:
   FileDescriptor file_;
@@ -32,6 +33,7 @@ class FrameReader {
   void read_new(const std::function<void(std::string_view)>& consume);
   // Forgets a frame that its writer never finished, so that another writer can append.
   void cut_unfinished_frame() const;
+  [[nodiscard]] const std::filesystem::path& path() const { return path_; }
   // Gives the disk space of what has been read back to the file system.
   void discard_read() const;
 
@@ -40,11 +42,12 @@ class FrameReader {
   std::uint64_t offset_ = 0;
 };
 
+// A spool is a file of frames, each a record. One process at a time writes it, and is present in it meanwhile. Each
+// begins with a frame that holds the writer's build ID.
 class RecordWriter final : public RecordSink {
  public:
   // `on_failure` is told errno when a record is lost.
-  RecordWriter(const std::filesystem::path& path, std::function<void(int)> on_failure)
-      : frames_(path), on_failure_(std::move(on_failure)) {}
+  RecordWriter(const std::filesystem::path& path, std::function<void(int)> on_failure);
 
   void emit(const Record& record) override;
   [[nodiscard]] bool failed() const { return failed_; }
@@ -55,6 +58,7 @@ class RecordWriter final : public RecordSink {
   std::atomic<bool> failed_ = false;
 };
 
-Record decode_record(std::string_view frame);
+// Nothing for a frame that holds a build ID. Throws Error if it is damaged, or if that ID is not ours.
+std::optional<Record> decode_record(std::string_view frame);
 
 }  // namespace warpscope::spool

@@ -35,6 +35,8 @@ class ProgramThread {
 void fail_call(std::size_t earlier, Failure failure);
 // Makes the profiler's next call of this function fail.
 void fail_next(const std::string& function, Failure failure);
+// How many calls the profiler has made. A run of polls counts as one.
+std::size_t calls_made();
 // The function that was made to fail. Empty until then.
 std::string failed_function();
 // As when CUPTI meets an error that it cannot go on from.
@@ -44,6 +46,9 @@ void raise_fatal_error();
 bool counters_are_held();
 std::uint64_t device_bytes_held_by_profiler();
 void set_device_capacity(std::uint64_t bytes);
+
+// The kernels that the program itself has run, in the order that they ended, each with its fingerprint.
+std::vector<std::pair<std::string, double>> true_inputs();
 
 // What would have hung, crashed or spoiled a real GPU.
 std::vector<std::string> violations();

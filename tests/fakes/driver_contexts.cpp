@@ -4,8 +4,10 @@
 #include <elf.h>
 
 #include <algorithm>
+#include <chrono>
 #include <cstdlib>
 #include <cstring>
+#include <thread>
 
 #include "fakes/fake_gpu.h"
 
@@ -140,8 +142,13 @@ FAKE_CALL(cuDevicePrimaryCtxReset_v2, (CUdevice device), (device), { return dest
 FAKE_CALL(cuCtxCreate_v4, (CUcontext * context, CUctxCreateParams* params, unsigned flags, CUdevice device),
           (context, params, flags, device),
           { return hand_out(context, *context_stack().emplace_back(&add_context())); })
-FAKE_CALL(cuCtxDestroy_v2, (CUcontext context), (context),
-          { return destroy_context(lock, object_of<Context>(context)); })
+FAKE_CALL(cuCtxDestroy_v2, (CUcontext context), (context), {
+  // The real one takes its time too, so that other threads get in.
+  lock.unlock();
+  std::this_thread::sleep_for(std::chrono::milliseconds(20));
+  lock.lock();
+  return destroy_context(lock, object_of<Context>(context));
+})
 FAKE_DRIVER(cuCtxSetCurrent, (CUcontext context), {
   context_stack() = {&object_of<Context>(context)};
   return CUDA_SUCCESS;

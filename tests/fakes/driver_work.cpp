@@ -78,7 +78,9 @@ int set_kernel(Node& node, CUfunction function, void** arguments) {
 }
 
 int launch_graph(Lock& lock, const Graph& graph, Stream& stream) {
-  if (gpu().range_profiler) gpu().violations.emplace_back("a graph was launched under the range profiler");
+  const std::optional<RangeProfilerState>& profiler = gpu().range_profiler;
+  if (profiler && profiler->config.range != CUPTI_UserRange)
+    gpu().violations.emplace_back("a graph was launched while each kernel is a range");
   for (const Node& node : graph.nodes) {
     if (!node.enabled) continue;
     Task task = task_of(node);

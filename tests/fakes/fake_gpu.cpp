@@ -6,6 +6,7 @@
 #include <chrono>
 #include <system_error>
 #include <thread>
+#include <utility>
 
 namespace warpscope::fake {
 namespace {
@@ -27,6 +28,10 @@ bool releases_something(std::string_view function) {
 bool is_due_to_fail(const char* function) {
   Gpu& state = gpu();
   if (is_programs_call() || !state.failed_function.empty()) return false;
+  const bool is_repeated_poll =
+      std::exchange(state.last_call, function) == function && state.last_call.ends_with("Query");
+  if (is_repeated_poll) return false;
+  ++state.calls_made;
   const bool by_count = state.calls_before_failure && (*state.calls_before_failure)-- == 0;
   if (!by_count && state.function_to_fail != function) return false;
   state.failed_function = function;
@@ -57,6 +62,7 @@ bool finish_first_task(Stream& stream) {
   if (task.start_ns == 0) task.start_ns = now_ns();
   if (task.can_finish && !task.can_finish(now_ns() - task.start_ns)) return false;
   if (task.function != nullptr) count_kernel(task, stream);
+  if (task.fingerprint && task.is_programs) gpu().true_inputs.emplace_back(task.function->name, task.fingerprint());
   if (task.run) task.run();
   if (task.is_traced) {
     gpu().traced.emplace_back(task, &stream);
@@ -191,6 +197,7 @@ int submit(Lock& lock, Stream& stream, Task task) {
   const bool holds_thread = task.function != nullptr && profiler && profiler->in_pass &&
                             profiler->context == stream.context && profiler->config.range == CUPTI_AutoRange;
   task.correlation = current_correlation;
+  task.is_programs = is_programs_call();
   task.is_traced = gpu().is_tracing && task.kind != CUPTI_ACTIVITY_KIND_INVALID;
   stream.queue.push_back(std::move(task));
   advance();
@@ -261,6 +268,16 @@ void fail_next(const std::string& function, Failure failure) {
   const Lock lock = lock_gpu();
   gpu().function_to_fail = function;
   gpu().failure = failure;
+}
+
+std::size_t calls_made() {
+  const Lock lock = lock_gpu();
+  return gpu().calls_made;
+}
+
+std::vector<std::pair<std::string, double>> true_inputs() {
+  const Lock lock = lock_gpu();
+  return gpu().true_inputs;
 }
 
 std::string failed_function() {

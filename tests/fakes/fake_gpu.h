@@ -59,6 +59,7 @@ struct Task {
   std::uint32_t correlation = 0;
   std::uint64_t start_ns = 0;
   bool is_traced = false;
+  bool is_programs = false;
 };
 
 struct Graph;
@@ -149,6 +150,10 @@ struct Gpu {
   std::optional<PmSamplerState> pm_sampler;
   std::optional<std::vector<const Function*>> counted_kernels;  // Set while instructions are counted.
 
+  std::vector<std::pair<std::string, double>> true_inputs;
+
+  std::size_t calls_made = 0;
+  std::string last_call;
   std::optional<std::size_t> calls_before_failure;
   std::string function_to_fail;
   Failure failure = Failure::kErrorCode;

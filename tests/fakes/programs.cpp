@@ -5,6 +5,7 @@
 #include <cstring>
 #include <latch>
 #include <memory>
+#include <mutex>
 #include <thread>
 
 #include "fakes/script.h"
@@ -381,29 +382,25 @@ void borrowed_context(Script& script) {
   plain(script);
 }
 
-// Two threads destroy their contexts at the same moment, while a third is held in a copy.
+// Threads destroy their contexts at about the same time. The others begin while the first is still in the driver.
 void contexts_end_together(Script& script) {
+  std::mutex mutex;
+  std::set<CUcontext> contexts;
   std::latch launched(3);
   const auto worker = [&](std::uint64_t number) {
     return [&, number](Script& own) {
       const CUdeviceptr data = own.buffer(number);
       own.launch("mix", data, data);
       own.read("thread " + std::to_string(number), data);
+      std::unique_lock lock(mutex);
+      contexts.insert(own.context());
+      lock.unlock();
       launched.arrive_and_wait();
-      std::this_thread::sleep_for(5ms);
+      if (own.context() != *contexts.begin()) std::this_thread::sleep_for(5ms);
       own.expect(cuCtxDestroy(own.context()));
     };
   };
-  const auto held = [&](Script& own) {
-    const CUdeviceptr data = own.buffer(9);
-    own.launch("mix", data, data);
-    own.expect(cuCtxSynchronize());
-    launched.arrive_and_wait();
-    own.launch("busy", data, data, nullptr, 20);
-    own.read("held thread", data);
-    own.expect(cuCtxDestroy(own.context()));
-  };
-  script.in_parallel({worker(1), worker(2), held}, Script::ContextKind::kOwn);
+  script.in_parallel({worker(1), worker(2), worker(3)}, Script::ContextKind::kOwn);
 }
 
 // Under a limit on threads or memory, as in a container, no new thread can be started.

@@ -101,7 +101,7 @@ void Script::in_parallel(const std::vector<std::function<void(Script&)>>& bodies
   }
 }
 
-Outcome run_program(Program program, int steps) {
+Outcome run_program(const Program& program, int steps) {
   Outcome outcome;
   Script script(outcome);
   if (steps == 0) program(script);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cuda.h>
+#include <cudaProfiler.h>
 
 #include <array>
 #include <functional>
@@ -65,12 +66,12 @@ class Script {
   std::map<std::string, CUfunction> functions_;
 };
 
-using Program = void (*)(Script&);
+using Program = std::function<void(Script&)>;
 
 // The scripted programs by name. Each is one step: `run_program` repeats it between profiler start and stop.
 const std::map<std::string, Program>& programs();
 
 // With no steps, it runs once and marks nothing.
-Outcome run_program(Program program, int steps);
+Outcome run_program(const Program& program, int steps);
 
 }  // namespace warpscope::fake

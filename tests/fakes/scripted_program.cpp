@@ -1,6 +1,7 @@
 // Runs a scripted program on the fake driver, which loads the collector as the real one does. It prints its outcome,
 // then what the fakes saw.
-//   scripted_program NAME [STEPS [FUNCTION]]     FUNCTION is a call of the profiler's that is made to fail.
+//   scripted_program NAME [STEPS [FUNCTION]]
+// With FUNCTION, the profiler's first call of that name fails, and the program stays until the counters are free.
 #include <unistd.h>
 
 #include <chrono>
@@ -15,11 +16,10 @@ namespace {
 
 using namespace std::chrono_literals;
 
-// The collector gives the counters back from its own thread, a while after their last use.
-bool counters_come_back() {
-  const auto deadline = std::chrono::steady_clock::now() + 5s;
-  while (counters_are_held() && std::chrono::steady_clock::now() < deadline) std::this_thread::sleep_for(10ms);
-  return !counters_are_held();
+bool comes_true(const std::function<bool()>& condition) {
+  const auto deadline = std::chrono::steady_clock::now() + 20s;
+  while (!condition() && std::chrono::steady_clock::now() < deadline) std::this_thread::sleep_for(10ms);
+  return condition();
 }
 
 int run(const std::vector<std::string>& words) {
@@ -30,7 +30,9 @@ int run(const std::vector<std::string>& words) {
     std::cout << label << ": " << content.front() << " " << content.back() << '\n';
   for (const std::string& call : outcome.failed_calls) std::cout << call << '\n';
   for (const std::string& violation : violations()) std::cout << violation << '\n';
-  if (!failed_function().empty() && !counters_come_back()) std::cout << "the counters are still held\n";
+  // The collector gives the counters back from its own thread, a while after their last use.
+  if (words.size() > 2 && !comes_true([] { return !counters_are_held(); }))
+    std::cout << "the counters are still held\n";
   return 0;
 }
 

@@ -25,7 +25,7 @@ std::string as_file(std::string_view input) {
 void read_spool(std::string_view input) {
   cli::Assembler assembler(Plan{.metrics = {.pc_samples = true}});
   spool::FrameReader(as_file(input)).read_new([&](std::string_view frame) {
-    assembler.add(spool::decode_record(frame));
+    if (std::optional<Record> record = spool::decode_record(frame)) assembler.add(std::move(*record));
   });
   Profile().append(assembler.take(true));
 }

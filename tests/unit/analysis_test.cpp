@@ -182,7 +182,7 @@ TEST(Sections, ResolveOnEveryChipOrDeclareWhatIsAbsent) {
   EXPECT_THAT(chips, testing::IsSupersetOf({"TU102", "GA100", "AD102", "GH100", "GB100", "GB202"}));
   for (const std::string& chip : chips) {
     const nvidia::MetricCatalog catalog(chip);
-    const nvidia::MetricCatalog timer(chip, nvidia::MetricSource::kTimer);
+    const nvidia::MetricCatalog timer(chip, MetricSource::kTimer);
     for (const Section& section : known_sections()) {
       for (const Formula::Alternatives& names : section.counted_metrics()) {
         EXPECT_NE(std::ranges::any_of(names, [&](const std::string& name) { return catalog.has(name); }),
@@ -197,7 +197,7 @@ TEST(Sections, ResolveOnEveryChipOrDeclareWhatIsAbsent) {
   }
 }
 
-nvidia::CounterConfig config_of(const std::string& set, const std::string& chip) {
+CounterConfig config_of(const std::string& set, const std::string& chip) {
   std::vector<Section> sections = known_sections();
   std::erase_if(sections, [&](const Section& each) { return std::ranges::count(each.sets, set) == 0; });
   const nvidia::MetricCatalog catalog(chip);
@@ -213,7 +213,7 @@ TEST(Sections, QuickTakesOnePassFromAmpereOnAndBasicNineOnHopper) {
 
 TEST(CompactLayout, KeepsInstancesOnlyForMetricsThatNeedThem) {
   WARPSCOPE_NEEDS_CUPTI();
-  const auto bytes_per_range = [](const nvidia::CounterConfig& config) {
+  const auto bytes_per_range = [](const CounterConfig& config) {
     const nvidia::CompactLayout layout(config);
     EXPECT_TRUE(layout.is_usable()) << config.chip;
     return layout.bytes(2) - layout.bytes(1);

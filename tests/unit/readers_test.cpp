@@ -1,7 +1,7 @@
 #include <algorithm>
 
 #include "analysis/source/sass.h"
-#include "replay/sample_cutter.h"
+#include "engine/survey/sample_cutter.h"
 #include "report/database.h"
 #include "report/report.h"
 #include "select/selector.h"
@@ -30,6 +30,32 @@ TEST_F(Reports, FormatVersionOneOpensWhole) {
               HasSubstr("tile[threadIdx.x][threadIdx.y + j]"));
 }
 
+TEST_F(Reports, ReasonsOfFormatOneGetTheirCodesAndKeepTheirWords) {
+  write("old.wsrep", read_file(fixture("format-1")));
+  report::Database(path("old.wsrep"), report::Database::Access::kWrite).execute(R"(
+      UPDATE launches SET not_measured = 'ERR_NVGPUCTRPERM: this user may not read the counters' WHERE id = 0;
+      UPDATE launches SET no_source = 'cannot count instructions' WHERE id = 0)");
+  ASSERT_EQ(warpscope({"-i", "old", "-o", "new"}).status, 0);
+  for (const char* name : {"old.wsrep", "new.wsrep"}) {
+    const Profile profile = report::read(path(name));
+    EXPECT_EQ(profile.launches[0].not_measured,
+              (Reason{ReasonCode::kCountersDenied, "ERR_NVGPUCTRPERM: this user may not read the counters"}));
+    EXPECT_EQ(profile.launches[0].no_source, (Reason{ReasonCode::kFailure, "cannot count instructions"}));
+    EXPECT_FALSE(profile.launches[1].not_measured);
+  }
+  EXPECT_EQ(shell("sqlite3 new.wsrep 'SELECT not_measured_code FROM launches WHERE id = 0; PRAGMA user_version'").out,
+            "10\n2\n");
+}
+
+TEST_F(Reports, ColumnsAreFoundByName) {
+  write("moved.wsrep", read_file(fixture("zoo-basic")));
+  report::Database(path("moved.wsrep"), report::Database::Access::kWrite).execute(R"(
+      DROP VIEW launch_metrics;
+      ALTER TABLE launches ADD COLUMN last; UPDATE launches SET last = grid_x;
+      ALTER TABLE launches DROP COLUMN grid_x; ALTER TABLE launches RENAME COLUMN last TO grid_x)");
+  EXPECT_TRUE(warpscope({"-i", "moved", "--json"}).out == warpscope({"-i", fixture("zoo-basic"), "--json"}).out);
+}
+
 TEST_F(Reports, ACopyShowsTheSameAndIsQueriedWithSql) {
   for (const char* name : {"zoo-survey", "zoo-full"}) {
     ASSERT_EQ(warpscope({"-i", fixture(name), "-f", "-o", "copy"}).status, 0);
@@ -44,7 +70,7 @@ TEST_F(Reports, ACopyShowsTheSameAndIsQueriedWithSql) {
 
 TEST_F(Reports, DamageAndNewerFormatsAreNamed) {
   for (const auto& [change, words] :
-       std::map<std::string, std::string>{{"PRAGMA user_version = 2", "format version 2"},
+       std::map<std::string, std::string>{{"PRAGMA user_version = 3", "format version 3"},
                                           {"PRAGMA application_id = 1", "not a warpscope report"},
                                           {"DELETE FROM kernels WHERE id = 3", "a kernel is missing"},
                                           {"UPDATE launches SET metric_values = '[1,x]'", "not a list of numbers"},

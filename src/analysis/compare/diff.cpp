@@ -8,7 +8,6 @@
 
 #include "analysis/quantity.h"
 #include "analysis/step/groups.h"
-#include "base/error.h"
 #include "base/spelling.h"
 
 namespace warpscope {
@@ -22,7 +21,7 @@ std::vector<double> times_of(const Profile& profile, const Group& group, Basis b
   for (const Launch* launch : group.launches) {
     if (basis == Basis::kRepeats) {
       // Launches in long windows are not repeated, and the rest need not be typical of them.
-      if (launch->repeats_ns.empty() && launch->not_measured.empty()) return {};
+      if (launch->repeats_ns.empty() && !launch->not_measured) return {};
       times.insert(times.end(), launch->repeats_ns.begin(), launch->repeats_ns.end());
     } else if (const auto time = LaunchView(
                    profile, *launch)[basis == Basis::kMeasured ? kDurationMetric : "launch__duration_in_program"]) {
@@ -100,7 +99,7 @@ KernelDiff compare_groups(const Analyzer& before, const Group& old_group, const 
   diff.metrics = changed_metrics(before.tables(old_one), after.tables(new_one));
   // A finding that one report had no data for has not come or gone.
   if (collected_alike(before.profile(), after.profile()) &&
-      old_group.typical->not_measured == new_group.typical->not_measured) {
+      old_group.typical->not_measured.code == new_group.typical->not_measured.code) {
     diff.findings_gone = rules_only_in(old_one.advice, new_one.advice);
     diff.findings_new = rules_only_in(new_one.advice, old_one.advice);
   }

@@ -1,3 +1,6 @@
+// toml++ 3.3 asserts on input such as "[=", just before it would report the error.
+#define TOML_ASSERT(condition) static_cast<void>(0)
+
 #include "analysis/metrics/sections.h"
 
 #include <fmt/format.h>
@@ -7,12 +10,8 @@
 
 #include "analysis/metrics/launch_view.h"
 #include "base/embedded_file.h"
-#include "base/error.h"
 #include "base/spelling.h"
 #include "embedded/sections.h"
-
-// toml++ 3.3 asserts on input such as "[=", just before it would report the error.
-#define TOML_ASSERT(condition) static_cast<void>(0)
 
 namespace warpscope {
 namespace {

@@ -36,10 +36,10 @@ std::string rate_against_peak(const Evidence& evidence, std::string_view headlin
 }
 
 std::string verdict_of(const Evidence& evidence, const std::vector<Finding>& findings) {
-  const std::string& missing = evidence.view.launch.not_measured;
+  const Reason& missing = evidence.view.launch.not_measured;
   const bool has_lead = !findings.empty() && findings.front().rank < Rank::kMinor;
   const std::string rate = rate_against_peak(evidence, has_lead ? findings.front().headline : "");
-  if (!has_lead && rate.empty()) return missing.empty() ? "" : "Not measured";
+  if (!has_lead && rate.empty()) return missing ? "Not measured" : "";
   std::string verdict = evidence.load.complete() ? "Nothing stands out" : "Too few counters to judge";
   if (has_lead) verdict = findings.front().headline;
   if (const std::optional<SourceLine> line = has_lead ? findings.front().line : std::nullopt) {

@@ -112,7 +112,7 @@ std::optional<Finding> no_value(const Evidence& evidence) {
   for (std::size_t index = 0; index < view.launch.values.size(); ++index) {
     if (std::isnan(view.launch.values[index])) names.push_back(view.profile.metrics()[index].name);
   }
-  if (names.empty() || !view.launch.not_measured.empty()) return std::nullopt;
+  if (names.empty() || view.launch.not_measured) return std::nullopt;
   const std::size_t listed = std::min<std::size_t>(names.size(), 6);
   return Finding{
       .rank = Rank::kCaveat,

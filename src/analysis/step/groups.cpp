@@ -21,7 +21,7 @@ std::uint64_t samples_of(const Launch& launch) {
 }
 
 const Launch* typical_of(std::vector<const Launch*> launches) {
-  const auto is_measured = [](const Launch* launch) { return launch->not_measured.empty(); };
+  const auto is_measured = [](const Launch* launch) { return !launch->not_measured; };
   if (std::ranges::any_of(launches, is_measured)) std::erase_if(launches, std::not_fn(is_measured));
   std::map<Kind, std::uint64_t> times;
   for (const Launch* launch : launches) times[kind_of(launch)] += launch->gpu_time_ns();

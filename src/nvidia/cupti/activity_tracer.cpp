@@ -81,7 +81,10 @@ void ActivityTracer::read_buffer(CUcontext context, std::uint32_t stream, std::u
   ActivityTracer& tracer = instance();
   try {
     const std::lock_guard lock(tracer.mutex_);
-    for (CUpti_Activity* at = nullptr; cupti().cuptiActivityGetNextRecord(buffer, used_bytes, &at) == CUPTI_SUCCESS;) {
+    for (CUpti_Activity* at = nullptr;;) {
+      const CUptiResult result = cupti().cuptiActivityGetNextRecord(buffer, used_bytes, &at);
+      if (result == CUPTI_ERROR_MAX_LIMIT_REACHED) break;
+      check(result, "read the activity trace");
       std::optional<TraceRecord> record = read_record(*at);
       const bool finished = record && record->timing.start_ns != 0 && record->timing.end_ns >= record->timing.start_ns;
       if (finished) tracer.records_.push_back(std::move(*record));
@@ -89,7 +92,7 @@ void ActivityTracer::read_buffer(CUcontext context, std::uint32_t stream, std::u
     std::size_t dropped = 0;
     cupti().cuptiActivityGetNumDroppedRecords(context, stream, &dropped);
     tracer.dropped_ += dropped;
-  } catch (const std::exception&) {
+  } catch (...) {
     ++tracer.dropped_;
   }
 }
@@ -105,12 +108,14 @@ void ActivityTracer::set_enabled(bool enabled) {
 
 std::vector<TraceRecord> ActivityTracer::drain(bool idle) {
   // This fails once the context is lost, and then the launches say that they have no time.
-  if (enabled_) cupti().cuptiActivityFlushAll(idle ? CUPTI_ACTIVITY_FLAG_FLUSH_FORCED : 0);
+  const bool failed =
+      enabled_ && cupti().cuptiActivityFlushAll(idle ? CUPTI_ACTIVITY_FLAG_FLUSH_FORCED : 0) != CUPTI_SUCCESS;
+  if (failed && idle) ++dropped_;
   const std::lock_guard lock(mutex_);
   return std::exchange(records_, {});
 }
 
-std::uint64_t trace_clock_ns() {
+std::uint64_t ActivityTracer::now_ns() const {
   std::uint64_t now = 0;
   check(cupti().cuptiGetTimestamp(&now), "read the trace's clock");
   return now;

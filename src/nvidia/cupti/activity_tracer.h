@@ -3,7 +3,7 @@
 #include <atomic>
 #include <mutex>
 
-#include "model/device.h"
+#include "engine/core/tracer.h"
 #include "nvidia/cupti/cupti_library.h"
 
 namespace warpscope::nvidia {
@@ -17,8 +17,8 @@ class ActivityTracer final : public Tracer {
   void set_enabled(bool enabled) override;
   std::vector<TraceRecord> drain(bool idle) override;
 
-  // How many records CUPTI has dropped since the last call.
-  std::uint64_t take_dropped() { return dropped_.exchange(0); }
+  std::uint64_t take_dropped() override { return dropped_.exchange(0); }
+  [[nodiscard]] std::uint64_t now_ns() const override;
 
  private:
   ActivityTracer() = default;
@@ -32,7 +32,5 @@ class ActivityTracer final : public Tracer {
   std::mutex mutex_;
   std::vector<TraceRecord> records_;
 };
-
-std::uint64_t trace_clock_ns();
 
 }  // namespace warpscope::nvidia

@@ -1,22 +1,21 @@
 #pragma once
 
+#include "engine/core/instruments.h"
 #include "nvidia/cupti/cupti_library.h"
 #include "nvidia/cupti/metric_catalog.h"
 
 namespace warpscope::nvidia {
 
-// Counter data that holds totals in place of a value for each SM or slice of L2, wherever the metrics allow. For the
-// basic set it is a twentieth of CUPTI's own, which takes a tenth of a long replay just to clear and to fill.
-class CompactLayout {
+// For the basic set it is a twentieth of CUPTI's own layout, which takes a tenth of a long replay just to clear and to
+// fill.
+class CompactLayout final : public CounterLayout {
  public:
   explicit CompactLayout(const CounterConfig& config);
 
-  // False if this CUPTI cannot make one, or if `vet` has found it wanting.
-  [[nodiscard]] bool is_usable() const { return !prefix_.empty(); }
-  [[nodiscard]] std::size_t bytes(std::size_t capacity) const;
-  void clear(std::size_t capacity, Bytes& counter_data) const;
-  // Whether every metric can be worked out from data in this layout, given such data with all its passes.
-  bool vet(const Bytes& counter_data);
+  [[nodiscard]] bool is_usable() const override { return !prefix_.empty(); }
+  [[nodiscard]] std::size_t bytes(std::size_t capacity) const override;
+  void clear(std::size_t capacity, Bytes& counter_data) const override;
+  bool vet(const Bytes& counter_data) override;
 
  private:
   [[nodiscard]] CUpti_Profiler_CounterDataImageOptions options(std::size_t capacity) const;

@@ -82,36 +82,42 @@ Cupti load_cupti() {
 }
 
 // Failures that are about the machine, with what to do.
-const char* remedy_for(CUptiResult code) {
+Reason remedy_for(CUptiResult code) {
   switch (code) {
     case CUPTI_ERROR_INSUFFICIENT_PRIVILEGES:
     case CUPTI_ERROR_VIRTUALIZED_DEVICE_INSUFFICIENT_PRIVILEGES:
-      return "ERR_NVGPUCTRPERM: this user may not read the GPU's counters. Run as root, give the container "
-             "--cap-add SYS_ADMIN, or load the driver with NVreg_RestrictProfilingToAdminUsers=0";
+      return {ReasonCode::kCountersDenied,
+              "ERR_NVGPUCTRPERM: this user may not read the GPU's counters. Run as root, give the container "
+              "--cap-add SYS_ADMIN, or load the driver with NVreg_RestrictProfilingToAdminUsers=0"};
     case CUPTI_ERROR_HARDWARE_BUSY:
-      return "another tool holds the GPU's counters. Stop the other profiler, or pause DCGM with "
-             "'dcgmi profile --pause'";
+      return {ReasonCode::kCountersHeldByTool,
+              "another tool holds the GPU's counters. Stop the other profiler, or pause DCGM with "
+              "'dcgmi profile --pause'"};
     case CUPTI_ERROR_NOT_INITIALIZED:
-      return "CUPTI cannot use this driver. Install version 580 or later, with its profiling libraries";
+      return {ReasonCode::kCountersUnsupported,
+              "CUPTI cannot use this driver. Install version 580 or later, with its profiling libraries"};
     case CUPTI_ERROR_VIRTUALIZED_DEVICE_NOT_SUPPORTED:
     case CUPTI_ERROR_CONFIDENTIAL_COMPUTING_NOT_SUPPORTED:
     case CUPTI_ERROR_CMP_DEVICE_NOT_SUPPORTED:
     case CUPTI_ERROR_MIG_DEVICE_NOT_SUPPORTED:
     case CUPTI_ERROR_SLI_DEVICE_NOT_SUPPORTED:
     case CUPTI_ERROR_WSL_DEVICE_NOT_SUPPORTED:
-      return "this GPU offers no counters as it is set up. Use a whole GPU, outside a virtual or confidential machine";
+      return {
+          ReasonCode::kCountersUnsupported,
+          "this GPU offers no counters as it is set up. Use a whole GPU, outside a virtual or confidential machine"};
     case CUPTI_ERROR_INVALID_CHIP_NAME:
-      return "this CUPTI does not know the GPU. Set WARPSCOPE_CUPTI to a newer one";
+      return {ReasonCode::kCountersUnsupported, "this CUPTI does not know the GPU. Set WARPSCOPE_CUPTI to a newer one"};
     default:
-      return nullptr;
+      return {};
   }
 }
 
-std::string describe(CUptiResult code, std::string_view action) {
+Reason reason_for(CUptiResult result, std::string_view action) {
   const char* name = "an unknown CUPTI error";
-  cupti().cuptiGetResultString(code, &name);
-  const char* remedy = remedy_for(code);
-  return remedy != nullptr ? std::string(remedy) + " (" + name + ")" : "cannot " + std::string(action) + ": " + name;
+  cupti().cuptiGetResultString(result, &name);
+  const Reason remedy = remedy_for(result);
+  if (remedy) return {remedy.code, remedy.text + " (" + name + ")"};
+  return {ReasonCode::kFailure, "cannot " + std::string(action) + ": " + name};
 }
 
 }  // namespace
@@ -128,14 +134,16 @@ std::string describe_cupti_version(std::uint32_t version) {
          std::to_string(version % 100);
 }
 
-CuptiError::CuptiError(CUptiResult code, std::string_view action) : Error(describe(code, action)), code_(code) {}
+void check(CUptiResult result, std::string_view action) {
+  if (result != CUPTI_SUCCESS) throw MeasurementError(reason_for(result, action));
+}
 
-bool CuptiError::is_permanent() const { return !is_busy() && remedy_for(code_) != nullptr; }
-
-UnsupportedCupti::UnsupportedCupti()
-    : Error("CUPTI " + describe_cupti_version(cupti().version) +
-            " is not supported for counters of single kernels: it gives none. Set WARPSCOPE_CUPTI to the "
-            "libcupti.so.13 of CUDA 13.0 to 13.2") {}
+MeasurementError unsupported_cupti() {
+  return MeasurementError(
+      {ReasonCode::kCountersUnsupported, "CUPTI " + describe_cupti_version(cupti().version) +
+                                             " is not supported for counters of single kernels: it gives none. Set "
+                                             "WARPSCOPE_CUPTI to the libcupti.so.13 of CUDA 13.0 to 13.2"});
+}
 
 std::string chip_of(std::uint32_t device) {
   auto initialize = WARPSCOPE_PARAMS(CUpti_Profiler_Initialize_Params);

@@ -2,6 +2,7 @@
 
 #include <cupti_activity.h>
 #include <cupti_callbacks.h>
+#include <cupti_driver_cbid.h>
 #include <cupti_pcsampling.h>
 #include <cupti_pmsampling.h>
 #include <cupti_profiler_host.h>
@@ -14,7 +15,7 @@
 
 #include <filesystem>
 
-#include "base/error.h"
+#include "model/reasons.h"
 #include "nvidia/driver/driver.h"
 
 // clang-format off
@@ -81,27 +82,11 @@ Params with_size(std::size_t size) {
   return params;
 }
 
-class CuptiError : public Error {
- public:
-  CuptiError(CUptiResult code, std::string_view action);
+// For a CUPTI that loads, but that gives no counters of single kernels.
+MeasurementError unsupported_cupti();
 
-  [[nodiscard]] bool is_busy() const { return code_ == CUPTI_ERROR_HARDWARE_BUSY; }
-  [[nodiscard]] bool is_permanent() const override;
-
- private:
-  CUptiResult code_;
-};
-
-// A CUPTI that loads, but that gives no counters of single kernels.
-class UnsupportedCupti final : public Error {
- public:
-  UnsupportedCupti();
-  [[nodiscard]] bool is_permanent() const override { return true; }
-};
-
-inline void check(CUptiResult result, std::string_view action) {
-  if (result != CUPTI_SUCCESS) throw CuptiError(result, action);
-}
+// Throws MeasurementError: what to do if the failure is about the machine, or else "cannot <action>: <the error>".
+void check(CUptiResult result, std::string_view action);
 
 // Also initialises CUPTI's profiler, which takes 150 ms the first time.
 std::string chip_of(std::uint32_t device);

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "nvidia/cupti/cupti_library.h"
 #include "nvidia/cupti/range_session.h"
 
 namespace warpscope::nvidia {
@@ -17,7 +18,7 @@ namespace {
 class DeprecatedSession final : public RangeSession {
  public:
   DeprecatedSession(CUcontext context, const RangeSetup& setup) : context_(context), setup_(setup) {
-    if (!has_deprecated("cuptiProfilerBeginSession")) throw UnsupportedCupti();
+    if (!has_deprecated("cuptiProfilerBeginSession")) throw unsupported_cupti();
     // Only the newer interface can lay out counter data from metric names, and the two cannot be on together.
     const std::unique_ptr<RangeSession> newer = open_range_session(context, setup);
     blank_.resize(newer->counter_data_bytes(setup.capacity));

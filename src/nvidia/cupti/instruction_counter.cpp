@@ -21,7 +21,7 @@ constexpr std::pair<const char*, std::uint64_t InstructionCounts::*> kMetrics[] 
 
 }  // namespace
 
-InstructionCounter::InstructionCounter(CUcontext context, std::uint32_t device, const std::string& chip)
+CuptiInstructionCounter::CuptiInstructionCounter(CUcontext context, std::uint32_t device, const std::string& chip)
     : context_(context) {
   std::vector<CUpti_SassMetrics_Config> wanted;
   for (const auto& [name, field] : kMetrics) {
@@ -49,13 +49,13 @@ InstructionCounter::InstructionCounter(CUcontext context, std::uint32_t device, 
   check(cupti().cuptiSassMetricsEnable(&enable), "enable instruction counts");
 }
 
-InstructionCounter::~InstructionCounter() {
+CuptiInstructionCounter::~CuptiInstructionCounter() {
   auto params = WARPSCOPE_PARAMS(CUpti_SassMetricsDisable_Params);
   params.ctx = context_;
   cupti().cuptiSassMetricsDisable(&params);
 }
 
-std::map<std::uint32_t, CountsByInstruction> InstructionCounter::take_counts() {
+std::map<std::uint32_t, CountsByInstruction> CuptiInstructionCounter::take_counts() {
   auto sizes = WARPSCOPE_PARAMS(CUpti_SassMetricsGetDataProperties_Params);
   sizes.ctx = context_;
   check(cupti().cuptiSassMetricsGetDataProperties(&sizes), "size the instruction counts");

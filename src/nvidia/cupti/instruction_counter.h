@@ -1,21 +1,18 @@
 #pragma once
 
-#include "model/samples.h"
+#include "engine/core/instruments.h"
 #include "nvidia/driver/driver.h"
 
 namespace warpscope::nvidia {
 
-// While it lives, CUPTI patches each kernel that is launched in the context to count its instructions. Patched
-// kernels run tens of times slower. No other collector may be on.
-class InstructionCounter {
+class CuptiInstructionCounter final : public InstructionCounter {
  public:
-  InstructionCounter(CUcontext context, std::uint32_t device, const std::string& chip);
-  InstructionCounter(const InstructionCounter&) = delete;
-  InstructionCounter& operator=(const InstructionCounter&) = delete;
-  ~InstructionCounter();
+  CuptiInstructionCounter(CUcontext context, std::uint32_t device, const std::string& chip);
+  CuptiInstructionCounter(const CuptiInstructionCounter&) = delete;
+  CuptiInstructionCounter& operator=(const CuptiInstructionCounter&) = delete;
+  ~CuptiInstructionCounter() override;
 
-  // The counts since the last call, by the low half of the module's ID. The context must be idle.
-  std::map<std::uint32_t, CountsByInstruction> take_counts();
+  std::map<std::uint32_t, CountsByInstruction> take_counts() override;
 
  private:
   CUcontext context_;

@@ -35,13 +35,6 @@ CUpti_Profiler_Host_GetMetricProperties_Params properties_of(CUpti_Profiler_Host
 
 }  // namespace
 
-std::vector<const char*> CounterConfig::names() const {
-  std::vector<const char*> pointers;
-  pointers.reserve(metrics.size());
-  for (const std::string& metric : metrics) pointers.push_back(metric.c_str());
-  return pointers;
-}
-
 void MetricCatalog::Close::operator()(CUpti_Profiler_Host_Object* host) const noexcept {
   auto params = WARPSCOPE_PARAMS(CUpti_Profiler_Host_Deinitialize_Params);
   params.pHostObject = host;

@@ -6,7 +6,7 @@
 #include <span>
 #include <string>
 
-#include "base/basics.h"
+#include "model/counter_config.h"
 
 struct CUpti_Profiler_Host_Object;
 
@@ -14,22 +14,9 @@ namespace warpscope::nvidia {
 
 class MetricAnatomy;
 
-enum class MetricSource : std::uint8_t { kRanges, kTimer };
-
 struct BaseMetric {
   std::string name;
   std::string type;  // "counter", "ratio" or "throughput".
-};
-
-// Metrics that are collected together, scheduled into passes.
-struct CounterConfig {
-  std::string chip;
-  MetricSource source = MetricSource::kRanges;
-  std::vector<std::string> metrics;
-  Bytes image;
-  std::size_t passes = 0;
-
-  [[nodiscard]] std::vector<const char*> names() const;
 };
 
 // What CUPTI knows of one chip's metrics. It needs no GPU. Use one on one thread at a time.

@@ -30,12 +30,13 @@ CUpti_PCSamplingConfigurationInfo period_attribute(std::uint32_t exponent) {
 
 }  // namespace
 
-void PcSampler::Disable::operator()(CUcontext context) const noexcept {
+void CuptiPcSampler::Disable::operator()(CUcontext context) const noexcept {
   auto params = params_for<CUpti_PCSamplingDisableParams>(context);
   cupti().cuptiPCSamplingDisable(&params);
 }
 
-PcSampler::PcSampler(CUcontext context, const Settings& settings) : period_exponent_(settings.period_exponent) {
+CuptiPcSampler::CuptiPcSampler(CUcontext context, const Settings& settings)
+    : period_exponent_(settings.period_exponent) {
   auto enable = params_for<CUpti_PCSamplingEnableParams>(context);
   check(cupti().cuptiPCSamplingEnable(&enable), "enable PC sampling");
   context_.reset(context);
@@ -66,7 +67,7 @@ PcSampler::PcSampler(CUcontext context, const Settings& settings) : period_expon
   set({period_attribute(period_exponent_), reasons, mode, buffer, control, scratch, hardware});
 }
 
-void PcSampler::read_stall_reasons() {
+void CuptiPcSampler::read_stall_reasons() {
   std::size_t count = 0;
   auto counting = params_for<CUpti_PCSamplingGetNumStallReasonsParams>(context_.get());
   counting.numStallReasons = &count;
@@ -94,7 +95,7 @@ void PcSampler::read_stall_reasons() {
   }
 }
 
-void PcSampler::set(std::vector<CUpti_PCSamplingConfigurationInfo> attributes) {
+void CuptiPcSampler::set(std::vector<CUpti_PCSamplingConfigurationInfo> attributes) {
   auto params = params_for<CUpti_PCSamplingConfigurationInfoParams>(context_.get());
   params.numAttributes = attributes.size();
   params.pPCSamplingConfigurationInfo = attributes.data();
@@ -102,21 +103,21 @@ void PcSampler::set(std::vector<CUpti_PCSamplingConfigurationInfo> attributes) {
   for (const auto& each : attributes) check(each.attributeStatus, "configure PC sampling");
 }
 
-void PcSampler::set_period(std::uint32_t exponent) {
+void CuptiPcSampler::set_period(std::uint32_t exponent) {
   if (std::exchange(period_exponent_, exponent) != exponent) set({period_attribute(exponent)});
 }
 
-void PcSampler::start() {
+void CuptiPcSampler::start() {
   auto params = params_for<CUpti_PCSamplingStartParams>(context_.get());
   check(cupti().cuptiPCSamplingStart(&params), "start PC sampling");
 }
 
-void PcSampler::stop() {
+void CuptiPcSampler::stop() {
   auto params = params_for<CUpti_PCSamplingStopParams>(context_.get());
   check(cupti().cuptiPCSamplingStop(&params), "stop PC sampling");
 }
 
-void PcSampler::consume_buffer(const Consumer& consume, Totals& totals) {
+void CuptiPcSampler::consume_buffer(const Consumer& consume, Totals& totals) {
   totals.samples += data_.totalSamples;
   totals.dropped += data_.droppedSamples;
   totals.overflowed = totals.overflowed || data_.hardwareBufferFull != 0;
@@ -134,7 +135,7 @@ void PcSampler::consume_buffer(const Consumer& consume, Totals& totals) {
   }
 }
 
-PcSampler::Totals PcSampler::drain(const Consumer& consume) {
+PcSampler::Totals CuptiPcSampler::drain(const Consumer& consume) {
   Totals totals;
   consume_buffer(consume, totals);
   do {
@@ -145,14 +146,6 @@ PcSampler::Totals PcSampler::drain(const Consumer& consume) {
     consume_buffer(consume, totals);
   } while (data_.remainingNumPcs > 0);
   return totals;
-}
-
-ModuleId module_id_of(std::span<const std::uint8_t> cubin) {
-  auto params = with_size<CUpti_GetCubinCrcParams>(sizeof(CUpti_GetCubinCrcParams));
-  params.cubinSize = cubin.size();
-  params.cubin = cubin.data();
-  check(cupti().cuptiGetCubinCrc(&params), "identify a cubin");
-  return params.cubinCrc;
 }
 
 }  // namespace warpscope::nvidia

@@ -2,37 +2,23 @@
 
 #include <functional>
 #include <memory>
-#include <span>
 
-#include "model/samples.h"
+#include "engine/core/instruments.h"
+#include "model/profile.h"
 #include "nvidia/cupti/cupti_library.h"
 
 namespace warpscope::nvidia {
 
-// Owns PC sampling on one context. The range profiler and the PM sampler must be off while it lives.
-class PcSampler {
+class CuptiPcSampler final : public PcSampler {
  public:
-  struct Settings {
-    std::uint32_t period_exponent = 0;  // A sample on each SM every 2^n cycles.
-    std::uint64_t buffer_bytes = 0;
-  };
-  struct Totals {
-    std::uint64_t samples = 0;
-    std::uint64_t dropped = 0;
-    bool overflowed = false;
-  };
-  using Consumer = std::function<void(ModuleId, const CodeAddress&, const std::string& reason, std::uint64_t samples)>;
+  CuptiPcSampler(CUcontext context, const Settings& settings);
+  CuptiPcSampler(const CuptiPcSampler&) = delete;
+  CuptiPcSampler& operator=(const CuptiPcSampler&) = delete;
 
-  PcSampler(CUcontext context, const Settings& settings);
-  PcSampler(const PcSampler&) = delete;
-  PcSampler& operator=(const PcSampler&) = delete;
-
-  // Costs the next start about 150 ms.
-  void set_period(std::uint32_t exponent);
-  void start();
-  void stop();
-  // Passes on all that has been decoded so far.
-  Totals drain(const Consumer& consume);
+  void set_period(std::uint32_t exponent) override;
+  void start() override;
+  void stop() override;
+  Totals drain(const Consumer& consume) override;
 
  private:
   struct Disable {
@@ -52,7 +38,5 @@ class PcSampler {
   std::uint32_t period_exponent_;
   std::unique_ptr<CUctx_st, Disable> context_;
 };
-
-ModuleId module_id_of(std::span<const std::uint8_t> cubin);
 
 }  // namespace warpscope::nvidia

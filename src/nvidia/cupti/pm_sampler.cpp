@@ -4,13 +4,13 @@
 #include <utility>
 
 namespace warpscope::nvidia {
-void PmSampler::Disable::operator()(CUpti_PmSampling_Object* object) const noexcept {
+void CuptiPmSampler::Disable::operator()(CUpti_PmSampling_Object* object) const noexcept {
   auto params = WARPSCOPE_PARAMS(CUpti_PmSampling_Disable_Params);
   params.pPmSamplingObject = object;
   cupti().cuptiPmSamplingDisable(&params);
 }
 
-PmSampler::PmSampler(const DeviceInfo& device, CounterConfig config)
+CuptiPmSampler::CuptiPmSampler(const DeviceInfo& device, CounterConfig config)
     : ordinal_(device.ordinal), config_(std::move(config)), catalog_(config_.chip, MetricSource::kTimer) {
   if (config_.chip.starts_with("TU") || config_.chip == "GA100") {
     cycles_per_ns_ = static_cast<double>(device.attribute("clock_rate")) / 1e6;
@@ -18,7 +18,7 @@ PmSampler::PmSampler(const DeviceInfo& device, CounterConfig config)
 }
 
 // CUPTI 13.0 accepts a second configuration after Enable, but goes on with the first one's interval.
-void PmSampler::set_up(std::uint64_t interval_ns, std::uint64_t buffer_bytes) {
+void CuptiPmSampler::set_up(std::uint64_t interval_ns, std::uint64_t buffer_bytes) {
   object_.reset();
   auto enable = WARPSCOPE_PARAMS(CUpti_PmSampling_Enable_Params);
   enable.deviceIndex = ordinal_;
@@ -37,12 +37,12 @@ void PmSampler::set_up(std::uint64_t interval_ns, std::uint64_t buffer_bytes) {
   interval_ns_ = interval_ns;
 }
 
-std::uint64_t PmSampler::backlog() const {
+std::uint64_t CuptiPmSampler::backlog() const {
   const Duration waited = std::max<Duration>(stopped_at_.value_or(Clock::now()) - waiting_since_, {});
   return static_cast<std::uint64_t>(waited.count()) / interval_ns_;
 }
 
-void PmSampler::prepare_counter_data(std::uint64_t samples) {
+void CuptiPmSampler::prepare_counter_data(std::uint64_t samples) {
   std::vector<const char*> names = config_.names();
   auto size = WARPSCOPE_PARAMS(CUpti_PmSampling_GetCounterDataSize_Params);
   size.pPmSamplingObject = object_.get();
@@ -59,7 +59,7 @@ void PmSampler::prepare_counter_data(std::uint64_t samples) {
   check(cupti().cuptiPmSamplingCounterDataImageInitialize(&clear), "prepare for PM samples");
 }
 
-void PmSampler::start() {
+void CuptiPmSampler::start() {
   auto params = WARPSCOPE_PARAMS(CUpti_PmSampling_Start_Params);
   params.pPmSamplingObject = object_.get();
   check(cupti().cuptiPmSamplingStart(&params), "start PM sampling");
@@ -68,14 +68,14 @@ void PmSampler::start() {
   next_is_first_ = true;
 }
 
-void PmSampler::stop() {
+void CuptiPmSampler::stop() {
   auto params = WARPSCOPE_PARAMS(CUpti_PmSampling_Stop_Params);
   params.pPmSamplingObject = object_.get();
   check(cupti().cuptiPmSamplingStop(&params), "stop PM sampling");
   stopped_at_ = Clock::now();
 }
 
-bool PmSampler::decode() {
+bool CuptiPmSampler::decode() {
   // CUPTI throws away whatever does not fit, and a running sampler adds more while room is being made.
   constexpr std::uint64_t kSpare = 256;
   prepare_counter_data(std::min((stopped_at_ ? 1 : 2) * backlog() + kSpare, kMostSamples));
@@ -92,7 +92,7 @@ bool PmSampler::decode() {
   return !overflowed && decode.decodeStopReason != CUPTI_PM_SAMPLING_DECODE_STOP_REASON_COUNTER_DATA_FULL;
 }
 
-void PmSampler::read_times() {
+void CuptiPmSampler::read_times() {
   auto info = WARPSCOPE_PARAMS(CUpti_PmSampling_GetCounterDataInfo_Params);
   info.pCounterDataImage = counter_data_.data();
   info.counterDataImageSize = counter_data_.size();
@@ -111,7 +111,7 @@ void PmSampler::read_times() {
   }
 }
 
-std::vector<PmSample> PmSampler::evaluate(const std::function<bool(const PmSample&)>& wanted) const {
+std::vector<PmSample> CuptiPmSampler::evaluate(const std::function<bool(const PmSample&)>& wanted) const {
   std::vector<PmSample> samples;
   for (std::size_t index = 0; index < decoded_.size(); ++index) {
     const PmSample& times = decoded_[index];
@@ -119,16 +119,6 @@ std::vector<PmSample> PmSampler::evaluate(const std::function<bool(const PmSampl
     samples.push_back({times.start_ns, times.end_ns, catalog_.evaluate(config_, counter_data_, index)});
   }
   return samples;
-}
-
-CounterConfig configure_timed(const std::string& chip, const std::vector<std::string>& metrics) {
-  const MetricCatalog catalog(chip, MetricSource::kTimer);
-  std::vector<std::string> usable;
-  std::ranges::copy_if(metrics, std::back_inserter(usable), [&](const std::string& name) { return catalog.has(name); });
-  for (; !usable.empty(); usable.pop_back()) {
-    if (CounterConfig config = catalog.configure(usable); config.passes == 1) return config;
-  }
-  throw Error(chip + " cannot sample these counters on a timer");
 }
 
 }  // namespace warpscope::nvidia

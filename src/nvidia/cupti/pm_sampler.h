@@ -2,37 +2,25 @@
 
 #include <functional>
 
+#include "engine/core/instruments.h"
 #include "nvidia/cupti/cupti_library.h"
 #include "nvidia/cupti/metric_catalog.h"
 
 namespace warpscope::nvidia {
 
-// The counters of a whole device over one interval, on the activity trace's clock.
-struct PmSample {
-  std::uint64_t start_ns = 0;
-  std::uint64_t end_ns = 0;
-  std::vector<double> values;
-};
-
-// Samples a one-pass configuration on a timer. No other collector may be on.
-class PmSampler {
+class CuptiPmSampler final : public PmSampler {
  public:
   // The most that one `decode` can take. Each needs up to 24 KB.
   static constexpr std::uint64_t kMostSamples = 16384;
 
-  PmSampler(const DeviceInfo& device, CounterConfig config);
+  CuptiPmSampler(const DeviceInfo& device, CounterConfig config);
 
-  // Comes before `start`, and discards the samples that have not been decoded. The sampler must be stopped.
-  void set_up(std::uint64_t interval_ns, std::uint64_t buffer_bytes);
-  void start();
-  void stop();
-  // About how many samples wait to be decoded.
-  [[nodiscard]] std::uint64_t backlog() const;
-
-  // Takes all waiting samples from the GPU, in place of those of the last call. Returns false if some were lost.
-  bool decode();
-  // The decoded samples. Those that `wanted` turns down by their times are left out, and cost nothing.
-  [[nodiscard]] std::vector<PmSample> evaluate(const std::function<bool(const PmSample&)>& wanted) const;
+  void set_up(std::uint64_t interval_ns, std::uint64_t buffer_bytes) override;
+  void start() override;
+  void stop() override;
+  [[nodiscard]] std::uint64_t backlog() const override;
+  bool decode() override;
+  [[nodiscard]] std::vector<PmSample> evaluate(const std::function<bool(const PmSample&)>& wanted) const override;
 
  private:
   struct Disable {
@@ -54,8 +42,5 @@ class PmSampler {
   bool next_is_first_ = false;
   std::unique_ptr<CUpti_PmSampling_Object, Disable> object_;
 };
-
-// The largest start of the list that the chip has and can sample in one pass.
-CounterConfig configure_timed(const std::string& chip, const std::vector<std::string>& metrics);
 
 }  // namespace warpscope::nvidia

@@ -4,6 +4,9 @@
 #include <future>
 #include <thread>
 
+#include "nvidia/cupti/cupti_library.h"
+#include "nvidia/cupti/metric_catalog.h"
+
 namespace warpscope::nvidia {
 namespace {
 
@@ -12,29 +15,34 @@ constexpr std::uint32_t kFirstVersionDeafAfterTracing = 130200;
 
 }  // namespace
 
-bool RangeProfiler::session_serves(const RangeSetup& setup) const {
+bool CuptiRangeProfiler::session_serves(const RangeSetup& setup) const {
   return session_ && setup.config == setup_.config && setup.style == setup_.style && setup.layout == setup_.layout;
 }
 
-std::optional<std::size_t> RangeProfiler::capacity_in_session(const RangeSetup& setup) const {
+std::optional<std::size_t> CuptiRangeProfiler::capacity_in_session(const RangeSetup& setup) const {
   return session_serves(setup) ? session_->capacity_for(setup.capacity) : std::nullopt;
 }
 
-void RangeProfiler::open_session(const RangeSetup& setup) {
+void CuptiRangeProfiler::open_session(const RangeSetup& setup) {
   session_.reset();
   const bool is_deaf = setup.style == RangeStyle::kEachKernel && cupti().version >= kFirstVersionDeafAfterTracing;
   session_ = is_deaf ? open_deprecated_session(context_, setup) : open_range_session(context_, setup);
   setup_ = setup;
 }
 
-void RangeProfiler::configure(RangeSetup setup) {
+void CuptiRangeProfiler::configure(RangeSetup setup) {
   // Setting a configuration costs the next pass up to 2 ms for each range of capacity, so one that fits is kept.
-  const bool reusable = finished_all_passes_ && setup.style == RangeStyle::kEachKernel && session_serves(setup) &&
-                        setup_.capacity >= setup.capacity && setup_.capacity <= 4 * setup.capacity + 16;
-  finished_all_passes_ = false;
-  if (reusable) return session_->clear(setup_.capacity, counter_data_);
-
   constexpr std::size_t kCapacityStep = 16;
+  constexpr std::size_t kMostOversize = 4;
+  const bool reusable = finished_all_passes_ && setup.style == RangeStyle::kEachKernel && session_serves(setup) &&
+                        setup_.capacity >= setup.capacity &&
+                        setup_.capacity <= kMostOversize * setup.capacity + kCapacityStep;
+  finished_all_passes_ = false;
+  if (reusable) {
+    session_->clear(setup_.capacity, counter_data_);
+    return;
+  }
+
   if (setup.style == RangeStyle::kEachKernel && session_) setup.capacity = round_up(setup.capacity, kCapacityStep);
   if (const std::optional<std::size_t> in_session = capacity_in_session(setup)) {
     setup_.capacity = *in_session;
@@ -46,7 +54,7 @@ void RangeProfiler::configure(RangeSetup setup) {
   session_->set_config(setup_.capacity, 0, counter_data_);
 }
 
-void RangeProfiler::resume(const RangeSetup& setup, std::size_t pass, const Bytes& counter_data) {
+void CuptiRangeProfiler::resume(const RangeSetup& setup, std::size_t pass, const Bytes& counter_data) {
   finished_all_passes_ = false;
   if (capacity_in_session(setup) != setup.capacity) open_session(setup);
   setup_.capacity = setup.capacity;
@@ -58,17 +66,17 @@ void RangeProfiler::resume(const RangeSetup& setup, std::size_t pass, const Byte
   session_->set_config(setup.capacity, pass, counter_data_);
 }
 
-void RangeProfiler::start() { session_->start(); }
+void CuptiRangeProfiler::start() { session_->start(); }
 
-bool RangeProfiler::stop() { return finished_all_passes_ = session_->stop(); }
+bool CuptiRangeProfiler::stop() { return finished_all_passes_ = session_->stop(); }
 
-const Bytes& RangeProfiler::decode(std::size_t ranges) {
+const Bytes& CuptiRangeProfiler::decode(std::size_t ranges) {
   const std::size_t dropped = session_->decode();
   auto info = WARPSCOPE_PARAMS(CUpti_RangeProfiler_GetCounterDataInfo_Params);
   info.pCounterDataImage = counter_data_.data();
   info.counterDataImageSize = counter_data_.size();
   check(cupti().cuptiRangeProfilerGetCounterDataInfo(&info), "count the ranges");
-  if (info.numTotalRanges == 0 && cupti().version >= kFirstVersionDeafAfterTracing) throw UnsupportedCupti();
+  if (info.numTotalRanges == 0 && cupti().version >= kFirstVersionDeafAfterTracing) throw unsupported_cupti();
   if (dropped != 0 || info.numTotalRanges != ranges) {
     throw Error("CUPTI " + describe_cupti_version(cupti().version) + " gave " + std::to_string(info.numTotalRanges) +
                 " results for " + std::to_string(ranges) + " launches and dropped " + std::to_string(dropped) +
@@ -80,8 +88,10 @@ const Bytes& RangeProfiler::decode(std::size_t ranges) {
 std::vector<std::vector<double>> evaluate_ranges(const CounterConfig& config, const Bytes& counter_data,
                                                  std::span<const std::size_t> ranges) {
   constexpr std::size_t kRangesPerThread = 16;
-  const std::size_t threads = std::clamp<std::size_t>(
-      ranges.size() / kRangesPerThread, 1, std::clamp<std::size_t>(std::thread::hardware_concurrency(), 1, 8));
+  constexpr std::size_t kMostThreads = 8;
+  const std::size_t threads =
+      std::clamp<std::size_t>(ranges.size() / kRangesPerThread, 1,
+                              std::clamp<std::size_t>(std::thread::hardware_concurrency(), 1, kMostThreads));
   std::vector<MetricCatalog> catalogs;
   for (std::size_t thread = 0; thread < threads; ++thread) catalogs.emplace_back(config.chip, config.source);
 

@@ -4,25 +4,16 @@
 
 namespace warpscope::nvidia {
 
-// Owns range profiling on one context. Destroy it before that context. The GPU's counters are reserved from the
-// first `start`, which takes 200 ms longer than the others, until it is destroyed.
-class RangeProfiler {
+class CuptiRangeProfiler final : public RangeProfiler {
  public:
-  explicit RangeProfiler(CUcontext context) : context_(context) {}
+  explicit CuptiRangeProfiler(CUcontext context) : context_(context) {}
 
-  [[nodiscard]] CUcontext context() const { return context_; }
-  [[nodiscard]] std::size_t capacity() const { return setup_.capacity; }
-
-  // Begins with empty counter data. The configuration and the layout must outlive the profiler.
-  void configure(RangeSetup setup);
-  // Goes on at `pass` with counter data from earlier passes, which may come from another process.
-  void resume(const RangeSetup& setup, std::size_t pass, const Bytes& counter_data);
-
-  void start();
-  // Returns whether all passes have been submitted.
-  bool stop();
-  // Throws unless the counter data then holds exactly `ranges` ranges, since CUPTI can lose them silently.
-  const Bytes& decode(std::size_t ranges);
+  [[nodiscard]] std::size_t capacity() const override { return setup_.capacity; }
+  void configure(RangeSetup setup) override;
+  void resume(const RangeSetup& setup, std::size_t pass, const Bytes& counter_data) override;
+  void start() override;
+  bool stop() override;
+  const Bytes& decode(std::size_t ranges) override;
 
  private:
   [[nodiscard]] bool session_serves(const RangeSetup& setup) const;

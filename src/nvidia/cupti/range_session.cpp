@@ -1,5 +1,7 @@
 #include "nvidia/cupti/range_session.h"
 
+#include "nvidia/cupti/cupti_library.h"
+
 namespace warpscope::nvidia {
 namespace {
 
@@ -47,7 +49,10 @@ class RangeApiSession final : public RangeSession {
   }
 
   void clear(std::size_t capacity, Bytes& counter_data) override {
-    if (setup_.layout != nullptr) return setup_.layout->clear(capacity, counter_data);
+    if (setup_.layout != nullptr) {
+      setup_.layout->clear(capacity, counter_data);
+      return;
+    }
     auto params = WARPSCOPE_PARAMS(CUpti_RangeProfiler_CounterDataImage_Initialize_Params);
     params.pRangeProfilerObject = object_;
     params.counterDataSize = counter_data.size();

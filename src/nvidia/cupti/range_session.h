@@ -1,21 +1,9 @@
 #pragma once
 
-#include "nvidia/cupti/compact_layout.h"
+#include "engine/core/instruments.h"
+#include "nvidia/driver/driver.h"
 
 namespace warpscope::nvidia {
-
-enum class RangeStyle : std::uint8_t {
-  kEachKernel,         // We repeat the kernels.
-  kEachKernelByCupti,  // CUPTI repeats each kernel within its launch call.
-  kOneRange,           // One range from `start` to `stop`, with streams concurrent.
-};
-
-struct RangeSetup {
-  const CounterConfig* config = nullptr;
-  RangeStyle style = RangeStyle::kEachKernel;
-  std::size_t capacity = 0;               // In ranges.
-  const CompactLayout* layout = nullptr;  // Null for CUPTI's own.
-};
 
 // CUPTI's calls for passes over ranges, through one of its two interfaces. A session serves the configuration, style
 // and layout that it was opened with. CUPTI keeps a pointer to the counter data, which must stay in place.

@@ -6,6 +6,7 @@
 #include <fstream>
 
 #include "embedded/calibration_kernels.h"
+#include "nvidia/driver/driver.h"
 
 namespace warpscope::nvidia {
 namespace {
@@ -50,9 +51,26 @@ std::shared_ptr<void> pinned_memory(std::size_t bytes) {
   return {start, driver().cuMemFreeHost};
 }
 
-}  // namespace
+// Runs our own kernels on one GPU, in its primary context, which stays current.
+class Benchmarks {
+ public:
+  explicit Benchmarks(std::uint32_t ordinal);
 
-Calibration::Calibration(std::uint32_t ordinal) {
+  [[nodiscard]] const DeviceInfo& device() const { return device_; }
+  [[nodiscard]] std::vector<Ceiling> measure() const;
+  void run_tiny_kernel() const;
+
+ private:
+  [[nodiscard]] double best_seconds(const std::function<void()>& work) const;
+  void launch(const char* kernel, void* data, int rounds) const;
+  [[nodiscard]] unsigned blocks() const;
+
+  DeviceInfo device_;
+  Stream stream_;
+  LoadedModule module_;
+};
+
+Benchmarks::Benchmarks(std::uint32_t ordinal) {
   check(driver().cuInit(0), "find a GPU");
   CUcontext context = nullptr;
   check(driver().cuDevicePrimaryCtxRetain(&context, static_cast<CUdevice>(ordinal)),
@@ -64,16 +82,16 @@ Calibration::Calibration(std::uint32_t ordinal) {
 }
 
 // A whole number of waves for two, three, four, six or eight blocks on each SM.
-unsigned Calibration::blocks() const { return 24 * static_cast<unsigned>(device_.attribute("multiprocessor_count")); }
+unsigned Benchmarks::blocks() const { return 24 * static_cast<unsigned>(device_.attribute("multiprocessor_count")); }
 
-void Calibration::launch(const char* kernel, void* data, int rounds) const {
+void Benchmarks::launch(const char* kernel, void* data, int rounds) const {
   std::array<void*, 2> arguments = {&data, &rounds};
   check(driver().cuLaunchKernel(function_in(module_.get(), kernel), blocks(), 1, 1, kThreads, 1, 1, 0, stream_.get(),
                                 arguments.data(), nullptr),
         "launch a calibration kernel");
 }
 
-double Calibration::best_seconds(const std::function<void()>& work) const {
+double Benchmarks::best_seconds(const std::function<void()>& work) const {
   constexpr int kTries = 8;
   const Event start = create_event(CU_EVENT_DEFAULT);
   const Event end = create_event(CU_EVENT_DEFAULT);
@@ -91,12 +109,12 @@ double Calibration::best_seconds(const std::function<void()>& work) const {
   return best_ms / 1000.0;
 }
 
-void Calibration::run_tiny_kernel() const {
+void Benchmarks::run_tiny_kernel() const {
   launch("warpscope_fp32", nullptr, 256);
   check(driver().cuStreamSynchronize(stream_.get()), "run the test kernel");
 }
 
-std::vector<Ceiling> Calibration::measure() const {
+std::vector<Ceiling> Benchmarks::measure() const {
   std::size_t free_bytes = 0;
   std::size_t all_bytes = 0;
   check(driver().cuMemGetInfo(&free_bytes, &all_bytes), "ask for free memory");
@@ -143,5 +161,14 @@ std::vector<Ceiling> Calibration::measure() const {
   }
   return ceilings;
 }
+
+}  // namespace
+
+Calibration calibrate(std::uint32_t ordinal) {
+  const Benchmarks benchmarks(ordinal);
+  return {benchmarks.device(), benchmarks.measure()};
+}
+
+void run_tiny_kernel(std::uint32_t ordinal) { Benchmarks(ordinal).run_tiny_kernel(); }
 
 }  // namespace warpscope::nvidia

@@ -2,7 +2,7 @@
 
 #include <functional>
 
-#include "nvidia/driver/driver.h"
+#include "model/launch.h"
 
 namespace warpscope::nvidia {
 
@@ -13,23 +13,13 @@ struct Ceiling {
   std::optional<double> theoretical;
 };
 
-// Runs our own kernels on one GPU, in its primary context, which stays current.
-class Calibration {
- public:
-  explicit Calibration(std::uint32_t ordinal);
-
-  [[nodiscard]] const DeviceInfo& device() const { return device_; }
-  [[nodiscard]] std::vector<Ceiling> measure() const;
-  void run_tiny_kernel() const;
-
- private:
-  [[nodiscard]] double best_seconds(const std::function<void()>& work) const;
-  void launch(const char* kernel, void* data, int rounds) const;
-  [[nodiscard]] unsigned blocks() const;
-
-  DeviceInfo device_;
-  Stream stream_;
-  LoadedModule module_;
+struct Calibration {
+  DeviceInfo gpu;
+  std::vector<Ceiling> ceilings;
 };
+
+// Both run our own kernels on one GPU, in its primary context, which stays current.
+Calibration calibrate(std::uint32_t ordinal);
+void run_tiny_kernel(std::uint32_t ordinal);
 
 }  // namespace warpscope::nvidia

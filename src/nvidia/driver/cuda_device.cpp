@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "base/error.h"
 #include "nvidia/driver/host_fence.h"
 #include "nvidia/driver/host_slabs.h"
 #include "nvidia/driver/issue.h"
@@ -40,6 +39,26 @@ CUDA_MEMCPY3D whole_of(CUarray array) {
   return box;
 }
 
+// Releasing goes ahead even if the context cannot be entered, since most of the driver's functions for it need none.
+template <class Release>
+void release_in(CUcontext context, Release release) noexcept {
+  std::optional<ContextScope> scope;
+  try {
+    scope.emplace(context);
+  } catch (...) {
+    scope.reset();
+  }
+  release();
+}
+
+class CurrentContext final : public Guard {
+ public:
+  explicit CurrentContext(CUcontext context) : scope_(context) {}
+
+ private:
+  ContextScope scope_;
+};
+
 // Synchronising is what makes the driver print. Doing so at both ends keeps each side's output on its side.
 class PrintfMute final : public Guard {
  public:
@@ -58,13 +77,16 @@ class PrintfMute final : public Guard {
 
 }  // namespace
 
-void CudaDevice::release_everything() {
-  const ContextScope scope(context_);
-  evictor_.reset();
-  tools_.reset();
-  marks_.clear();
-  lanes_.clear();
+void CudaDevice::release_everything() noexcept {
+  release_in(context_, [this] {
+    evictor_.reset();
+    tools_.reset();
+    marks_.clear();
+    lanes_.clear();
+  });
 }
+
+std::unique_ptr<Guard> CudaDevice::make_current() { return std::make_unique<CurrentContext>(context_); }
 
 MemoryTools& CudaDevice::tools() {
   if (!tools_) tools_ = std::make_unique<MemoryTools>();
@@ -106,7 +128,8 @@ bool CudaDevice::wait_idle(Duration limit) {
   check(driver().cuCtxRecordEvent(context_, done.get()), "wait for the GPU");
   if (!wait_for(done.get(), limit)) return false;
   // The rehearsal may need more lanes while a kernel is stuck, which is no time to be creating streams.
-  if (tools_) stream(3);
+  constexpr Lane kLastLaneMadeEarly = 3;
+  if (tools_) stream(kLastLaneMadeEarly);
   return true;
 }
 
@@ -127,19 +150,17 @@ std::optional<Address> CudaDevice::allocate(Tier tier, std::uint64_t bytes) {
 }
 
 void CudaDevice::free(Tier tier, Span span) noexcept {
-  CUcontext popped = nullptr;
-  const bool entered = driver().cuCtxPushCurrent(context_) == CUDA_SUCCESS;
-  if (tier == Tier::kHost) {
-    free_host_slab(span);
-  } else {
-    driver().cuMemFree(span.address);
-  }
-  if (entered) driver().cuCtxPopCurrent(&popped);
+  release_in(context_, [&] {
+    if (tier == Tier::kHost) {
+      free_host_slab(span);
+    } else {
+      driver().cuMemFree(span.address);
+    }
+  });
 }
 
-void CudaDevice::release_scratch() {
-  const ContextScope scope(context_);
-  evictor_.reset();
+void CudaDevice::release_scratch() noexcept {
+  if (evictor_) release_in(context_, [this] { evictor_.reset(); });
 }
 
 std::vector<Digest> CudaDevice::digest(std::span<const Span> spans, Duration limit) {
@@ -199,6 +220,13 @@ void CudaDevice::mark(Lane lane, std::size_t number) {
 
 void CudaDevice::await(Lane lane, std::size_t number) {
   check(driver().cuStreamWaitEvent(stream(lane), marks_.at(number).get(), 0), "order a replay's streams");
+}
+
+void CudaDevice::synchronize(Lane lane) { check(driver().cuStreamSynchronize(stream(lane)), "wait for a replay"); }
+
+void CudaDevice::synchronize_context() {
+  const ContextScope scope(context_);
+  check(driver().cuCtxSynchronize(), "wait for a replay");
 }
 
 std::unique_ptr<HostFence> CudaDevice::fence_host(std::span<const Span> pages) { return fence_pages(pages); }

@@ -11,23 +11,17 @@ class CudaDevice final : public Device {
   CudaDevice(CUcontext context, DeviceInfo info) : context_(context), info_(std::move(info)) {}
 
   [[nodiscard]] CUcontext handle() const { return context_; }
-  [[nodiscard]] const DeviceInfo& info() const { return info_; }
-  CUstream stream(Lane lane);
   // Destroys every driver object of ours. Call it before the context is destroyed.
-  void release_everything();
-  // Takes the memory and loads the kernels that the next three need, which must not happen within a pass.
-  void prepare_for_passes(bool with_eviction);
-  // Both go to lane 0. The exact one is a kernel, and so takes a range of the profiler.
-  void evict_cache(bool exactly);
-  void launch_empty_kernel();
+  void release_everything() noexcept;
 
   [[nodiscard]] Handle context() const override { return to_handle(context_); }
-  [[nodiscard]] std::uint32_t ordinal() const override { return info_.ordinal; }
+  [[nodiscard]] const DeviceInfo& info() const override { return info_; }
+  std::unique_ptr<Guard> make_current() override;
   bool wait_idle(Duration limit) override;
   [[nodiscard]] std::uint64_t spare_bytes(Tier tier) override;
   std::optional<Address> allocate(Tier tier, std::uint64_t bytes) override;
   void free(Tier tier, Span span) noexcept override;
-  void release_scratch() override;
+  void release_scratch() noexcept override;
   std::vector<Digest> digest(std::span<const Span> spans, Duration limit) override;
   void transfer(std::span<const Transfer> transfers, Duration limit) override;
   PointerScan find_pointers(std::span<const Span> spans, std::span<const PointerTarget> targets) override;
@@ -37,11 +31,17 @@ class CudaDevice final : public Device {
   bool wait(Lane lane, Duration limit) override;
   void mark(Lane lane, std::size_t number) override;
   void await(Lane lane, std::size_t number) override;
+  void synchronize(Lane lane) override;
+  void synchronize_context() override;
+  void prepare_for_passes(bool with_eviction) override;
+  void evict_cache(bool exactly) override;
+  void launch_empty_kernel() override;
   std::unique_ptr<HostFence> fence_host(std::span<const Span> pages) override;
   std::unique_ptr<Guard> mute_printf() override;
 
  private:
   MemoryTools& tools();
+  CUstream stream(Lane lane);
 
   CUcontext context_;
   DeviceInfo info_;

@@ -10,7 +10,6 @@
 #include <csignal>
 #include <ctime>
 
-#include "base/error.h"
 #include "base/files.h"
 
 namespace warpscope::nvidia {
@@ -50,7 +49,11 @@ void pass_on(int signal, siginfo_t* info, void* context) {
   const bool circular = passing && state.installs > 1;
   if (!circular && previous.sa_handler != SIG_DFL && previous.sa_handler != SIG_IGN) {
     passing = true;
-    (previous.sa_flags & SA_SIGINFO) != 0 ? previous.sa_sigaction(signal, info, context) : previous.sa_handler(signal);
+    if ((previous.sa_flags & SA_SIGINFO) != 0) {
+      previous.sa_sigaction(signal, info, context);
+    } else {
+      previous.sa_handler(signal);
+    }
     passing = false;
     return;
   }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/device.h"
+#include "engine/core/device.h"
 
 // Pinned host memory in large pieces, for snapshots that do not fit on the GPU. A context must be current.
 namespace warpscope::nvidia {

@@ -53,7 +53,8 @@ void issue(const FillWork& fill, CUstream stream) {
 
 void issue(const CopyWork& copy, CUstream stream) {
   if (copy.height * copy.depth == 1) {
-    return check(driver().cuMemcpyAsync(copy.to.address, copy.from.address, copy.width_bytes, stream), "replay a copy");
+    check(driver().cuMemcpyAsync(copy.to.address, copy.from.address, copy.width_bytes, stream), "replay a copy");
+    return;
   }
   CUDA_MEMCPY3D box{};
   box.srcMemoryType = CU_MEMORYTYPE_UNIFIED;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/work.h"
+#include "engine/core/work.h"
 #include "nvidia/driver/driver.h"
 
 // Submits recorded work to a stream of the current context.

@@ -4,7 +4,6 @@
 #include <cstring>
 #include <thread>
 
-#include "base/error.h"
 #include "embedded/memory_kernels.h"
 
 namespace warpscope::nvidia {

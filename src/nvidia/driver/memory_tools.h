@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/device.h"
+#include "engine/core/device.h"
 #include "nvidia/driver/driver.h"
 
 namespace warpscope::nvidia {

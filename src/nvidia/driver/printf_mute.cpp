@@ -9,7 +9,6 @@
 #include <cstdio>
 #include <cstring>
 
-#include "base/error.h"
 #include "base/files.h"
 
 namespace warpscope::nvidia {

@@ -71,8 +71,8 @@ void write_details(std::ostream& out, const Analyzer& analyzer, const Style& sty
         write_row(out, {leading, {table.title, row.label, shown.unit, shown.value}, Cells(rule_heads.size())});
       }
     }
-    if (analyzer.runs_rules() && !launch.not_measured.empty()) {
-      write_row(out, {leading, {"Findings", "", "", "", "not-measured", "WRN", launch.not_measured, "", ""}});
+    if (analyzer.runs_rules() && launch.not_measured) {
+      write_row(out, {leading, {"Findings", "", "", "", "not-measured", "WRN", launch.not_measured.text, "", ""}});
     }
     for (const Finding& finding : analysis.advice.findings) {
       const char* kind = finding.gain_is_local ? "local" : "global";

@@ -75,7 +75,7 @@ Json detail_json(const Analyzer& analyzer, const Analysis& analysis) {
   const Json launch = launch_json(analyzer, analysis);
   Json detail = {{"signature", launch["demangled"]},
                  {"launch", launch["id"]},
-                 {"missing", view.launch.not_measured},
+                 {"missing", view.launch.not_measured.text},
                  {"findings", launch["findings"]},
                  {"rooflines", launch["rooflines"]},
                  {"units", Json::array()},
@@ -98,7 +98,7 @@ Json detail_json(const Analyzer& analyzer, const Analysis& analysis) {
     detail["occupancy"].push_back({{"resource", curve.resource}, {"current", curve.current}, {"points", curve.points}});
   }
   for (const Table& table : analyzer.tables(analysis)) {
-    if (table.section != nullptr && table.section->chart == Chart::kMemory && view.launch.not_measured.empty())
+    if (table.section != nullptr && table.section->chart == Chart::kMemory && !view.launch.not_measured)
       detail["memory"] = memory_chart_labels(view);
     Json rows = Json::array();
     for (const Row& row : table.rows) rows.push_back({row.label, show(row, {}).value, show(row, {}).unit});

@@ -148,7 +148,7 @@ void print_series(std::ostream& out, const Launch& launch, const Section& sectio
   }
   if (!launch.series.empty())
     out << fmt::format("    Time runs from left to right. The shades '{}' go from idle to peak.\n", kShades);
-  if (!launch.no_series.empty()) print_wrapped(out, "No samples: " + launch.no_series + ".", 4);
+  if (launch.no_series) print_wrapped(out, "No samples: " + launch.no_series.text + ".", 4);
 }
 
 }  // namespace warpscope::render

@@ -80,9 +80,9 @@ std::string stalls_in_words(const Stalls& stalls, std::size_t most) {
 std::vector<std::string> source_caveats(const Analysis& analysis) {
   const Launch& launch = analysis.view.launch;
   std::vector<std::string> caveats;
-  if (!launch.no_source.empty()) caveats.push_back("Source data is missing: " + launch.no_source + ".");
+  if (launch.no_source) caveats.push_back("Source data is missing: " + launch.no_source.text + ".");
   if (!analysis.source) {
-    if (caveats.empty() && launch.not_measured.empty()) {
+    if (caveats.empty() && !launch.not_measured) {
       caveats.emplace_back(
           "There is no source data. Collect it with --set detailed or --section SourceCounters, under --replay-mode "
           "kernel.");

@@ -81,7 +81,7 @@ void print_findings(std::ostream& out, const Advice& advice) {
 }
 
 void print_details(std::ostream& out, const Analyzer& analyzer, const Analysis& analysis, const Style& style) {
-  const bool measured = analysis.view.launch.not_measured.empty();
+  const bool measured = !analysis.view.launch.not_measured;
   for (const Table& table : analyzer.tables(analysis)) {
     const bool has_values = std::ranges::any_of(table.rows, [](const Row& row) { return row.value.has_value(); });
     if (!measured && !has_values && table.section != nullptr) continue;
@@ -109,8 +109,8 @@ void print_launches(std::ostream& out, const Analyzer& analyzer, std::span<const
     print_heading(out, analysis.view, style);
     if (page != Page::kRaw && !analysis.advice.verdict.empty())
       out << "    Verdict: " << printable(analysis.advice.verdict) << '\n';
-    if (!launch->not_measured.empty())
-      print_wrapped(out, "Counters are missing: " + launch->not_measured + ".", 10, "    WRN");
+    if (launch->not_measured)
+      print_wrapped(out, "Counters are missing: " + launch->not_measured.text + ".", 10, "    WRN");
     if (launch->precision != Precision::kFirm)
       out << "    Its counters are estimates, because it is short or overlaps other work.\n";
     if (page == Page::kDetails) {

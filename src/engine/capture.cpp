@@ -1,0 +1,105 @@
+#include "engine/capture.h"
+
+#include <utility>
+
+#include "engine/app_range/app_range_mode.h"
+#include "engine/kernel/kernel_mode.h"
+#include "engine/live/live_mode.h"
+#include "engine/range/range_mode.h"
+#include "engine/sample/sample_mode.h"
+#include "engine/survey/survey_mode.h"
+
+namespace warpscope {
+namespace {
+
+std::unique_ptr<CollectionMode> make_mode(const ModeEnvironment& env, const CaptureSetup& setup) {
+  const std::filesystem::path ledger_stem = setup.rendezvous.folder / setup.rendezvous.process_name;
+  switch (env.plan.mode) {
+    case Mode::kKernel:
+      if (env.plan.metrics.empty()) break;
+      return std::make_unique<KernelMode>(env, setup.limits);
+    case Mode::kRange:
+      return std::make_unique<RangeMode>(env, setup.limits);
+    case Mode::kApplication:
+    case Mode::kStep:
+      return std::make_unique<LiveMode>(env, ledger_stem);
+    case Mode::kAppRange:
+      return std::make_unique<AppRangeMode>(env, ledger_stem);
+    case Mode::kSample:
+      return std::make_unique<SampleMode>(env);
+    case Mode::kSurvey:
+      break;
+  }
+  return std::make_unique<SurveyMode>(env);
+}
+
+}  // namespace
+
+Capture::Capture(ProcessState& process, Tracer& tracer, const Instruments& instruments, CaptureSetup setup)
+    : setup_(std::move(setup)),
+      tracer_(tracer),
+      rows_(setup_.plan.filters, sink(), tracer, [this] { return paused_by(); }),
+      counters_(instruments, setup_.plan.metrics, sink(), setup_.rendezvous, setup_.after_using_cupti),
+      cubins_(process.cubins, sink()),
+      watchdog_([this](const std::string& why) {
+        sink().emit(record::Notice{true, "the watchdog ended the program, because " + why});
+        setup_.end_program();
+      }),
+      profiler_on_(setup_.plan.profile_from_start) {
+  mode_ = make_mode(
+      {process.idle, process.memory, tracer, instruments, setup_.plan, sink(), rows_, counters_, cubins_, watchdog_},
+      setup_);
+}
+
+Capture::~Capture() {
+  counters_.release();  // Its profiler points to layouts that the mode owns.
+  mode_.reset();
+  try {
+    tracer_.set_enabled(false);
+    tracer_.drain(true);
+  } catch (...) {
+    // A trace that stays on slows the program, but does not change it.
+  }
+}
+
+const char* Capture::paused_by() const {
+  if (!setup_.is_switched_on()) return "--delay, --duration or --toggle-signal";
+  if (profiler_on_) return nullptr;
+  return setup_.plan.profile_from_start ? "cudaProfilerStop" : "--profile-from-start off";
+}
+
+bool Capture::follows_nvtx() const { return setup_.plan.nvtx_marks_regions || setup_.plan.mode == Mode::kSurvey; }
+
+void Capture::begin_region(Gate::Lock& lock, const std::string& name) {
+  if (std::exchange(in_region_, true)) return;
+  if (!std::exchange(marked_any_, true)) sink().emit(record::RegionMarked{});
+  mode_->region_began(lock, name);
+}
+
+void Capture::end_region(Gate::Lock& lock) {
+  in_region_ = false;
+  mode_->region_ended(lock);
+}
+
+void Capture::profiler_started(Gate::Lock& lock) {
+  profiler_on_ = true;
+  if (!setup_.plan.nvtx_marks_regions) begin_region(lock, "profiler range");
+}
+
+void Capture::profiler_stopped(Gate::Lock& lock) {
+  profiler_on_ = false;
+  if (!setup_.plan.nvtx_marks_regions) end_region(lock);
+}
+
+void Capture::nvtx_changed(Gate::Lock& lock, const NvtxTracker::Change& change) {
+  mode_->nvtx_changed(change);
+  if (!setup_.plan.nvtx_marks_regions) return;
+  if (change.opened && !in_region_ && rows_.selector().passes_nvtx(NvtxTracker::instance().covering())) {
+    region_token_ = change.token;
+    begin_region(lock, change.range.name);
+  } else if (!change.opened && in_region_ && change.token == region_token_) {
+    end_region(lock);
+  }
+}
+
+}  // namespace warpscope

@@ -1,0 +1,138 @@
+#include "engine/core/counter_access.h"
+
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <sys/file.h>
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "base/threads.h"
+
+namespace warpscope {
+
+namespace {
+
+using namespace std::chrono_literals;
+
+// CUPTI loads its libraries over its first few uses.
+constexpr int kUsesThatMayLoadLibraries = 3;
+constexpr Duration kBetweenTriesForTurn = 500us;
+constexpr Duration kLongestWaitForOtherTool = 8s;
+constexpr Duration kBetweenTriesForCounters = 50ms;
+
+// Each process that uses a GPU leaves a file whose name begins with this.
+std::string user_prefix(const DeviceInfo& gpu) { return "gpu-" + gpu.uuid + "."; }
+
+}  // namespace
+
+std::vector<double> DeviceMetrics::widen(std::size_t group, const std::vector<double>& values) const {
+  std::vector<double> table;
+  for (std::size_t earlier = 0; earlier < group; ++earlier)
+    table.resize(table.size() + groups[earlier].metrics.size(), NAN);
+  table.insert(table.end(), values.begin(), values.end());
+  table.resize(metric_count, NAN);
+  return table;
+}
+
+void CounterAccess::note_use() {
+  if (uses_noted_ == kUsesThatMayLoadLibraries) return;
+  ++uses_noted_;
+  after_using_cupti_();
+}
+
+void CounterAccess::announce(const DeviceInfo& gpu) {
+  sink_.emit(gpu);
+  write_file(rendezvous_.folder / (user_prefix(gpu) + rendezvous_.process_name), "");
+}
+
+std::string CounterAccess::chip_of(const Device& device) {
+  if (const auto known = chips_.find(device.ordinal()); known != chips_.end()) return known->second;
+  DeviceInfo info = device.info();
+  info.chip = instruments_.chip_of(device);
+  sink_.emit(info);
+  return chips_[device.ordinal()] = info.chip;
+}
+
+const DeviceMetrics& CounterAccess::metrics_of(const Device& device) {
+  if (const auto known = metrics_.find(device.ordinal()); known != metrics_.end()) return known->second;
+
+  const std::string chip = chip_of(device);
+  CounterSchedule schedule = instruments_.schedule(chip, request_);
+  for (const auto& [entry, nearest] : schedule.lacking) {
+    sink_.emit(record::Notice{
+        false, fmt::format("{} has no metric {}, so it is n/a. The nearest is {}", chip, entry, nearest)});
+  }
+  DeviceMetrics metrics{chip, std::move(schedule.groups), schedule.metrics.size()};
+  for (const CounterConfig& group : metrics.groups) metrics.passes += static_cast<std::uint32_t>(group.passes);
+  sink_.emit(record::MetricTable{device.ordinal(), std::move(schedule.metrics), metrics.passes,
+                                 std::move(schedule.expansions)});
+  note_use();
+  return metrics_[device.ordinal()] = std::move(metrics);
+}
+
+bool CounterAccess::is_shared(const Device& device) const {
+  const std::string prefix = user_prefix(device.info());
+  std::error_code ignored;
+  const std::filesystem::directory_iterator entries(rendezvous_.folder, ignored);
+  return std::any_of(begin(entries), end(entries), [&](const auto& entry) {
+    const std::string name = entry.path().filename();
+    return name.starts_with(prefix) && name != prefix + rendezvous_.process_name;
+  });
+}
+
+void CounterAccess::take_turn(const Device& device, Duration limit) {
+  if (turn_ && turn_uuid_ == device.info().uuid) return;
+  release();
+  const std::filesystem::path path = rendezvous_.folder / ("turn-" + device.info().uuid);
+  FileDescriptor file(open(path.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0600));
+  if (!file) throw Error("cannot write " + path.string() + ": " + system_reason());
+  for (const auto deadline = Clock::now() + limit; flock(file.get(), LOCK_EX | LOCK_NB) != 0;) {
+    if (Clock::now() > deadline) {
+      throw MeasurementError(because(ReasonCode::kCountersHeldByPeer));
+    }
+    std::this_thread::sleep_for(kBetweenTriesForTurn);
+  }
+  turn_ = std::move(file);
+  turn_uuid_ = device.info().uuid;
+}
+
+void CounterAccess::evaluate_aside(std::function<void()> evaluate) {
+  evaluation_ = start_quiet_thread([evaluate = std::move(evaluate)](const std::stop_token&) { evaluate(); });
+}
+
+void CounterAccess::disable_profiler() noexcept {
+  await_evaluation();
+  profiler_.reset();
+}
+
+void CounterAccess::release() noexcept {
+  disable_profiler();
+  if (turn_) flock(turn_.get(), LOCK_UN);  // Closing is not enough if a forked child has the descriptor.
+  turn_ = FileDescriptor();
+}
+
+RangeProfiler& CounterAccess::start_first_pass(const Device& device,
+                                               const std::function<void(RangeProfiler&)>& configure) {
+  await_evaluation();
+  // A tool that had the counters for the whole of one wait, such as DCGM, gets no second one.
+  const auto deadline = Clock::now() + (found_busy_ ? 0s : kLongestWaitForOtherTool);
+  for (;;) {
+    try {
+      if (std::exchange(profiled_context_, device.context()) != device.context()) profiler_.reset();
+      if (!profiler_) profiler_ = instruments_.range_profiler(device);
+      configure(*profiler_);
+      profiler_->start();
+      found_busy_ = false;
+      return *profiler_;
+    } catch (const MeasurementError& error) {
+      profiler_.reset();
+      found_busy_ = error.code() == ReasonCode::kCountersHeldByTool;
+      if (!found_busy_ || Clock::now() > deadline) throw;
+      std::this_thread::sleep_for(kBetweenTriesForCounters);
+    }
+  }
+}
+
+}  // namespace warpscope

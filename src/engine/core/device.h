@@ -1,0 +1,111 @@
+#pragma once
+
+#include <span>
+
+#include "engine/core/work.h"
+
+// All that the engine needs of a GPU. src/nvidia implements it on the driver.
+namespace warpscope {
+
+struct Span {
+  Address address = 0;
+  std::uint64_t bytes = 0;
+
+  [[nodiscard]] Address end() const { return address + bytes; }
+  [[nodiscard]] bool contains(Address other) const { return other - address < bytes; }
+};
+
+// A 128-bit hash of a span's length and content.
+struct Digest {
+  std::uint64_t low = 0;
+  std::uint64_t high = 0;
+
+  bool operator==(const Digest&) const = default;
+};
+
+struct Transfer {
+  Address to = 0;
+  Address from = 0;
+  std::uint64_t bytes = 0;
+};
+
+struct PointerTarget {
+  Span span;
+  std::uint64_t marks = 0;
+};
+
+struct PointerScan {
+  std::vector<std::uint32_t> marks;  // For each span scanned, the union of the marks of what it points into.
+  std::vector<std::uint32_t> found;  // For each target, whether anything points into it.
+};
+
+enum class Tier : std::uint8_t { kDevice, kHost };
+
+// One of the replay's own streams.
+using Lane = std::uint32_t;
+
+// While it lives, host threads that touch the guarded memory wait.
+class HostFence {
+ public:
+  virtual ~HostFence() = default;
+  // False if the fence had to be lifted early, so that the host may have changed the memory.
+  [[nodiscard]] virtual bool intact() const = 0;
+};
+
+// Undoes something when it is destroyed.
+class Guard {
+ public:
+  virtual ~Guard() = default;
+};
+
+// One CUDA context. Every function may throw Error. Calls are serialised by the caller.
+class Device {
+ public:
+  virtual ~Device() = default;
+
+  [[nodiscard]] virtual Handle context() const = 0;
+  [[nodiscard]] virtual const DeviceInfo& info() const = 0;
+  [[nodiscard]] std::uint32_t ordinal() const { return info().ordinal; }
+  // CUPTI's collectors need their context to be the thread's current one. The functions here do not.
+  virtual std::unique_ptr<Guard> make_current() = 0;
+
+  // Waits for all work in the context, the program's too. Returns false if the limit passes first.
+  virtual bool wait_idle(Duration limit) = 0;
+
+  [[nodiscard]] virtual std::uint64_t spare_bytes(Tier tier) = 0;
+  virtual std::optional<Address> allocate(Tier tier, std::uint64_t bytes) = 0;
+  virtual void free(Tier tier, Span span) noexcept = 0;
+  // Frees whatever the device took for itself and can take again later. The context must be idle.
+  virtual void release_scratch() noexcept = 0;
+
+  // These allocate nothing once they have succeeded, so putting memory back cannot fail for want of room.
+  virtual std::vector<Digest> digest(std::span<const Span> spans, Duration limit) = 0;
+  virtual void transfer(std::span<const Transfer> transfers, Duration limit) = 0;
+  // Looks for aligned 64-bit words that point into the targets, which are sorted and disjoint.
+  virtual PointerScan find_pointers(std::span<const Span> spans, std::span<const PointerTarget> targets) = 0;
+  virtual Bytes read_array(Handle array) = 0;
+  virtual void write_array(Handle array, const Bytes& content) = 0;
+
+  virtual void issue(const Work& work, Lane lane) = 0;
+  virtual bool wait(Lane lane, Duration limit) = 0;
+  // Marks the work issued to the lane so far, under a number that `await` can name.
+  virtual void mark(Lane lane, std::size_t number) = 0;
+  virtual void await(Lane lane, std::size_t number) = 0;
+
+  // These two wait without a limit, in the driver. That is what makes CUPTI's samplers take in their results.
+  virtual void synchronize(Lane lane) = 0;
+  virtual void synchronize_context() = 0;
+
+  // Takes the memory and loads the kernels that the next two need, which must not happen within a pass.
+  virtual void prepare_for_passes(bool with_eviction) = 0;
+  // Both go to lane 0. An exact eviction is a kernel, and so takes a range of the profiler.
+  virtual void evict_cache(bool exactly) = 0;
+  virtual void launch_empty_kernel() = 0;
+
+  // The spans are host addresses of whole pages.
+  virtual std::unique_ptr<HostFence> fence_host(std::span<const Span> pages) = 0;
+  // Lets out what the program's kernels have printed, then discards device output while the guard lives.
+  virtual std::unique_ptr<Guard> mute_printf() = 0;
+};
+
+}  // namespace warpscope

@@ -1,0 +1,123 @@
+#include "engine/core/launch_rows.h"
+
+#include <algorithm>
+
+namespace warpscope {
+
+bool LaunchRows::turn_down_if_paused(const std::string& kernel) {
+  const char* flag = paused_by_();
+  if (flag != nullptr) selector_.turn_down(kernel, flag);
+  return flag != nullptr;
+}
+
+bool LaunchRows::rules_out(const std::string& kernel) {
+  return turn_down_if_paused(kernel) || selector_.rules_out(kernel);
+}
+
+bool LaunchRows::selects(const KernelWork& kernel, const LaunchSite& site) {
+  return !turn_down_if_paused(kernel.function->name) && selector_.select(kernel.function->name, kernel.shape, site);
+}
+
+LaunchId LaunchRows::add_row(const std::string& kernel, const LaunchShape& shape, const LaunchSite& site,
+                             const Reason& if_unmeasured) {
+  sink_.emit(record::Launched{next_id_, kernel, shape, site, if_unmeasured});
+  return next_id_++;
+}
+
+bool LaunchRows::admit(Submission& submission) {
+  if (submission.rows_from_trace) return !paused() && !selector_.exhausted();
+  bool any = false;
+  for (Operation& operation : submission.operations) {
+    const KernelWork* kernel = operation.kernel();
+    if (kernel == nullptr || !selects(*kernel, submission.site)) continue;
+    operation.row = add_row(kernel->function->name, kernel->shape, submission.site, because(ReasonCode::kProgramEnded));
+    any = true;
+  }
+  return any;
+}
+
+void LaunchRows::withdraw(const Submission& submission) {
+  followed_.erase(submission.correlation);
+  for (const Operation& operation : submission.operations) {
+    if (operation.row) sink_.emit(record::Withdrawn{*operation.row});
+  }
+}
+
+void LaunchRows::miss(std::span<const Operation> operations, const Reason& reason) {
+  for (const Operation& operation : operations) {
+    if (operation.row) sink_.emit(record::Missed{*operation.row, record::Data::kCounters, reason});
+  }
+}
+
+Reason LaunchRows::explain(Reason failure) {
+  constexpr std::size_t kMostNotices = 8;
+  if (is_permanent(failure.code)) unavailable_ = failure;
+  if (told_.size() < kMostNotices && told_.insert(failure.text).second) sink_.emit(record::Notice{true, failure.text});
+  return failure;
+}
+
+void LaunchRows::follow(const Submission& submission) {
+  tracer_.set_enabled(true);
+  // Nothing says when a graph of unknown content has finished, so the oldest are dropped if the GPU never rests.
+  constexpr std::size_t kMostFollowed = 100'000;
+  if (followed_.size() >= kMostFollowed) followed_.erase(followed_.begin());
+  Followed& followed = followed_[submission.correlation];
+  if (submission.rows_from_trace) {
+    followed.site_of_new_rows = submission.site;
+    followed.hazard = submission.hazard;
+    return;
+  }
+  for (const Operation& operation : submission.operations) {
+    const KernelWork* kernel = operation.kernel();
+    followed.by_node.emplace(operation.graph_node,
+                             Expected{kernel != nullptr ? kernel->function : nullptr, operation.row, operation.timing});
+  }
+}
+
+std::optional<LaunchId> LaunchRows::place(const TraceRecord& record, Followed& followed) {
+  const bool is_kernel = record.kind == EventKind::kKernel;
+  if (followed.site_of_new_rows) {
+    if (!is_kernel || !selector_.select(record.kernel, record.shape, *followed.site_of_new_rows)) return std::nullopt;
+    return add_row(record.kernel, record.shape, *followed.site_of_new_rows, followed.hazard);
+  }
+
+  const auto fits = [&](const auto& entry) {
+    const auto& function = entry.second.function;
+    return is_kernel ? function && (!record.from_graph || function->name == record.kernel) : !function;
+  };
+  const auto [first, last] = followed.by_node.equal_range(record.graph_node);
+  auto match = std::find_if(first, last, fits);
+  // Nodes of a child graph are numbered anew when it is instantiated. They are listed in the order that they run in.
+  if (match == last) match = std::ranges::find_if(followed.by_node, fits);
+  if (match == followed.by_node.end()) return std::nullopt;
+  *match->second.timing = record.timing;
+  return followed.by_node.extract(match).mapped().row;
+}
+
+void LaunchRows::harvest(bool idle) {
+  std::vector<TraceRecord> records = tracer_.drain(idle);
+  std::ranges::stable_sort(records, {}, [](const TraceRecord& record) { return record.timing.start_ns; });
+  for (TraceRecord& record : records) {
+    const auto followed = followed_.find(record.correlation);
+    std::optional<LaunchId> row;
+    record.followed = followed != followed_.end();
+    if (record.followed) {
+      row = place(record, followed->second);
+      if (followed->second.by_node.empty() && !followed->second.site_of_new_rows) followed_.erase(followed);
+    }
+    if (row) sink_.emit(record::Timed{*row, record.timing});
+    if (observer_) observer_(record, row);
+  }
+  if (idle) followed_.clear();
+}
+
+void LaunchRows::stop_tracing() {
+  harvest(true);
+  tracer_.set_enabled(false);
+}
+
+void LaunchRows::flush_tally() {
+  if (auto tally = selector_.take_tally()) sink_.emit(*tally);
+}
+
+}  // namespace warpscope

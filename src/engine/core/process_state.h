@@ -1,0 +1,35 @@
+#pragma once
+
+#include "engine/core/collection_mode.h"
+#include "engine/core/cubin_registry.h"
+#include "engine/core/idle_waiter.h"
+
+namespace warpscope {
+
+struct ProcessOptions {
+  bool keeps_cubins = false;  // Source data needs them, and they can be copied only while they are being loaded.
+  Duration patience = IdleWaiter::kUsualPatience;
+};
+
+// What is known of the program, which lasts as long as its process, however many captures come and go. The handlers
+// of its driver calls keep it up to date. Needs the gate's lock, except for `cubins`.
+struct ProcessState {
+  explicit ProcessState(const ProcessOptions& options) : idle(gate, options.patience), cubins(options.keeps_cubins) {}
+
+  // A context is about to be destroyed.
+  void forget(Device& device) const {
+    mode->forget(device);
+    if (retired_mode != nullptr) retired_mode->forget(device);
+  }
+
+  Gate gate;
+  IdleWaiter idle;
+  MemoryMap memory;
+  CubinRegistry cubins;
+
+  CollectionMode no_mode;
+  CollectionMode* mode = &no_mode;         // That of the capture under way.
+  CollectionMode* retired_mode = nullptr;  // One that has stood down, and waits for the process to come to rest.
+};
+
+}  // namespace warpscope

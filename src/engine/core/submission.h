@@ -1,0 +1,37 @@
+#pragma once
+
+#include <algorithm>
+
+#include "engine/core/device.h"
+
+namespace warpscope {
+
+// One driver call that submits work: a launch, a fill, a copy, or a graph of them in dependency order. It lives from
+// the call's entry to its exit.
+struct Submission {
+  Device* device = nullptr;
+  std::uint32_t correlation = 0;
+  LaunchSite site;
+  std::vector<Operation> operations;
+  Reason hazard;                 // Why it cannot be replayed, if the driver call alone shows that.
+  bool rows_from_trace = false;  // Which kernels it runs is decided on the GPU.
+  bool runs_host_code = false;
+
+  // Set by the recorder: copies to issue on the call's stream before the call itself, and the window to join.
+  std::vector<CopyWork> stagings;
+  bool staging_failed = false;
+  std::optional<std::uint64_t> window;
+
+  [[nodiscard]] bool is_graph() const { return site.origin == Origin::kGraph; }
+  [[nodiscard]] bool has_kernel() const {
+    return rows_from_trace ||
+           std::ranges::any_of(operations, [](const Operation& operation) { return operation.kernel() != nullptr; });
+  }
+  [[nodiscard]] bool uses_heap() const {
+    return std::ranges::any_of(operations, [](const Operation& operation) {
+      return operation.kernel() != nullptr && operation.kernel()->function->uses_heap;
+    });
+  }
+};
+
+}  // namespace warpscope

@@ -1,0 +1,75 @@
+#pragma once
+
+#include <memory>
+#include <variant>
+
+#include "base/basics.h"
+#include "model/launch.h"
+#include "model/reasons.h"
+
+// GPU work as the program asked for it, in a form that can be issued again.
+namespace warpscope {
+
+struct KernelFunction {
+  std::string name;  // Mangled.
+  Handle handle = 0;
+  Handle module = 0;
+  std::uint32_t registers = 0;
+  std::uint32_t static_shared_bytes = 0;
+  std::uint32_t local_bytes = 0;
+  bool debug_build = false;
+  bool prints = false;
+  bool uses_heap = false;
+  Reason hazard;  // Why no launch of it can be replayed, if none can.
+  // Where its pointer parameters are, on a GPU that can follow them into any memory of the process.
+  std::vector<std::uint32_t> system_pointer_offsets;
+};
+
+struct KernelWork {
+  std::shared_ptr<const KernelFunction> function;
+  LaunchShape shape;
+  Bytes arguments;
+  std::vector<std::uint32_t> argument_offsets;  // Empty if the program passed one packed buffer.
+  Bytes attributes;                             // The driver's launch attributes.
+};
+
+struct FillWork {
+  Address to = 0;
+  std::uint64_t pitch = 0;
+  std::uint64_t width = 0;  // In elements.
+  std::uint64_t height = 1;
+  std::uint32_t value = 0;
+  std::uint32_t element_bytes = 1;
+};
+
+struct CopySide {
+  Address address = 0;
+  std::uint64_t pitch = 0;
+  std::uint64_t rows_per_slice = 0;
+  bool on_host = false;  // Pageable, pinned or managed.
+};
+
+struct CopyWork {
+  CopySide to;
+  CopySide from;
+  std::uint64_t width_bytes = 0;
+  std::uint64_t height = 1;
+  std::uint64_t depth = 1;
+
+  [[nodiscard]] std::uint64_t bytes() const { return width_bytes * height * depth; }
+};
+
+using Work = std::variant<KernelWork, FillWork, CopyWork>;
+
+struct Operation {
+  Work work;
+  std::uint32_t graph_node = 0;  // The index that the trace gives this node within its graph.
+  std::optional<LaunchId> row;   // Set if it is a selected launch.
+  // Filled in when the trace reports it, which may be before or after the operation joins a window.
+  std::shared_ptr<std::optional<Timing>> timing = std::make_shared<std::optional<Timing>>();
+
+  [[nodiscard]] const KernelWork* kernel() const { return std::get_if<KernelWork>(&work); }
+  [[nodiscard]] std::uint64_t duration_ns() const { return *timing ? (*timing)->duration_ns() : 0; }
+};
+
+}  // namespace warpscope

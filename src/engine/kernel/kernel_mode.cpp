@@ -1,0 +1,158 @@
+#include "engine/kernel/kernel_mode.h"
+
+namespace warpscope {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr std::size_t kMostOperations = 16384;
+constexpr std::size_t kOperationsBetweenTries = 128;
+// The program is held while this much work is replayed some fourteen times, and servers and NCCL have timeouts.
+constexpr Duration kLongestWork = 200ms;
+constexpr std::size_t kKernelsBetweenWeighings = 64;
+
+// The first synchronisations close a window, so that results appear early and a short program that crashes or calls
+// _exit loses nothing. Later ones close only an old window.
+constexpr int kEarlyCloses = 4;
+constexpr Duration kOldAge = 1s;
+// The program has waited for one stream. If others are busy, the window stays open.
+constexpr Duration kWaitAfterSynchronize = 2ms;
+
+}  // namespace
+
+Recorder::Assessment KernelMode::assess(const Submission& submission) {
+  Recorder::Assessment assessment = recorder_.assess(submission);
+  for (const Operation& operation : submission.operations) {
+    if (operation.kernel() == nullptr) continue;
+    const auto waiting = waiting_kernels_.find(operation.kernel()->function->name);
+    if (waiting != waiting_kernels_.end()) assessment.hazard = because(waiting->second);
+  }
+  return assessment;
+}
+
+// The program runs ahead of the GPU, so how long its kernels take is known only by waiting for them now and then.
+bool KernelMode::holds_long_work(Gate::Lock& lock) {
+  const Window* window = recorder_.window();
+  if (window->kernels < next_checks_.weigh_at_kernels) return false;
+  const std::uint64_t serial = window->serial;
+  const IdleWaiter::Outcome rest = env_.idle.settle(lock, window->device, env_.idle.brief_limit());
+  window = recorder_.window();
+  if (window == nullptr || window->serial != serial) return false;
+  next_checks_.weigh_at_kernels = window->kernels + kKernelsBetweenWeighings;
+  if (!rest) return rest.timed_out();
+
+  env_.rows.harvest(true);
+  Duration work{1};
+  for (const Operation& operation : window->operations) work += Duration(operation.duration_ns());
+  if (work >= kLongestWork) return true;
+  const std::size_t kernels_that_fit = window->kernels * (kLongestWork / work);
+  next_checks_.weigh_at_kernels = std::min(next_checks_.weigh_at_kernels, kernels_that_fit);
+  return false;
+}
+
+void KernelMode::close_if_due(Gate::Lock& lock) {
+  const Window* window = recorder_.window();
+  const std::size_t operations = window->operations.size();
+  if (operations >= kMostOperations) {
+    close_or_abandon(lock);
+    return;
+  }
+  if (operations < next_checks_.close_at_operations) return;
+  const bool is_full =
+      window->kernels >= Slice::kMostKernels || window->unselected_run > Replayer::kLongestUnselectedRun;
+  if (!is_full && !holds_long_work(lock)) return;
+  next_checks_.close_at_operations = operations + kOperationsBetweenTries;
+  try_close_and_go_on(lock, env_.idle.may_wait() ? env_.idle.patience() : env_.idle.fair_limit());
+}
+
+bool KernelMode::passes_over(const Device& /*device*/, const KernelFunction& function) {
+  return !has_window() && env_.rows.rules_out(function.name);
+}
+
+// Afterwards, either a window is open that the submission fits into, or none is. Each wait in here lets other threads
+// open and close windows, so it goes round until one of the two holds.
+Recorder::Assessment KernelMode::find_window(Gate::Lock& lock, Submission& submission, bool is_selected) {
+  for (;;) {
+    Recorder::Assessment assessment = assess(submission);
+    if (has_window() && !recorder_.fits(submission, assessment)) close_or_abandon(lock);
+    const bool needs_new_window = is_selected && !assessment.hazard && !has_window();
+    if (!needs_new_window || open_for(lock, submission, assessment)) return assessment;
+  }
+}
+
+// The decision of this mode. A window is replayed from its snapshot, so it must hold all the work since then, selected
+// or not. Work that fits therefore joins the open window. Work that does not is a boundary: the window is replayed
+// before it runs. Only a selected launch opens a new window.
+void KernelMode::before_work(Gate::Lock& lock, Submission& submission) {
+  const bool is_selected = env_.rows.admit(submission);
+  if (has_window()) close_if_due(lock);
+  if (submission.is_graph()) release_counters(lock);
+  if (!is_selected && !has_window()) return;
+
+  Recorder::Assessment assessment = find_window(lock, submission, is_selected);
+  if (has_window() && !recorder_.reserve(submission, assessment)) {
+    submission.stagings.clear();
+    assessment.hazard = because(ReasonCode::kUpload);
+    close_or_abandon(lock);
+  }
+  if (submission.is_graph()) env_.counters.release();  // A replay since the last release has taken them again.
+
+  const ReasonCode hazard = assessment.hazard.code;
+  if (hazard == ReasonCode::kWaitsForPeer || hazard == ReasonCode::kWaitsForHost) env_.idle.expect_busy();
+  if (!submission.window && !submission.rows_from_trace) env_.rows.miss(submission.operations, assessment.hazard);
+  if (is_selected || submission.window) env_.rows.follow(submission);
+  if (submission.window && recorder_.window()->fence) env_.idle.keep_others_out();
+}
+
+void KernelMode::after_work(Gate::Lock& lock, Submission& submission, bool succeeded) {
+  if (!succeeded) env_.rows.withdraw(submission);
+  if (!submission.window) return;
+
+  const bool in_open_window = has_window() && recorder_.window()->serial == submission.window;
+  if (succeeded && !recorder_.append(submission)) {
+    const Reason reason = because(submission.staging_failed ? ReasonCode::kUpload : ReasonCode::kGpuBusy);
+    env_.rows.miss(submission.operations, reason);
+    if (in_open_window) abandon(reason);
+  } else if (in_open_window && recorder_.window()->fence) {
+    // The launching thread has not returned yet, so the host still cannot have seen the kernel end.
+    try_close(lock, env_.idle.patience());
+    abandon(because(ReasonCode::kGpuBusy));
+  } else if (in_open_window && env_.rows.selector().exhausted() && !env_.idle.may_wait()) {
+    try_close(lock, env_.idle.fair_limit());
+  }
+}
+
+void KernelMode::after_synchronize(Gate::Lock& lock) {
+  env_.counters.await_evaluation();
+  if (!has_window()) {
+    if (env_.rows.awaits_timings()) env_.rows.harvest(false);
+    return;
+  }
+  const bool is_early = early_closes_ < kEarlyCloses;
+  const bool is_old = Clock::now() - recorder_.window()->opened >= kOldAge;
+  if (!is_early && !is_old && !env_.rows.selector().exhausted()) return;
+  try_close(lock, kWaitAfterSynchronize);
+  if (is_early && !has_window()) ++early_closes_;
+}
+
+void KernelMode::region_ended(Gate::Lock& lock) { try_close(lock, env_.idle.fair_limit()); }
+
+void KernelMode::replay(Window& window) {
+  next_checks_ = {};
+  for (std::string& kernel : replayer_.replay_launches(window)) {
+    waiting_kernels_.emplace(std::move(kernel), ReasonCode::kWaitsForPeer);
+  }
+}
+
+void KernelMode::give_up(Window& window, const Reason& reason) {
+  next_checks_ = {};
+  const bool waits_for_host = window.fence && reason.code == ReasonCode::kGpuBusy;
+  env_.rows.miss(window.operations, waits_for_host ? because(ReasonCode::kWaitsForHost) : reason);
+  if (!waits_for_host) return;
+  for (const Operation& operation : window.operations) {
+    if (const KernelWork* kernel = operation.kernel())
+      waiting_kernels_[kernel->function->name] = ReasonCode::kWaitsForHost;
+  }
+}
+
+}  // namespace warpscope

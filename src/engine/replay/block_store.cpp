@@ -1,0 +1,91 @@
+#include "engine/replay/block_store.h"
+
+#include <algorithm>
+
+namespace warpscope {
+
+std::vector<Span> BlockStore::cut(std::span<const Span> spans) const {
+  std::vector<Span> blocks;
+  for (const Span& span : spans) {
+    for (std::uint64_t at = 0; at < span.bytes; at += block_bytes_) {
+      blocks.push_back({span.address + at, std::min(block_bytes_, span.bytes - at)});
+    }
+  }
+  return blocks;
+}
+
+std::vector<BlockStore::Copy> BlockStore::copy_out(std::span<const Span> blocks, Duration limit) {
+  std::vector<std::uint64_t> sizes;
+  for (const Span& block : blocks) sizes.push_back(block.bytes);
+  std::vector<Copy> copies;
+  std::vector<Transfer> transfers;
+  for (const SlotPool::Slot& slot : slots_.take(sizes)) {
+    const Span& block = blocks[copies.size()];
+    transfers.push_back({slot.address, block.address, block.bytes});
+    copies.emplace_back(new SlotPool::Slot(slot), [this](const SlotPool::Slot* unused) {
+      slots_.give_back(*unused);
+      delete unused;
+    });
+  }
+  device_.transfer(transfers, limit);
+  return copies;
+}
+
+void BlockStore::capture(Snapshot& into, std::span<const Span> spans, Duration limit) {
+  const std::vector<Span> blocks = cut(spans);
+  const std::vector<Digest> digests = device_.digest(blocks, limit);
+
+  std::unordered_map<Digest, std::size_t, DigestHash> fresh;
+  std::vector<Span> unseen;
+  for (std::size_t index = 0; index < blocks.size(); ++index) {
+    const auto stored = by_content_.find(digests[index]);
+    if (stored != by_content_.end() && !stored->second.expired()) continue;
+    if (fresh.try_emplace(digests[index], unseen.size()).second) unseen.push_back(blocks[index]);
+  }
+  const std::vector<Copy> copies = copy_out(unseen, limit);
+  for (const auto& [digest, index] : fresh) by_content_[digest] = copies[index];
+
+  for (std::size_t index = 0; index < blocks.size(); ++index) {
+    into.blocks.push_back({blocks[index], digests[index], by_content_.at(digests[index]).lock()});
+  }
+  constexpr std::size_t kEntriesPerLiveBlock = 4;
+  if (by_content_.size() > kEntriesPerLiveBlock * into.blocks.size()) {
+    std::erase_if(by_content_, [](const auto& entry) { return entry.second.expired(); });
+  }
+}
+
+void BlockStore::capture_unshared(Snapshot& into, std::span<const Span> spans) {
+  const std::vector<Span> blocks = cut(spans);
+  const std::vector<Copy> copies = copy_out(blocks, kNoHurry);
+  std::vector<Span> stored;
+  for (std::size_t index = 0; index < blocks.size(); ++index) {
+    stored.push_back({copies[index]->address, blocks[index].bytes});
+  }
+  const std::vector<Digest> digests = device_.digest(stored, kNoHurry);
+  for (std::size_t index = 0; index < blocks.size(); ++index) {
+    into.blocks.push_back({blocks[index], digests[index], copies[index]});
+  }
+}
+
+void BlockStore::restore(const Snapshot& snapshot) {
+  std::vector<Span> blocks;
+  blocks.reserve(snapshot.blocks.size());
+  for (const Snapshot::Block& block : snapshot.blocks) blocks.push_back(block.span);
+  const std::vector<Digest> digests = device_.digest(blocks, kNoHurry);
+
+  std::vector<Transfer> transfers;
+  for (std::size_t index = 0; index < blocks.size(); ++index) {
+    const Snapshot::Block& block = snapshot.blocks[index];
+    if (digests[index] != block.digest)
+      transfers.push_back({block.span.address, block.copy->address, block.span.bytes});
+  }
+  device_.transfer(transfers, kNoHurry);
+  for (const auto& [array, content] : snapshot.arrays) device_.write_array(array, content);
+}
+
+void BlockStore::release_device_memory() {
+  std::erase_if(kept_.blocks, [](const Snapshot::Block& block) { return block.copy->tier == Tier::kDevice; });
+  slots_.release(Tier::kDevice);
+}
+
+}  // namespace warpscope

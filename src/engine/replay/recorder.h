@@ -1,0 +1,81 @@
+#pragma once
+
+#include "engine/core/mode_environment.h"
+#include "engine/replay/block_store.h"
+
+namespace warpscope {
+
+// The work that the program submitted since a snapshot.
+struct Window {
+  std::uint64_t serial = 0;
+  Device* device = nullptr;
+  BlockStore* store = nullptr;
+  Clock::time_point opened;
+  Snapshot start;
+  std::vector<Operation> operations;
+  std::size_t kernels = 0;
+  std::size_t unselected_run = 0;
+  std::uint64_t staged_bytes = 0;
+  // Set if the window is for one submission that uses host memory. The host is kept out from snapshot to replay.
+  std::unique_ptr<HostFence> fence;
+};
+
+// Keeps the open window, and the device memory that windows need. Needs the gate's lock.
+class Recorder {
+ public:
+  struct Assessment {
+    Reason hazard;  // Why no window can hold it.
+    bool uses_host_memory = false;
+    std::uint64_t upload_bytes = 0;
+  };
+
+  Recorder(const ModeEnvironment& env, const ReplayLimits& limits) : env_(env), limits_(limits) {}
+  Recorder(const Recorder&) = delete;
+  Recorder& operator=(const Recorder&) = delete;
+  // Freeing waits for the GPU, so the process must be at rest.
+  ~Recorder();
+
+  [[nodiscard]] Window* window() { return window_.get(); }
+
+  Assessment assess(const Submission& submission);
+  [[nodiscard]] bool fits(const Submission& submission, const Assessment& assessment) const;
+
+  // The process must be at rest. Throws Error if there is no room for the snapshot.
+  void open(Device& device, bool for_host_memory);
+  // Takes a submission that fits into the window: `reserve` before the driver runs it and `append` after. They
+  // return false if the window cannot hold it after all.
+  bool reserve(Submission& submission, const Assessment& assessment);
+  bool append(Submission& submission);
+  // Adds new memory to the open window's snapshot. Throws Error if it cannot.
+  void join(const Region& region);
+  std::unique_ptr<Window> take() { return std::move(window_); }
+
+  // Whether freeing what windows keep on the device could matter to an allocation of this size.
+  [[nodiscard]] bool is_in_the_way(Device& device, std::optional<std::uint64_t> bytes) const;
+  // These need no window to be open.
+  void release_device_memory();
+  void release_everything();
+  void forget(Device& device);
+
+ private:
+  struct Workspace {
+    Device* device = nullptr;
+    std::unique_ptr<BlockStore> store;
+    std::optional<Address> staging;
+  };
+
+  Reason hazard_of_write(const Device& device, Address to) const;
+  Reason hazard_of_copy(const Device& device, const CopyWork& copy, Assessment& assessment);
+  void release(Workspace& workspace) const;
+
+  ModeEnvironment env_;
+  ReplayLimits limits_;
+  std::map<Handle, Workspace> workspaces_;  // By context.
+  std::unique_ptr<Window> window_;
+  std::uint64_t next_serial_ = 0;
+};
+
+// Everything that a kernel of the context could change and that is ours to put back.
+Snapshot capture_state(BlockStore& store, Device& device, const MemoryMap& memory, bool with_host_memory);
+
+}  // namespace warpscope

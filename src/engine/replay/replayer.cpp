@@ -1,0 +1,192 @@
+#include "engine/replay/replayer.h"
+
+#include <algorithm>
+
+#include "engine/core/retry.h"
+#include "engine/replay/rehearsal.h"
+
+namespace warpscope {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr Duration kLongestWaitForTurn = 2min;
+constexpr Duration kLongestRestore = 10min;
+// A rehearsed operation gets this share of the patience, beyond twice its time, before it is taken to be waiting.
+constexpr int kGraceDivisor = 6;
+// The watchdog allows a range this long, plus this many times its duration in the program.
+constexpr Duration kLeastRangeAllowance = 30s;
+constexpr int kSlowestRange = 1000;
+
+bool prints(const Window& window) {
+  return std::ranges::any_of(window.operations, [](const Operation& operation) {
+    return operation.kernel() != nullptr && operation.kernel()->function->prints;
+  });
+}
+
+bool is_lost(Device& device) noexcept {
+  try {
+    device.wait_idle(0ms);
+    return false;
+  } catch (const Error&) {
+    return true;
+  } catch (...) {
+    return false;
+  }
+}
+
+// Rehearses from where the last slice ended, as far as one set of passes should go.
+std::vector<const Operation*> rehearse_slice(Rehearsal& rehearsal) {
+  std::vector<const Operation*> slice;
+  std::size_t kernels = 0;
+  std::size_t unselected_run = 0;
+  bool any_selected = false;
+  while (rehearsal.has_selected_left()) {
+    const Operation& next = rehearsal.next();
+    if (unselected_run > Replayer::kLongestUnselectedRun && (any_selected || next.row)) break;
+    if (any_selected && kernels >= Slice::kMostKernels) break;
+    if (!rehearsal.run_next()) break;
+    slice.push_back(&next);
+    if (next.kernel() == nullptr) continue;
+    ++kernels;
+    unselected_run = next.row ? 0 : unselected_run + 1;
+    any_selected = any_selected || next.row;
+  }
+  while (!slice.empty() && !slice.back()->row) slice.pop_back();
+  return slice;
+}
+
+// Issues the window with each stream on its own lane. What ended before an operation began in the program is waited
+// for, which covers every event and host synchronisation without recording them.
+void run_concurrently(Device& device, const std::vector<Operation>& operations) {
+  std::map<std::uint32_t, Lane> lanes;           // By the program's stream.
+  std::vector<std::vector<std::size_t>> issued;  // By lane.
+  for (std::size_t index = 0; index < operations.size(); ++index) {
+    const std::optional<Timing>& timing = *operations[index].timing;
+    const Lane lane = lanes.try_emplace(timing ? timing->stream : 0, lanes.size()).first->second;
+    issued.resize(lanes.size());
+    for (Lane other = 0; other < issued.size(); ++other) {
+      const auto before = std::find_if(issued[other].rbegin(), issued[other].rend(), [&](std::size_t earlier) {
+        const std::optional<Timing>& then = *operations[earlier].timing;
+        return !timing || !then || then->end_ns <= timing->start_ns;
+      });
+      if (other != lane && before != issued[other].rend()) with_retries([&] { device.await(lane, *before); });
+    }
+    // Giving up halfway could leave a kernel waiting for good.
+    with_retries([&] { device.issue(operations[index].work, lane); });
+    with_retries([&] { device.mark(lane, index); });
+    issued[lane].push_back(index);
+  }
+  for (Lane lane = 0; lane < issued.size(); ++lane) device.wait(lane, Watchdog::kNoLimit);
+}
+
+}  // namespace
+
+void Replayer::prepare(Window& window) {
+  Device& device = *window.device;
+  env_.rows.stop_tracing();
+  // The trace is what tells which work a stuck kernel may be waiting for.
+  if (env_.tracer.take_dropped() > 0 && env_.idle.may_wait())
+    throw MeasurementError(because(ReasonCode::kTraceIncomplete));
+  env_.counters.metrics_of(device);
+  env_.counters.take_turn(device, kLongestWaitForTurn);
+  if (!window.fence) window.fence = device.fence_host(env_.memory.exposed_pages());
+}
+
+// The program must never run on with rewound memory. Either this succeeds, or the context is lost and the program's
+// next call fails too, or the program is ended.
+void Replayer::restore(Window& window, const Snapshot& state) {
+  Device& device = *window.device;
+  const Watchdog::Watch watch(env_.watchdog, "the work left by a failed replay", kLongestRestore);
+  try {
+    with_retries([&] {
+      device.wait_idle(Watchdog::kNoLimit);
+      window.store->restore(state);
+    });
+  } catch (...) {
+    const std::string failure = current_failure().text;
+    if (!is_lost(device)) env_.watchdog.end_program("its memory could not be put back after a replay: " + failure);
+    env_.rows.explain(
+        {ReasonCode::kContextLost, "a replay lost the context (" + failure +
+                                       "), so the program cannot go on; --replay-mode application does not replay"});
+  }
+}
+
+Reason Replayer::replay_and_restore(Window& window, const std::function<void()>& replay) {
+  Device& device = *window.device;
+  std::unique_ptr<Guard> muted;
+  std::optional<Snapshot> end;
+  // Nothing that can throw may stand between a failure and the restore, so the failure is only kept here.
+  std::exception_ptr failure;
+  try {
+    prepare(window);
+    if (!window.fence->intact()) return because(ReasonCode::kHostChanged);
+    if (prints(window)) muted = device.mute_printf();
+    end = capture_state(*window.store, device, env_.memory, true);
+    replay();
+  } catch (...) {
+    failure = std::current_exception();
+  }
+  if (end) {
+    window.start = {};
+    // A pass that was cut short would hold the kernels that do the restoring.
+    if (failure) env_.counters.disable_profiler();
+    restore(window, *end);
+    window.store->keep(std::move(*end));
+  }
+
+  try {
+    if (failure) std::rethrow_exception(failure);
+    return {};
+  } catch (...) {
+    return env_.rows.explain(current_failure());
+  }
+}
+
+std::vector<std::string> Replayer::replay_launches(Window& window) {
+  Device& device = *window.device;
+  Rehearsal rehearsal(device, env_.watchdog, window.operations, env_.idle.patience() / kGraceDivisor);
+  std::set<const Operation*> settled;
+
+  const Reason failure = replay_and_restore(window, [&] {
+    std::optional<Snapshot> later_start;
+    while (rehearsal.has_selected_left()) {
+      const Snapshot& start = later_start ? *later_start : window.start;
+      const auto rewind = [&] { window.store->restore(start); };
+      rewind();
+      const Slice slice{device, rehearse_slice(rehearsal), rewind};
+      std::optional<Snapshot> next_start;
+      if (rehearsal.has_selected_left()) next_start = capture_state(*window.store, device, env_.memory, true);
+      if (!slice.operations.empty()) measurer_.measure(slice);
+      settled.insert(slice.operations.begin(), slice.operations.end());
+      later_start = std::move(next_start);
+    }
+  });
+
+  std::vector<std::string> waiting;
+  for (const Operation* operation : rehearsal.entangled()) {
+    env_.rows.miss(std::span(operation, 1), because(ReasonCode::kWaitsForPeer));
+    if (operation->kernel() != nullptr) waiting.push_back(operation->kernel()->function->name);
+    settled.insert(operation);
+  }
+  for (const Operation& operation : window.operations) {
+    if (!settled.contains(&operation)) env_.rows.miss(std::span(&operation, 1), failure);
+  }
+  return waiting;
+}
+
+void Replayer::replay_range(Window& window, LaunchId row) {
+  const Reason failure = replay_and_restore(window, [&] {
+    Duration in_program{};
+    for (const Operation& operation : window.operations) in_program += Duration(operation.duration_ns());
+    const auto run = [&] {
+      const Watchdog::Watch watch(env_.watchdog, "a range", kLeastRangeAllowance + kSlowestRange * in_program);
+      run_concurrently(*window.device, window.operations);
+    };
+    measurer_.measure_range(
+        *window.device, row, [&] { window.store->restore(window.start); }, run);
+  });
+  if (failure) env_.sink.emit(record::Missed{row, record::Data::kCounters, failure});
+}
+
+}  // namespace warpscope

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "engine/replay/recorder.h"
+#include "engine/replay/slice_measurer.h"
+
+namespace warpscope {
+
+// Runs a closed window again under the profiler, and then puts back the state that the program's own run left. The
+// process must be at rest. Rows that get no counters get their reason.
+class Replayer {
+ public:
+  // Measuring one more kernel in a pass costs about a thirtieth of starting and stopping the pass.
+  static constexpr std::size_t kLongestUnselectedRun = 32;
+
+  explicit Replayer(const ModeEnvironment& env) : env_(env), measurer_(env) {}
+
+  // Returns the kernels that were found to wait for other work.
+  std::vector<std::string> replay_launches(Window& window);
+  // Measures the whole window as one range, with its streams concurrent.
+  void replay_range(Window& window, LaunchId row);
+
+  void forget(const Device& device) { measurer_.forget(device); }
+
+ private:
+  // Runs `replay` between saving and putting back the program's state. Returns why it failed, if it did.
+  Reason replay_and_restore(Window& window, const std::function<void()>& replay);
+  void prepare(Window& window);
+  void restore(Window& window, const Snapshot& state);
+
+  ModeEnvironment env_;
+  SliceMeasurer measurer_;
+};
+
+}  // namespace warpscope

@@ -1,0 +1,155 @@
+#include "engine/replay/replaying_mode.h"
+
+namespace warpscope {
+namespace {
+
+using namespace std::chrono_literals;
+
+// The counters stay reserved this long after a replay, because reserving them takes a fifth of a second.
+constexpr Duration kCountersLinger = 500ms;
+constexpr Duration kBetweenTries = 1ms;
+
+}  // namespace
+
+bool ReplayingMode::open_for(Gate::Lock& lock, Submission& submission, Recorder::Assessment& assessment) {
+  Device& device = *submission.device;
+  assessment.hazard = Clock::now() < no_room_until_ ? no_room_ : env_.rows.unavailable();
+  if (assessment.hazard) return true;
+
+  const IdleWaiter::Outcome rest = env_.idle.settle(lock, &device);
+  if (has_window()) return false;
+  assessment.hazard = rest.obstacle;
+  if (!rest) return true;
+
+  try {
+    env_.memory.trace_pointers(device);
+    assessment = recorder_.assess(submission);
+    if (!assessment.hazard) recorder_.open(device, assessment.uses_host_memory);
+  } catch (const Error&) {
+    no_room_ = env_.rows.explain(current_failure());
+    no_room_until_ = Clock::now() + env_.idle.patience();
+    assessment.hazard = no_room_;
+  }
+  return true;
+}
+
+void ReplayingMode::abandon(const Reason& reason) {
+  if (const auto window = recorder_.take()) give_up(*window, reason);
+}
+
+void ReplayingMode::try_close(Gate::Lock& lock, Duration limit) {
+  try_close_and_go_on(lock, limit);
+  env_.counters.await_evaluation();
+}
+
+void ReplayingMode::try_close_and_go_on(Gate::Lock& lock, Duration limit) {
+  if (!has_window()) return;
+  const std::uint64_t serial = recorder_.window()->serial;
+  const IdleWaiter::Outcome rest = env_.idle.settle(lock, recorder_.window()->device, limit);
+  if (!has_window() || recorder_.window()->serial != serial || rest.timed_out()) return;
+  if (!rest) {
+    abandon(rest.obstacle);
+    return;
+  }
+
+  auto window = recorder_.take();
+  Device& device = *window->device;
+  replay(*window);
+  window.reset();
+  last_replay_ = Clock::now();
+  // Another process's allocation cannot ask us to make room, nor its collector for the counters.
+  if (env_.counters.is_shared(device)) {
+    env_.counters.release();
+    recorder_.release_device_memory();
+  }
+}
+
+void ReplayingMode::close_or_abandon(Gate::Lock& lock) {
+  try_close(lock, env_.idle.fair_limit());
+  abandon(because(ReasonCode::kGpuBusy));
+}
+
+void ReplayingMode::close_before(Gate::Lock& lock, const Barrier& barrier) {
+  if (!barrier.blocks) {
+    close_or_abandon(lock);
+    return;
+  }
+  // Between tries other threads go on, since one of them may have yet to launch what the GPU waits for.
+  try_close(lock, env_.idle.brief_limit());
+  while (has_window()) {
+    env_.idle.let_others_run(lock, kBetweenTries);
+    try_close(lock, env_.idle.brief_limit());
+  }
+}
+
+void ReplayingMode::release_counters(Gate::Lock& lock) {
+  if (!env_.counters.holds_turn()) return;
+  env_.idle.settle(lock, nullptr);
+  env_.counters.release();
+}
+
+void ReplayingMode::before_barrier(Gate::Lock& lock, const Barrier& barrier) {
+  if (has_window()) interrupt(lock, barrier);
+}
+
+void ReplayingMode::memory_added(const Region& region) {
+  try {
+    recorder_.join(region);
+  } catch (const Error&) {
+    abandon(current_failure());
+  }
+}
+
+void ReplayingMode::make_room(Gate::Lock& lock, Device& device, std::optional<std::uint64_t> bytes) {
+  if (!recorder_.is_in_the_way(device, bytes)) return;
+  before_barrier(lock, {"an allocation that needs the snapshot's memory"});
+  // Freeing waits for the GPU. That risk is taken only for an allocation that would fail without it.
+  if (!env_.idle.settle(lock, &device)) {
+    const bool would_fail = bytes && device.spare_bytes(Tier::kDevice) <= *bytes;
+    if (env_.idle.capturing() || !would_fail) return;
+  }
+  abandon(because(ReasonCode::kGpuBusy));
+  env_.counters.release();
+  recorder_.release_device_memory();
+}
+
+void ReplayingMode::forget(Device& device) {
+  if (has_window() && recorder_.window()->device == &device) {
+    abandon({ReasonCode::kContextLost, "its context was destroyed before it could be replayed"});
+  }
+  env_.counters.release();
+  replayer_.forget(device);
+  recorder_.forget(device);
+}
+
+void ReplayingMode::on_timer(Gate::Lock& lock) {
+  if (env_.idle.capturing()) return;
+  env_.rows.harvest(false);
+  const bool lingers = env_.counters.holds_turn() && Clock::now() - last_replay_ > kCountersLinger;
+  if (lingers && env_.idle.settle(lock, nullptr, 0ms)) env_.counters.release();
+}
+
+bool ReplayingMode::flush(Gate::Lock& lock, Flush kind) {
+  try_close(lock, env_.idle.fair_limit());
+  if (kind == Flush::kFinal) abandon(because(ReasonCode::kGpuBusy));
+  if (has_window()) return false;
+
+  if (env_.rows.awaits_timings()) {
+    const bool at_rest = static_cast<bool>(env_.idle.settle(lock, nullptr));
+    env_.rows.harvest(at_rest);
+  }
+  if (env_.counters.holds_turn() && env_.idle.settle(lock, nullptr)) env_.counters.release();
+  // A server runs on for days after its capture, and should have all its memory.
+  if (kind == Flush::kPause && env_.idle.settle(lock, nullptr) && !has_window()) {
+    env_.rows.stop_tracing();
+    recorder_.release_everything();
+  }
+  return true;
+}
+
+void ReplayingMode::stand_down() noexcept {
+  recorder_.take();
+  env_.counters.release();
+}
+
+}  // namespace warpscope

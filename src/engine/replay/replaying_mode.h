@@ -1,0 +1,58 @@
+#pragma once
+
+#include "engine/core/collection_mode.h"
+#include "engine/replay/replayer.h"
+
+namespace warpscope {
+
+// What the two replaying modes share: when a window must end, and what becomes of it if the GPU will not rest.
+class ReplayingMode : public CollectionMode {
+ public:
+  ReplayingMode(const ModeEnvironment& env, const ReplayLimits& limits)
+      : env_(env), recorder_(env, limits), replayer_(env) {}
+
+  [[nodiscard]] bool minds_barriers() override { return has_window(); }
+  void before_barrier(Gate::Lock& lock, const Barrier& barrier) override;
+  void before_stream_capture(Gate::Lock& lock) override { release_counters(lock); }
+  void memory_added(const Region& region) override;
+  void make_room(Gate::Lock& lock, Device& device, std::optional<std::uint64_t> bytes) override;
+  void forget(Device& device) override;
+  void on_timer(Gate::Lock& lock) override;
+  bool flush(Gate::Lock& lock, Flush kind) override;
+  void stand_down() noexcept override;
+
+ protected:
+  // Measures a window that has been taken from the recorder. The process is at rest.
+  virtual void replay(Window& window) = 0;
+  // The window will not be replayed. Nothing was changed, so nothing needs restoring.
+  virtual void give_up(Window& window, const Reason& reason) = 0;
+  // Something that cannot be recorded is about to happen, and a window is open.
+  virtual void interrupt(Gate::Lock& lock, const Barrier& barrier) { close_before(lock, barrier); }
+
+  [[nodiscard]] bool has_window() { return recorder_.window() != nullptr; }
+  // Opens a window for the submission if it can. If not, the assessment gets the reason. Another thread may have
+  // opened one meanwhile, and then this does nothing and returns false.
+  bool open_for(Gate::Lock& lock, Submission& submission, Recorder::Assessment& assessment);
+  // Leaves the window open if the GPU is still busy at the limit.
+  void try_close(Gate::Lock& lock, Duration limit);
+  // The same, but the program goes on while the counters are evaluated. They are lost if it then ends abruptly, so
+  // this is for when more work is known to follow.
+  void try_close_and_go_on(Gate::Lock& lock, Duration limit);
+  // These three leave no window open.
+  void close_or_abandon(Gate::Lock& lock);
+  void close_before(Gate::Lock& lock, const Barrier& barrier);
+  void abandon(const Reason& reason);
+  // Graphs cannot be launched while the range profiler is on.
+  void release_counters(Gate::Lock& lock);
+
+  ModeEnvironment env_;
+  Recorder recorder_;
+  Replayer replayer_;
+
+ private:
+  Clock::time_point last_replay_;
+  Reason no_room_;  // Why the last snapshot failed. Finding out again costs a read of all memory.
+  Clock::time_point no_room_until_;
+};
+
+}  // namespace warpscope

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "engine/core/device.h"
+#include "engine/core/watchdog.h"
+
+namespace warpscope {
+
+// A part of a window that has been rehearsed, and that can be run one operation at a time as often as needed.
+struct Slice {
+  static constexpr std::size_t kMostKernels = 384;  // About five seconds of passes for the basic set.
+
+  Device& device;
+  std::vector<const Operation*> operations;
+  std::function<void()> rewind;  // Puts memory back to where the first operation found it.
+};
+
+// Stands in for issuing a kernel.
+using IssueKernel = std::function<void(const Operation&, const KernelWork&)>;
+
+// Runs a slice once from its start, under the watchdog.
+void run_slice(Watchdog& watchdog, const Slice& slice, const std::function<void()>& before_first,
+               const IssueKernel& launch);
+
+}  // namespace warpscope

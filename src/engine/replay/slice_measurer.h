@@ -1,0 +1,35 @@
+#pragma once
+
+#include "engine/replay/pc_sampling_pass.h"
+
+namespace warpscope {
+
+// Measures replayed work with CUPTI's collectors, one after another, and spools the results. It throws if it has none,
+// and may leave the program's memory in any state. The process must have its turn with the counters.
+class SliceMeasurer {
+ public:
+  explicit SliceMeasurer(const ModeEnvironment& env) : env_(env) {}
+
+  // Its counter values are evaluated and spooled after it returns, until `CounterAccess::await_evaluation` does.
+  void measure(const Slice& slice);
+  void measure_range(Device& device, LaunchId row, const std::function<void()>& rewind,
+                     const std::function<void()>& run);
+
+  void forget(const Device& device) { pc_sampling_.unload_copies(device); }
+
+ private:
+  // Appends one configuration's values to those of the selected launches. It is valid until the profiler is next used.
+  using Evaluation = std::function<void(std::vector<record::Values>&)>;
+
+  const Bytes& run_passes(const Slice& slice, const RangeSetup& setup, const IssueKernel& launch,
+                          record::Progress progress);
+  Evaluation count(const Slice& slice, const CounterConfig& config, const record::Progress& progress);
+  void spool_aside(std::vector<record::Values> results, Evaluation last);
+  void collect_beside(const Slice& slice, record::Data data, const std::function<void()>& pass);
+
+  ModeEnvironment env_;
+  std::map<const CounterConfig*, std::unique_ptr<CounterLayout>> layouts_;
+  PcSamplingPass pc_sampling_;
+};
+
+}  // namespace warpscope

@@ -1,0 +1,295 @@
+#include "inject/dispatcher.h"
+
+#include "engine/core/own_calls.h"
+#include "nvidia/cupti/cupti_instruments.h"
+
+namespace warpscope::inject {
+
+using nvidia::CallRole;
+using nvidia::DriverCall;
+
+// What the exit of a call needs from its entry.
+struct Dispatcher::CallInProgress {
+  bool is_open = false;
+  std::uint32_t correlation = 0;
+  bool is_counted = false;  // Among the gate's calls under way.
+  bool is_unread_launch = false;
+  bool is_download = false;
+  nvidia::ReadWork* work = nullptr;  // Owned.
+};
+
+thread_local Dispatcher::CallInProgress Dispatcher::this_threads_call;
+
+namespace {
+
+// The other calls change nothing that a replay depends on, so they may run during one.
+bool holds_up_replays(CallRole role) {
+  return role == CallRole::kWork || role == CallRole::kChange || role == CallRole::kBarrier;
+}
+
+bool is_download(const Submission& submission) {
+  if (submission.has_kernel() || submission.operations.empty()) return false;
+  const auto* copy = std::get_if<CopyWork>(&submission.operations.front().work);
+  return copy != nullptr && copy->to.on_host;
+}
+
+}  // namespace
+
+Dispatcher::Dispatcher(const ProcessOptions& options)
+    : process_(options), interpreter_(process_, [this](const DeviceInfo& gpu) {
+        if (Capture* capture = active_capture()) capture->gpu_seen(gpu);
+      }) {}
+
+void Dispatcher::subscribe() {
+  try {
+    nvidia::subscribe(*this);
+  } catch (...) {
+    state_ = State::kStopped;
+    throw;
+  }
+}
+
+Capture* Dispatcher::active_capture() const { return process_.mode != &process_.no_mode ? capture_.get() : nullptr; }
+
+// Any thread may call this, with or without the lock, so it only marks the failure.
+void Dispatcher::fail(const char* what) noexcept {
+  State running = State::kRunning;
+  if (!state_.compare_exchange_strong(running, State::kFailed)) return;
+  RecordSink* sink = sink_;
+  if (sink == nullptr) return;
+  try {
+    sink->emit(record::Stopped{});
+    sink->emit(record::Notice{true, std::string("profiling stopped: ") + what});
+  } catch (const std::bad_alloc&) {
+    std::fputs("==ERROR== profiling stopped, and there is no memory left to say why\n", stderr);
+  }
+}
+
+void Dispatcher::fail_with_current_exception() noexcept {
+  try {
+    fail(current_failure().text.c_str());
+  } catch (const std::bad_alloc&) {
+    fail("the host ran out of memory");
+  }
+}
+
+void Dispatcher::retire_capture() noexcept {
+  if (active_capture() == nullptr) return;
+  process_.retired_mode = std::exchange(process_.mode, &process_.no_mode);
+  process_.retired_mode->stand_down();
+}
+
+// The process must be at rest.
+void Dispatcher::destroy_capture() noexcept {
+  process_.retired_mode = nullptr;
+  sink_ = nullptr;
+  capture_.reset();
+  interpreter_.release_devices();
+}
+
+void Dispatcher::stand_down_if_failed() noexcept {
+  if (state_ != State::kFailed) return;
+  process_.gate.cancel_waits();
+  retire_capture();
+  state_ = State::kStandingDown;
+}
+
+void Dispatcher::stop_if_at_rest() noexcept {
+  if (state_ != State::kStandingDown) return;
+  try {
+    if (!process_.idle.is_at_rest()) return;
+  } catch (...) {
+    return;  // The next call asks again.
+  }
+  destroy_capture();
+  state_ = State::kStopped;
+}
+
+// Every piece of work under the lock goes through here, so that no failure can skip standing down.
+template <class Body>
+void Dispatcher::attempt(Body body) noexcept {
+  stand_down_if_failed();
+  // Not after the body, which may have noted the effect of a call that has yet to run.
+  stop_if_at_rest();
+  if (has_stopped()) return;
+  try {
+    body();
+  } catch (const Gate::Cancelled&) {
+    // Another thread has failed, and has dealt with it.
+  } catch (...) {
+    fail_with_current_exception();
+  }
+  stand_down_if_failed();
+}
+
+template <class Body>
+void Dispatcher::with_capture(Body body) noexcept {
+  if (has_stopped()) return;
+  const OwnCalls own;
+  Gate::Lock lock = process_.gate.enter();
+  attempt([&] {
+    if (Capture* capture = active_capture()) body(lock, *capture);
+  });
+}
+
+void Dispatcher::begin_capture(CaptureSetup setup) {
+  const OwnCalls own;
+  const Gate::Lock lock = process_.gate.enter();
+  if (state_ != State::kRunning) throw Error("profiling has stopped in this process");
+  if (capture_) throw Error("a capture is under way already");
+
+  auto capture =
+      std::make_unique<Capture>(process_, nvidia::cupti_tracer(), nvidia::cupti_instruments(), std::move(setup));
+  for (const DeviceInfo& gpu : interpreter_.gpus()) capture->gpu_seen(gpu);
+  capture_ = std::move(capture);
+  process_.mode = &capture_->mode();
+  sink_ = &capture_->sink();
+  follows_nvtx_ = capture_->follows_nvtx();
+}
+
+bool Dispatcher::end_capture() noexcept {
+  with_capture([&](Gate::Lock& lock, Capture& capture) {
+    if (!capture.mode().flush(lock, Flush::kPause) || !process_.idle.settle(lock, nullptr)) return;
+    // Another thread may be in the middle of the mode, or may have given it more work during those waits.
+    if (process_.gate.has_waiters() || !capture.mode().flush(lock, Flush::kPause)) return;
+    if (process_.gate.has_waiters() || !process_.idle.is_at_rest()) return;
+    capture.report_tally();
+    retire_capture();
+    destroy_capture();
+  });
+  const Gate::Lock lock = process_.gate.resume();
+  return capture_ == nullptr;
+}
+
+bool Dispatcher::flush() noexcept {
+  bool is_done = true;
+  with_capture([&](Gate::Lock& lock, Capture& capture) {
+    is_done = capture.mode().flush(lock, Flush::kPause);
+    capture.report_tally();
+  });
+  return is_done;
+}
+
+void Dispatcher::finish() noexcept {
+  with_capture([&](Gate::Lock& lock, Capture& capture) {
+    capture.mode().flush(lock, Flush::kFinal);
+    capture.report_tally();
+    // The capture is not destroyed. Freeing its memory would wait for the GPU, and the process's end frees it anyway.
+    process_.gate.cancel_waits();
+    retire_capture();
+    state_ = State::kStopped;
+  });
+}
+
+void Dispatcher::on_timer() noexcept {
+  with_capture([](Gate::Lock& lock, Capture& capture) {
+    capture.mode().on_timer(lock);
+    capture.report_tally();
+  });
+}
+
+void Dispatcher::nvtx_changed(const NvtxTracker::Change& change) noexcept {
+  if (OwnCalls::active() || !follows_nvtx_) return;
+  with_capture([&](Gate::Lock& lock, Capture& capture) { capture.nvtx_changed(lock, change); });
+}
+
+void Dispatcher::enter(Gate::Lock& lock, const DriverCall& call, CallInProgress& progress) {
+  bool is_barrier = call.role == CallRole::kBarrier;
+  if (call.role == CallRole::kWork) {
+    try {
+      nvidia::ReadWork work = interpreter_.read_work(lock, call);
+      progress.is_download = work.submission && is_download(*work.submission);
+      if (work.submission) progress.work = new nvidia::ReadWork(std::move(work));
+    } catch (const Error&) {
+      // It cannot be recorded. If it is simply wrong, the driver will tell the program.
+      is_barrier = true;
+      progress.is_unread_launch = nvidia::CallInterpreter::is_launch(call);
+    }
+  }
+  if (is_barrier) process_.mode->before_barrier(lock, {std::string(call.name)});
+  interpreter_.note_entry(lock, call);
+  if (progress.work != nullptr) process_.mode->before_work(lock, *progress.work->submission);
+
+  Capture* capture = active_capture();
+  if (capture != nullptr && call.role == CallRole::kProfilerStart) capture->profiler_started(lock);
+  if (capture != nullptr && call.role == CallRole::kProfilerStop) capture->profiler_stopped(lock);
+}
+
+void Dispatcher::exit(Gate::Lock& lock, const DriverCall& call, CallInProgress& progress) {
+  if (progress.work != nullptr) {
+    Submission& submission = *progress.work->submission;
+    process_.idle.queued(submission.operations.size());
+    process_.mode->after_work(lock, submission, call.succeeded);
+  }
+  if (call.role == CallRole::kSynchronize) process_.idle.program_synchronized();
+
+  Capture* capture = active_capture();
+  if (capture == nullptr) return;
+  if (progress.is_unread_launch && call.succeeded)
+    capture->sink().emit(record::Lost{"launches that could not be read", 1});
+  if (call.role == CallRole::kSynchronize || progress.is_download) {
+    capture->mode().after_synchronize(lock);
+    capture->report_tally();
+  }
+}
+
+void Dispatcher::call_entered(const DriverCall& call) noexcept {
+  CallInProgress& progress = this_threads_call;
+  if (has_stopped() || progress.is_open) return;  // In the second case, the driver is calling itself.
+  progress = {.is_open = true, .correlation = call.correlation};
+
+  const OwnCalls own;
+  Gate::Lock lock = process_.gate.enter();
+  attempt([&] { enter(lock, call, progress); });
+  if (!holds_up_replays(call.role)) return;
+  process_.gate.call_started();
+  progress.is_counted = true;
+  // The memory that uploads are staged in goes with the capture, which is not destroyed while a call is counted.
+  const bool may_stage = progress.work != nullptr && active_capture() != nullptr;
+  lock.unlock();
+  if (may_stage) nvidia::CallInterpreter::stage_uploads(*progress.work);
+}
+
+void Dispatcher::call_exited(const DriverCall& call) noexcept {
+  if (is_disowned_ || !this_threads_call.is_open || this_threads_call.correlation != call.correlation) return;
+  CallInProgress progress = std::exchange(this_threads_call, {});
+  const std::unique_ptr<nvidia::ReadWork> owner(progress.work);
+
+  const OwnCalls own;
+  Gate::Lock lock = progress.is_counted ? process_.gate.resume() : process_.gate.enter();
+  // Until its effects have been noted, such as a stream capture that has begun, the process is not at rest.
+  attempt([&] { interpreter_.note_exit(lock, call); });
+  if (progress.is_counted) process_.gate.call_ended();
+  attempt([&] { exit(lock, call, progress); });
+}
+
+// Modules load within launches, ours too, so these two must not take the gate.
+void Dispatcher::module_loaded(Handle context, std::uint32_t load_number,
+                               std::span<const std::uint8_t> cubin) noexcept {
+  if (has_stopped()) return;
+  const OwnCalls own;
+  try {
+    const ModuleId id = process_.cubins.keeps_images() ? nvidia::cupti_instruments().module_id_of(cubin) : 0;
+    process_.cubins.loaded(context, load_number, cubin, id);
+  } catch (...) {
+    fail_with_current_exception();
+  }
+}
+
+void Dispatcher::module_unloading(std::uint32_t load_number) noexcept {
+  if (has_stopped()) return;
+  try {
+    process_.cubins.unloaded(load_number);
+  } catch (...) {
+    fail_with_current_exception();
+  }
+}
+
+void Dispatcher::context_ending(Handle context) noexcept {
+  if (has_stopped() || OwnCalls::active()) return;
+  const OwnCalls own;
+  const Gate::Lock lock = process_.gate.resume();
+  attempt([&] { interpreter_.note_context_ending(context); });
+}
+
+}  // namespace warpscope::inject

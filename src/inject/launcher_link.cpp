@@ -1,0 +1,42 @@
+#include "inject/launcher_link.h"
+
+#include <cstdio>
+
+namespace warpscope::inject {
+namespace {
+
+constexpr Duration kTimerPeriod = std::chrono::milliseconds(100);
+
+// Nobody is left to read the spool or remove it. The program runs on, unprofiled.
+void carry_on_alone(const spool::RunFolder& folder) {
+  folder.switchboard().write_errno = EPIPE;
+  const bool was_collecting = folder.switchboard().capture.fetch_and(~1U) % 2 == 1;
+  if (was_collecting)
+    std::fputs("==ERROR== warpscope was killed, so there will be no report. The program runs on\n", stderr);
+  std::error_code ignored;
+  remove_all(folder.path(), ignored);
+}
+
+}  // namespace
+
+void follow_launcher(const spool::RunFolder& folder, Dispatcher& dispatcher, RecordSink& sink) {
+  const spool::Switchboard& board = folder.switchboard();
+  std::optional<std::uint32_t> answered;
+  while (!dispatcher.has_stopped()) {
+    try {
+      if (board.write_errno == 0 && !folder.has_launcher()) carry_on_alone(folder);
+      const std::uint32_t capture = board.capture;
+      const bool needs_flush = answered && capture % 2 == 0;
+      if (capture != answered && (!needs_flush || dispatcher.flush())) {
+        sink.emit(record::CaptureEnded{capture});
+        answered = capture;
+      }
+    } catch (const std::exception& error) {
+      dispatcher.fail(error.what());
+    }
+    std::this_thread::sleep_for(kTimerPeriod);
+    dispatcher.on_timer();
+  }
+}
+
+}  // namespace warpscope::inject

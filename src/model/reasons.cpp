@@ -1,0 +1,85 @@
+#include "model/reasons.h"
+
+#include <algorithm>
+
+namespace warpscope {
+namespace {
+
+using enum ReasonCode;
+
+// A code that is not here always comes with details.
+constexpr std::pair<ReasonCode, const char*> kUsualWords[] = {
+    {kProgramEnded, "the program ended before this launch was replayed"},
+    {kProfilingStopped, "profiling stopped before it was measured"},
+    {kCountersHeldByPeer,
+     "another process of this run kept the GPU's counters. Profile one with --target-processes-filter"},
+    {kGpuBusy,
+     "the GPU did not go idle, so a kernel may be waiting for the host or for a later launch; --replay-mode app-range "
+     "measures such work"},
+    {kStreamCapture, "another stream was being captured into a graph, which a replay would break"},
+    {kHostChanged, "the host had to be let into pinned or managed memory during the launch"},
+    {kTraceIncomplete,
+     "the activity trace lost records, so kernels that wait for each other could not be told from the rest"},
+    {kCollective, "it communicates with other GPUs, which would not replay with it; --replay-mode step measures it"},
+    {kSharedMemory,
+     "it uses memory shared with another process or GPU, which would not replay with it; --replay-mode step measures "
+     "it"},
+    {kSystemMemory,
+     "it is given ordinary host memory, which this GPU can write and which cannot be restored; --replay-mode "
+     "application measures it"},
+    {kWaitsForPeer,
+     "it waits for, or is awaited by, work on another stream; --replay-mode range or app-range measures them together"},
+    {kWaitsForHost,
+     "it uses host memory and did not finish while the host was held, so it may wait for the host; --replay-mode "
+     "app-range measures it"},
+    {kMayWait,
+     "it may wait for the host or for a later launch, which measuring it alone would hang; --replay-mode app-range "
+     "measures such work"},
+    {kDeviceHeap, "the device heap is in use and cannot be restored; --replay-mode application measures it"},
+    {kUnknownVariables, "its cubin was not seen, so its variables are unknown; --replay-mode application measures it"},
+    {kLaunchesGraphs, "it launches or edits graphs from the GPU; --replay-mode app-range measures it"},
+    {kDeprecatedLaunch, "it was launched by a deprecated call; --replay-mode app-range measures it"},
+    {kOpaqueGraph, "its graph has nodes that are chosen or changed on the GPU; --replay-mode app-range measures it"},
+    {kUpload,
+     "its graph uploads more than can be recorded, or pointers to host memory; --replay-mode app-range measures it"},
+    {kInGraph, "it is part of a graph, which this mode cannot see into; --replay-mode kernel measures it"},
+    {kHostMemoryInRange,
+     "its range or graph uses pinned or managed memory, which the host may change within it; --replay-mode app-range "
+     "measures it"},
+    {kRangeNotRecordable, "the range spans contexts, or uploads more than 64 MiB; --replay-mode app-range measures it"},
+    {kRangeOutlivedContext,
+     "the program destroyed the range's context and went on launching, and a pass cannot outlive its context. Mark a "
+     "range on each side of that"},
+    {kUnmatchedRun, "it did not match between the runs of the program by name, shape and order, so passes are missing"},
+    {kUnmatchedRange, "it did not match between the runs of the program by name and order, so passes are missing"},
+    {kTooFewSteps,
+     "it did not appear in enough steps for all passes; run more steps that are alike, or collect fewer metrics"},
+    {kOnlyKernelMode, "only --replay-mode kernel collects it"},
+    {kSamplesLost, "its samples were lost while the sampler caught up"},
+    {kSamplesUnread, "the program ended before its samples were read"},
+    {kBetweenSamples, "it ran between two samples of the timer"},
+    {kNoInstructionCounts, "CUPTI gave no instruction counts for it"},
+};
+
+}  // namespace
+
+Reason because(ReasonCode code) {
+  const auto* const found = std::ranges::find(kUsualWords, code, [](const auto& entry) { return entry.first; });
+  return {code, found != std::end(kUsualWords) ? found->second : ""};
+}
+
+Reason current_failure() {
+  try {
+    throw;
+  } catch (const MeasurementError& error) {
+    return {error.code(), error.what()};
+  } catch (const std::bad_alloc&) {
+    return {kFailure, "the host ran out of memory; collect fewer metrics"};
+  } catch (const std::exception& error) {
+    return {kFailure, error.what()};
+  } catch (...) {
+    return {kFailure, "an exception of an unknown type was thrown"};
+  }
+}
+
+}  // namespace warpscope

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <string_view>
+
+#include "base/basics.h"
+
+namespace warpscope::nvidia {
+
+// What a driver call means to the collector.
+enum class CallRole : std::uint8_t {
+  kHarmless,     // Changes nothing that a window depends on. Gets no callback at all.
+  kNoted,        // The same, but we keep track of it.
+  kSynchronize,  // Waits for the GPU.
+  kProfilerStart,
+  kProfilerStop,
+  kWork,     // Can be recorded.
+  kChange,   // May add memory. No window opens or closes during it.
+  kBarrier,  // Ends the window. Any call that is not listed is one.
+};
+
+struct NamedRule;
+
+// One driver call of the program, at its entry or at its exit. It is valid only within the callback.
+struct DriverCall {
+  const NamedRule* rule = nullptr;
+  CallRole role = CallRole::kBarrier;
+  std::string_view name;
+  const void* params = nullptr;
+  Handle context = 0;
+  std::uint32_t correlation = 0;  // The same at entry and exit, and in the trace.
+  bool succeeded = false;         // At the exit.
+};
+
+}  // namespace warpscope::nvidia

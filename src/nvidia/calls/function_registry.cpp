@@ -1,0 +1,127 @@
+#include "nvidia/calls/function_registry.h"
+
+#include <algorithm>
+
+#include "model/names.h"
+#include "nvidia/calls/pointer_facts.h"
+
+namespace warpscope::nvidia {
+namespace {
+
+std::uint32_t attribute_of(CUfunction function, CUfunction_attribute attribute) {
+  int value = 0;
+  check(driver().cuFuncGetAttribute(&value, attribute, function), "describe a kernel");
+  return static_cast<std::uint32_t>(value);
+}
+
+using Parameters = decltype(LaunchableFunction::parameters);
+
+Parameters parameters_of(CUfunction function) {
+  Parameters parameters;
+  for (;;) {
+    std::size_t offset = 0;
+    std::size_t bytes = 0;
+    const CUresult result = driver().cuFuncGetParamInfo(function, parameters.size(), &offset, &bytes);
+    if (result == CUDA_ERROR_INVALID_VALUE) return parameters;  // Past the last one.
+    check(result, "read a kernel's parameters");
+    parameters.push_back({static_cast<std::uint32_t>(offset), static_cast<std::uint32_t>(bytes)});
+  }
+}
+
+// Structs are left out. Those of PyTorch and CUB hold host addresses that their kernels never follow.
+std::vector<std::uint32_t> pointer_offsets_of(const std::string& kernel, const Parameters& parameters) {
+  const std::vector<bool> is_pointer = possible_pointers(kernel, parameters.size());
+  std::vector<std::uint32_t> offsets;
+  for (std::size_t index = 0; index < parameters.size(); ++index) {
+    const auto& [offset, bytes] = parameters[index];
+    if (is_pointer[index] && bytes == sizeof(Address)) offsets.push_back(offset);
+  }
+  return offsets;
+}
+
+}  // namespace
+
+Region variable_region(const Device& device, Handle module, Span span) {
+  Region region = facts_of(span.address).is_managed()
+                      ? host_region(span, true)
+                      : Region{span, MemoryKind::kDevice, device.ordinal(), device.context()};
+  region.module = module;
+  return region;
+}
+
+Reason FunctionRegistry::add_variables(CudaDevice& device, Handle module, const LoadedCubin& cubin) {
+  Reason hazard;
+  for (const std::string& name : cubin.variables) {
+    CUdeviceptr address = 0;
+    std::size_t bytes = 0;
+    if (driver().cuModuleGetGlobal(&address, &bytes, from_handle<CUmodule>(module), name.c_str()) == CUDA_SUCCESS) {
+      add_variable_(variable_region(device, module, {address, bytes}));
+    } else {
+      hazard = {
+          ReasonCode::kUnknownVariables,
+          "its module's variable " + name + " cannot be found to be restored; --replay-mode application measures it"};
+    }
+  }
+  return hazard;
+}
+
+const LaunchableFunction& FunctionRegistry::resolve(CudaDevice& device, Handle handle) {
+  const std::pair key(handle, device.context());
+  if (const auto known = functions_.find(key); known != functions_.end()) return known->second;
+
+  const ContextScope scope(device.handle());
+  auto* function = from_handle<CUfunction>(handle);
+  CUmodule module = nullptr;
+  if (driver().cuFuncGetModule(&module, function) != CUDA_SUCCESS) {
+    check(driver().cuKernelGetFunction(&function, from_handle<CUkernel>(handle)), "find a kernel's function");
+    check(driver().cuFuncGetModule(&module, function), "find a kernel's module");
+  }
+  check(driver().cuFuncLoad(function), "load a kernel");
+  const char* name = nullptr;
+  check(driver().cuFuncGetName(&name, function), "read a kernel's name");
+
+  KernelFunction kernel{name,
+                        to_handle(function),
+                        to_handle(module),
+                        attribute_of(function, CU_FUNC_ATTRIBUTE_NUM_REGS),
+                        attribute_of(function, CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES),
+                        attribute_of(function, CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES)};
+  if (const auto cubin = cubins_.of_module(device.context(), kernel.module, kernel.name)) {
+    // A module counts as known only once all its variables are.
+    if (!module_hazards_.contains(kernel.module))
+      module_hazards_.emplace(kernel.module, add_variables(device, kernel.module, *cubin));
+    const Cubin::Imports& imports = cubin->imports.at(kernel.name);
+    kernel.debug_build = cubin->debug_build;
+    kernel.prints = imports.prints;
+    kernel.uses_heap = imports.uses_heap;
+    kernel.hazard = imports.launches_graphs ? because(ReasonCode::kLaunchesGraphs) : module_hazards_.at(kernel.module);
+  } else {
+    kernel.hazard = because(ReasonCode::kUnknownVariables);
+  }
+  if (is_collective(kernel.name)) kernel.hazard = because(ReasonCode::kCollective);
+  Parameters parameters = parameters_of(function);
+  if (device.info().attribute("pageable_memory_access") != 0) {
+    kernel.system_pointer_offsets = pointer_offsets_of(kernel.name, parameters);
+  }
+
+  const auto cluster_size = [&](CUfunction_attribute axis) { return std::max(attribute_of(function, axis), 1U); };
+  LaunchableFunction launchable{
+      std::make_shared<KernelFunction>(std::move(kernel)),
+      std::move(parameters),
+      {cluster_size(CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_WIDTH), cluster_size(CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_HEIGHT),
+       cluster_size(CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_DEPTH)}};
+  functions_[{to_handle(function), device.context()}] = launchable;
+  return functions_[key] = std::move(launchable);
+}
+
+bool FunctionRegistry::was_seen(Handle handle) const {
+  const auto next = functions_.lower_bound({handle, 0});
+  return next != functions_.end() && next->first.first == handle;
+}
+
+void FunctionRegistry::forget_all() {
+  functions_.clear();
+  module_hazards_.clear();
+}
+
+}  // namespace warpscope::nvidia

@@ -1,0 +1,172 @@
+// The driver calls that allocate and free device memory, host memory and arrays.
+#include <fstream>
+
+#include "nvidia/calls/call_table.h"
+#include "nvidia/calls/pointer_facts.h"
+
+namespace warpscope::nvidia {
+namespace {
+
+template <class Params>
+void before_allocating(Program& program, const Call& call) {
+  make_room(program, call, call.params<Params>().bytesize);
+}
+
+void before_allocating_pitched(Program& program, const Call& call) {
+  constexpr std::uint64_t kPitchStep = 512;
+  const auto& params = call.params<cuMemAllocPitch_v2_params>();
+  make_room(program, call, round_up(params.WidthInBytes, kPitchStep) * params.Height);
+}
+
+// The call needs an amount of device memory that is not worth working out, or tells the program how much is free.
+void before_needing_memory(Program& program, const Call& call) { make_room(program, call, std::nullopt); }
+
+void add_device_memory(Program& program, const Call& call, Span span) {
+  const Device& device = program.device_of(call.context());
+  program.add_memory({span, MemoryKind::kDevice, device.ordinal(), device.context()});
+}
+
+void allocated(Program& program, const Call& call) {
+  const auto& params = call.params<cuMemAlloc_v2_params>();
+  add_device_memory(program, call, {*params.dptr, params.bytesize});
+}
+
+void allocated_pitched(Program& program, const Call& call) {
+  const auto& params = call.params<cuMemAllocPitch_v2_params>();
+  add_device_memory(program, call, {*params.dptr, *params.pPitch * params.Height});
+}
+
+template <class Params>
+void allocated_from_pool(Program& program, const Call& call) {
+  const auto& params = call.params<Params>();
+  if (program.is_captured(call.stream(params.hStream))) return;
+  const Span span{*params.dptr, params.bytesize};
+  const PointerFacts facts = facts_of(span.address);
+  if (facts.type == CU_MEMORYTYPE_HOST || facts.is_managed()) {
+    program.add_memory(host_region(span, true));
+  } else {
+    program.add_memory({span, MemoryKind::kDevice, static_cast<std::uint32_t>(facts.device)});
+  }
+}
+
+template <class Params>
+constexpr CallRule kPoolAllocation = {CallRole::kChange, before_allocating<Params>, allocated_from_pool<Params>};
+
+// The call has the address as its first parameter. The region goes before the call, as its address is free to be
+// reused by another thread before we hear of the exit.
+void before_free(Program& program, const Call& call) {
+  const auto address = call.params<Address>();
+  if (address == 0) return;  // The runtime frees null to start itself.
+  program.mode().before_barrier(call.lock, {std::string(call.data.name), true});
+  const Region* region = program.process.memory.find(address);
+  if (region != nullptr && region->span.address == address) program.process.memory.remove(address);
+}
+
+void before_free_in_stream(Program& program, const Call& call) {
+  const auto& params = call.params<cuMemFreeAsync_params>();
+  if (!program.is_captured(call.stream(params.hStream))) program.process.memory.remove(params.dptr);
+}
+
+void allocated_managed(Program& program, const Call& call) {
+  const auto& params = call.params<cuMemAllocManaged_params>();
+  program.add_memory(host_region({*params.dptr, params.bytesize}, true));
+}
+
+void allocated_pinned(Program& program, const Call& call) {
+  const auto& params = call.params<cuMemAllocHost_v2_params>();
+  program.add_memory(host_region({to_handle(*params.pp), params.bytesize}, false));
+}
+
+void allocated_pinned_with_flags(Program& program, const Call& call) {
+  const auto& params = call.params<cuMemHostAlloc_params>();
+  const bool is_mapped = (params.Flags & CU_MEMHOSTALLOC_DEVICEMAP) != 0;
+  program.add_memory(host_region({to_handle(*params.pp), params.bytesize}, is_mapped));
+}
+
+// Whether another process may map the same pages, as with a file in /dev/shm.
+bool is_shared_mapping(Address address) {
+  std::ifstream maps("/proc/self/maps");
+  Address start = 0;
+  Address end = 0;
+  char dash = 0;
+  for (std::string access, rest; maps >> std::hex >> start >> dash >> end >> access && std::getline(maps, rest);) {
+    if (start <= address && address < end) return access.ends_with('s');
+  }
+  return false;
+}
+
+void registered(Program& program, const Call& call) {
+  const auto& params = call.params<cuMemHostRegister_v2_params>();
+  const Span span{to_handle(params.p), params.bytesize};
+  CUdeviceptr on_device = span.address;
+  const bool is_mapped = driver().cuMemHostGetDevicePointer(&on_device, params.p, 0) == CUDA_SUCCESS;
+  const bool is_plain = (params.Flags & (CU_MEMHOSTREGISTER_IOMEMORY | CU_MEMHOSTREGISTER_READ_ONLY)) == 0;
+  if (!is_mapped || !is_plain || on_device != span.address || is_shared_mapping(span.address)) {
+    program.add_memory({{on_device, span.bytes}, MemoryKind::kShared});
+    return;
+  }
+  // Its first and last pages may hold anything, such as the allocator's own records, so they cannot be fenced.
+  Region region = host_region(span, (params.Flags & CU_MEMHOSTREGISTER_DEVICEMAP) != 0);
+  const Address first_page = round_up(span.address, page_bytes());
+  region.host_pages = {first_page, std::max(span.end() / page_bytes() * page_bytes(), first_page) - first_page};
+  program.add_memory(region);
+}
+
+void device_pointer_taken(Program& program, const Call& call) {
+  program.process.memory.expose(*call.params<cuMemHostGetDevicePointer_v2_params>().pdptr);
+  program.process.idle.kernels_may_wait();
+}
+
+void surface_created(Program& program, const Call& call) {
+  const auto& params = call.params<cuSurfObjectCreate_params>();
+  program.process.memory.add_surface(call.data.context, *params.pSurfObject,
+                                     to_handle(params.pResDesc->res.array.hArray));
+}
+
+void before_surface_or_array_ends(Program& program, const Call& call) {
+  program.process.memory.remove_surfaces(call.params<Handle>());
+}
+
+void level_taken(Program& program, const Call& call) {
+  const auto& params = call.params<cuMipmappedArrayGetLevel_params>();
+  program.mipmap_levels.emplace(to_handle(params.hMipmappedArray), to_handle(*params.pLevelArray));
+}
+
+void before_mipmap_ends(Program& program, const Call& call) {
+  while (auto level = program.mipmap_levels.extract(call.params<Handle>()))
+    program.process.memory.remove_surfaces(level.mapped());
+}
+
+}  // namespace
+
+void make_room(Program& program, const Call& call, std::optional<std::uint64_t> bytes) {
+  if (call.context() != nullptr) program.mode().make_room(call.lock, program.device_of(call.context()), bytes);
+}
+
+void add_memory_calls(CallRules& rules) {
+  using enum CallRole;
+  rules["cuMemAlloc_v2"] = {kChange, before_allocating<cuMemAlloc_v2_params>, allocated};
+  rules["cuMemAllocPitch_v2"] = {kChange, before_allocating_pitched, allocated_pitched};
+  rules["cuMemAllocAsync"] = kPoolAllocation<cuMemAllocAsync_params>;
+  rules["cuMemAllocFromPoolAsync"] = kPoolAllocation<cuMemAllocFromPoolAsync_params>;
+  add_rule(rules, {"cuMemFree_v2", "cuMemFreeHost", "cuMemHostUnregister", "cuIpcCloseMemHandle"},
+           {kChange, before_free});
+  rules["cuMemFreeAsync"] = {kBarrier, before_free_in_stream};
+  add_rule(rules,
+           {"cuMemGetInfo_v2", "cuCtxSetLimit", "cuArrayCreate_v2", "cuArray3DCreate_v2", "cuMipmappedArrayCreate",
+            "cuCtxCreate_v2", "cuCtxCreate_v3", "cuCtxCreate_v4"},
+           {kChange, before_needing_memory});
+
+  rules["cuMemAllocManaged"] = {kChange, before_allocating<cuMemAllocManaged_params>, allocated_managed};
+  rules["cuMemAllocHost_v2"] = {.role = kChange, .exit = allocated_pinned};
+  rules["cuMemHostAlloc"] = {.role = kChange, .exit = allocated_pinned_with_flags};
+  rules["cuMemHostRegister_v2"] = {.role = kChange, .exit = registered};
+  rules["cuMemHostGetDevicePointer_v2"] = {.role = kChange, .exit = device_pointer_taken};
+
+  rules["cuSurfObjectCreate"] = {.role = kBarrier, .exit = surface_created};
+  add_rule(rules, {"cuSurfObjectDestroy", "cuArrayDestroy"}, {kBarrier, before_surface_or_array_ends});
+  rules["cuMipmappedArrayGetLevel"] = {.role = kNoted, .exit = level_taken};
+  rules["cuMipmappedArrayDestroy"] = {kBarrier, before_mipmap_ends};
+}
+
+}  // namespace warpscope::nvidia

@@ -1,0 +1,42 @@
+#include "nvidia/calls/program.h"
+
+#include "engine/core/retry.h"
+#include "nvidia/calls/pointer_facts.h"
+
+namespace warpscope::nvidia {
+
+Program::Program(ProcessState& state, std::function<void(const DeviceInfo&)> gpu_seen)
+    : process(state), contexts(state, std::move(gpu_seen)), functions(state.cubins, [this](const Region& variable) {
+        // If the host has asked for it first, its start state is in the snapshot already.
+        if (process.memory.find(variable.span.address) != nullptr) {
+          process.memory.set_module(variable.span.address, variable.module);
+        } else {
+          add_memory(variable);
+        }
+      }) {}
+
+bool Program::is_captured(CUstream stream) const {
+  if (!process.idle.capturing()) return false;
+  CUstreamCaptureStatus status = CU_STREAM_CAPTURE_STATUS_NONE;
+  const CUresult result = with_retries([&] { return driver().cuStreamIsCapturing(stream, &status); });
+  // The default stream cannot be used during a capture, so the program's call will fail.
+  if (result == CUDA_ERROR_STREAM_CAPTURE_IMPLICIT) return true;
+  check(result, "read a stream");
+  return status != CU_STREAM_CAPTURE_STATUS_NONE;
+}
+
+void Program::add_memory(const Region& region) const {
+  process.memory.add(region);
+  if (region.kind == MemoryKind::kShared || region.exposed) process.idle.kernels_may_wait();
+  mode().memory_added(region);
+}
+
+void Program::forget_freed_memory() {
+  functions.forget_all();
+  process.memory.remove_if([](const Region& region) {
+    const bool is_freed_silently = region.module != 0 || region.kind == MemoryKind::kHost;
+    return is_freed_silently && !facts_of(region.span.address).is_allocated();
+  });
+}
+
+}  // namespace warpscope::nvidia

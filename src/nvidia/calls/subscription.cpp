@@ -1,0 +1,99 @@
+#include "nvidia/calls/subscription.h"
+
+#include <array>
+
+#include "engine/core/own_calls.h"
+#include "nvidia/calls/call_table.h"
+#include "nvidia/cupti/cupti_library.h"
+
+namespace warpscope::nvidia {
+namespace {
+
+// A newer CUPTI has more callbacks than this build knows, and they count as barriers.
+constexpr CUpti_CallbackId kMostCallbacks = 2 * CUPTI_DRIVER_TRACE_CBID_SIZE;
+
+// By callback ID. One that CUPTI cannot name has no name here.
+const std::vector<NamedRule>& rules_by_id() {
+  static const auto* const kRules = [] {
+    auto* rules = new std::vector<NamedRule>(kMostCallbacks);
+    for (CUpti_CallbackId id = 1; id < kMostCallbacks; ++id) {
+      const char* name = nullptr;
+      const CUptiResult result = cupti().cuptiGetCallbackName(CUPTI_CB_DOMAIN_DRIVER_API, id, &name);
+      if (result == CUPTI_SUCCESS && name != nullptr) (*rules)[id] = rule_for(name);
+    }
+    cupti().cuptiGetLastError();  // Clears what the unknown IDs left.
+    return rules;
+  }();
+  return *kRules;
+}
+
+void on_call(CallbackListener& listener, CUpti_CallbackId id, const CUpti_CallbackData& data) {
+  const NamedRule& named = rules_by_id()[id < kMostCallbacks ? id : 0];
+  DriverCall call{
+      &named, named.rule.role, named.name, data.functionParams, to_handle(data.context), data.correlationId};
+  if (data.callbackSite == CUPTI_API_ENTER) {
+    listener.call_entered(call);
+  } else {
+    call.succeeded = *static_cast<const CUresult*>(data.functionReturnValue) == CUDA_SUCCESS;
+    listener.call_exited(call);
+  }
+}
+
+void on_resource(CallbackListener& listener, CUpti_CallbackId id, const CUpti_ResourceData& data) {
+  if (id == CUPTI_CBID_RESOURCE_CONTEXT_DESTROY_STARTING) {
+    listener.context_ending(to_handle(data.context));
+    return;
+  }
+  const auto& module = *static_cast<const CUpti_ModuleResourceData*>(data.resourceDescriptor);
+  if (id == CUPTI_CBID_RESOURCE_MODULE_UNLOAD_STARTING) {
+    listener.module_unloading(module.moduleId);
+  } else {
+    listener.module_loaded(to_handle(data.context), module.moduleId,
+                           {reinterpret_cast<const std::uint8_t*>(module.pCubin), module.cubinSize});
+  }
+}
+
+void CUPTIAPI on_callback(void* subscriber, CUpti_CallbackDomain domain, CUpti_CallbackId id,
+                          const void* data) noexcept {
+  auto& listener = *static_cast<CallbackListener*>(subscriber);
+  if (domain == CUPTI_CB_DOMAIN_DRIVER_API) {
+    if (!OwnCalls::active()) on_call(listener, id, *static_cast<const CUpti_CallbackData*>(data));
+  } else if (domain == CUPTI_CB_DOMAIN_RESOURCE) {
+    on_resource(listener, id, *static_cast<const CUpti_ResourceData*>(data));
+  } else if (domain == CUPTI_CB_DOMAIN_STATE) {
+    const char* message = static_cast<const CUpti_StateData*>(data)->notification.message;
+    listener.cupti_failed(message != nullptr ? message : "CUPTI shut itself down");
+  }
+}
+
+}  // namespace
+
+void subscribe(CallbackListener& listener) {
+  std::array<char, CUPTI_OLD_SUBSCRIBER_NAME_MIN_LEN> holder{};
+  auto params = WARPSCOPE_PARAMS(CUpti_SubscriberParams);
+  params.subscriberName = "warpscope";
+  params.oldSubscriberName = holder.data();
+  params.oldSubscriberSize = holder.size();
+  CUpti_SubscriberHandle subscriber = nullptr;
+  const CUptiResult result = cupti().cuptiSubscribe_v2(&subscriber, on_callback, &listener, &params);
+  if (result == CUPTI_ERROR_MULTIPLE_SUBSCRIBERS_NOT_SUPPORTED) {
+    throw Error(std::string("the program already uses CUPTI (") + holder.data() +
+                "), which allows one client. Turn off its own profiler, such as torch.profiler");
+  }
+  check(result, "subscribe to CUPTI");
+
+  for (CUpti_CallbackId id = 1; id < kMostCallbacks; ++id) {
+    const NamedRule& named = rules_by_id()[id];
+    if (named.name.empty() || named.rule.role == CallRole::kHarmless) continue;
+    // A call that passed unseen could be undone by a replay.
+    check(cupti().cuptiEnableCallback(1, subscriber, CUPTI_CB_DOMAIN_DRIVER_API, id), "follow " + named.name);
+  }
+  for (const CUpti_CallbackId id : {CUPTI_CBID_RESOURCE_MODULE_LOADED, CUPTI_CBID_RESOURCE_MODULE_UNLOAD_STARTING,
+                                    CUPTI_CBID_RESOURCE_CONTEXT_DESTROY_STARTING}) {
+    check(cupti().cuptiEnableCallback(1, subscriber, CUPTI_CB_DOMAIN_RESOURCE, id), "follow modules and contexts");
+  }
+  check(cupti().cuptiEnableCallback(1, subscriber, CUPTI_CB_DOMAIN_STATE, CUPTI_CBID_STATE_FATAL_ERROR),
+        "follow CUPTI's state");
+}
+
+}  // namespace warpscope::nvidia

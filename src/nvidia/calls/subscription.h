@@ -1,0 +1,30 @@
+#pragma once
+
+#include <span>
+
+#include "nvidia/calls/driver_call.h"
+
+namespace warpscope::nvidia {
+
+// Is told what CUPTI sees, on the thread that causes it.
+class CallbackListener {
+ public:
+  virtual ~CallbackListener() = default;
+
+  // The collector's own calls are left out.
+  virtual void call_entered(const DriverCall& call) noexcept = 0;
+  virtual void call_exited(const DriverCall& call) noexcept = 0;
+
+  // These come within a call, which may be the collector's own.
+  virtual void module_loaded(Handle context, std::uint32_t load_number,
+                             std::span<const std::uint8_t> cubin) noexcept = 0;
+  virtual void module_unloading(std::uint32_t load_number) noexcept = 0;
+  virtual void context_ending(Handle context) noexcept = 0;
+  // CUPTI has shut itself down, and nothing more will be heard from it.
+  virtual void cupti_failed(const char* message) noexcept = 0;
+};
+
+// Lasts until the process ends, and so must the listener. Throws Error if another tool has subscribed.
+void subscribe(CallbackListener& listener);
+
+}  // namespace warpscope::nvidia

@@ -1,0 +1,100 @@
+#include "nvidia/cupti/cupti_instruments.h"
+
+#include "nvidia/cupti/activity_tracer.h"
+#include "nvidia/cupti/compact_layout.h"
+#include "nvidia/cupti/instruction_counter.h"
+#include "nvidia/cupti/metric_selection.h"
+#include "nvidia/cupti/pc_sampler.h"
+#include "nvidia/cupti/pm_sampler.h"
+#include "nvidia/cupti/range_profiler.h"
+#include "nvidia/driver/module_copy.h"
+
+namespace warpscope::nvidia {
+namespace {
+
+CUcontext context_of(const Device& device) { return from_handle<CUcontext>(device.context()); }
+
+CounterSchedule with_units(const MetricCatalog& catalog, std::vector<CounterConfig> groups) {
+  CounterSchedule schedule{std::move(groups)};
+  for (const CounterConfig& group : schedule.groups) {
+    for (const std::string& name : group.metrics) schedule.metrics.push_back({name, catalog.unit(name)});
+  }
+  return schedule;
+}
+
+class CuptiInstruments final : public Instruments {
+ public:
+  [[nodiscard]] std::string chip_of(const Device& device) const override { return nvidia::chip_of(device.ordinal()); }
+
+  [[nodiscard]] ModuleId module_id_of(std::span<const std::uint8_t> cubin) const override {
+    auto params = with_size<CUpti_GetCubinCrcParams>(sizeof(CUpti_GetCubinCrcParams));
+    params.cubinSize = cubin.size();
+    params.cubin = cubin.data();
+    check(cupti().cuptiGetCubinCrc(&params), "identify a cubin");
+    return params.cubinCrc;
+  }
+
+  [[nodiscard]] CounterSchedule schedule(const std::string& chip, const MetricRequest& request) const override {
+    const MetricCatalog catalog(chip);
+    MetricSelection selection = select_metrics(catalog, request);
+    CounterSchedule schedule = with_units(catalog, configure_groups(catalog, selection.metrics));
+    schedule.expansions = std::move(selection.expansions);
+    for (const std::string& entry : selection.lacking) schedule.lacking[entry] = nearest_metric(catalog, entry);
+    return schedule;
+  }
+
+  [[nodiscard]] CounterSchedule schedule_on_timer(const std::string& chip,
+                                                  const std::vector<std::string>& metrics) const override {
+    const MetricCatalog catalog(chip, MetricSource::kTimer);
+    std::vector<std::string> usable;
+    std::ranges::copy_if(metrics, std::back_inserter(usable),
+                         [&](const std::string& name) { return catalog.has(name); });
+    for (; !usable.empty(); usable.pop_back()) {
+      if (CounterConfig config = catalog.configure(usable); config.passes == 1) return with_units(catalog, {config});
+    }
+    throw Error(chip + " cannot sample these counters on a timer");
+  }
+
+  [[nodiscard]] std::unique_ptr<CounterLayout> compact_layout(const CounterConfig& config) const override {
+    return std::make_unique<CompactLayout>(config);
+  }
+
+  [[nodiscard]] std::vector<std::vector<double>> evaluate(const CounterConfig& config, const Bytes& counter_data,
+                                                          std::span<const std::size_t> ranges) const override {
+    return evaluate_ranges(config, counter_data, ranges);
+  }
+
+  [[nodiscard]] std::unique_ptr<RangeProfiler> range_profiler(const Device& device) const override {
+    return std::make_unique<CuptiRangeProfiler>(context_of(device));
+  }
+
+  [[nodiscard]] std::unique_ptr<PmSampler> pm_sampler(const Device& device,
+                                                      const CounterConfig& config) const override {
+    return std::make_unique<CuptiPmSampler>(device.info(), config);
+  }
+
+  [[nodiscard]] std::unique_ptr<PcSampler> pc_sampler(const Device& device,
+                                                      const PcSampler::Settings& settings) const override {
+    return std::make_unique<CuptiPcSampler>(context_of(device), settings);
+  }
+
+  [[nodiscard]] std::unique_ptr<InstructionCounter> instruction_counter(const Device& device,
+                                                                        const std::string& chip) const override {
+    return std::make_unique<CuptiInstructionCounter>(context_of(device), device.ordinal(), chip);
+  }
+
+  [[nodiscard]] std::unique_ptr<ModuleCopy> copy_module(const LoadedCubin& cubin) const override {
+    return load_module_copy(cubin);
+  }
+};
+
+}  // namespace
+
+const Instruments& cupti_instruments() {
+  static const auto* const kInstruments = new CuptiInstruments;
+  return *kInstruments;
+}
+
+Tracer& cupti_tracer() { return ActivityTracer::instance(); }
+
+}  // namespace warpscope::nvidia

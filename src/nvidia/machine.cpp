@@ -1,0 +1,37 @@
+#include "nvidia/machine.h"
+
+#include "nvidia/cupti/cupti_library.h"
+
+namespace warpscope::nvidia {
+namespace {
+
+void start_cuda() { check(driver().cuInit(0), "find a GPU (check nvidia-smi and CUDA_VISIBLE_DEVICES)"); }
+
+}  // namespace
+
+std::uint32_t driver_version() {
+  int version = 0;
+  driver().cuDriverGetVersion(&version);
+  return static_cast<std::uint32_t>(version);
+}
+
+CuptiInstallation cupti_installation() {
+  return {cupti().version, describe_cupti_version(cupti().version), cupti().path};
+}
+
+std::vector<DeviceInfo> list_gpus() {
+  start_cuda();
+  int count = 0;
+  check(driver().cuDeviceGetCount(&count), "count the GPUs");
+  std::vector<DeviceInfo> gpus;
+  gpus.reserve(count);
+  for (CUdevice device = 0; device < count; ++device) gpus.push_back(describe_device(device));
+  return gpus;
+}
+
+std::string chip_of_first_gpu() {
+  start_cuda();
+  return chip_of(0);
+}
+
+}  // namespace warpscope::nvidia

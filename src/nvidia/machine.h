@@ -1,0 +1,26 @@
+#pragma once
+
+#include <filesystem>
+
+#include "model/launch.h"
+
+// What the driver and CUPTI say of this machine, for code that does not see NVIDIA's headers. Each function loads the
+// library that it asks, and throws Error with the remedy if it cannot.
+namespace warpscope::nvidia {
+
+// 13000 is CUDA 13.0.
+std::uint32_t driver_version();
+
+struct CuptiInstallation {
+  std::uint32_t version = 0;  // 130001 is 13.0.1.
+  std::string version_text;
+  std::filesystem::path path;
+};
+
+CuptiInstallation cupti_installation();
+
+// These two start CUDA in this process.
+std::vector<DeviceInfo> list_gpus();
+std::string chip_of_first_gpu();
+
+}  // namespace warpscope::nvidia

@@ -1,0 +1,148 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+
+// The columns of each table by name, beside the fields that hold them. The reader and the writer both go through these
+// lists, so they cannot disagree, and the order of the columns in a file does not matter.
+//
+// Each function calls `column(name, field)` once for each column.
+namespace warpscope::report {
+
+// The columns of a launch that hold something other than a field of it.
+struct LaunchExtras {
+  std::optional<std::uint64_t> start_ns;
+  std::optional<std::uint64_t> duration_ns;
+  std::uint32_t traced_stream = 0;
+  std::optional<std::uint32_t> shared_config_bytes;
+  std::string nvtx;
+  std::string repeats_ns;
+  std::string metric_values;
+};
+
+void process_columns(auto& column, auto& id, auto& process) {
+  column("id", id);
+  column("pid", process.pid);
+  column("executable", process.executable);
+  column("host", process.host);
+  column("rank", process.rank);
+  column("driver_version", process.driver_version);
+  column("cupti_version", process.cupti_version);
+}
+
+void gpu_columns(auto& column, auto& id, auto& gpu, auto& attributes, auto& ceilings) {
+  column("id", id);
+  column("process", gpu.process);
+  column("ordinal", gpu.info.ordinal);
+  column("name", gpu.info.name);
+  column("chip", gpu.info.chip);
+  column("uuid", gpu.info.uuid);
+  column("attributes", attributes);
+  column("ceilings", ceilings);
+}
+
+void shape_columns(auto& column, auto& shape) {
+  column("grid_x", shape.grid.x);
+  column("grid_y", shape.grid.y);
+  column("grid_z", shape.grid.z);
+  column("block_x", shape.block.x);
+  column("block_y", shape.block.y);
+  column("block_z", shape.block.z);
+  column("cluster_x", shape.cluster.x);
+  column("cluster_y", shape.cluster.y);
+  column("cluster_z", shape.cluster.z);
+  column("registers", shape.registers);
+  column("static_shared_bytes", shape.static_shared_bytes);
+  column("dynamic_shared_bytes", shape.dynamic_shared_bytes);
+  column("local_bytes", shape.local_bytes);
+  column("debug_build", shape.debug_build);
+}
+
+void launch_columns(auto& column, auto& launch, auto& extras, std::int64_t version) {
+  column("id", launch.id);
+  column("gpu", launch.gpu);
+  column("kernel", launch.kernel);
+  column("context", launch.site.context);
+  column("stream", launch.site.stream);
+  column("origin", launch.site.origin);
+  shape_columns(column, launch.shape);
+  column("start_ns", extras.start_ns);
+  column("duration_ns", extras.duration_ns);
+  column("traced_stream", extras.traced_stream);
+  column("shared_config_bytes", extras.shared_config_bytes);
+  column("passes", launch.passes);
+  column("estimated", launch.precision);
+  column("not_measured", launch.not_measured.text);
+  column("no_source", launch.no_source.text);
+  column("no_series", launch.no_series.text);
+  column("stands_for", launch.stands_for);
+  column("total_ns", launch.total_ns);
+  column("nvtx", extras.nvtx);
+  column("repeats_ns", extras.repeats_ns);
+  column("metric_values", extras.metric_values);
+  if (version < 2) return;
+  column("not_measured_code", launch.not_measured.code);
+  column("no_source_code", launch.no_source.code);
+  column("no_series_code", launch.no_series.code);
+}
+
+// `total` is null for a launch that has only instruction counts.
+void launch_source_columns(auto& column, auto& launch, auto& module, auto& total, auto& samples) {
+  column("launch", launch);
+  column("module", module);
+  column("samples", total);
+  column("dropped", samples.dropped);
+  column("period_cycles", samples.period_cycles);
+  column("runs", samples.runs);
+}
+
+void sample_columns(auto& column, auto& launch, auto& address, auto& stalls) {
+  column("launch", launch);
+  column("function", address.function);
+  column("offset", address.offset);
+  column("stalls", stalls);
+}
+
+void count_columns(auto& column, auto& launch, auto& address, auto& counts) {
+  column("launch", launch);
+  column("function", address.function);
+  column("offset", address.offset);
+  column("executed", counts.executed);
+  column("active_threads", counts.active_threads);
+  column("enabled_threads", counts.enabled_threads);
+  column("global_sectors", counts.global_sectors);
+  column("ideal_global_sectors", counts.ideal_global_sectors);
+  column("local_sectors", counts.local_sectors);
+  column("shared_wavefronts", counts.shared_wavefronts);
+  column("ideal_shared_wavefronts", counts.ideal_shared_wavefronts);
+}
+
+void instruction_columns(auto& column, auto& module, auto& function, auto& instruction, auto& lines) {
+  column("module", module);
+  column("function", function);
+  column("offset", instruction.offset);
+  column("sass", instruction.sass);
+  column("control", instruction.control);
+  column("lines", lines);
+}
+
+void event_columns(auto& column, auto& gpu, auto& event) {
+  column("gpu", gpu);
+  column("kind", event.kind);
+  column("name", event.name);
+  column("lane", event.lane);
+  column("start_ns", event.start_ns);
+  column("end_ns", event.end_ns);
+  column("bytes", event.bytes);
+}
+
+// `launch` is null for a track of the GPU.
+void series_columns(auto& column, auto& launch, auto& gpu, auto& metric, auto& points) {
+  column("launch", launch);
+  column("gpu", gpu);
+  column("metric", metric);
+  column("points", points);
+}
+
+}  // namespace warpscope::report

@@ -1,0 +1,99 @@
+// The real launcher and the real injected library, around a scripted program on the fake driver.
+#include <boost/algorithm/string/replace.hpp>
+
+#include "base/build_id.h"
+#include "base/files.h"
+#include "support.h"
+
+namespace warpscope::test {
+namespace {
+
+class FailurePaths : public CommandTest {
+ protected:
+  // In the command, PROGRAM is the scripted program, and METRICS asks for two passes.
+  [[nodiscard]] Result on_fakes(std::string command) const {
+    boost::replace_all(command, "PROGRAM", in_build("tests/fakes/scripted_program"));
+    boost::replace_all(command, "METRICS", "--metrics smsp__inst_executed.sum,dram__bytes_write.sum");
+    return shell("export WARPSCOPE_CUPTI=libcuda.so.1 LD_LIBRARY_PATH=" + in_build("tests/fakes") + "; " + command);
+  }
+
+  // What the program prints must not depend on the profiler, however often it is run.
+  void expect_same_output(const std::string& flags, const std::string& arguments, int runs = 1) const {
+    const std::string alone = on_fakes("PROGRAM " + arguments).out;
+    ASSERT_THAT(alone, Not(IsEmpty()));
+    std::string expected;
+    for (int run = 0; run < runs; ++run) expected += alone;
+    const Result profiled = on_fakes("warpscope " + flags + " --log-file log PROGRAM " + arguments);
+    EXPECT_EQ(profiled.out, expected) << flags;
+    EXPECT_LE(profiled.status, 1) << profiled;
+  }
+};
+
+TEST_F(FailurePaths, AThreadLimitDuringAReplayLeavesMemoryAlone) {
+  expect_same_output("METRICS -k mix", "thread_limit");
+}
+
+TEST_F(FailurePaths, AFailureAtACallsExitGivesTheCountersBack) { expect_same_output("METRICS", "thread_limit 0 none"); }
+
+TEST_F(FailurePaths, AFailureOnTheCollectorsOwnThreadGivesTheCountersBack) {
+  expect_same_output("sample", "plain 0 cuptiPCSamplingGetData");
+  EXPECT_THAT(shell("cat log").out, HasSubstr("profiling stopped: cannot read PC samples"));
+}
+
+TEST_F(FailurePaths, ThreadsMayDestroyTheirContextsTogether) {
+  expect_same_output("METRICS --replay-mode application -k none", "contexts_end_together");
+  expect_same_output("METRICS --replay-mode application", "contexts_end_together", 3);
+  expect_same_output("METRICS --replay-mode step", "contexts_end_together 3");
+}
+
+TEST_F(FailurePaths, ReleasingAContextThatLivesOnDoesNotEndARange) {
+  const auto launches = [&](const std::string& mode) {
+    return on_fakes("warpscope --json METRICS --replay-mode " + mode + " PROGRAM borrowed_context").json()["launches"];
+  };
+  double whole = 0;
+  for (const Json& launch : launches("kernel")) whole += metric(launch, "smsp__inst_executed.sum");
+  const Json ranges = launches("app-range");
+  ASSERT_THAT(ranges, SizeIs(1));
+  EXPECT_EQ(metric(ranges[0], "smsp__inst_executed.sum"), whole);
+}
+
+TEST_F(FailurePaths, ARangeThatOutlivesItsContextIsNotReportedAsWhole) {
+  const Json ranges =
+      on_fakes("warpscope --json METRICS --replay-mode app-range PROGRAM device_reset").json()["launches"];
+  ASSERT_THAT(ranges, SizeIs(1));
+  EXPECT_EQ(ranges[0]["metrics"]["smsp__inst_executed.sum"], nullptr);
+  EXPECT_NE(ranges[0]["not_measured"], nullptr);
+}
+
+// The whole test has a PID namespace of its own, so a stray signal can reach only the bystander. Both it and the
+// program are process 2 of their namespaces.
+TEST_F(FailurePaths, SignalsReachAProgramInAnotherPidNamespaceAndNobodyElse) {
+  const std::string isolated = "unshare --user --map-root-user --pid --fork --mount-proc ";
+  if (shell(isolated + "true").status != 0) GTEST_SKIP() << "this user may not make PID namespaces";
+  write("inner",
+        in_build("tests/recorded_program") + " " + fixture("zoo-basic") + " wait; echo program ended by $? >ending");
+  write("outer", R"(sleep 100 & bystander=$!
+      warpscope --quiet -o report -c 1 --kill yes unshare --pid --fork sh inner >/dev/null
+      kill -USR1 $bystander; wait $bystander; echo bystander ended by $(kill -l $?); cat ending)");
+  EXPECT_EQ(shell(isolated + "bash outer").out, "bystander ended by USR1\nprogram ended by 143\n");
+}
+
+TEST_F(FailurePaths, ACollectorFromAnotherBuildIsRefused) {
+  std::string library = read_file(in_build("lib/warpscope/libwarpscope_inject.so"));
+  const std::string ours(build_id());
+  boost::replace_all(library, ours, ours.substr(0, ours.size() - 1) + "x");
+  write("lib/warpscope/libwarpscope_inject.so", library);
+  const Result mixed = on_fakes("mkdir bin; cp $(which warpscope) bin; bin/warpscope METRICS PROGRAM plain");
+  EXPECT_EQ(mixed.status, 1);
+  EXPECT_THAT(mixed.err, HasSubstr("is from another build"));
+  EXPECT_EQ(mixed.out, "");
+
+  // A wrapper can put another collector in the program's way.
+  const Result wrapped =
+      on_fakes("warpscope METRICS env CUDA_INJECTION64_PATH=$PWD/lib/warpscope/libwarpscope_inject.so PROGRAM plain");
+  EXPECT_THAT(wrapped.err, HasSubstr("from another build"));
+  EXPECT_THAT(wrapped.out, HasSubstr(on_fakes("PROGRAM plain").out));
+}
+
+}  // namespace
+}  // namespace warpscope::test
