@@ -29,6 +29,12 @@ add_subdirectory(fakes)
 add_executable(recorded_program recorded_program.cpp)
 target_link_libraries(recorded_program PRIVATE warpscope_report warpscope_select warpscope_spool)
 
+# These run the collector in their own process, so they link the fake driver.
+find_library(WARPSCOPE_RAPIDCHECK rapidcheck REQUIRED)
+file(GLOB engine_sources CONFIGURE_DEPENDS engine/*.cpp)
+add_executable(engine_tests ${engine_sources})
+target_link_libraries(engine_tests PRIVATE scripts warpscope_inject warpscope_cli GTest::gmock GTest::gtest_main ${WARPSCOPE_RAPIDCHECK})
+gtest_discover_tests(engine_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES PROPERTIES LABELS engine TIMEOUT 900)
 
 warpscope_tests(unit warpscope_engine cuda_headers)
 target_compile_definitions(unit_tests PRIVATE WARPSCOPE_NVCC="${WARPSCOPE_NVCC}")

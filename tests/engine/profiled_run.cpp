@@ -1,0 +1,217 @@
+#include "engine/profiled_run.h"
+
+#include <cmath>
+#include <iostream>
+
+#include "base/process.h"
+#include "cli/assembler.h"
+#include "engine/core/own_calls.h"
+
+namespace warpscope::test {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr std::uint32_t kPasses = 2;
+constexpr std::uint64_t kSamplesPerKernel = 5000;
+
+bool reruns_program(Mode mode) { return mode == Mode::kApplication || mode == Mode::kAppRange; }
+bool measures_ranges(Mode mode) { return mode == Mode::kRange || mode == Mode::kAppRange; }
+
+// Whether the records own up to having left something out.
+bool admits_a_gap(const RecordList& records) {
+  const auto is_failure = [](const record::Notice& notice) { return notice.is_failure; };
+  return !records.all<record::Lost>().empty() || std::ranges::any_of(records.all<record::Notice>(), is_failure);
+}
+
+std::multiset<std::string> selected_launches(const fake::Outcome& outcome, const Experiment& experiment) {
+  // The steps of a program share their rows.
+  const std::size_t repeats = experiment.plan.mode == Mode::kStep ? experiment.steps : 1;
+  Selector selector(experiment.plan.filters);
+  std::multiset<std::string> selected;
+  for (const std::string& kernel : outcome.launches) {
+    if (selector.passes_name(kernel) && selected.count(kernel) < outcome.launches.count(kernel) / repeats)
+      selected.insert(kernel);
+  }
+  return selected;
+}
+
+void check_samples(const Profile& profile, const std::multiset<std::string>& selected, bool may_lack_some) {
+  std::uint64_t samples = 0;
+  for (const Launch& row : profile.launches) samples += row.source.value().samples.value().total;
+  EXPECT_LE(samples, kSamplesPerKernel * selected.size());
+  EXPECT_TRUE(may_lack_some || samples == kSamplesPerKernel * selected.size()) << samples;
+}
+
+void check_rows(const Profile& profile, const RecordList& records, const std::multiset<std::string>& expected) {
+  std::set<LaunchId> ids;
+  for (const record::Launched& launched : records.all<record::Launched>()) EXPECT_TRUE(ids.insert(launched.id).second);
+  for (const record::Values& values : records.all<record::Values>())
+    EXPECT_TRUE(values.partial || ids.erase(values.id) == 1) << "measured twice";
+
+  std::multiset<std::string> reported;
+  for (const Launch& row : profile.launches) {
+    reported.insert(profile.names_of(row).mangled);
+    const bool has_all_values =
+        !row.values.empty() && std::ranges::none_of(row.values, [](double value) { return std::isnan(value); });
+    EXPECT_NE(has_all_values, static_cast<bool>(row.not_measured)) << row.not_measured.text;
+    EXPECT_EQ(row.not_measured.text.empty(), !row.not_measured);
+  }
+  if (admits_a_gap(records)) {
+    EXPECT_THAT(reported, testing::IsSubsetOf(expected));
+  } else {
+    EXPECT_EQ(reported, expected);
+  }
+}
+
+void check_values(const Observation& seen) {
+  for (const Launch& row : seen.profile.launches) {
+    if (row.not_measured || row.site.origin == Origin::kRange) continue;
+    for (const double value : row.values) {
+      const std::pair measured(seen.profile.names_of(row).mangled, value);
+      EXPECT_GT(std::ranges::count(seen.true_inputs, measured), 0) << measured.first << " ran on a false input";
+    }
+  }
+}
+
+// Whatever the collector spools, it has one row for each range.
+std::multiset<std::string> expected_ranges(const Experiment& experiment) {
+  std::multiset<std::string> names;
+  for (int step = 0; step < experiment.steps; ++step) names.insert("profiler range");
+  return names;
+}
+
+}  // namespace
+
+Plan plan_for(Mode mode) {
+  Plan plan{.mode = mode};
+  if (mode == Mode::kSurvey) {
+    plan.metrics.timed = {"dram__bytes_read.sum"};
+  } else if (mode == Mode::kSample) {
+    plan.metrics.pc_samples = true;
+  } else {
+    plan.metrics.typed = {"smsp__inst_executed.sum", "dram__bytes_write.sum"};
+  }
+  return plan;
+}
+
+Experiment experiment_in(Mode mode) {
+  Experiment experiment{plan_for(mode)};
+  if (mode == Mode::kStep) experiment.steps = 1 + kPasses;
+  if (measures_ranges(mode)) experiment.steps = 1;
+  return experiment;
+}
+
+Profile RecordList::assemble(const Plan& plan) const {
+  const std::lock_guard lock(mutex_);
+  cli::Assembler assembler(plan);
+  for (const Record& record : records_) assembler.add(record);
+  return assembler.take(!assembler.marked_region);
+}
+
+TestCollector::TestCollector(Duration patience) {
+  setenv("WARPSCOPE_CUPTI", "libcuda.so.1", 1);
+  fake::reset();
+  dispatcher_ = std::make_unique<inject::Dispatcher>(ProcessOptions{.keeps_cubins = true, .patience = patience});
+  timer_ = std::jthread([this](const std::stop_token& stop) {
+    std::mutex mutex;
+    std::unique_lock lock(mutex);
+    std::condition_variable_any never;
+    while (!never.wait_for(lock, stop, 3ms, [&] { return stop.stop_requested(); })) dispatcher_->on_timer();
+  });
+}
+
+TestCollector::~TestCollector() {
+  timer_ = {};
+  NvtxTracker::instance().listen(nullptr);
+  const OwnCalls own;
+  dispatcher_.reset();
+  fake::reset();
+}
+
+bool TestCollector::subscribe() {
+  try {
+    dispatcher_->subscribe();
+  } catch (...) {
+    return false;
+  }
+  NvtxTracker::instance().listen([this](const NvtxTracker::Change& change) { dispatcher_->nvtx_changed(change); });
+  return true;
+}
+
+void TestCollector::begin_capture(const Plan& plan, RecordList& records, const std::filesystem::path& folder,
+                                  const ReplayLimits& limits) {
+  const auto end_program = [&records] {
+    std::cerr << records.all<record::Notice>().back().text << '\n';
+    std::abort();
+  };
+  dispatcher_->begin_capture({.plan = plan,
+                              .sink = &records,
+                              .rendezvous = {folder, "process"},
+                              .limits = limits,
+                              .end_program = end_program});
+}
+
+void TestCollector::end_capture() {
+  const auto deadline = Clock::now() + 60s;
+  while (!dispatcher_->end_capture()) {
+    ASSERT_LT(Clock::now(), deadline) << "the capture does not end";
+    std::this_thread::yield();
+  }
+}
+
+Observation check_property(const fake::Program& program, const Experiment& experiment) {
+  fake::reset();
+  const fake::Outcome alone = fake::run_program(program, experiment.steps);
+  EXPECT_THAT(alone.failed_calls, testing::IsEmpty());
+  EXPECT_THAT(fake::violations(), testing::IsEmpty()) << "with no profiler";
+
+  const TemporaryFolder folder;
+  RecordList records;
+  Observation seen;
+  Plan plan = experiment.plan;
+  plan.whole_program_range = experiment.steps == 0;
+  std::optional<std::size_t> calls_before_failure = experiment.failing_call;
+  // Like the launcher, it makes no further run after a failure.
+  for (; plan.run == 0 || (reruns_program(plan.mode) && plan.run <= kPasses && !admits_a_gap(records)); ++plan.run) {
+    TestCollector collector(experiment.patience);
+    if (calls_before_failure) fake::fail_call(*calls_before_failure, experiment.failure);
+    if (collector.subscribe()) {
+      collector.begin_capture(plan, records, folder.path(), experiment.limits);
+    } else {
+      records.emit(record::Notice{true, "CUPTI refused"});
+    }
+    const fake::Outcome profiled = fake::run_program(program, experiment.steps);
+    collector.end_capture();
+
+    SCOPED_TRACE("run " + std::to_string(plan.run) + ", in which this failed: " + fake::failed_function());
+    EXPECT_THAT(profiled.failed_calls, testing::IsEmpty());
+    EXPECT_EQ(profiled.buffers, alone.buffers);
+    EXPECT_THAT(fake::violations(), testing::IsEmpty());
+    EXPECT_FALSE(fake::counters_are_held());
+    EXPECT_EQ(fake::device_bytes_held_by_profiler(), 0U);
+
+    seen.true_inputs = fake::true_inputs();
+    seen.failed_function += fake::failed_function();
+    if (calls_before_failure) *calls_before_failure -= std::min(*calls_before_failure, fake::calls_made());
+    if (!seen.failed_function.empty()) calls_before_failure.reset();
+  }
+
+  SCOPED_TRACE("this failed: " + seen.failed_function);
+  seen.profile = records.assemble(plan);
+  const std::multiset<std::string> selected = selected_launches(alone, experiment);
+  if (plan.mode == Mode::kSample) {
+    check_samples(seen.profile, selected, admits_a_gap(records));
+  } else if (!measures_ranges(plan.mode)) {
+    check_rows(seen.profile, records, selected);
+  } else if (experiment.steps > 0) {
+    check_rows(seen.profile, records, expected_ranges(experiment));
+  }
+  if (plan.mode != Mode::kSample && plan.mode != Mode::kSurvey) check_values(seen);
+  EXPECT_TRUE(experiment.failing_call || experiment.expects_failure || !admits_a_gap(records))
+      << testing::PrintToString(seen.profile.lost)
+      << (seen.profile.notices.empty() ? "" : seen.profile.notices[0].text);
+  return seen;
+}
+
+}  // namespace warpscope::test
