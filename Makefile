@@ -4,11 +4,12 @@ JOBS ?= $(shell nproc)
 BUILD_PACKAGES := g++ cmake ninja-build boost libfmt-dev nlohmann-json3-dev libtomlplusplus-dev libsqlite3-dev libzstd-dev
 TEST_PACKAGES := libgtest-dev libgmock-dev librapidcheck-dev sqlite3 locales
 BROWSER_PACKAGES := sqlite3 $(if $(shell command -v npm),,npm) $(if $(shell command -v chromium),,chromium)
+MEMORY_SANITIZERS := -DWARPSCOPE_SANITIZE=address,undefined
 
 # $(call configure,FOLDER,FLAGS)
 configure = cmake -S . -B $(1) -G Ninja --log-level=WARNING $(2) $(CMAKE_FLAGS)
 
-.PHONY: all demo test test-browser test-sanitized fuzz lint bench dist package with-tests node-packages
+.PHONY: all demo test test-browser test-sanitized test-threads coverage fuzz lint bench dist package with-tests node-packages
 
 all:
 	@scripts/install-packages $(BUILD_PACKAGES)
@@ -39,16 +40,35 @@ node-packages:
 test-browser: all node-packages
 	npm test
 
+# `make test` fails each of the collector's calls in turn. Under a sanitizer, which is slow, every n-th is failed.
+STRIDE ?= 7
+
 test-sanitized:
 	@scripts/install-packages $(BUILD_PACKAGES) $(TEST_PACKAGES)
-	$(call configure,build/sanitized,-DWARPSCOPE_TESTS=ON -DWARPSCOPE_SANITIZE=ON -DCMAKE_BUILD_TYPE=None)
-	cmake --build build/sanitized -j $(JOBS) --target unit_tests
-	ctest --test-dir build/sanitized -j $(JOBS) --output-on-failure -L unit
+	$(call configure,build/sanitized,-DWARPSCOPE_TESTS=ON $(MEMORY_SANITIZERS) -DCMAKE_BUILD_TYPE=None)
+	cmake --build build/sanitized -j $(JOBS) --target unit_tests engine_tests
+	WARPSCOPE_FAILURE_STRIDE=$(STRIDE) ctest --test-dir build/sanitized -j $(JOBS) --output-on-failure -L 'unit|engine'
+
+test-threads:
+	@scripts/install-packages $(BUILD_PACKAGES) $(TEST_PACKAGES)
+	$(call configure,build/threads,-DWARPSCOPE_TESTS=ON -DWARPSCOPE_SANITIZE=thread -DCMAKE_BUILD_TYPE=None)
+	cmake --build build/threads -j $(JOBS) --target engine_tests
+	WARPSCOPE_FAILURE_STRIDE=$(STRIDE) ctest --test-dir build/threads -j $(JOBS) --output-on-failure -L engine
+
+coverage:
+	@scripts/install-packages $(BUILD_PACKAGES) $(TEST_PACKAGES) gcovr
+	$(call configure,build/coverage,-DWARPSCOPE_TESTS=ON -DCMAKE_BUILD_TYPE=None '-DCMAKE_CXX_FLAGS=--coverage -fprofile-update=atomic')
+	cmake --build build/coverage -j $(JOBS) --target unit_tests engine_tests
+	find build/coverage -name '*.gcda' -delete
+	WARPSCOPE_FAILURE_STRIDE=$(STRIDE) ctest --test-dir build/coverage -j $(JOBS) --output-on-failure -L 'unit|engine'
+	for part in engine '(inject|nvidia/calls)'; do \
+	  gcovr -j $(JOBS) --filter "src/$$part/" --fail-under-line 85 build/coverage/CMakeFiles || exit; \
+	done
 
 FUZZ_FLAGS ?= -runs=2000 -seed=1
 fuzz: with-tests
 	@scripts/install-packages clang libclang-rt-dev
-	$(call configure,build/fuzz,-DCMAKE_CXX_COMPILER=clang++ -DWARPSCOPE_FUZZ=ON -DWARPSCOPE_SANITIZE=ON -DCMAKE_BUILD_TYPE=None)
+	$(call configure,build/fuzz,-DCMAKE_CXX_COMPILER=clang++ -DWARPSCOPE_FUZZ=ON $(MEMORY_SANITIZERS) -DCMAKE_BUILD_TYPE=None)
 	cmake --build build/fuzz -j $(JOBS) --target fuzz_readers
 	scripts/fuzz $(FUZZ_FLAGS)
 

@@ -13,14 +13,16 @@ target_compile_definitions(test_support PRIVATE WARPSCOPE_SOURCE_FROM_BUILD="${s
 target_include_directories(test_support PUBLIC .)
 target_link_libraries(test_support PUBLIC warpscope_cli GTest::gmock GTest::gtest_main)
 
+# warpscope_tests(NAME FOLDER...) makes NAME_tests from the files in the folders.
 function(warpscope_tests name)
-  file(GLOB sources CONFIGURE_DEPENDS ${name}/*.cpp)
+  list(TRANSFORM ARGN APPEND /*.cpp OUTPUT_VARIABLE patterns)
+  file(GLOB sources CONFIGURE_DEPENDS ${patterns})
   add_executable(${name}_tests ${sources})
-  target_link_libraries(${name}_tests PRIVATE test_support ${ARGN})
+  target_link_libraries(${name}_tests PRIVATE test_support)
   add_dependencies(${name}_tests warpscope)
 endfunction()
 
-warpscope_tests(gpu)
+warpscope_tests(gpu gpu)
 add_dependencies(gpu_tests program_zoo program_hazards program_more_hazards program_planted program_transpose program_matmul)
 gtest_discover_tests(gpu_tests DISCOVERY_MODE PRE_TEST PROPERTIES RESOURCE_LOCK gpu LABELS gpu)
 
@@ -33,10 +35,17 @@ target_link_libraries(recorded_program PRIVATE warpscope_report warpscope_select
 find_library(WARPSCOPE_RAPIDCHECK rapidcheck REQUIRED)
 file(GLOB engine_sources CONFIGURE_DEPENDS engine/*.cpp)
 add_executable(engine_tests ${engine_sources})
-target_link_libraries(engine_tests PRIVATE scripts warpscope_inject warpscope_cli GTest::gmock GTest::gtest_main ${WARPSCOPE_RAPIDCHECK})
+target_link_libraries(engine_tests PRIVATE scripts warpscope_inject warpscope_run GTest::gmock GTest::gtest_main ${WARPSCOPE_RAPIDCHECK})
 gtest_discover_tests(engine_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES PROPERTIES LABELS engine TIMEOUT 900)
 
-warpscope_tests(unit warpscope_engine cuda_headers)
+warpscope_tests(unit analysis api cli inject render report)
+target_link_libraries(unit_tests PRIVATE warpscope_engine cuda_headers)
 target_compile_definitions(unit_tests PRIVATE WARPSCOPE_NVCC="${WARPSCOPE_NVCC}")
 add_dependencies(unit_tests recorded_program scripted_program)
 gtest_discover_tests(unit_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES PROPERTIES LABELS unit)
+
+# A layer that includes a header which it may not see must fail the build.
+add_test(NAME Layers.AForbiddenIncludeIsRefused
+         COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR}/src -DFILES=${PROJECT_SOURCE_DIR}/src/api/run.h
+                 -DVISIBLE=${PROJECT_SOURCE_DIR}/src/base/basics.h -P ${PROJECT_SOURCE_DIR}/cmake/check_includes.cmake)
+set_tests_properties(Layers.AForbiddenIncludeIsRefused PROPERTIES PASS_REGULAR_EXPRESSION "may[ \n]+not[ \n]+include[ \n]+api/options.h")

@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <sstream>
 
-#include "analysis/commands.h"
 #include "base/files.h"
 #include "nvidia/machine.h"
+#include "view/commands.h"
 
 namespace warpscope::test {
 
@@ -56,17 +56,20 @@ Result CommandTest::shell(const std::string& command) const {
   for (const char* name : {"work", "tmp"}) create_directory(root / name);
   if (!kCanLoadCupti) setenv("WARPSCOPE_CUPTI", "none", 1);
   const std::string line =
-      "cd " + shell_line({root / "work"}) + " && " +
-      shell_line({"env", "PATH=" + in_build("bin") + ":" + environment("PATH"), "TMPDIR=" + (root / "tmp").string(),
-                  "XDG_DATA_HOME=" + (root / "data").string(), "timeout", "-k", "5",
-                  environment("WARPSCOPE_TEST_SECONDS").empty() ? "240" : environment("WARPSCOPE_TEST_SECONDS"), "bash",
-                  "-c", command}) +
+      "cd " + view::shell_line({root / "work"}) + " && " +
+      view::shell_line({"env", "PATH=" + in_build("bin") + ":" + environment("PATH"),
+                        "TMPDIR=" + (root / "tmp").string(), "XDG_DATA_HOME=" + (root / "data").string(), "timeout",
+                        "-k", "5",
+                        environment("WARPSCOPE_TEST_SECONDS").empty() ? "240" : environment("WARPSCOPE_TEST_SECONDS"),
+                        "bash", "-c", command}) +
       " </dev/null >../out 2>../err";
   const int status = std::system(line.c_str());
   return {WEXITSTATUS(status), read_file(root / "out"), read_file(root / "err")};
 }
 
-Result CommandTest::warpscope(const Words& arguments) const { return shell("warpscope " + shell_line(arguments)); }
+Result CommandTest::warpscope(const Words& arguments) const {
+  return shell("warpscope " + view::shell_line(arguments));
+}
 
 void CommandTest::write(const std::string& name, const std::string& content) const {
   create_directories(fs::path(path(name)).parent_path());

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <set>
 
-#include "analysis/commands.h"
 #include "base/pattern.h"
 
 namespace warpscope {
@@ -13,7 +12,7 @@ Row row_of(const LaunchView& view, const RowSpec& spec) {
   Row row{spec.label, spec.unit.value_or(""), view(spec.value)};
   for (const std::string& name : spec.value.plain_metric()) {
     if (!spec.unit && row.unit.empty()) row.unit = view.unit(name);
-    if (name == kDisplayNameMetric) row.text = view.gpu.info.name;
+    if (name == names_of(Metric::kGpuName).front()) row.text = view.gpu.info.name;
   }
   if (spec.label.ends_with("Hit Rate") && row.value > 100.005) row.value.reset();
   return row;
@@ -57,7 +56,8 @@ Table table_of(const Analysis& analysis, const Section& section) {
 }  // namespace
 
 Row row_of(const LaunchView& view, const std::string& metric) {
-  return {metric, view.unit(metric), view[metric], metric == kDisplayNameMetric ? view.gpu.info.name : ""};
+  return {metric, view.unit(metric), view[metric],
+          metric == names_of(Metric::kGpuName).front() ? view.gpu.info.name : ""};
 }
 
 Table breakdown_of(const LaunchView& view, const RowSpec& throughput) {
@@ -113,8 +113,8 @@ Analyzer::Analyzer(const Profile& profile, Selection selection) : profile_(profi
     }
   }
   if (runs_rules()) {
-    for (const char* name : {"display_name", "clock_rate", "memory_clock_rate"})
-      names.insert(std::string("device__attribute_") + name);
+    for (const Metric metric : {Metric::kGpuName, Metric::kClockRate, Metric::kMemoryClockRate})
+      names.insert(names_of(metric).front());
   }
   raw_.assign(names.begin(), names.end());
 
@@ -133,11 +133,8 @@ Analysis Analyzer::analyse(const Launch& launch) const {
       (same != analysis.rooflines.end() ? *same : analysis.rooflines.emplace_back()) = std::move(roofline);
     }
   }
-  const Load load(analysis.view);
-  const bool can_go_deeper = analysis.view.is_kernel() && !launch.not_measured;
-  analysis.advice = advise(
-      {analysis.view, load, analysis.source ? &*analysis.source : nullptr, analysis.rooflines},
-      can_go_deeper ? deeper_command(profile_, launch, earlier_namesakes_.at(&launch - profile_.launches.data())) : "");
+  analysis.earlier_namesakes = earlier_namesakes_.at(&launch - profile_.launches.data());
+  analysis.advice = advise(analysis.view, analysis.source ? &*analysis.source : nullptr, analysis.rooflines);
   std::erase_if(analysis.advice.findings, [&](const Finding& finding) {
     return !selection_.rules.empty() && std::ranges::count(selection_.rules, finding.rule) == 0;
   });

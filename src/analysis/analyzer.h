@@ -31,6 +31,7 @@ struct Analysis {
   std::optional<SourceProfile> source;
   std::vector<Roofline> rooflines;
   Advice advice;
+  std::uint64_t earlier_namesakes = 0;  // How many launches of its process had its name before it.
 };
 
 class Analyzer {

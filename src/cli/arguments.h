@@ -18,7 +18,7 @@ class Arguments {
   // The program with its arguments, or the reports.
   [[nodiscard]] const std::vector<std::string>& operands() const { return operands_; }
 
-  [[nodiscard]] bool has(const std::string& name) const { return values_.contains(name); }
+  [[nodiscard]] bool has(const std::string& name) const { return values_.contains(option_named(name).name); }
   [[nodiscard]] std::vector<std::string> all(const std::string& name) const;
   [[nodiscard]] std::string text(const std::string& name, const std::string& otherwise = "") const;
   [[nodiscard]] bool flag(const std::string& name, bool otherwise = false) const;

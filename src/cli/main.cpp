@@ -2,36 +2,38 @@
 
 #include "cli/manual.h"
 #include "cli/verbs.h"
-#include "render/text/plain_text.h"
 
 namespace warpscope::cli {
 namespace {
 
-int dispatch(const Arguments& arguments, Console& console) {
-  if (arguments.flag("help")) {
+int dispatch(const Command& command, Console& console) {
+  if (command.wants_help) {
     print_help(console.results());
-  } else if (arguments.flag("version")) {
-    console.results() << "warpscope " WARPSCOPE_VERSION "\n";
-  } else if (arguments.has("generate")) {
-    generate(console.results(), arguments.text("generate"));
-  } else if (!answer_question(arguments, console)) {
-    if (arguments.flag("csv") && arguments.flag("json"))
-      throw UsageError("--csv and --json cannot both be printed. Choose one");
-    if (arguments.verb() == kDiff) return diff_reports(arguments, console);
-    if (arguments.verb() == kMerge) return merge_reports(arguments, console);
-    if (arguments.verb() == kCalibrate) return calibrate(arguments, console);
-    if (arguments.verb() == kDoctor) return doctor(arguments, console);
-    return arguments.has("import") && !arguments.has("top") ? show_report(arguments, console)
-                                                            : run_program(arguments, console);
+    return 0;
   }
-  return 0;
+  if (command.wants_version) {
+    console.results() << "warpscope " WARPSCOPE_VERSION "\n";
+    return 0;
+  }
+  if (!command.generate.empty()) {
+    generate(console.results(), command.generate);
+    return 0;
+  }
+  if (!command.questions.empty()) return answer_questions(command, console);
+  if (command.verb == kDiff) return diff_reports(command, console);
+  if (command.verb == kMerge) return merge_reports(command, console);
+  if (command.verb == kCalibrate) return calibrate(command, console);
+  if (command.verb == kDoctor) return doctor(command, console);
+  if (!command.import.empty() && !command.run.top) return show_report(command, console);
+  return run_program(command, console);
 }
 
-int run(std::vector<std::string> words) {
+int execute(std::vector<std::string> words) {
   const Arguments arguments(std::move(words));
   try {
-    Console console(arguments);
-    const int status = dispatch(arguments, console);
+    const Command command = command_of(arguments);
+    Console console(command);
+    const int status = dispatch(command, console);
     console.finish();
     return status;
   } catch (const UsageError& error) {
@@ -45,9 +47,9 @@ int run(std::vector<std::string> words) {
 int main(int count, char** words) {
   std::ios::sync_with_stdio(false);
   try {
-    return warpscope::cli::run({words + 1, words + count});
+    return warpscope::cli::execute({words + 1, words + count});
   } catch (const std::exception& error) {
-    std::cerr << "==ERROR== " << warpscope::render::printable(error.what()) << '\n';
+    std::cerr << "==ERROR== " << warpscope::view::printable(error.what()) << '\n';
     return dynamic_cast<const warpscope::UsageError*>(&error) != nullptr ? 2 : 1;
   }
 }

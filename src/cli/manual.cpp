@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <boost/algorithm/string/replace.hpp>
+#include <functional>
 #include <utility>
 
 #include "cli/option_table.h"

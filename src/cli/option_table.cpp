@@ -1,5 +1,6 @@
 #include "cli/option_table.h"
 
+#include <algorithm>
 #include <boost/algorithm/string/split.hpp>
 
 namespace warpscope::cli {
@@ -13,7 +14,7 @@ constexpr unsigned kAll = kShows | kDiff | kCalibrate | kDoctor;
 
 constexpr VerbSpec kVerbs[] = {
     {kProfile, "", "[OPTIONS] PROGRAM [ARGS]", "Measure each launch and give advice. With -i FILE, show a report."},
-    {kSurvey, "survey", "[OPTIONS] PROGRAM [ARGS]", "Rank kernels by time in one undisturbed run."},
+    {kSurvey, "survey", "[OPTIONS] PROGRAM [ARGS]", "Rank kernels by time in one run, with no replay."},
     {kSample, "sample", "[OPTIONS] PROGRAM [ARGS]", "Rank kernels and lines by continuous PC sampling."},
     {kDiff, "diff", "[OPTIONS] OLD [NEW]", "Show what changed between two reports, or two kernels of one."},
     {kMerge, "merge", "[-o NAME] REPORT...", "Join the reports of a job's ranks, and find the straggler."},
@@ -129,6 +130,12 @@ constexpr OptionSpec kOptions[] = {
 
 std::span<const VerbSpec> verb_table() { return kVerbs; }
 std::span<const OptionSpec> option_table() { return kOptions; }
+
+const OptionSpec& option_named(std::string_view name) {
+  const auto* found = std::ranges::find(kOptions, name, &OptionSpec::name);
+  if (found == std::end(kOptions)) throw std::logic_error("there is no option " + std::string(name));
+  return *found;
+}
 
 std::vector<std::string> choices_of(const OptionSpec& option) {
   std::vector<std::string> choices;

@@ -41,6 +41,8 @@ struct OptionSpec {
 
 std::span<const VerbSpec> verb_table();
 std::span<const OptionSpec> option_table();
+// Throws std::logic_error, so that a misspelt name cannot pass for an option that was not given.
+const OptionSpec& option_named(std::string_view name);
 std::vector<std::string> choices_of(const OptionSpec& option);
 
 }  // namespace warpscope::cli

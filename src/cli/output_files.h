@@ -1,68 +1,49 @@
 #pragma once
 
-#include <filesystem>
-#include <functional>
 #include <set>
 
 #include "base/files.h"
-#include "cli/console.h"
-#include "model/profile.h"
+#include "cli/command.h"
+#include "cli/name_pattern.h"
 
 namespace warpscope::cli {
 
-using Variables = std::map<std::string, std::string>;
+// These throw UsageError, naming the option.
+void check_not_an_input(const std::filesystem::path& path, const std::string& option, const OutputNames& names);
+// Only -o may replace a report.
+void check_not_a_report(const std::filesystem::path& path, const std::string& option);
 
-// A file name with %h, %p, %i, %q{VAR} and %% in it.
-class NamePattern {
- public:
-  // Throws UsageError, naming the option.
-  NamePattern(const std::string& text, const std::string& option);
-
-  // The variables that the launcher does not have, and that its children may.
-  [[nodiscard]] const std::vector<std::string>& childrens_variables() const { return unset_; }
-  [[nodiscard]] std::filesystem::path expand(const Variables& of_child = {}) const;
-  // The files that it could come to name, whatever the children's variables are.
-  [[nodiscard]] std::vector<std::filesystem::path> existing() const;
-
- private:
-  struct Part {
-    char macro = 0;  // 'i', 'q', or 0 for plain text.
-    std::string text;
-  };
-
-  std::vector<Part> parts_;
-  std::vector<std::string> unset_;
-};
-
-// Throws UsageError if the path is one of the command's own inputs, or a report that only -o may replace.
-void check_not_an_input(const std::filesystem::path& path, const std::string& option, const Arguments& arguments);
-// The file that `-i NAME` means.
-std::filesystem::path report_to_read(const std::string& name);
+enum class Output : std::uint8_t { kReport, kHtml, kTrace, kFolded };
 
 // The files that -o, --html, --trace and --folded ask for.
 class OutputFiles {
  public:
   // Throws UsageError if one exists or cannot be written.
-  OutputFiles(const Arguments& arguments, Console& console);
+  OutputFiles(const OutputNames& names, api::Observer& observer);
 
-  [[nodiscard]] bool wants(const std::string& option) const { return patterns_.contains(option); }
+  [[nodiscard]] bool wants_any() const { return !patterns_.empty(); }
   // Whether any file is wanted that is made from the report.
-  [[nodiscard]] bool wants_views() const { return patterns_.size() > patterns_.count("export"); }
+  [[nodiscard]] bool wants_views() const { return patterns_.size() > patterns_.count(Output::kReport); }
   [[nodiscard]] std::vector<std::string> childrens_variables() const;
-  // Returns nothing, having said why, if it fails. A second file for the same name gets a number.
+
+  // These do nothing for a file that is not wanted. A failure is told to the observer, so that the other files are
+  // still written. A second file for the same name gets a number.
   std::optional<std::filesystem::path> write_report(const Profile& profile, const Variables& variables);
-  bool write_text(const std::string& option, const Variables& variables,
-                  const std::function<void(std::ostream&)>& write);
+  void write_text(Output output, const Variables& variables, const std::function<void(std::ostream&)>& write);
+  // 1 if a file could not be written.
+  [[nodiscard]] int exit_status() const { return failed_ ? 1 : 0; }
 
  private:
   using Writer = std::function<std::filesystem::path(const std::filesystem::path&, IfTaken)>;
 
-  std::optional<std::filesystem::path> write_as(const std::string& option, const Variables& variables,
-                                                const Writer& write);
+  void reserve(Output output, const std::string& name, const std::string& option, const OutputNames& names);
+  std::optional<std::filesystem::path> write_as(Output output, const Variables& variables, const Writer& write);
 
-  Console& console_;
-  bool force_;
-  std::map<std::string, NamePattern> patterns_;
+  api::Observer& observer_;
+  bool overwrite_;
+  bool failed_ = false;
+  std::map<Output, NamePattern> patterns_;
+  std::set<std::filesystem::path> reserved_;
   std::set<std::filesystem::path> written_;
 };
 

@@ -5,14 +5,14 @@
 // One function for each thing that the command does. Each returns the exit status.
 namespace warpscope::cli {
 
-// Runs a program: the main job, `survey` and `sample`.
-int run_program(const Arguments& arguments, Console& console);
-int show_report(const Arguments& arguments, Console& console);
-int diff_reports(const Arguments& arguments, Console& console);
-int merge_reports(const Arguments& arguments, Console& console);
-int calibrate(const Arguments& arguments, Console& console);
-int doctor(const Arguments& arguments, Console& console);
-// Answers --list-sets and its like. Returns false if none was asked.
-bool answer_question(const Arguments& arguments, Console& console);
+// The main job, `survey` and `sample`.
+int run_program(const Command& command, Console& console);
+int show_report(const Command& command, Console& console);
+int diff_reports(const Command& command, Console& console);
+int merge_reports(const Command& command, Console& console);
+int calibrate(const Command& command, Console& console);
+int doctor(const Command& command, Console& console);
+// --list-sets and its like.
+int answer_questions(const Command& command, Console& console);
 
 }  // namespace warpscope::cli

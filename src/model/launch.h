@@ -33,6 +33,10 @@ struct LaunchShape {
   bool debug_build = false;
 };
 
+// "(256, 1, 1)", and "(196, 1, 1)x(256, 1, 1)".
+std::string describe(const Dim3& size);
+std::string describe(const LaunchShape& shape);
+
 struct NvtxRange {
   std::string domain;  // Empty for the default domain.
   std::string name;

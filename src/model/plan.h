@@ -10,6 +10,12 @@ enum class Mode : std::uint8_t { kKernel, kApplication, kStep, kRange, kAppRange
 enum class NameBase : std::uint8_t { kFunction, kDemangled, kMangled };
 enum class FilterMode : std::uint8_t { kGlobal, kPerGpu, kPerLaunchConfig };
 
+// Whether the passes come from further runs of the whole program.
+constexpr bool reruns_program(Mode mode) { return mode == Mode::kApplication || mode == Mode::kAppRange; }
+
+// Environment variables, by name.
+using Variables = std::map<std::string, std::string>;
+
 // A kernel and the shape that it was launched with.
 struct KernelShape {
   std::string kernel;

@@ -6,6 +6,8 @@
 namespace warpscope::report {
 
 constexpr std::int64_t kFormatVersion = 2;
+// Scripts that were written for NVIDIA's profiler use this one.
+constexpr std::string_view kForeignExtension = ".ncu-rep";
 constexpr const char* kExtension = ".wsrep";
 
 // An existing report is replaced only by a complete one. Returns the name that it got, or throws Error.

@@ -8,10 +8,6 @@
 namespace warpscope {
 namespace {
 
-std::string describe(const Dim3& size) {
-  return std::to_string(size.x) + "," + std::to_string(size.y) + "," + std::to_string(size.z) + ";";
-}
-
 bool matches_number(const std::optional<Pattern>& pattern, std::uint64_t number) {
   return !pattern || pattern->matches(std::to_string(number));
 }

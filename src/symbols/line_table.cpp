@@ -102,13 +102,16 @@ class LineTable::Program {
       const unsigned special = opcode - opcode_base_;
       state_.address += special / line_range_ * address_step_;
       state_.line += static_cast<std::uint64_t>(line_base_ + static_cast<std::int64_t>(special % line_range_));
-      return add_row(true);
+      add_row(true);
+      return;
     }
     switch (opcode) {
       case kExtended:
-        return extended();
+        extended();
+        return;
       case kCopy:
-        return add_row(true);
+        add_row(true);
+        return;
       case kAdvancePc:
         state_.address += reader_.leb128() * address_step_;
         return;

@@ -84,6 +84,15 @@ test("a diff shows what changed", async (context) => {
   assert.match(await page.textContent("main"), /faster[^]*gone: bank-conflicts/);
 });
 
+test("a diff of launches with no time says so, as the text does", async (context) => {
+  const report = join(folder, "untimed.wsrep");
+  copyFileSync(fixture("zoo-basic"), report);
+  execFileSync("sqlite3", [report, "UPDATE launches SET duration_ns = NULL, repeats_ns = '[]', metric_values = '[]'"]);
+  const text = await (await open(context, ["diff", report, report])).textContent("main");
+  assert.match(text, /no time/);
+  assert.doesNotMatch(text, /within the spread/);
+});
+
 test("markup in names and source stays text", async (context) => {
   const text = `</script><img src=x onerror="alert('x')"><!-- /* SCRIPT */`;
   const report = join(folder, "hostile.wsrep");

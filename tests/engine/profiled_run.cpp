@@ -4,8 +4,8 @@
 #include <iostream>
 
 #include "base/process.h"
-#include "cli/assembler.h"
 #include "engine/core/own_calls.h"
+#include "run/assembler.h"
 
 namespace warpscope::test {
 namespace {
@@ -15,7 +15,6 @@ using namespace std::chrono_literals;
 constexpr std::uint32_t kPasses = 2;
 constexpr std::uint64_t kSamplesPerKernel = 5000;
 
-bool reruns_program(Mode mode) { return mode == Mode::kApplication || mode == Mode::kAppRange; }
 bool measures_ranges(Mode mode) { return mode == Mode::kRange || mode == Mode::kAppRange; }
 
 // Whether the records own up to having left something out.
@@ -104,7 +103,7 @@ Experiment experiment_in(Mode mode) {
 
 Profile RecordList::assemble(const Plan& plan) const {
   const std::lock_guard lock(mutex_);
-  cli::Assembler assembler(plan);
+  run::Assembler assembler(plan);
   for (const Record& record : records_) assembler.add(record);
   return assembler.take(!assembler.marked_region);
 }

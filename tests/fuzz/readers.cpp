@@ -3,12 +3,14 @@
 
 #include <sstream>
 
-#include "cli/assembler.h"
 #include "render/csv/csv.h"
-#include "render/exports.h"
+#include "render/html/html.h"
 #include "render/json/json.h"
+#include "render/json/trace.h"
 #include "render/text/summaries.h"
+#include "render/text/text_pages.h"
 #include "report/report.h"
+#include "run/assembler.h"
 #include "select/selector.h"
 #include "spool/spool.h"
 #include "symbols/listing.h"
@@ -23,7 +25,7 @@ std::string as_file(std::string_view input) {
 }
 
 void read_spool(std::string_view input) {
-  cli::Assembler assembler(Plan{.metrics = {.pc_samples = true}});
+  run::Assembler assembler(Plan{.metrics = {.pc_samples = true}});
   spool::FrameReader(as_file(input)).read_new([&](std::string_view frame) {
     if (std::optional<Record> record = spool::decode_record(frame)) assembler.add(std::move(*record));
   });
@@ -47,8 +49,11 @@ void read_filters(std::string_view input) {
 
 void read_section(std::string_view input) {
   const auto lookup = [](const std::string& name) { return std::optional(static_cast<double>(name.size() % 3)); };
-  if (input.starts_with('=')) return void(Formula(input.substr(1)).evaluate(lookup));
-  request_for({parse_section(input, "input")}, {});
+  if (input.starts_with('=')) {
+    std::ignore = Formula(input.substr(1)).evaluate(lookup);
+  } else {
+    request_for({parse_section(input, "input")}, {});
+  }
 }
 
 void read_report(std::string_view input) {
@@ -58,9 +63,9 @@ void read_report(std::string_view input) {
   std::vector<const Launch*> launches;
   for (const Launch& launch : profile.launches) launches.push_back(&launch);
   std::ostringstream out;
-  for (const render::Page page : {render::Page::kDetails, render::Page::kSource})
+  for (const view::Page page : {view::Page::kDetails, view::Page::kSource})
     render::print_launches(out, analyzer, launches, page, {});
-  render::write_csv(out, analyzer, render::Page::kRaw, {});
+  render::write_csv(out, analyzer, view::Page::kRaw, {});
   render::write_json(out, analyzer, groups);
   render::write_html(out, analyzer);
   render::write_trace(out, profile);

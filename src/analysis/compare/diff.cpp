@@ -6,7 +6,6 @@
 #include <cmath>
 #include <set>
 
-#include "analysis/quantity.h"
 #include "analysis/step/groups.h"
 #include "base/spelling.h"
 
@@ -24,7 +23,7 @@ std::vector<double> times_of(const Profile& profile, const Group& group, Basis b
       if (launch->repeats_ns.empty() && !launch->not_measured) return {};
       times.insert(times.end(), launch->repeats_ns.begin(), launch->repeats_ns.end());
     } else if (const auto time = LaunchView(
-                   profile, *launch)[basis == Basis::kMeasured ? kDurationMetric : "launch__duration_in_program"]) {
+                   profile, *launch)[basis == Basis::kMeasured ? Metric::kDuration : Metric::kDurationInProgram]) {
       times.push_back(*time);
     }
   }
@@ -43,10 +42,10 @@ void set_times(KernelDiff::Side& side, const std::vector<double>& sorted) {
   side.spread_ns = std::max({seen, (count == 1 ? 2 : 1) * kLeastSpread * side.time_ns, kLeastSpreadNs});
 }
 
-std::vector<KernelDiff::Metric> changed_metrics(const std::vector<Table>& before, const std::vector<Table>& after) {
+std::vector<KernelDiff::Change> changed_metrics(const std::vector<Table>& before, const std::vector<Table>& after) {
   constexpr double kLeastChange = 0.05;
   constexpr double kLeastPoints = 2;
-  std::vector<KernelDiff::Metric> changed;
+  std::vector<KernelDiff::Change> changed;
   std::set<std::pair<std::string, std::string>> seen;
   for (const Table& table : before) {
     const auto other = std::ranges::find(after, table.title, &Table::title);
@@ -74,12 +73,18 @@ std::vector<std::string> rules_only_in(const Advice& one, const Advice& other) {
   return rules;
 }
 
+KernelDiff::Outcome outcome_of(const KernelDiff::Side& before, const KernelDiff::Side& after) {
+  if (std::abs(after.time_ns - before.time_ns) <= before.spread_ns + after.spread_ns)
+    return KernelDiff::Outcome::kWithinSpread;
+  return after.time_ns > before.time_ns ? KernelDiff::Outcome::kSlower : KernelDiff::Outcome::kFaster;
+}
+
 bool collected_alike(const Profile& before, const Profile& after) {
   return before.settings.sections == after.settings.sections;
 }
 
 KernelDiff compare_groups(const Analyzer& before, const Group& old_group, const Analyzer& after, const Group& new_group,
-                          const char* matched_by) {
+                          KernelDiff::Match matched_by) {
   const Analysis old_one = before.analyse(*old_group.typical);
   const Analysis new_one = after.analyse(*new_group.typical);
   KernelDiff diff{{old_group.name, describe(old_group.typical->shape), old_group.count, 0, 0, old_one.advice.verdict},
@@ -93,7 +98,7 @@ KernelDiff compare_groups(const Analyzer& before, const Group& old_group, const 
     set_times(diff.before, old_times);
     set_times(diff.after, new_times);
     diff.change = diff.after.time_ns / std::max(diff.before.time_ns, 1.0) - 1;
-    diff.is_real = std::abs(diff.after.time_ns - diff.before.time_ns) > diff.before.spread_ns + diff.after.spread_ns;
+    diff.outcome = outcome_of(diff.before, diff.after);
     break;
   }
   diff.metrics = changed_metrics(before.tables(old_one), after.tables(new_one));
@@ -141,38 +146,35 @@ class Unmatched {
   std::set<const Group*> taken_;
 };
 
-std::vector<std::string> notes_on(const Profile& before, const Profile& after) {
-  std::vector<std::string> notes;
+Diff compare_settings(const Profile& before, const Profile& after) {
+  Diff diff;
   if (!before.gpus.empty() && !after.gpus.empty() && before.gpus[0].info.name != after.gpus[0].info.name) {
-    notes.push_back(fmt::format("the reports come from different GPUs ({} and {})", before.gpus[0].info.name,
-                                after.gpus[0].info.name));
+    diff.different_gpus = {before.gpus[0].info.name, after.gpus[0].info.name};
   }
-  if (!collected_alike(before, after) || before.settings.typed_metrics != after.settings.typed_metrics) {
-    notes.emplace_back("the reports hold different metrics, and only those that they share are compared");
-  }
-  if (before.settings.evict_cache != after.settings.evict_cache) {
-    notes.emplace_back("the reports differ in --cache-control, so times in the program are compared");
-  }
-  return notes;
+  diff.different_metrics =
+      !collected_alike(before, after) || before.settings.typed_metrics != after.settings.typed_metrics;
+  diff.different_cache_control = before.settings.evict_cache != after.settings.evict_cache;
+  return diff;
 }
 
 }  // namespace
 
 Diff compare(const Analyzer& before, const Analyzer& after, const std::vector<Pairing>& pairs) {
-  Diff diff{.notes = notes_on(before.profile(), after.profile())};
+  using enum KernelDiff::Match;
+  Diff diff = compare_settings(before.profile(), after.profile());
   Unmatched old_groups(before.profile());
   Unmatched new_groups(after.profile());
-  const auto match = [&](const Group& old_group, const Group& new_group, const char* by) {
+  const auto match = [&](const Group& old_group, const Group& new_group, KernelDiff::Match by) {
     diff.kernels.push_back(compare_groups(before, old_groups.take(old_group), after, new_groups.take(new_group), by));
   };
-  for (const auto& [old_name, new_name] : pairs) match(old_groups.named(old_name), new_groups.named(new_name), "pair");
+  for (const auto& [old_name, new_name] : pairs) match(old_groups.named(old_name), new_groups.named(new_name), kPair);
   if (&before != &after) {
     for (const bool with_shape : {true, false}) {
       std::multimap<std::string, const Group*> offered;
       for (const Group* group : new_groups.left()) offered.emplace(new_groups.key_of(*group, with_shape), group);
       for (const Group* group : old_groups.left()) {
         const auto [twin, end] = offered.equal_range(old_groups.key_of(*group, with_shape));
-        if (twin != end) match(*group, *offered.extract(twin).mapped(), with_shape ? "name and shape" : "name");
+        if (twin != end) match(*group, *offered.extract(twin).mapped(), with_shape ? kNameAndShape : kName);
       }
     }
     for (const Group* group : old_groups.left())
@@ -181,7 +183,7 @@ Diff compare(const Analyzer& before, const Analyzer& after, const std::vector<Pa
       diff.only_after.push_back(group->name + " " + describe(group->typical->shape));
   }
   std::ranges::stable_sort(diff.kernels, std::greater{}, [](const KernelDiff& each) {
-    return std::pair(each.is_real,
+    return std::pair(each.is_real(),
                      std::abs(each.after.time_ns - each.before.time_ns) * static_cast<double>(each.after.launches));
   });
   return diff;

@@ -5,15 +5,17 @@
 namespace warpscope {
 
 struct KernelDiff {
+  enum class Match : std::uint8_t { kNameAndShape, kName, kPair };
+  enum class Outcome : std::uint8_t { kNoTime, kWithinSpread, kFaster, kSlower };
   struct Side {
     std::string name;
     std::string shape;
     std::uint64_t launches = 0;
     double time_ns = 0;    // The median, for one launch.
     double spread_ns = 0;  // Over passes and launches.
-    std::string verdict;
+    Verdict verdict;
   };
-  struct Metric {
+  struct Change {
     std::string name;
     std::string unit;
     double before = 0;
@@ -22,19 +24,25 @@ struct KernelDiff {
 
   Side before;
   Side after;
-  std::string matched_by;        // "name and shape", "name" or "pair".
+  Match matched_by = Match::kNameAndShape;
   std::optional<double> change;  // 0.2 is 20% slower. Nothing if a side has no time.
-  bool is_real = false;
-  std::vector<Metric> metrics;  // Those that changed.
+  Outcome outcome = Outcome::kNoTime;
+  std::vector<Change> metrics;  // Those that changed.
   std::vector<std::string> findings_gone;
   std::vector<std::string> findings_new;
+
+  [[nodiscard]] bool is_real() const { return outcome == Outcome::kFaster || outcome == Outcome::kSlower; }
 };
 
 struct Diff {
   std::vector<KernelDiff> kernels;  // Real changes first, by how much GPU time they add or save.
   std::vector<std::string> only_before;
   std::vector<std::string> only_after;
-  std::vector<std::string> notes;
+
+  // How the reports themselves differ.
+  std::optional<std::pair<std::string, std::string>> different_gpus;
+  bool different_metrics = false;
+  bool different_cache_control = false;
 };
 
 using Pairing = std::pair<std::string, std::string>;

@@ -1,10 +1,6 @@
 #include "analysis/compare/ranks.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
-
-#include "analysis/quantity.h"
 
 namespace warpscope {
 namespace {
@@ -25,24 +21,15 @@ std::optional<RankComparison::Straggler> straggler_among(const std::vector<Lag>&
   if (compute.size() < 2) return std::nullopt;
   const auto slowest = std::ranges::max_element(compute, {}, &Lag::extra_ns);
   if (slowest->extra_ns() > kLeastLag * slowest->usual_ns) {
-    return {{static_cast<std::uint32_t>(slowest - compute.begin()),
-             fmt::format("its kernels take {} ({}) longer than the median rank's, most of that in {}",
-                         say_time(slowest->extra_ns()),
-                         say_percent(slowest->extra_ns() / std::max(slowest->usual_ns, 1.0)), slowest->worst_kernel)}};
+    return {{static_cast<std::uint32_t>(slowest - compute.begin()), slowest->extra_ns(), slowest->usual_ns,
+             slowest->worst_kernel}};
   }
   const auto last = std::ranges::min_element(waiting, {}, &Lag::extra_ns);
   if (-last->extra_ns() <= kLeastWaitSaved * last->usual_ns) return std::nullopt;
-  return {{static_cast<std::uint32_t>(last - waiting.begin()),
-           fmt::format("it spends {} less in collectives than the median rank, so it arrives last. Its kernels are no "
-                       "slower: look at its host",
-                       say_time(-last->extra_ns()))}};
+  return {{static_cast<std::uint32_t>(last - waiting.begin()), -last->extra_ns(), last->usual_ns}};
 }
 
 }  // namespace
-
-std::string label_of(const ProcessInfo& process) {
-  return fmt::format("{} {} ({})", process.rank ? "rank" : "process", process.rank.value_or(process.pid), process.host);
-}
 
 RankComparison compare_ranks(const Profile& profile) {
   std::map<std::uint32_t, std::map<std::uint32_t, std::uint64_t>> times;  // By kernel and process.

@@ -17,7 +17,10 @@ struct RankComparison {
   };
   struct Straggler {
     std::uint32_t process = 0;
-    std::string evidence;
+    double lag_ns = 0;    // Against the median rank.
+    double usual_ns = 0;  // The median rank's time in the same kernels.
+    // The kernel that lags most. None if its kernels are no slower, and it only arrives last at collectives.
+    std::optional<std::string> slowest_kernel;
   };
 
   std::vector<Kernel> kernels;  // Compute first, each kind by its longest time.
@@ -25,8 +28,5 @@ struct RankComparison {
 };
 
 RankComparison compare_ranks(const Profile& profile);
-
-// "rank 3 (node7)", or "process 3144 (node7)" if it has no rank.
-std::string label_of(const ProcessInfo& process);
 
 }  // namespace warpscope

@@ -69,12 +69,6 @@ const std::map<std::string, Computed>& computed() {
   return kComputed;
 }
 
-// A share of a peak may pass 100% a little, since the cycles that it is divided by were counted in another pass.
-bool is_impossible(const std::string& name, double value) {
-  if (value <= 100.005) return false;
-  return name.ends_with("hit_rate.pct") || (value > 110 && name.find(".pct_of_peak") != std::string::npos);
-}
-
 }  // namespace
 
 bool is_computed_metric(const std::string& name) {
@@ -82,7 +76,7 @@ bool is_computed_metric(const std::string& name) {
 }
 
 std::vector<std::string> computed_metrics(const DeviceInfo& device) {
-  std::vector<std::string> names = {kDisplayNameMetric};
+  std::vector<std::string> names = {names_of(Metric::kGpuName).front()};
   for (const auto& [name, value] : device.attributes) names.push_back(std::string(kAttributePrefix) + name);
   for (const auto& [name, entry] : computed()) names.push_back(name);
   return names;
@@ -105,6 +99,13 @@ std::optional<double> LaunchView::operator[](const std::string& name) const {
   return attribute == gpu.info.attributes.end() ? std::nullopt : Value(attribute->second);
 }
 
+std::optional<double> LaunchView::operator[](Metric metric) const {
+  for (const std::string& name : names_of(metric)) {
+    if (const Value value = (*this)[name]) return value;
+  }
+  return std::nullopt;
+}
+
 std::optional<double> LaunchView::operator()(const Formula& formula) const {
   return formula.evaluate([this](const std::string& name) { return (*this)[name]; });
 }
@@ -125,7 +126,7 @@ std::map<std::string, double> LaunchView::impossible_values() const {
 }
 
 std::optional<double> LaunchView::duration_ns() const {
-  const Value measured = (*this)[kDurationMetric];
+  const Value measured = (*this)[Metric::kDuration];
   return measured ? measured : Value(launch.duration_ns());
 }
 

@@ -2,12 +2,10 @@
 
 #include "analysis/metrics/formula.h"
 #include "analysis/metrics/occupancy.h"
+#include "model/metrics.h"
 #include "model/profile.h"
 
 namespace warpscope {
-
-constexpr const char* kDurationMetric = "gpu__time_duration.sum";
-constexpr const char* kDisplayNameMetric = "device__attribute_display_name";
 
 // CUPTI does not supply launch__* and device__attribute_* values, nor theoretical occupancy.
 bool is_computed_metric(const std::string& name);
@@ -20,6 +18,7 @@ class LaunchView {
 
   // Nothing if it is missing, or if it cannot be true.
   [[nodiscard]] std::optional<double> operator[](const std::string& name) const;
+  [[nodiscard]] std::optional<double> operator[](Metric metric) const;
   [[nodiscard]] std::optional<double> operator()(const Formula& formula) const;
   [[nodiscard]] std::string unit(const std::string& name) const;
   // Ratios whose parts come from different passes, and that came out above 100%.

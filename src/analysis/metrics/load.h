@@ -7,15 +7,6 @@
 
 namespace warpscope {
 
-// The parts of a GPU that can limit a kernel.
-enum class Unit : std::uint8_t { kDram, kL2, kL1, kTensor, kFp64, kFma, kSpecial, kAlu, kIssue };
-constexpr std::size_t kUnitCount = 9;
-
-std::string_view name_of(Unit unit);
-constexpr bool is_memory(Unit unit) { return unit <= Unit::kL1; }
-// The unit that a part of a throughput belongs to.
-std::optional<Unit> unit_counted_by(std::string_view metric);
-
 // How busy each unit was, as a fraction of its peak. A unit that was not measured counts as idle.
 class Load {
  public:

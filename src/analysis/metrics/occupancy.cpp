@@ -13,10 +13,10 @@ constexpr std::uint32_t kWarpThreads = 32;
 
 }  // namespace
 
-std::string_view Occupancy::limiter() const {
-  if (blocks == limit_warps) return "warps";
-  if (blocks == limit_registers) return "registers";
-  return blocks == limit_blocks ? "the blocks that an SM can hold" : "shared memory";
+Occupancy::Limiter Occupancy::limiter() const {
+  if (blocks == limit_warps) return Limiter::kWarps;
+  if (blocks == limit_registers) return Limiter::kRegisters;
+  return blocks == limit_blocks ? Limiter::kBlockSlots : Limiter::kSharedMemory;
 }
 
 std::optional<Occupancy> occupancy_of(const DeviceInfo& device, const LaunchShape& shape,

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <string_view>
-
 #include "model/launch.h"
 
 namespace warpscope {
@@ -18,8 +16,8 @@ struct Occupancy {
   std::uint64_t wave_blocks = 0;
   double waves = 0;
 
-  // "warps", "registers", "shared memory" or "the blocks that an SM can hold".
-  [[nodiscard]] std::string_view limiter() const;
+  enum class Limiter : std::uint8_t { kWarps, kRegisters, kBlockSlots, kSharedMemory };
+  [[nodiscard]] Limiter limiter() const;
 };
 
 // With no shared memory configuration, it assumes the largest. Nothing if the GPU is unknown or the launch cannot fit.

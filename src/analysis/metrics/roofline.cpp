@@ -8,18 +8,19 @@ namespace {
 
 struct LevelSpec {
   const char* name;
-  const char* counter;
+  Metric rate;
+  Metric peak_rate;
   double bytes_per_count;
 };
 
 // A wavefront is one cycle of L1's 128-byte data path, which shared memory uses too.
-constexpr LevelSpec kLevels[] = {
-    {"DRAM", "dram__bytes", 1}, {"L2", "lts__t_bytes", 1}, {"L1/shared", "l1tex__data_pipe_lsu_wavefronts", 128}};
+constexpr LevelSpec kLevels[] = {{"DRAM", Metric::kDramByteRate, Metric::kPeakDramByteRate, 1},
+                                 {"L2", Metric::kL2ByteRate, Metric::kPeakL2ByteRate, 1},
+                                 {"L1/shared", Metric::kWavefrontRate, Metric::kPeakWavefrontRate, 128}};
 
 std::optional<Bandwidth> bandwidth_at(const LaunchView& view, const LevelSpec& level) {
-  const std::string sum = std::string(level.counter) + ".sum";
-  const std::optional<double> rate = view[sum + ".per_second"];
-  const std::optional<double> peak = view[sum + ".peak_sustained_elapsed.per_second"];
+  const std::optional<double> rate = view[level.rate];
+  const std::optional<double> peak = view[level.peak_rate];
   if (!rate || !peak || *peak <= 0) return std::nullopt;
   return Bandwidth{*rate * level.bytes_per_count, *peak * level.bytes_per_count};
 }
@@ -35,7 +36,7 @@ std::optional<Bandwidth> dram_bandwidth(const LaunchView& view) { return bandwid
 
 std::vector<Roofline> rooflines_of(const LaunchView& view, const Section& section) {
   std::vector<Roofline> rooflines;
-  const double duration_ns = view[kDurationMetric].value_or(0);
+  const double duration_ns = view[Metric::kDuration].value_or(0);
   for (const RooflineSpec& spec : section.rooflines) {
     const double flops = view(spec.work).value_or(0);
     const double peak = view(spec.peak).value_or(0);

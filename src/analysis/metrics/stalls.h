@@ -4,15 +4,6 @@
 
 namespace warpscope {
 
-struct StallMeaning {
-  std::string_view reason;
-  std::string_view words;
-  std::string_view remedy;  // Empty for a state that is not a problem.
-};
-
-// An unknown reason stands for itself.
-StallMeaning meaning_of(std::string_view reason);
-
 using StallShares = std::vector<std::pair<std::string, double>>;  // The largest first.
 
 StallShares shares_of(const Stalls& stalls);

@@ -1,51 +1,46 @@
 #include "analysis/rules/advice.h"
 
-#include <fmt/format.h>
-
-#include <algorithm>
-
-#include "analysis/quantity.h"
+#include <utility>
 
 namespace warpscope {
 namespace {
 
 constexpr double kLeastGain = 0.05;
+constexpr double kMostGain = 0.99;
 
-// Whichever of bandwidth and arithmetic is nearer its peak.
-std::string rate_against_peak(const Evidence& evidence, std::string_view headline) {
-  std::string words;
-  double best = -1;
-  const auto offer = [&](double rate, double peak, std::string_view unit, std::string_view what) {
-    if (rate / peak <= best) return;
-    best = rate / peak;
-    words = fmt::format("{}, {} of the {} {} peak", say_amount(rate, unit), say_percent(best), say_amount(peak, unit),
-                        what);
-  };
-  if (const std::optional<Bandwidth> dram = dram_bandwidth(evidence.view))
-    offer(dram->bytes_per_second, dram->peak, "B/s", "DRAM");
-  for (const Roofline& roofline : evidence.rooflines) {
-    // A trace of arithmetic, such as constants moved by FP16 instructions, says nothing of a kernel.
-    if (roofline.flops_per_second >= roofline.peak / 200)
-      offer(roofline.flops_per_second, roofline.peak, "FLOP/s", roofline.name);
+std::optional<Verdict::Rate> nearest_rate(const Evidence& evidence, std::span<const Roofline> rooflines) {
+  // A trace of arithmetic, such as constants moved by FP16 instructions, says nothing of a kernel.
+  constexpr double kTraceDivisor = 200;
+  std::optional<Verdict::Rate> nearest;
+  if (evidence.dram) nearest = Verdict::Rate{evidence.dram->bytes_per_second, evidence.dram->peak};
+  for (const Roofline& roofline : rooflines) {
+    if (roofline.flops_per_second < roofline.peak / kTraceDivisor) continue;
+    if (!nearest || roofline.flops_per_second / roofline.peak > nearest->achieved / nearest->peak) {
+      nearest = Verdict::Rate{roofline.flops_per_second, roofline.peak, roofline.name};
+    }
   }
-
-  const Unit unit = evidence.load.busiest();
-  if (unit == Unit::kDram || evidence.load[unit] < std::max(best + 0.1, kBusy / 2)) return words;
-  return fmt::format("{}{} of peak{}{}", headline.ends_with(name_of(unit)) ? "" : fmt::format("{} at ", name_of(unit)),
-                     say_percent(evidence.load[unit]), words.empty() ? "" : "; ", words);
+  return nearest;
 }
 
-std::string verdict_of(const Evidence& evidence, const std::vector<Finding>& findings) {
-  const Reason& missing = evidence.view.launch.not_measured;
-  const bool has_lead = !findings.empty() && findings.front().rank < Rank::kMinor;
-  const std::string rate = rate_against_peak(evidence, has_lead ? findings.front().headline : "");
-  if (!has_lead && rate.empty()) return missing ? "Not measured" : "";
-  std::string verdict = evidence.load.complete() ? "Nothing stands out" : "Too few counters to judge";
-  if (has_lead) verdict = findings.front().headline;
-  if (const std::optional<SourceLine> line = has_lead ? findings.front().line : std::nullopt) {
-    verdict += fmt::format(" ({}:{})", file_name_of(*line), line->line);
+Verdict verdict_of(const Evidence& evidence, std::span<const Roofline> rooflines,
+                   const std::vector<Finding>& findings) {
+  constexpr double kClearlyBusier = 0.1;
+  Verdict verdict{.rate = nearest_rate(evidence, rooflines)};
+  const Unit unit = evidence.load.busiest();
+  const double shown_by_rate = verdict.rate ? verdict.rate->achieved / verdict.rate->peak : 0;
+  if (unit != Unit::kDram && evidence.load[unit] >= std::max(shown_by_rate + kClearlyBusier, kBusy / 2)) {
+    verdict.busiest = UnitLoad{unit, evidence.load[unit]};
   }
-  return rate.empty() ? verdict : verdict + ": " + rate;
+
+  if (!findings.empty() && findings.front().rank < Rank::kMinor) {
+    verdict.kind = Verdict::Kind::kFinding;
+    verdict.lead = findings.front();
+  } else if (verdict.rate || verdict.busiest) {
+    verdict.kind = evidence.load.complete() ? Verdict::Kind::kNothingStandsOut : Verdict::Kind::kTooFewCounters;
+  } else if (evidence.launch.not_measured) {
+    verdict.kind = Verdict::Kind::kNotMeasured;
+  }
+  return verdict;
 }
 
 // A unit that is saturated with waste is not at a roof. Beside a true roof, other faults matter little.
@@ -55,33 +50,35 @@ void weigh_against_roof(std::vector<Finding>& findings, Unit busiest) {
     return finding.rank == Rank::kCause && std::ranges::count(finding.wastes, busiest) > 0;
   };
   if (std::ranges::any_of(findings, wastes_busiest)) {
-    std::erase_if(findings, [&](const Finding& finding) { return is_roof(finding) || finding.rule == "busy-unit"; });
+    std::erase_if(findings, [&](const Finding& finding) { return is_roof(finding) || finding.is<BusyUnit>(); });
   }
   if (std::ranges::none_of(findings, is_roof)) return;
   for (Finding& finding : findings) {
-    const bool lifts_roof = finding.rule == "tensor-cores-unused";
+    const bool lifts_roof = finding.is<TensorCoresUnused>();
     if (!lifts_roof && (finding.rank == Rank::kCause || finding.rank == Rank::kSymptom)) finding.rank = Rank::kMinor;
   }
 }
 
 }  // namespace
 
-std::vector<Rule> all_rules() {
-  std::vector<Rule> rules;
-  for (const auto group : {launch_rules(), memory_rules(), compute_rules(), limiter_rules()}) {
-    rules.insert(rules.end(), group.begin(), group.end());
-  }
-  return rules;
+const std::vector<Rule>& all_rules() {
+  static const std::vector<Rule> kRules = [] {
+    std::vector<Rule> rules;
+    for (const auto group : {launch_rules, memory_rules, compute_rules, limiter_rules})
+      std::ranges::move(group(), std::back_inserter(rules));
+    return rules;
+  }();
+  return kRules;
 }
 
-Advice advise(const Evidence& evidence, const std::string& deeper_command) {
-  static const std::vector<Rule> kRules = all_rules();
+Advice advise(const LaunchView& view, const SourceProfile* source, std::span<const Roofline> rooflines) {
+  const Evidence evidence(view, source);
   std::vector<Finding> findings;
-  for (const Rule& rule : kRules) {
-    std::optional<Finding> finding = rule.check(evidence);
+  for (const Rule& rule : all_rules()) {
+    std::optional<Finding> finding = rule.check(evidence, view);
     if (!finding) continue;
     finding->rule = rule.name;
-    if (finding->gain) finding->gain = std::clamp(*finding->gain, 0.0, 0.99);
+    if (finding->gain) finding->gain = std::clamp(*finding->gain, 0.0, kMostGain);
     if (finding->rank == Rank::kCause && finding->gain.value_or(1) < kLeastGain) finding->rank = Rank::kMinor;
     findings.push_back(std::move(*finding));
   }
@@ -89,10 +86,12 @@ Advice advise(const Evidence& evidence, const std::string& deeper_command) {
   std::ranges::stable_sort(findings, {},
                            [](const Finding& each) { return std::pair(each.rank, -each.gain.value_or(0)); });
 
-  const auto first_to_ask = std::ranges::find_if(findings, &Finding::wants_source);
-  if (first_to_ask != findings.end() && !deeper_command.empty())
-    first_to_ask->message += "\nTo find the line: " + deeper_command;
-  return {verdict_of(evidence, findings), std::move(findings)};
+  // One deeper run serves all findings, and helps only a kernel that can be measured.
+  bool may_ask = evidence.is_kernel && !evidence.launch.not_measured;
+  for (Finding& finding : findings) {
+    finding.wants_source = finding.wants_source && std::exchange(may_ask, false);
+  }
+  return {verdict_of(evidence, rooflines, findings), std::move(findings)};
 }
 
 }  // namespace warpscope

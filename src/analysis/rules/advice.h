@@ -1,17 +1,31 @@
 #pragma once
 
-#include "analysis/rules/finding.h"
+#include "analysis/rules/rule.h"
 
 namespace warpscope {
 
-std::vector<Rule> all_rules();
+const std::vector<Rule>& all_rules();
 
-struct Advice {
-  std::string verdict;
-  std::vector<Finding> findings;  // Best first.
+// A launch in one line: its first finding, and how near it comes to a peak.
+struct Verdict {
+  enum class Kind : std::uint8_t { kNone, kNotMeasured, kTooFewCounters, kNothingStandsOut, kFinding };
+  struct Rate {
+    double achieved = 0;
+    double peak = 0;
+    std::optional<std::string> arithmetic;  // The roofline's name. None for DRAM's bandwidth.
+  };
+
+  Kind kind = Kind::kNone;
+  std::optional<Finding> lead;
+  std::optional<Rate> rate;         // Whichever of bandwidth and arithmetic is nearer its peak.
+  std::optional<UnitLoad> busiest;  // Set if it is clearly busier than that rate shows.
 };
 
-// `deeper_command` would collect source counters for this launch.
-Advice advise(const Evidence& evidence, const std::string& deeper_command);
+struct Advice {
+  Verdict verdict;
+  std::vector<Finding> findings;  // Best first. At most one wants source counters.
+};
+
+Advice advise(const LaunchView& view, const SourceProfile* source, std::span<const Roofline> rooflines);
 
 }  // namespace warpscope

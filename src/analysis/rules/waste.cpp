@@ -1,8 +1,8 @@
 #include "analysis/rules/waste.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
+
+#include "analysis/rules/rule.h"
 
 namespace warpscope {
 
@@ -27,15 +27,17 @@ Waste locate_waste(const SourceProfile& source, const WasteOf& waste_of) {
 
   const auto worst = std::ranges::max_element(lines, {}, [](const auto& entry) { return entry.second.amount; });
   waste.worst = worst->second.worst;
-  waste.line = worst->first;
-  waste.place = waste.line ? fmt::format("Line {} of {}", waste.line->line, file_name_of(*waste.line))
-                           : fmt::format("The instruction at 0x{:04x}", waste.worst->code.offset);
+  constexpr double kLargePart = 0.2;
+  Culprit& culprit = waste.culprit.emplace(Culprit{worst->first, waste.worst->code.offset});
   for (const auto& [line, at] : lines) {
-    if (!line || line == waste.line || at.amount < 0.2 * waste.total) continue;
-    waste.others += fmt::format(" So does line {}{}.", line->line,
-                                waste.line && line->file == waste.line->file ? "" : " of " + file_name_of(*line));
+    if (line && line != culprit.line && at.amount >= kLargePart * waste.total) culprit.other_lines.push_back(*line);
   }
   return waste;
+}
+
+std::optional<double> quotient(std::optional<double> dividend, std::optional<double> divisor) {
+  if (!dividend || !divisor || *divisor == 0) return std::nullopt;
+  return *dividend / *divisor;
 }
 
 Finding with_gain(Finding finding, const Load& load, std::vector<Unit> relieved, double removed, double sample_share) {
@@ -44,7 +46,8 @@ Finding with_gain(Finding finding, const Load& load, std::vector<Unit> relieved,
   for (const Unit unit : relieved) exposure = std::max(exposure, limited_elsewhere ? 0 : load[unit]);
   finding.gain = std::clamp(removed * exposure, 0.0, load.headroom(relieved, removed));
   finding.gain_is_local = !load.complete();
-  if (removed >= 0.2) finding.wastes = std::move(relieved);
+  constexpr double kLargelyWaste = 0.2;
+  if (removed >= kLargelyWaste) finding.wastes = std::move(relieved);
   return finding;
 }
 

@@ -1,6 +1,8 @@
 #pragma once
 
+#include "analysis/metrics/load.h"
 #include "analysis/rules/finding.h"
+#include "analysis/source/source_profile.h"
 
 // What the rules about wasted work share: finding its line, and estimating what removing it gains.
 namespace warpscope {
@@ -12,12 +14,15 @@ struct Waste {
   double total = 0;
   double sample_share = 0;                    // Of the samples, those blamed on the wasteful instructions.
   const InstructionProfile* worst = nullptr;  // Of the worst line. Null if there is no waste.
-  std::optional<SourceLine> line;
-  std::string place;   // "Line 61 of zoo.cu", or the instruction if there are no lines.
-  std::string others;  // " So does line 64.", or nothing.
+  MaybeCulprit culprit;
+
+  [[nodiscard]] std::optional<SourceLine> line() const { return culprit ? culprit->line : std::nullopt; }
 };
 
 Waste locate_waste(const SourceProfile& source, const WasteOf& waste_of);
+
+// Nothing if either is missing, or the divisor is 0.
+std::optional<double> quotient(std::optional<double> dividend, std::optional<double> divisor);
 
 // Fills in the gain from removing a share of some units' work. Time is saved where such a unit is the limit or warps
 // wait for it, and never past the next roof.

@@ -70,8 +70,6 @@ std::vector<Group> group_launches(const Profile& profile, GroupBy by) {
   return groups;
 }
 
-bool is_additive(std::string_view metric) { return metric.ends_with(".sum"); }
-
 std::optional<Total> total_of(const Profile& profile, const Group& group, const std::string& metric) {
   const std::optional<std::uint32_t> index = profile.find_metric(metric);
   if (!index) return std::nullopt;
@@ -109,6 +107,13 @@ std::optional<Total> total_of(const Profile& profile, const Group& group, const 
   const auto total_ns = static_cast<double>(group.total_ns);
   return Total{is_additive(metric) ? all.value * (total_ns / all.time_ns) : all.value / all.time_ns,
                firm_ns < 0.95 * total_ns};
+}
+
+std::optional<Total> total_of(const Profile& profile, const Group& group, Metric metric) {
+  for (const std::string& name : names_of(metric)) {
+    if (const std::optional<Total> total = total_of(profile, group, name)) return total;
+  }
+  return std::nullopt;
 }
 
 std::vector<RowStatistics> statistics_of(const Analyzer& analyzer, const Group& group) {

@@ -28,9 +28,14 @@ struct Total {
   double value = 0;
   bool estimated = false;
 };
-bool is_additive(std::string_view metric);
 // A count is summed over the group, and anything else is averaged by time.
 std::optional<Total> total_of(const Profile& profile, const Group& group, const std::string& metric);
+
+std::optional<Total> total_of(const Profile& profile, const Group& group, Metric metric);
+
+// What a survey samples.
+constexpr Metric kSurveyMetrics[] = {Metric::kDramReadBytes, Metric::kDramWriteBytes, Metric::kDramThroughput,
+                                     Metric::kTensorActivity};
 
 struct RowStatistics {
   std::string title;

@@ -3,6 +3,8 @@
 #include <cmath>
 #include <utility>
 
+#include "model/metrics.h"
+
 namespace warpscope {
 
 LivePass::LivePass(const ModeEnvironment& env, PassLedger& ledger, Device& device, RangeStyle style,
@@ -85,9 +87,9 @@ void LivePass::finish() {
     entry.ranges = next_range_;
     entry.capacity = capacity_;
     ledger_.put(key, entry);
-    // A throughput is the greatest of its parts, and CUPTI gives the greatest of those that it has so far.
+    // CUPTI gives the greatest of the parts that it has so far.
     for (std::size_t metric = 0; metric < config.metrics.size() && !group_complete; ++metric) {
-      if (config.metrics[metric].find("throughput") != std::string::npos) values[index][metric] = NAN;
+      if (is_greatest_of_parts(config.metrics[metric])) values[index][metric] = NAN;
     }
     record::Values result{entry.row.value_or(0), metrics_.widen(group_, values[index]), entry.passes_done};
     result.partial = entry.passes_done < metrics_.passes;

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "engine/replay/passes.h"
+#include "model/metrics.h"
 
 namespace warpscope {
 namespace {
@@ -15,18 +16,11 @@ constexpr Duration kLongestWait = 120s;
 // Evicting by copy leaves 2 MiB dirty. Those are written back only by a kernel that runs long enough to push them out.
 bool needs_exact_eviction(const CounterConfig& config, const Operation& operation) {
   constexpr std::uint64_t kTooShortToEvictNs = 5000;
-  return operation.duration_ns() > kTooShortToEvictNs &&
-         std::ranges::any_of(config.metrics, [](const std::string& name) {
-           return name.starts_with("dram__") && (name.find("write") != std::string::npos || name == "dram__bytes.sum");
-         });
+  return operation.duration_ns() > kTooShortToEvictNs && std::ranges::any_of(config.metrics, counts_dram_writes);
 }
 
 // An eviction adds a third to the cost of measuring a short kernel.
-bool depends_on_cache(const CounterConfig& config) {
-  return !std::ranges::all_of(config.metrics, [](const std::string& name) {
-    return name.find("inst_executed") != std::string::npos && name.ends_with(".sum");
-  });
-}
+bool depends_on_cache(const CounterConfig& config) { return !std::ranges::all_of(config.metrics, ignores_cache); }
 
 // Stops with an error if CUPTI wants more passes than it announced, so that a fault of its own cannot hang the program.
 void repeat_until_done(RangeProfiler& profiler, const CounterConfig& config, const std::function<void()>& next_pass) {

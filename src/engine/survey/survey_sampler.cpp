@@ -5,6 +5,7 @@
 
 #include "base/threads.h"
 #include "engine/core/own_calls.h"
+#include "model/metrics.h"
 
 namespace warpscope {
 namespace {
@@ -22,11 +23,9 @@ constexpr std::uint64_t kLaterBufferBytes = 48 * kMiB;
 constexpr std::uint64_t kTraceDelayNs = 500'000'000;
 constexpr std::uint64_t kTrackStepNs = 100'000;
 
-bool is_count(const std::string& metric) { return metric.ends_with(".sum"); }
-
 std::vector<bool> counts_among(const CounterConfig& config) {
   std::vector<bool> counts;
-  for (const std::string& metric : config.metrics) counts.push_back(is_count(metric));
+  for (const std::string& metric : config.metrics) counts.push_back(is_additive(metric));
   return counts;
 }
 
@@ -36,7 +35,7 @@ TimeSeries tracks_of(const CounterConfig& config, const std::vector<PmSample>& s
   for (std::size_t first = 0, end = 0; first < samples.size(); first = end) {
     while (end < samples.size() && samples[end].start_ns - samples[first].start_ns < kTrackStepNs) ++end;
     for (std::size_t metric = 0; metric < config.metrics.size(); ++metric) {
-      if (is_count(config.metrics[metric])) continue;
+      if (is_additive(config.metrics[metric])) continue;
       double sum = 0;
       for (std::size_t at = first; at < end; ++at) sum += samples[at].values[metric];
       std::vector<TimedValue>& track = tracks[config.metrics[metric]];

@@ -4,9 +4,9 @@
 #include <nvperf_host.h>
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 
+#include "model/metrics.h"
 #include "nvidia/cupti/metric_anatomy.h"
 
 namespace warpscope::nvidia {
@@ -27,12 +27,6 @@ struct AddRawCountersParams {
   std::size_t request_count = 0;
   const RawCounterRequest* requests = nullptr;
 };
-
-// Of GH100's counters, only this family has no sum without its instances. `vet` finds any others.
-bool needs_instances(const std::string& metric) {
-  return std::ranges::any_of(std::array{".min", ".max", "__mio2rf_writeback_active"},
-                             [&](const char* part) { return metric.find(part) != std::string::npos; });
-}
 
 Bytes describe_layout(const std::string& chip, const std::set<std::string>& counters,
                       const std::set<std::string>& with_instances) {

@@ -5,6 +5,7 @@
 
 #include "base/pattern.h"
 #include "base/spelling.h"
+#include "model/metrics.h"
 
 namespace warpscope::nvidia {
 namespace {
@@ -36,10 +37,6 @@ std::vector<std::string> expand_regex(const MetricCatalog& catalog, const std::s
     }
   }
   return names;
-}
-
-bool is_device_level(const std::string& metric) {
-  return metric.starts_with("nvl") || metric.starts_with("pcie__") || metric.starts_with("ctc__");
 }
 
 }  // namespace

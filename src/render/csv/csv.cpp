@@ -7,11 +7,13 @@
 #include <charconv>
 #include <cmath>
 
-#include "analysis/quantity.h"
-#include "render/text/source_pages.h"
-#include "render/text/summaries.h"
+#include "view/findings.h"
+#include "view/source_rows.h"
 
 namespace warpscope::render {
+
+using namespace warpscope::view;
+
 namespace {
 
 using Cells = std::vector<std::string>;
@@ -74,10 +76,10 @@ void write_details(std::ostream& out, const Analyzer& analyzer, const Style& sty
     if (analyzer.runs_rules() && launch.not_measured) {
       write_row(out, {leading, {"Findings", "", "", "", "not-measured", "WRN", launch.not_measured.text, "", ""}});
     }
-    for (const Finding& finding : analysis.advice.findings) {
+    for (const FindingText& finding : findings_of(analysis)) {
       const char* kind = finding.gain_is_local ? "local" : "global";
       write_row(out, {leading,
-                      {"Findings", "", "", "", finding.rule, std::string(finding.tag()),
+                      {"Findings", "", "", "", finding.rule, std::string(finding.tag),
                        boost::replace_first_copy(finding.message, "\n", " "), finding.gain ? kind : "",
                        finding.gain ? fmt::format("{:.2f}", 100 * *finding.gain) : ""}});
     }
@@ -138,11 +140,16 @@ void write_source(std::ostream& out, const Analyzer& analyzer, Page page, Style 
 }  // namespace
 
 void write_csv(std::ostream& out, const Analyzer& analyzer, Page page, const Style& style) {
-  if (page == Page::kDetails) return write_details(out, analyzer, style);
-  if (page == Page::kRaw) return write_raw(out, analyzer, style);
-  if (page != Page::kSession) return write_source(out, analyzer, page, style);
-  write_row(out, {{"Group", "Name", "Value"}});
-  for (const auto& row : session_rows(analyzer.profile())) write_row(out, {Cells(row.begin(), row.end())});
+  if (page == Page::kDetails) {
+    write_details(out, analyzer, style);
+  } else if (page == Page::kRaw) {
+    write_raw(out, analyzer, style);
+  } else if (page == Page::kSession) {
+    write_row(out, {{"Group", "Name", "Value"}});
+    for (const auto& row : session_rows(analyzer.profile())) write_row(out, {Cells(row.begin(), row.end())});
+  } else {
+    write_source(out, analyzer, page, style);
+  }
 }
 
 void write_statistics_csv(std::ostream& out, const Analyzer& analyzer, const Style& style) {
@@ -168,15 +175,15 @@ void write_groups_csv(std::ostream& out, const Profile& profile, const std::vect
     return;
   }
   Cells heads = {"Name", "Share", "Time (ns)", "Count"};
-  for (const SurveyColumn& column : survey_columns()) heads.push_back(column.metrics.front());
+  for (const SurveyColumn& column : survey_columns()) heads.push_back(names_of(column.metric).front());
   write_row(out, {heads, {"Estimated"}});
   for (const Group& group : groups) {
     Cells cells = {group.name, fmt::format("{:.2f}", 100 * group.share), std::to_string(group.total_ns),
                    std::to_string(group.count)};
     bool estimated = false;
     for (const SurveyColumn& column : survey_columns()) {
-      const std::optional<Total> total = survey_total(profile, group, column);
-      cells.push_back(total ? fmt::format("{:.{}f}", total->value, is_additive(column.head) ? 0 : 2) : "n/a");
+      const std::optional<Total> total = total_of(profile, group, column.metric);
+      cells.push_back(total ? fmt::format("{:.{}f}", total->value, column.counts_bytes() ? 0 : 2) : "n/a");
       estimated |= total && total->estimated;
     }
     write_row(out, {cells, {estimated ? "yes" : "no"}});

@@ -1,3 +1,5 @@
+#include "render/html/html.h"
+
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -5,20 +7,24 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 
-#include "analysis/commands.h"
-#include "analysis/compare/ranks.h"
-#include "analysis/metrics/stalls.h"
-#include "analysis/quantity.h"
 #include "analysis/step/timeline.h"
 #include "base/embedded_file.h"
 #include "embedded/web.h"
-#include "render/exports.h"
 #include "render/json/json.h"
-#include "render/text/charts.h"
-#include "render/text/source_pages.h"
+#include "view/commands.h"
+#include "view/comparisons.h"
+#include "view/findings.h"  // Words for verdicts.
+#include "view/memory_chart.h"
+#include "view/pages.h"
+#include "view/quantity.h"
+#include "view/source_rows.h"
+#include "view/stall_words.h"
 
 // The page draws what it is given. web/types.d.ts describes this data.
 namespace warpscope::render {
+
+using namespace warpscope::view;
+
 namespace {
 
 // The file must stay small enough to mail. Kernels past these budgets keep their row and verdict.
@@ -89,10 +95,7 @@ Json detail_json(const Analyzer& analyzer, const Analysis& analysis) {
     const auto unit = static_cast<Unit>(index);
     if (load[unit] > 0) detail["units"].push_back({name_of(unit), load[unit]});
   }
-  const bool sampled = analysis.source && analysis.source->sum.samples > 0;
-  for (const auto& [reason, share] : sampled ? shares_of(analysis.source->sum.stalls) : counted_stall_shares(view)) {
-    if (share >= 0.01) detail["stalls"].push_back({meaning_of(reason).words, share});
-  }
+  for (const auto& [words, share] : main_stalls(analysis)) detail["stalls"].push_back({words, share});
   for (const OccupancyCurve& curve :
        view.is_kernel() ? occupancy_curves(view.gpu.info, view.launch.shape) : std::vector<OccupancyCurve>{}) {
     detail["occupancy"].push_back({{"resource", curve.resource}, {"current", curve.current}, {"points", curve.points}});
@@ -105,6 +108,20 @@ Json detail_json(const Analyzer& analyzer, const Analysis& analysis) {
     if (!rows.empty()) detail["tables"].push_back({{"title", table.title}, {"rows", rows}});
   }
   return detail;
+}
+
+Json ranks_with_conclusion(const Profile& profile) {
+  Json ranks = ranks_json(profile);
+  ranks["conclusion"] = conclusion_of(profile, compare_ranks(profile));
+  return ranks;
+}
+
+Json diff_with_results(const Diff& diff) {
+  Json data = diff_json(diff);
+  for (std::size_t index = 0; const KernelDiff& kernel : diff.kernels) {
+    data["kernels"][index++].update({{"result", words_of(kernel.outcome)}, {"has_details", deserves_details(kernel)}});
+  }
+  return data;
 }
 
 Json timeline_json(const Profile& profile, const std::vector<Group>& groups) {
@@ -172,19 +189,24 @@ void write_html(std::ostream& out, const Analyzer& analyzer) {
                {"notes", Json::array()},
                {"kernels", Json::array()},
                {"timeline", profile.settings.mode == Mode::kSurvey ? timeline_json(profile, groups) : Json()},
-               {"ranks", profile.processes.size() > 1 ? ranks_json(profile) : Json()},
+               {"ranks", profile.processes.size() > 1 ? ranks_with_conclusion(profile) : Json()},
                {"diff", nullptr}};
   for (const record::Notice& notice : profile.notices) data["notes"].push_back(notice.text);
-  for (const auto& [what, count] : profile.lost) data["notes"].push_back(fmt::format("Lost: {} {}", count, what));
+  for (const std::string& loss : losses_of(profile)) data["notes"].push_back(loss);
 
   std::size_t detail_bytes = 0;
   std::size_t source_bytes = 0;
   for (const Group& group : groups) {
     const Analysis analysis = analyzer.analyse(*group.typical);
     Json detail;
-    if (detail_bytes < kDetailBytes) detail_bytes += text_of(detail = detail_json(analyzer, analysis)).size();
-    if (detail.is_object() && source_bytes < kSourceBytes)
-      source_bytes += text_of(detail["source"] = source_json(analysis)).size();
+    if (detail_bytes < kDetailBytes) {
+      detail = detail_json(analyzer, analysis);
+      detail_bytes += text_of(detail).size();
+    }
+    if (detail.is_object() && source_bytes < kSourceBytes) {
+      detail["source"] = source_json(analysis);
+      source_bytes += text_of(detail["source"]).size();
+    }
     const Load load(analysis.view);
     data["kernels"].push_back({{"name", shortened(group.name, kLongestName)},
                                {"shape", analysis.view.is_kernel() ? describe(group.typical->shape) : ""},
@@ -192,7 +214,7 @@ void write_html(std::ostream& out, const Analyzer& analyzer) {
                                {"total_ns", group.total_ns},
                                {"count", group.samples > 0 ? group.samples : group.count},
                                {"busiest", load.complete() ? Json(load.highest()) : Json()},
-                               {"verdict", analysis.advice.verdict},
+                               {"verdict", words_of(analysis.advice.verdict)},
                                {"finding", analysis.advice.findings.empty() ? "" : analysis.advice.findings[0].rule},
                                {"detail", std::move(detail)}});
   }
@@ -202,11 +224,11 @@ void write_html(std::ostream& out, const Analyzer& analyzer) {
 void write_diff_html(std::ostream& out, const Diff& diff, const std::string& title) {
   write_page(out, {{"title", title},
                    {"subtitle", "What changed"},
-                   {"notes", diff.notes},
+                   {"notes", notes_of(diff)},
                    {"kernels", Json::array()},
                    {"timeline", nullptr},
                    {"ranks", nullptr},
-                   {"diff", diff_json(diff)}});
+                   {"diff", diff_with_results(diff)}});
 }
 
 }  // namespace warpscope::render

@@ -4,11 +4,15 @@
 #include <nlohmann/json.hpp>
 #include <utility>
 
-#include "analysis/compare/ranks.h"
 #include "analysis/step/timeline.h"
-#include "render/text/plain_text.h"
+#include "view/comparisons.h"
+#include "view/findings.h"
+#include "view/values.h"
 
 namespace warpscope::render {
+
+using namespace warpscope::view;
+
 namespace {
 
 // Counts come out with no decimal point.
@@ -149,7 +153,7 @@ Json side_json(const KernelDiff::Side& side) {
           {"launches", side.launches},
           {"time_ns", timed ? number(side.time_ns) : Json()},
           {"spread_ns", timed ? number(side.spread_ns) : Json()},
-          {"verdict", side.verdict}};
+          {"verdict", words_of(side.verdict)}};
 }
 
 }  // namespace
@@ -164,7 +168,8 @@ Json launch_json(const Analyzer& analyzer, const Analysis& analysis) {
   Json::object_t metrics;
   for (const std::string& metric : analyzer.raw_metrics()) {
     // The names are unique, so the search that an ordered object makes for each can be skipped.
-    metrics.push_back({metric, metric == kDisplayNameMetric ? Json(view.gpu.info.name) : number(view[metric])});
+    metrics.push_back(
+        {metric, metric == names_of(Metric::kGpuName).front() ? Json(view.gpu.info.name) : number(view[metric])});
   }
   Json entry = {{"id", launch.id},
                 {"kernel", names.templated},
@@ -186,17 +191,17 @@ Json launch_json(const Analyzer& analyzer, const Analysis& analysis) {
                 {"estimated", launch.precision != Precision::kFirm},
                 {"not_measured", or_null(launch.not_measured.text)},
                 {"no_source", or_null(launch.no_source.text)},
-                {"verdict", or_null(analysis.advice.verdict)},
+                {"verdict", or_null(words_of(analysis.advice.verdict))},
                 {"metrics", std::move(metrics)},
                 {"findings", Json::array()},
                 {"hotspots", Json::array()},
                 {"hot_instructions", Json::array()},
                 {"rooflines", Json::array()}};
-  for (const Finding& finding : analysis.advice.findings) {
+  for (const FindingText& finding : findings_of(analysis)) {
     Json& each = entry["findings"].emplace_back(Json{{"rule", finding.rule}});
     add_place(each, finding.line);
     each.update({{"message", finding.message},
-                 {"type", finding.tag()},
+                 {"type", finding.tag},
                  {"estimated_speedup_pct", finding.gain ? Json(std::round(1e4 * *finding.gain) / 100) : Json()},
                  {"local", finding.gain_is_local}});
   }
@@ -225,8 +230,10 @@ Json ranks_json(const Profile& profile) {
                                 {"most_ns", kernel.most_ns},
                                 {"straggler", process_json(kernel.straggler)}});
   }
-  if (comparison.straggler)
-    (ranks["straggler"] = process_json(comparison.straggler->process))["evidence"] = comparison.straggler->evidence;
+  if (comparison.straggler) {
+    ranks["straggler"] = process_json(comparison.straggler->process);
+    ranks["straggler"]["evidence"] = evidence_of(*comparison.straggler);
+  }
   return ranks;
 }
 
@@ -264,24 +271,24 @@ Json diff_json(const Diff& diff) {
   Json kernels = Json::array();
   for (const KernelDiff& kernel : diff.kernels) {
     Json metrics = Json::array();
-    for (const KernelDiff::Metric& metric : kernel.metrics) {
+    for (const KernelDiff::Change& metric : kernel.metrics) {
       metrics.push_back({{"name", metric.name},
                          {"unit", metric.unit},
                          {"old", number(metric.before)},
                          {"new", number(metric.after)}});
     }
     kernels.push_back({{"kernel", kernel.after.name},
-                       {"matched_by", kernel.matched_by},
+                       {"matched_by", words_of(kernel.matched_by)},
                        {"old", side_json(kernel.before)},
                        {"new", side_json(kernel.after)},
                        {"change", or_null(kernel.change)},
-                       {"real", kernel.is_real},
+                       {"real", kernel.is_real()},
                        {"metrics", metrics},
                        {"findings_gone", kernel.findings_gone},
                        {"findings_new", kernel.findings_new}});
   }
   return {{"version", 1},
-          {"notes", diff.notes},
+          {"notes", notes_of(diff)},
           {"kernels", kernels},
           {"only_old", diff.only_before},
           {"only_new", diff.only_after}};

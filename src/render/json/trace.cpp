@@ -1,3 +1,5 @@
+#include "render/json/trace.h"
+
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -5,14 +7,13 @@
 #include <set>
 #include <utility>
 
-#include "analysis/compare/ranks.h"
-#include "analysis/quantity.h"
 #include "analysis/step/timeline.h"
-#include "render/exports.h"
 #include "render/json/json.h"
-#include "render/text/plain_text.h"
+#include "view/values.h"
 
 namespace warpscope::render {
+
+using namespace warpscope::view;
 
 void write_trace(std::ostream& out, const Profile& profile) {
   constexpr std::uint64_t kFirstThreadLane = 1'000'000;
@@ -83,27 +84,6 @@ void write_trace(std::ostream& out, const Profile& profile) {
     }
   }
   out << "]}\n";
-}
-
-void write_folded(std::ostream& out, const Profile& profile) {
-  const auto frame = [](const std::string& text) {
-    std::string clean = printable(text);
-    std::ranges::replace(clean, ';', ',');
-    return clean;
-  };
-  std::map<std::string, std::uint64_t> stacks;
-  for (const Launch& launch : profile.launches) {
-    const SourceProfile source = source_profile_of(profile, launch).value_or(SourceProfile{});
-    for (const InstructionProfile& each : source.instructions) {
-      if (each.samples == 0) continue;
-      std::string stack;
-      for (const SourceLine& line : each.code.lines)
-        stack.insert(0, fmt::format(";{}:{}", frame(file_name_of(line)), line.line));
-      stack.insert(0, frame(profile.names_of(launch).templated));
-      for (const auto& [reason, count] : each.stalls) stacks[stack + ";" + frame(reason)] += count;
-    }
-  }
-  for (const auto& [stack, samples] : stacks) out << fmt::format("{} {}\n", stack, samples);
 }
 
 }  // namespace warpscope::render

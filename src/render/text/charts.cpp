@@ -5,10 +5,15 @@
 #include <algorithm>
 #include <cmath>
 
-#include "analysis/quantity.h"
 #include "render/text/plain_text.h"
+#include "view/memory_chart.h"
+#include "view/quantity.h"
+#include "view/values.h"
 
 namespace warpscope::render {
+
+using namespace warpscope::view;
+
 namespace {
 
 constexpr int kPlotColumns = 64;
@@ -31,46 +36,6 @@ struct LogAxis {
 };
 
 }  // namespace
-
-std::map<std::string, std::string> memory_chart_labels(const LaunchView& view) {
-  struct Label {
-    const char* key;
-    Formula value;
-    const char* unit;
-  };
-  static const std::vector<Label> kLabels = {
-      {"global_loads", Formula("l1tex__t_requests_pipe_lsu_mem_global_op_ld.sum"), "req"},
-      {"global_stores", Formula("l1tex__t_requests_pipe_lsu_mem_global_op_st.sum"), "req"},
-      {"local_loads", Formula("l1tex__t_requests_pipe_lsu_mem_local_op_ld.sum"), "req"},
-      {"local_stores", Formula("l1tex__t_requests_pipe_lsu_mem_local_op_st.sum"), "req"},
-      {"shared_loads", Formula("l1tex__data_pipe_lsu_wavefronts_mem_shared_op_ld.sum"), "wavefronts"},
-      {"shared_stores", Formula("l1tex__data_pipe_lsu_wavefronts_mem_shared_op_st.sum"), "wavefronts"},
-      {"l1_read",
-       Formula("32 * (l1tex__t_sectors_pipe_lsu_mem_global_op_ld.sum + l1tex__t_sectors_pipe_lsu_mem_local_op_ld.sum)"),
-       "B"},
-      {"l1_write",
-       Formula("32 * (l1tex__t_sectors_pipe_lsu_mem_global_op_st.sum + l1tex__t_sectors_pipe_lsu_mem_local_op_st.sum)"),
-       "B"},
-      {"l1_hit", Formula("l1tex__t_sector_hit_rate.pct"), "%"},
-      {"l1_busy", Formula("l1tex__throughput.avg.pct_of_peak_sustained_elapsed"), "%"},
-      {"l2_read", Formula("l1tex__m_xbar2l1tex_read_bytes.sum"), "B"},
-      {"l2_write", Formula("l1tex__m_l1tex2xbar_write_bytes.sum"), "B"},
-      {"l2_hit", Formula("lts__t_sector_hit_rate.pct"), "%"},
-      {"l2_busy", Formula("lts__throughput.avg.pct_of_peak_sustained_elapsed"), "%"},
-      {"dram_read", Formula("dram__bytes_read.sum|dram__bytes_op_read.sum"), "B"},
-      {"dram_write", Formula("dram__bytes_write.sum|dram__bytes_op_write.sum"), "B"},
-      {"dram_busy", Formula("gpu__dram_throughput.avg.pct_of_peak_sustained_elapsed"), "%"}};
-  std::map<std::string, std::string> labels;
-  for (const Label& label : kLabels) {
-    const std::optional<double> value = view(label.value);
-    const std::string_view unit = label.unit;
-    std::string& text = labels[label.key] = "n/a";
-    if (value && unit == "%") text = say_percent(*value / 100);
-    if (value && unit == "B") text = say_amount(*value, unit);
-    if (value && unit.size() > 1) text = fmt::format("{} {}", say_count(*value), unit);
-  }
-  return labels;
-}
 
 void print_memory_chart(std::ostream& out, const LaunchView& view) {
   auto label = memory_chart_labels(view);
@@ -135,7 +100,7 @@ void print_series(std::ostream& out, const Launch& launch, const Section& sectio
     const auto series = launch.series.find(spec.value.plain_metric().front());
     if (series == launch.series.end() || series->second.empty()) continue;
     const double most = std::ranges::max(series->second, {}, &TimedValue::value).value;
-    const bool is_percent = series->first.find("pct") != std::string::npos;
+    const bool is_percent = is_percentage(series->first);
     std::string shades;
     double sum = 0;
     for (const TimedValue& point : series->second) {

@@ -11,7 +11,4 @@ void print_memory_chart(std::ostream& out, const LaunchView& view);
 void print_roofline_plot(std::ostream& out, const Roofline& roofline);
 void print_series(std::ostream& out, const Launch& launch, const Section& section);
 
-// The figures of the memory chart, in words. The HTML report draws the same ones.
-std::map<std::string, std::string> memory_chart_labels(const LaunchView& view);
-
 }  // namespace warpscope::render

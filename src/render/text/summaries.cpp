@@ -5,13 +5,19 @@
 #include <algorithm>
 #include <cmath>
 
-#include "analysis/commands.h"
-#include "analysis/compare/ranks.h"
-#include "analysis/quantity.h"
 #include "analysis/step/timeline.h"
+#include "render/text/plain_text.h"
 #include "render/text/source_pages.h"
+#include "view/commands.h"
+#include "view/findings.h"
+#include "view/pages.h"
+#include "view/quantity.h"
+#include "view/stall_words.h"
 
 namespace warpscope::render {
+
+using namespace warpscope::view;
+
 namespace {
 
 std::string share_of(const Group& group) { return fmt::format("{:.1f}%", 100 * group.share); }
@@ -55,23 +61,10 @@ void print_summary(std::ostream& out, const Analyzer& analyzer, const std::vecto
   for (const Group& group : groups) {
     const Advice advice = analyzer.analyse(*group.typical).advice;
     table.add({share_of(group), group.total_ns > 0 ? say_time(group.total_ns) : "n/a", std::to_string(group.count),
-               shortened(group.name, 40), advice.findings.empty() ? "" : advice.findings[0].rule, advice.verdict});
+               shortened(group.name, 40), advice.findings.empty() ? "" : advice.findings[0].rule,
+               words_of(advice.verdict)});
   }
   table.print(out, 2);
-}
-
-std::vector<SurveyColumn> survey_columns() {
-  return {{"dram__bytes_read.sum", {"dram__bytes_read.sum", "dram__bytes_op_read.sum"}},
-          {"dram__bytes_write.sum", {"dram__bytes_write.sum", "dram__bytes_op_write.sum"}},
-          {"DRAM", {"gpu__dram_throughput.avg.pct_of_peak_sustained_elapsed"}},
-          {"Tensor", {"sm__pipe_tensor_cycles_active_realtime.avg.pct_of_peak_sustained_elapsed"}}};
-}
-
-std::optional<Total> survey_total(const Profile& profile, const Group& group, const SurveyColumn& column) {
-  std::optional<Total> total;
-  for (auto metric = column.metrics.begin(); !total && metric != column.metrics.end(); ++metric)
-    total = total_of(profile, group, *metric);
-  return total;
 }
 
 void print_survey(std::ostream& out, const Profile& profile, const std::vector<Group>& groups, bool by_nvtx) {
@@ -84,13 +77,13 @@ void print_survey(std::ostream& out, const Profile& profile, const std::vector<G
   for (const Group& group : groups) {
     std::vector<std::string> cells = {share_of(group), say_time(group.total_ns), std::to_string(group.count)};
     for (const SurveyColumn& column : survey_columns()) {
-      const std::optional<Total> total = survey_total(profile, group, column);
+      const std::optional<Total> total = total_of(profile, group, column.metric);
       cells.emplace_back(total && total->estimated ? "~" : "");
       any_estimate |= !cells.back().empty();
       if (!total) cells.back() = "n/a";
       if (total)
         cells.back() +=
-            is_additive(column.head) ? say_amount(std::round(total->value), "B") : say_percent(total->value / 100);
+            column.counts_bytes() ? say_amount(std::round(total->value), "B") : say_percent(total->value / 100);
     }
     const LaunchView view(profile, *group.typical);
     cells.insert(cells.end(), {std::to_string(view.launch.shape.registers),

@@ -6,12 +6,15 @@
 #include <cmath>
 #include <utility>
 
-#include "analysis/commands.h"
-#include "analysis/quantity.h"
 #include "render/text/charts.h"
+#include "render/text/plain_text.h"
 #include "render/text/source_pages.h"
+#include "view/findings.h"
 
 namespace warpscope::render {
+
+using namespace warpscope::view;
+
 namespace {
 
 void print_process(std::ostream& out, const ProcessInfo& process) {
@@ -67,10 +70,10 @@ void print_section_body(std::ostream& out, const Analysis& analysis, const Secti
   if (rooflines.empty()) out << (counted ? "    The kernel does none of this arithmetic.\n" : "    n/a\n");
 }
 
-void print_findings(std::ostream& out, const Advice& advice) {
+void print_findings(std::ostream& out, const Analysis& analysis) {
   constexpr std::size_t kIndent = 10;
-  for (const Finding& finding : advice.findings) {
-    const std::string tag = fmt::format("    {}", finding.tag());
+  for (const FindingText& finding : findings_of(analysis)) {
+    const std::string tag = fmt::format("    {}", finding.tag);
     if (finding.gain) {
       out << fmt::format("{:{}}Est. {}Speedup: {:.4g}%\n", tag, kIndent, finding.gain_is_local ? "Local " : "",
                          std::round(1e4 * *finding.gain) / 100);
@@ -90,11 +93,7 @@ void print_details(std::ostream& out, const Analyzer& analyzer, const Analysis& 
     if (table.section != nullptr) print_section_body(out, analysis, *table.section);
     out << '\n';
   }
-  print_findings(out, analysis.advice);
-}
-
-std::string dotted(std::uint32_t version, std::uint32_t major, std::uint32_t minor) {
-  return fmt::format("{}.{}", version / major, version % major / minor);
+  print_findings(out, analysis);
 }
 
 }  // namespace
@@ -107,8 +106,8 @@ void print_launches(std::ostream& out, const Analyzer& analyzer, std::span<const
       print_process(out, analyzer.profile().processes[launch->process]);
     const Analysis analysis = analyzer.analyse(*launch);
     print_heading(out, analysis.view, style);
-    if (page != Page::kRaw && !analysis.advice.verdict.empty())
-      out << "    Verdict: " << printable(analysis.advice.verdict) << '\n';
+    const std::string verdict = words_of(analysis.advice.verdict);
+    if (page != Page::kRaw && !verdict.empty()) out << "    Verdict: " << printable(verdict) << '\n';
     if (launch->not_measured)
       print_wrapped(out, "Counters are missing: " + launch->not_measured.text + ".", 10, "    WRN");
     if (launch->precision != Precision::kFirm)
@@ -150,42 +149,6 @@ void print_statistics(std::ostream& out, const Analyzer& analyzer, const Style& 
       out << '\n';
     }
   }
-}
-
-std::vector<std::string> statistics_cells(const RowStatistics& row, const Style& style) {
-  if (row.count == 0) return {row.label, row.unit, "n/a", "n/a", "n/a"};
-  const auto cell = [&](double value) { return show(value, row.unit, style, row.most); };
-  return {row.label, cell(0).unit, cell(row.least).value, cell(row.most).value,
-          cell(row.sum / static_cast<double>(row.count)).value};
-}
-
-std::vector<std::array<std::string, 3>> session_rows(const Profile& profile) {
-  const Settings& settings = profile.settings;
-  std::vector<std::array<std::string, 3>> rows = {
-      {"Session", "Written by", "warpscope " + settings.tool_version},
-      {"Session", "Command", shell_line(settings.command)},
-      {"Session", "Mode", std::string(name_of(settings.mode))},
-      {"Session", "Cache control", settings.evict_cache ? "all" : "none"},
-      {"Session", "Sections", fmt::format("{}", fmt::join(settings.sections, ", "))},
-      {"Session", "Metrics", fmt::format("{}", fmt::join(settings.typed_metrics, ", "))},
-      {"Session", "Launches", std::to_string(profile.launches.size())}};
-  for (const auto& [what, count] : profile.lost) rows.push_back({"Session", "Lost " + what, std::to_string(count)});
-  for (const ProcessInfo& process : profile.processes) {
-    const std::string heading = fmt::format("Process {}", process.pid);
-    rows.push_back({heading, "Executable", process.executable});
-    rows.push_back({heading, "Host", process.host});
-    if (process.rank) rows.push_back({heading, "Rank", std::to_string(*process.rank)});
-    rows.push_back({heading, "Driver API", dotted(process.driver_version, 1000, 10)});
-    rows.push_back({heading, "CUPTI", dotted(process.cupti_version, 10000, 100)});
-  }
-  for (const Gpu& gpu : profile.gpus) {
-    const std::string heading =
-        fmt::format("Device {} of process {}", gpu.info.ordinal, profile.processes[gpu.process].pid);
-    rows.push_back({heading, "display_name", gpu.info.name});
-    rows.push_back({heading, "chip", gpu.info.chip});
-    for (const auto& [name, value] : gpu.info.attributes) rows.push_back({heading, name, std::to_string(value)});
-  }
-  return rows;
 }
 
 void print_session(std::ostream& out, const Profile& profile) {

@@ -1,7 +1,7 @@
 /** @param {Ranks} ranks */
-function ranksView({ kernels, straggler }) {
+function ranksView({ kernels, conclusion }) {
   return card("Ranks", [
-    html("p", { class: "verdict" }, [straggler ? `Straggler: ${straggler.label}: ${straggler.evidence}.` : "No rank stands out."]),
+    html("p", { class: "verdict" }, [conclusion]),
     table(["Kernel", "Kind", "Ranks", "Least", "Median", "Most", "Slowest, or last to arrive"], kernels.map((each) => [
       each.kernel, each.collective ? "collective" : "compute", String(each.ranks),
       time(each.least_ns), time(each.median_ns), time(each.most_ns), each.straggler.label,
@@ -13,11 +13,10 @@ function ranksView({ kernels, straggler }) {
 function diffView(diff) {
   const nameOf = (/** @type {Diff["kernels"][0]} */ each) => (each.old.kernel === each.new.kernel ? each.new.kernel : `${each.old.kernel} \u2192 ${each.new.kernel}`);
   const rows = diff.kernels.map((each) => {
-    const direction = (each.change ?? 0) > 0 ? "slower" : "faster";
-    const result = html("span", { class: each.real ? `tag ${direction}` : "soft" }, [each.real ? direction : "within the spread"]);
+    const result = html("span", { class: each.real ? `tag ${each.result}` : "soft" }, [each.result]);
     return [nameOf(each), time(each.old.time_ns), time(each.new.time_ns), percent(each.change), result, each.matched_by];
   });
-  const changed = diff.kernels.filter((each) => each.real || each.matched_by === "pair" || each.findings_gone.length + each.findings_new.length > 0);
+  const changed = diff.kernels.filter((each) => each.has_details);
   return [
     card("Kernels", [
       table(["Kernel", "Old", "New", "Change", "Result", "Matched by"], rows),

@@ -67,7 +67,7 @@ interface Timeline {
 
 interface Ranks {
   kernels: { kernel: string; collective: boolean; ranks: number; least_ns: number; median_ns: number; most_ns: number; straggler: { label: string } }[];
-  straggler: { label: string; evidence: string } | null;
+  conclusion: string;
 }
 
 interface DiffSide {
@@ -83,6 +83,8 @@ interface Diff {
     matched_by: string;
     change: number | null;
     real: boolean;
+    result: string;
+    has_details: boolean;
     metrics: { name: string; unit: string; old: number; new: number }[];
     findings_gone: string[];
     findings_new: string[];

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <filesystem>
+
+namespace warpscope::api {
+
+// Where warpscope's own files lie.
+class Installation {
+ public:
+  // The one that the running program belongs to: the folder above its own.
+  Installation();
+  // The folder that holds bin/ and lib/.
+  explicit Installation(std::filesystem::path prefix) : prefix_(std::move(prefix)) {}
+
+  [[nodiscard]] std::filesystem::path command() const { return prefix_ / "bin/warpscope"; }
+  // Throws Error if the library is missing, or is from another build than this code.
+  [[nodiscard]] std::filesystem::path collector() const;
+
+ private:
+  std::filesystem::path prefix_;
+};
+
+}  // namespace warpscope::api

@@ -1,0 +1,140 @@
+#include "api/reports.h"
+
+#include <fmt/format.h>
+
+#include <utility>
+
+#include "api/sections.h"
+#include "base/spelling.h"
+#include "report/report.h"
+#include "select/empty_selection.h"
+#include "select/selector.h"
+#include "view/pages.h"
+#include "view/quantity.h"
+
+namespace warpscope::api {
+namespace {
+// A process is known by its first launch too, since each of its captures has a report.
+using CaptureIdentity = std::tuple<std::string, std::int64_t, std::optional<std::int64_t>, std::uint64_t>;
+
+void check_not_seen_before(const Profile& part, const std::string& name, std::set<CaptureIdentity>& seen) {
+  std::set<std::uint32_t> checked;
+  for (const Launch& launch : part.launches) {
+    if (!checked.insert(launch.process).second) continue;
+    const ProcessInfo& process = part.processes[launch.process];
+    if (seen.emplace(process.host, process.pid, process.rank, launch.timing.value_or(Timing{}).start_ns).second)
+      continue;
+    throw UsageError(fmt::format("{} holds process {}, which an earlier report holds too. Give each rank's report once",
+                                 name, process.pid));
+  }
+}
+
+void warn_of_gaps(const Analyzer& analyzer, const ShowOptions& options, Observer& observer) {
+  const Profile& profile = analyzer.profile();
+  for (const std::string& loss : view::losses_of(profile)) observer.warning(loss);
+  for (const Section& section : analyzer.selection().sections) {
+    if (section.own_text.empty() && std::ranges::count(profile.settings.sections, section.identifier) == 0) {
+      observer.warning(fmt::format("The report was not collected with the section {}, so its values may be n/a",
+                                   section.identifier));
+    }
+  }
+  if (!options.names_missing_metrics || profile.metrics().empty()) return;
+  std::vector<std::string> names;
+  for (const MetricInfo& metric : profile.metrics()) names.push_back(metric.name);
+  for (const std::string& name : analyzer.raw_metrics()) {
+    if (profile.find_metric(name) || is_computed_metric(name)) continue;
+    observer.warning(fmt::format("The report has no metric {}, so it is n/a. The nearest is {}", name,
+                                 nearest_names(name, names, 1)[0]));
+  }
+}
+}  // namespace
+std::filesystem::path find_report(const std::string& name) {
+  std::error_code ignored;
+  if (std::filesystem::exists(name, ignored) && !std::filesystem::is_directory(name, ignored)) return name;
+  std::string ours = name;
+  if (ours.ends_with(report::kForeignExtension)) ours.resize(ours.size() - report::kForeignExtension.size());
+  ours += report::kExtension;
+  return std::filesystem::exists(ours, ignored) ? ours : name;
+}
+
+Profile open_report(const std::string& name, const LaunchFilters& filters, Observer& observer) {
+  const Selector selector(filters);
+  Profile profile = report::read(find_report(name));
+  for (const record::Notice& notice : profile.notices) observer.warning("When it was collected: " + notice.text);
+  if (profile.launches.empty()) return profile;
+
+  std::vector<Selector> selectors(profile.processes.size(), selector);
+  for (Launch& launch : std::exchange(profile.launches, {})) {
+    const bool is_selected =
+        selectors[launch.process].select(profile.names_of(launch).mangled, launch.shape, launch.site);
+    if (is_selected) profile.launches.push_back(std::move(launch));
+  }
+  if (profile.launches.empty()) {
+    std::vector<record::Tally> tallies;
+    tallies.reserve(selectors.size());
+    for (Selector& each : selectors) tallies.push_back(each.take_tally().value_or(record::Tally{}));
+    observer.warning(explain_empty_selection(tallies, filters));
+  }
+  return profile;
+}
+
+std::filesystem::path save_report(const Profile& profile, const std::filesystem::path& path, IfTaken if_taken) {
+  return report::write(profile, path, if_taken);
+}
+
+Profile merge_reports(const std::vector<std::string>& names, const LaunchFilters& filters, Observer& observer) {
+  if (names.empty()) throw UsageError("merge needs reports. Run 'warpscope merge -o all run.*.wsrep'");
+  Profile merged;
+  std::set<CaptureIdentity> seen;
+  std::set<std::string> gpu_names;
+  std::set<std::vector<std::string>> section_lists;
+  for (const std::string& name : names) {
+    Profile part = open_report(name, filters, observer);
+    check_not_seen_before(part, name, seen);
+    if (merged.processes.empty()) merged.settings = part.settings;
+    if ((part.settings.mode == Mode::kSample) != (merged.settings.mode == Mode::kSample)) {
+      throw UsageError(name + ": samples cannot be merged with times. Merge reports of one kind");
+    }
+    for (const Gpu& gpu : part.gpus) gpu_names.insert(gpu.info.name);
+    section_lists.insert(part.settings.sections);
+    merged.append(std::move(part));
+  }
+  if (gpu_names.size() > 1)
+    observer.warning("The reports come from different kinds of GPU, which may be why their times differ");
+  if (section_lists.size() > 1) {
+    observer.warning("The reports hold different metrics. Each launch keeps its own, and ranks are compared by time");
+  }
+  return merged;
+}
+
+Analyzer analyse(const Profile& profile, const ShowOptions& options, Observer& observer) {
+  Selection selection = selection_of(options, profile.settings);
+  if (profile.settings.mode == Mode::kSurvey && selection.metrics.empty()) {
+    for (const MetricInfo& metric : profile.metrics()) selection.metrics.push_back(metric.name);
+  }
+  Analyzer analyzer(profile, std::move(selection));
+  warn_of_gaps(analyzer, options, observer);
+  return analyzer;
+}
+
+Diff diff(const Profile& before, const Profile& after, const ShowOptions& options, const std::vector<Pairing>& pairs) {
+  const Analyzer first(before, selection_of(options, before.settings));
+  if (&before == &after) return compare(first, first, pairs);
+  return compare(first, Analyzer(after, selection_of(options, after.settings)), pairs);
+}
+
+bool passes_gate(const Diff& diff, double limit, Observer& observer) {
+  bool passes = std::ranges::any_of(diff.kernels, [](const KernelDiff& kernel) { return kernel.change.has_value(); });
+  if (!passes)
+    observer.error("no kernel with a time matches between the reports, so --fail-above has nothing to judge");
+  for (const KernelDiff& kernel : diff.kernels) {
+    const double change = kernel.change.value_or(0);
+    if (!kernel.is_real() || change <= limit) continue;
+    observer.error(
+        fmt::format("{} is {} slower, which is beyond --fail-above", kernel.after.name, view::say_percent(change)));
+    passes = false;
+  }
+  return passes;
+}
+
+}  // namespace warpscope::api

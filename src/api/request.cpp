@@ -1,0 +1,125 @@
+#include "api/request.h"
+
+#include <fmt/format.h>
+
+#include "api/metrics.h"
+#include "api/sections.h"
+#include "base/process.h"
+#include "run/secrets.h"
+#include "select/selector.h"
+#include "view/pages.h"
+
+namespace warpscope::api {
+namespace {
+void check_program(const std::vector<std::string>& command) {
+  if (command.empty()) throw UsageError("no program was given. Run 'warpscope PROGRAM', or see 'warpscope --help'");
+  const std::string& name = command[0];
+  if (find_program(name)) return;
+  std::error_code ignored;
+  if (!std::filesystem::exists(name, ignored)) {
+    throw UsageError(fmt::format("cannot find the program '{}'. Check its name, or give its path", name));
+  }
+  if (name.find('/') == std::string::npos) {
+    throw UsageError(fmt::format("the program '{0}' is not on PATH. For the file here, write ./{0}", name));
+  }
+  throw UsageError(
+      fmt::format("cannot run '{}': it is not an executable file. Use chmod +x, or put its interpreter first", name));
+}
+
+void check_schedule(const Schedule& schedule, Mode mode) {
+  const bool goes_by_clock = schedule.delay || schedule.duration || schedule.toggle_signal != 0;
+  if (goes_by_clock && reruns_program(mode)) {
+    throw UsageError(
+        "--replay-mode: runs of a program cannot be matched by the clock. Leave out --delay, --duration and "
+        "--toggle-signal, or use kernel or step");
+  }
+  if (schedule.toggle_signal != 0 && !schedule.handles_signals)
+    throw UsageError("--toggle-signal needs a run that handles signals");
+}
+
+std::string seconds_text(Duration time) { return fmt::format("{}", std::chrono::duration<double>(time).count()); }
+
+// The flags that make another run choose the same launches.
+std::vector<std::string> selecting_flags_of(const RunOptions& options) {
+  std::vector<std::string> flags;
+  const auto add = [&](const char* flag, const auto& value) {
+    flags.insert(flags.end(), {flag, fmt::to_string(value)});
+  };
+  const LaunchFilters& filters = options.filters;
+  if (!options.profile_from_start) add("--profile-from-start", "off");
+  if (options.schedule.delay) add("--delay", seconds_text(*options.schedule.delay));
+  if (options.schedule.duration) add("--duration", seconds_text(*options.schedule.duration));
+  for (const std::string& range : filters.nvtx_include) add("--nvtx-include", range);
+  for (const std::string& range : filters.nvtx_exclude) add("--nvtx-exclude", range);
+  for (const std::uint32_t device : filters.devices) add("--devices", device);
+  for (const std::string& name : options.process_names) add("--target-processes-filter", name);
+
+  // Otherwise a launch is found again by its name and by how many launches of that name precede it.
+  const bool needs_own_filters = filters.skip > 0 || !filters.kernel_id.empty() || options.top ||
+                                 options.mode == Mode::kSurvey || options.mode == Mode::kSample;
+  if (!needs_own_filters) return flags;
+  for (const std::string& name : filters.kernel_names) add("--kernel-name", name);
+  for (const std::string& name : filters.excluded_kernels) add("--exclude-kernel", name);
+  if (filters.name_base == NameBase::kDemangled) add("--kernel-name-base", "demangled");
+  if (filters.name_base == NameBase::kMangled) add("--kernel-name-base", "mangled");
+  if (!filters.kernel_id.empty()) add("--kernel-id", filters.kernel_id);
+  if (filters.skip > 0) add("--launch-skip", filters.skip);
+  if (filters.count) add("--launch-count", *filters.count);
+  if (filters.mode == FilterMode::kPerGpu) add("--filter-mode", "per-gpu");
+  if (filters.mode == FilterMode::kPerLaunchConfig) add("--filter-mode", "per-launch-config");
+  if (options.top) add("--top", *options.top);
+  return flags;
+}
+
+Settings settings_of(const RunOptions& options, const std::vector<Section>& sections) {
+  const bool replays = options.mode != Mode::kSurvey && options.mode != Mode::kSample;
+  Settings settings{.tool_version = WARPSCOPE_VERSION,
+                    .mode = options.mode,
+                    .command = run::without_secrets(options.command),
+                    .selecting_flags = selecting_flags_of(options),
+                    .evict_cache = replays && options.evict_cache,
+                    .typed_metrics = options.collect.metrics};
+  for (const Section& section : sections) {
+    settings.sections.push_back(section.identifier);
+    if (!section.own_text.empty()) settings.own_sections.push_back(section.own_text);
+  }
+  return settings;
+}
+
+MetricRequest survey_metrics() {
+  MetricRequest request;
+  for (const view::SurveyColumn& column : view::survey_columns()) {
+    for (const std::string_view name : names_of(column.metric)) request.timed.emplace_back(name);
+  }
+  return request;
+}
+}  // namespace
+Request request_of(const RunOptions& options) {
+  const std::vector<Section> sections = sections_to_collect(options);
+  const Mode mode = options.mode;
+  const bool has_regions = mode == Mode::kStep || mode == Mode::kRange || mode == Mode::kAppRange;
+  Request request{.settings = settings_of(options, sections)};
+  request.plan = {.mode = mode,
+                  .metrics = mode == Mode::kSurvey ? survey_metrics() : request_for(sections, options.collect.metrics),
+                  .filters = options.filters,
+                  .evict_cache = request.settings.evict_cache,
+                  .profile_from_start = options.profile_from_start,
+                  .nvtx_marks_regions = has_regions && !options.filters.nvtx_include.empty(),
+                  .period_exponent = options.period_exponent,
+                  .application_only = options.application_only,
+                  .process_names = options.process_names,
+                  .output_variables = options.split_by_variables};
+
+  // The collector compiles these two again, when it is too late to refuse them.
+  [[maybe_unused]] const Selector selector(options.filters);
+  compile_patterns(options.process_names, "--target-processes-filter");
+  check_schedule(options.schedule, mode);
+  if (options.top == 0U) throw UsageError("--top: give 1 or more");
+  check_program(options.command);
+  const bool has_only_counters =
+      sections.empty() && request.plan.metrics.typed.size() == options.collect.metrics.size();
+  if (has_only_counters) check_some_chip_has_one_of(request.plan.metrics.typed);
+  return request;
+}
+
+}  // namespace warpscope::api

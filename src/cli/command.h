@@ -1,0 +1,56 @@
+#pragma once
+
+#include "analysis/compare/diff.h"
+#include "api/options.h"
+#include "cli/arguments.h"
+#include "render/print.h"
+
+namespace warpscope::cli {
+
+enum class Question : std::uint8_t { kSets, kSections, kRules, kMetrics, kChips, kMetricDetails };
+
+// The names as typed, with their % macros. An empty one is not wanted.
+struct OutputNames {
+  std::string report;
+  std::string html;
+  std::string trace;
+  std::string folded;
+  std::string log = "stdout";
+  bool overwrite = false;
+  std::vector<std::filesystem::path> inputs;  // No output may be one of these.
+};
+
+// What the command line asks for. Nothing else reads an option by its name.
+struct Command {
+  Verb verb = kProfile;
+  bool wants_help = false;
+  bool wants_version = false;
+  std::string generate;
+  std::vector<Question> questions;
+  std::string chip;
+
+  api::RunOptions run;  // Its filters apply to reports too.
+  std::string import;
+  std::vector<std::string> reports;  // For diff and merge.
+  bool asks_for_clock_control = false;
+  bool is_probe = false;
+
+  api::ShowOptions show;
+  view::PageRequest page;
+  render::Format format = render::Format::kText;
+  OutputNames outputs;
+  bool is_quiet = false;
+
+  std::vector<Pairing> pairs;
+  std::optional<double> fail_above;  // 0.05 is 5%.
+
+  // Whether it asks for a page, as against leaving the choice to us.
+  [[nodiscard]] bool asks_for_page() const {
+    return page.page || page.statistics_per_kernel || format != render::Format::kText;
+  }
+};
+
+// Throws UsageError.
+Command command_of(const Arguments& arguments);
+
+}  // namespace warpscope::cli

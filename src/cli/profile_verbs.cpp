@@ -1,0 +1,106 @@
+// The verbs that make or read profiles.
+#include <fmt/format.h>
+
+#include "api/reports.h"
+#include "api/run.h"
+#include "api/sections.h"
+#include "cli/output_files.h"
+#include "cli/verbs.h"  // What this file defines.
+#include "render/html/html.h"
+#include "render/json/json.h"
+#include "render/json/trace.h"
+#include "render/text/comparison_pages.h"
+#include "render/text/folded.h"
+#include "report/report.h"
+
+namespace warpscope::cli {
+namespace {
+// Writes the files that are made from a profile, and prints it if asked.
+void present(const Profile& profile, const Command& command, Console& console, OutputFiles& files, bool prints,
+             const Variables& variables = {}) {
+  const Analyzer analyzer = api::analyse(profile, command.show, console);
+  files.write_text(Output::kHtml, variables, [&](std::ostream& out) { render::write_html(out, analyzer); });
+  files.write_text(Output::kTrace, variables, [&](std::ostream& out) { render::write_trace(out, profile); });
+  files.write_text(Output::kFolded, variables, [&](std::ostream& out) { render::write_folded(out, profile); });
+  if (prints) render::print(console.results(), analyzer, command.page, command.format, console.results_on_terminal());
+  console.finish();
+}
+
+// What is printed has been read back from the report, so that it is what -i will show.
+void deliver(Profile profile, const Variables& variables, const Command& command, Console& console,
+             OutputFiles& files) {
+  const std::optional<std::filesystem::path> saved = files.write_report(profile, variables);
+  const bool prints = !saved || command.asks_for_page() || command.verb != kProfile;
+  if (saved && (prints || files.wants_views())) profile = report::read(*saved);
+  api::attach_sources(profile);
+  present(profile, command, console, files, prints, variables);
+}
+}  // namespace
+int run_program(const Command& command, Console& console) {
+  api::selection_of(command.show, {});  // Refuses a wrong --rule before the program has run.
+  OutputFiles files(command.outputs, console);
+  api::RunOptions options = command.run;
+  options.split_by_variables = files.childrens_variables();
+  if (!command.import.empty()) options.ranking = api::open_report(command.import, options.filters, console);
+  if (command.asks_for_clock_control) {
+    console.warning(
+        "--clock-control is ignored: GPU clocks are shared with everyone on the machine, so warpscope never changes "
+        "them");
+  }
+
+  bool delivered = false;
+  const int status = api::run_program(options, console, [&](Profile profile, const Variables& variables) {
+    delivered = true;
+    deliver(std::move(profile), variables, command, console, files);
+  });
+  if (!delivered && command.format == render::Format::kJson)
+    console.results() << R"({"version":1,"launches":[],"kernels":[]})" << '\n';
+  return status != 0 ? status : files.exit_status();
+}
+
+int show_report(const Command& command, Console& console) {
+  if (!command.run.command.empty()) {
+    throw UsageError(fmt::format("-i reads a report and runs nothing, but '{}' follows it. Leave one of them out",
+                                 command.run.command[0]));
+  }
+  OutputFiles files(command.outputs, console);
+  const Profile profile = api::open_report(command.import, command.run.filters, console);
+  files.write_report(profile, {});
+  present(profile, command, console, files, command.asks_for_page() || !files.wants_any());
+  return files.exit_status();
+}
+
+int diff_reports(const Command& command, Console& console) {
+  const std::vector<std::string>& names = command.reports;
+  const bool is_within_one = names.size() == 1 && !command.pairs.empty();
+  if (names.size() != 2 && !is_within_one) {
+    throw UsageError("diff needs two reports, or one with --pair OLD=NEW. Run 'warpscope diff OLD NEW'");
+  }
+  OutputFiles files(command.outputs, console);
+  std::vector<Profile> profiles;
+  profiles.reserve(names.size());
+  for (const std::string& name : names) profiles.push_back(api::open_report(name, command.run.filters, console));
+  const Diff diff = api::diff(profiles.front(), profiles.back(), command.show, command.pairs);
+
+  files.write_text(Output::kHtml, {}, [&](std::ostream& out) {
+    render::write_diff_html(out, diff, names.front() + " against " + names.back());
+  });
+  if (command.format == render::Format::kJson) {
+    render::write_diff_json(console.results(), diff);
+  } else {
+    render::print_diff(console.results(), diff);
+  }
+  if (command.fail_above && !api::passes_gate(diff, *command.fail_above, console)) return 1;
+  return files.exit_status();
+}
+
+int merge_reports(const Command& command, Console& console) {
+  OutputFiles files(command.outputs, console);
+  const Profile merged = api::merge_reports(command.reports, command.run.filters, console);
+  files.write_report(merged, {});
+  if (!command.asks_for_page()) render::print_ranks(console.results(), merged);
+  present(merged, command, console, files, command.asks_for_page());
+  return files.exit_status();
+}
+
+}  // namespace warpscope::cli

@@ -1,0 +1,68 @@
+#include "render/print.h"
+
+#include <fmt/format.h>
+
+#include "render/csv/csv.h"
+#include "render/json/json.h"
+#include "render/text/summaries.h"
+#include "render/text/text_pages.h"
+
+namespace warpscope::render {
+namespace {
+
+void print_text(std::ostream& out, const Analyzer& analyzer, const std::vector<Group>& groups,
+                const view::PageRequest& request, bool on_terminal) {
+  switch (view::content_of(analyzer.profile(), request)) {
+    case view::Content::kStatistics:
+      print_statistics(out, analyzer, request.style);
+      return;
+    case view::Content::kSurvey:
+      print_survey(out, analyzer.profile(), groups, request.groups_by_nvtx);
+      return;
+    case view::Content::kSamples:
+      print_samples(out, analyzer, groups);
+      return;
+    case view::Content::kSession:
+      print_session(out, analyzer.profile());
+      return;
+    case view::Content::kLaunches:
+      break;
+  }
+  const view::LaunchList list = view::list_launches(analyzer, groups, request, on_terminal);
+  print_launches(out, analyzer, list.launches, request.page.value_or(view::Page::kDetails), request.style);
+  if (list.has_summary) print_summary(out, analyzer, groups);
+  if (!list.is_abridged) return;
+  out << fmt::format(
+      "Details are shown for the top {} of these. For all launches add --page details, for one kernel -k NAME, or "
+      "write --html FILE.\n",
+      list.launches.size());
+}
+
+void print_csv(std::ostream& out, const Analyzer& analyzer, const std::vector<Group>& groups,
+               const view::PageRequest& request) {
+  const view::Content content = view::content_of(analyzer.profile(), request);
+  if (content == view::Content::kStatistics) {
+    write_statistics_csv(out, analyzer, request.style);
+  } else if (content == view::Content::kSurvey || content == view::Content::kSamples) {
+    write_groups_csv(out, analyzer.profile(), groups);
+  } else {
+    write_csv(out, analyzer, request.page.value_or(view::Page::kDetails), request.style);
+  }
+}
+
+}  // namespace
+
+void print(std::ostream& out, const Analyzer& analyzer, const view::PageRequest& request, Format format,
+           bool on_terminal) {
+  const std::vector<Group> groups =
+      group_launches(analyzer.profile(), request.groups_by_nvtx ? GroupBy::kNvtx : GroupBy::kKernel);
+  if (format == Format::kJson) {
+    write_json(out, analyzer, groups);
+  } else if (format == Format::kCsv) {
+    print_csv(out, analyzer, groups, request);
+  } else {
+    print_text(out, analyzer, groups, request, on_terminal);
+  }
+}
+
+}  // namespace warpscope::render

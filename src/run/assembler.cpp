@@ -1,0 +1,251 @@
+#include "run/assembler.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "analysis/step/groups.h"
+
+namespace warpscope::run {
+namespace {
+
+constexpr std::size_t kMostKernelNames = 10'000;
+
+// The reasons that a row starts with, which assume that the collector stays to the end.
+bool is_provisional(ReasonCode code) {
+  using enum ReasonCode;
+  return code == kProgramEnded || code == kSamplesUnread || code == kUnmatchedRun || code == kUnmatchedRange ||
+         code == kTooFewSteps;
+}
+
+SourceData& source_of(Launch& launch, ModuleId module) {
+  if (!launch.source) launch.source = SourceData{module};
+  return *launch.source;
+}
+
+// Keeps every other point, so that a track covers a run of any length.
+void halve(std::vector<TimedValue>& track) {
+  for (std::size_t at = 0; 2 * at + 1 < track.size(); ++at) {
+    track[at] = {track[2 * at].time_ns, (track[2 * at].value + track[2 * at + 1].value) / 2};
+  }
+  track.resize(track.size() / 2);
+}
+
+}  // namespace
+
+Assembler::Assembler(const Plan& plan) : mode_(plan.mode), wants_counters_(!plan.metrics.empty()) {
+  const bool replays_launches = mode_ == Mode::kKernel || mode_ == Mode::kSurvey || mode_ == Mode::kSample;
+  if (!replays_launches) no_source_ = because(ReasonCode::kOnlyKernelMode);
+}
+
+void Assembler::begin_run() {
+  settled_in_run_ = 0;
+  ++run_;
+}
+
+std::uint32_t Assembler::gpu_of(std::uint32_t ordinal) {
+  const auto found = std::ranges::find(profile_.gpus, ordinal, [](const Gpu& gpu) { return gpu.info.ordinal; });
+  const auto index = static_cast<std::uint32_t>(found - profile_.gpus.begin());
+  if (found == profile_.gpus.end()) profile_.gpus.emplace_back().info.ordinal = ordinal;
+  return index;
+}
+
+// A record may come for a launch that an earlier capture has taken.
+Assembler::Entry* Assembler::find(LaunchId id) {
+  const auto found = entries_.find(id);
+  return found == entries_.end() ? nullptr : &found->second;
+}
+
+void Assembler::absorb(record::Launched launched) {
+  Launch& launch = entries_[launched.id].launch;
+  launch.gpu = gpu_of(launched.site.device);
+  launch.kernel = profile_.add_kernel(launched.kernel);
+  launch.shape = launched.shape;
+  launch.site = std::move(launched.site);
+  if (wants_counters_) launch.not_measured = std::move(launched.if_unmeasured);
+  if (wants_counters_ && mode_ == Mode::kSurvey) launch.not_measured = because(ReasonCode::kSamplesUnread);
+  ++launched_;
+}
+
+void Assembler::settle(LaunchId id) {
+  Entry& entry = entries_.at(id);
+  if (std::exchange(entry.settled_in, run_) != run_) ++settled_in_run_;
+  if (mode_ == Mode::kSurvey && entries_.size() > kMostSurveyRows && entry.launch.timing)
+    fold(std::move(entries_.extract(id).mapped()));
+}
+
+// Adds a launch into the one row for its kind, which holds the mean of each value.
+void Assembler::fold(Entry entry) {
+  Launch& launch = entry.launch;
+  const std::uint64_t time_ns = launch.gpu_time_ns();
+  const std::string key = fmt::format("{} {} {} {} {} {}", launch.gpu, launch.kernel, describe(launch.shape),
+                                      entry.has_values, static_cast<int>(launch.precision), nvtx_label(launch.site));
+  const auto [place, is_new] = folded_.try_emplace(key, launch);
+  Launch& row = place->second;
+  const std::uint64_t total_ns = row.total_ns.value_or(0) + time_ns;
+  row.total_ns = total_ns;
+  row.stands_for += is_new ? 0 : 1;
+  for (std::size_t index = 0; index < std::min(row.values.size(), launch.values.size()); ++index) {
+    const double weight = is_additive(profile_.metrics()[index].name) ? 1 / static_cast<double>(row.stands_for)
+                                                                      : ratio(time_ns, total_ns);
+    row.values[index] += weight * (launch.values[index] - row.values[index]);
+  }
+  ++profile_.lost["launches that are in the totals but have no row or place on the timeline"];
+}
+
+std::optional<Assembler::Finished> Assembler::add_values(const record::Values& values) {
+  Entry* entry = find(values.id);
+  if (entry == nullptr) return std::nullopt;
+  Launch& launch = entry->launch;
+  const std::vector<std::uint32_t>& places = metric_places_[launch.gpu];
+  launch.values.resize(profile_.metrics().size(), NAN);
+  for (std::size_t index = 0; index < std::min(places.size(), values.values.size()); ++index) {
+    if (!std::isnan(values.values[index])) launch.values[places[index]] = values.values[index];
+  }
+  launch.passes = values.passes;
+  launch.precision = values.precision;
+  if (values.partial) {
+    if (mode_ != Mode::kStep) settle(values.id);
+    return std::nullopt;
+  }
+  launch.not_measured = {};
+  entry->has_values = true;
+  if (no_source_) {
+    launch.no_source = no_source_;
+    launch.no_series = no_source_;
+  }
+  Finished finished{profile_.names_of(launch).function, values.passes};
+  settle(values.id);
+  return finished;
+}
+
+void Assembler::absorb(const record::Missed& missed) {
+  Entry* entry = find(missed.id);
+  if (entry == nullptr) return;
+  if (missed.data == record::Data::kSource) entry->launch.no_source = missed.reason;
+  if (missed.data == record::Data::kTimeSeries) entry->launch.no_series = missed.reason;
+  if (missed.data != record::Data::kCounters) return;
+  if (missed.retracts_values) {
+    entry->has_values = false;
+    entry->launch.values.clear();
+  }
+  if (wants_counters_ && !entry->has_values && missed.reason) entry->launch.not_measured = missed.reason;
+  if (mode_ != Mode::kStep) settle(missed.id);
+}
+
+void Assembler::absorb(record::FunctionSampled sampled) {
+  const auto [place, is_new] =
+      folded_.try_emplace(fmt::format("{} {} {}", sampled.device, sampled.module, sampled.function));
+  Launch& row = place->second;
+  row.gpu = gpu_of(sampled.device);
+  row.kernel = profile_.add_kernel(sampled.function);
+  row.site = {.device = sampled.device, .origin = Origin::kSamples};
+  SourceData& source = source_of(row, sampled.module);
+  PcSamples& all = source.samples ? *source.samples : source.samples.emplace();
+  all.total += sampled.samples.total;
+  all.period_cycles = sampled.samples.period_cycles;
+  for (const auto& [at, stalls] : sampled.samples.stalls) {
+    for (const auto& [reason, count] : stalls) all.stalls[at][reason] += count;
+  }
+}
+
+void Assembler::absorb(record::Series series) {
+  if (series.id) {
+    if (Entry* entry = find(*series.id)) entry->launch.series = std::move(series.series);
+    return;
+  }
+  for (const auto& [metric, points] : series.series) {
+    std::vector<TimedValue>& track = profile_.gpus[gpu_of(series.device)].tracks[metric];
+    if (folded_.empty()) track.insert(track.end(), points.begin(), points.end());
+    if (track.size() > kMostTrackPoints) halve(track);
+  }
+}
+
+void Assembler::absorb(TimelineEvent event) {
+  std::vector<TimelineEvent>& events =
+      event.kind == EventKind::kNvtx ? ranges_ : profile_.gpus[gpu_of(event.device)].events;
+  if (events.size() < kMostSurveyRows && folded_.empty()) {
+    events.push_back(std::move(event));
+  } else {
+    ++profile_.lost["copies and NVTX ranges that have no place on the timeline"];
+  }
+}
+
+void Assembler::absorb(record::Connected hello) {
+  if (process.pid == 0) process = std::move(hello.process);
+  variables = std::move(hello.variables);
+}
+
+void Assembler::absorb(DeviceInfo info) {
+  DeviceInfo& kept = profile_.gpus[gpu_of(info.ordinal)].info;
+  if (kept.chip.empty()) kept = std::move(info);
+}
+
+void Assembler::absorb(record::MetricTable table) {
+  std::vector<std::uint32_t>& places = metric_places_[gpu_of(table.device)];
+  places.clear();
+  for (const MetricInfo& metric : table.metrics) places.push_back(profile_.add_metric(metric));
+  profile_.expansions.merge(table.expansions);
+  passes = std::max(passes, table.passes);
+}
+
+void Assembler::absorb(const record::Timed& timed) {
+  Entry* entry = find(timed.id);
+  if (entry == nullptr) return;
+  entry->launch.timing = timed.timing;
+  if (!wants_counters_ || reruns_program(mode_)) settle(timed.id);
+}
+
+void Assembler::absorb(record::Repeated repeated) {
+  if (Entry* entry = find(repeated.id)) entry->launch.repeats_ns = std::move(repeated.durations_ns);
+}
+
+void Assembler::absorb(record::Sampled sampled) {
+  if (Entry* entry = find(sampled.id)) source_of(entry->launch, sampled.module).samples = std::move(sampled.samples);
+}
+
+void Assembler::absorb(record::Counted counted) {
+  if (Entry* entry = find(counted.id)) source_of(entry->launch, counted.module).counts = std::move(counted.counts);
+}
+
+void Assembler::absorb(record::Tally latest) {
+  tally.seen = latest.seen;
+  tally.removed_by = std::move(latest.removed_by);
+  if (tally.new_kernels.size() < kMostKernelNames)
+    std::ranges::move(latest.new_kernels, std::back_inserter(tally.new_kernels));
+}
+
+std::optional<Assembler::Finished> Assembler::add(Record record) {
+  std::optional<Finished> finished;
+  std::visit(Overloaded{[&](record::Values& values) { finished = add_values(values); },
+                        [&](auto& other) { absorb(std::move(other)); }},
+             record);
+  return finished;
+}
+
+Profile Assembler::take(bool keep_whole_program) {
+  Profile taken = profile_;
+  taken.processes = {process};
+  if (uses_gpu()) std::ranges::move(std::exchange(ranges_, {}), std::back_inserter(taken.gpus[0].events));
+  for (Gpu& gpu : profile_.gpus) gpu = {gpu.process, std::move(gpu.info)};
+  profile_.lost.clear();
+  taken.launches.reserve(entries_.size() + folded_.size());
+  for (auto& [id, entry] : std::exchange(entries_, {})) {
+    Reason& reason = entry.launch.not_measured;
+    if (stopped_ && is_provisional(reason.code)) reason = because(ReasonCode::kProfilingStopped);
+    const bool is_stand_in =
+        entry.launch.site.origin == Origin::kRange && taken.names_of(entry.launch).mangled == kWholeProgram;
+    if (keep_whole_program || !is_stand_in) taken.launches.push_back(std::move(entry.launch));
+  }
+  for (auto& [key, row] : std::exchange(folded_, {})) taken.launches.push_back(std::move(row));
+  for (const Launch& launch : taken.launches) {
+    if (launch.source && cubins_.contains(launch.source->module) && !taken.modules.contains(launch.source->module)) {
+      taken.modules[launch.source->module].image = cubins_.at(launch.source->module);
+    }
+  }
+  return taken;
+}
+
+}  // namespace warpscope::run

@@ -1,0 +1,92 @@
+#pragma once
+
+#include "model/profile.h"
+
+namespace warpscope::run {
+
+// Builds one process's profile from its records, over all runs of the program.
+class Assembler {
+ public:
+  // Beyond these, a survey adds launches into one row for each kind, and counts events as lost.
+  static constexpr std::size_t kMostSurveyRows = 100'000;
+  static constexpr std::size_t kMostTrackPoints = 50'000;
+
+  // A launch that has just been measured.
+  struct Finished {
+    std::string kernel;
+    std::uint32_t passes = 0;
+  };
+
+  explicit Assembler(const Plan& plan);
+
+  std::optional<Finished> add(Record record);
+  // Hands over what has been collected since the last call. Its modules hold only their images.
+  Profile take(bool keep_whole_program);
+  void begin_run();
+
+  ProcessInfo process;
+  Variables variables;
+  record::Tally tally;  // Its kernels are all that were seen.
+  std::uint32_t passes = 0;
+  std::uint32_t capture_ended = 0;
+  bool marked_region = false;
+
+  [[nodiscard]] bool has_stopped() const { return stopped_; }
+  [[nodiscard]] bool uses_gpu() const { return !profile_.gpus.empty(); }
+  [[nodiscard]] std::uint64_t launched() const { return launched_; }
+  // How many launches need no more of this run.
+  [[nodiscard]] std::uint64_t settled_in_run() const { return settled_in_run_; }
+
+ private:
+  struct Entry {
+    Launch launch;
+    bool has_values = false;
+    std::optional<std::uint64_t> settled_in;
+  };
+
+  std::uint32_t gpu_of(std::uint32_t ordinal);
+  Entry* find(LaunchId id);
+  std::optional<Finished> add_values(const record::Values& values);
+
+  // One for each other kind of record.
+  void absorb(record::Launched launched);
+  void absorb(const record::Missed& missed);
+  void absorb(record::FunctionSampled sampled);
+  void absorb(record::Series series);
+  void absorb(TimelineEvent event);
+  void absorb(record::Connected hello);
+  void absorb(DeviceInfo info);
+  void absorb(record::MetricTable table);
+  void absorb(const record::Timed& timed);
+  void absorb(record::Repeated repeated);
+  void absorb(record::Sampled sampled);
+  void absorb(record::Counted counted);
+  void absorb(record::Tally latest);
+  void absorb(const record::Withdrawn& withdrawn) { launched_ -= entries_.erase(withdrawn.id); }
+  void absorb(record::Cubin cubin) { cubins_[cubin.module] = std::move(cubin.image); }
+  void absorb(const record::Lost& lost) { profile_.lost[lost.what] += lost.count; }
+  void absorb(const record::Notice& notice) { profile_.add_notice(notice); }
+  void absorb(record::RegionMarked /*marked*/) { marked_region = true; }
+  void absorb(record::Stopped /*stopped*/) { stopped_ = true; }
+  void absorb(record::CaptureEnded ended) { capture_ended = ended.capture; }
+  void absorb(record::Progress /*progress*/) {}
+
+  void settle(LaunchId id);
+  void fold(Entry entry);
+
+  Mode mode_;
+  bool wants_counters_;
+  Reason no_source_;
+  bool stopped_ = false;
+  Profile profile_;
+  std::map<LaunchId, Entry> entries_;
+  std::map<std::uint32_t, std::vector<std::uint32_t>> metric_places_;  // By GPU.
+  std::map<std::string, Launch> folded_;
+  std::vector<TimelineEvent> ranges_;  // They belong to no GPU, and are filed with the process's first.
+  std::map<ModuleId, Bytes> cubins_;
+  std::uint64_t launched_ = 0;
+  std::uint64_t settled_in_run_ = 0;
+  std::uint64_t run_ = 0;
+};
+
+}  // namespace warpscope::run

@@ -1,0 +1,164 @@
+#include "run/spool_follower.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "select/empty_selection.h"
+#include "spool/presence.h"
+
+namespace warpscope::run {
+
+void SpoolFollower::on_record(Source& source, Record record) {
+  if (const auto* hello = std::get_if<record::Connected>(&record)) {
+    source.pid = hello->process.pid;
+    observer_.status(fmt::format("Connected to process {} ({})", source.pid, hello->process.executable));
+  } else if (const auto* notice = std::get_if<record::Notice>(&record)) {
+    failed_ |= notice->is_failure;
+    const bool is_new = told_.insert(notice->text).second;
+    if (is_new && notice->is_failure) observer_.error(notice->text);
+    if (is_new && !notice->is_failure) observer_.warning(notice->text);
+  } else if (const auto* progress = std::get_if<record::Progress>(&record)) {
+    progress_ = *progress;
+    if (!first_pass_) first_pass_ = Clock::now();
+  }
+  const std::optional<Assembler::Finished> finished = source.assembler.add(std::move(record));
+  if (!finished) return;
+  progress_.reset();
+  observer_.launch_measured(finished->kernel, finished_++, finished->passes);
+}
+
+void SpoolFollower::read(Source& source) {
+  if (source.broken) return;
+  try {
+    bool any = false;
+    source.reader.read_new([&](std::string_view frame) {
+      any = true;
+      if (std::optional<Record> record = spool::decode_record(frame)) on_record(source, std::move(*record));
+    });
+    if (any) source.reader.discard_read();
+  } catch (const Error& error) {
+    source.broken = true;
+    on_record(source,
+              record::Notice{true, std::string("a process's results are damaged from some point on: ") + error.what()});
+  }
+}
+
+void SpoolFollower::disconnect(Source& source) {
+  read(source);
+  progress_.reset();
+  if (source.pid != 0) observer_.status(fmt::format("Disconnected from process {}", std::exchange(source.pid, 0)));
+}
+
+void SpoolFollower::poll() {
+  for (const std::filesystem::path& path : folder_.spools()) {
+    if (sources_.contains(path)) continue;
+    in_order_.push_back(&sources_.emplace(path, Source{spool::FrameReader(path), Assembler(plan_)}).first->second);
+  }
+  for (Source* source : in_order_) {
+    if (source->pid != 0 && !spool::presence_in(source->reader.path())) {
+      disconnect(*source);
+    } else {
+      read(*source);
+    }
+  }
+  show_progress();
+}
+
+// Only launches that the program has made, or that -c promises, can be counted on.
+void SpoolFollower::show_progress() {
+  if (!progress_ || !first_pass_ || progress_->passes == 0) {
+    observer_.progress(std::nullopt);
+    return;
+  }
+  Progress progress{.pass = progress_->pass, .passes = progress_->passes, .elapsed = Clock::now() - *first_pass_};
+  for (const Source* source : in_order_) {
+    progress.known_launches += std::max(source->assembler.launched(), plan_.filters.count.value_or(0));
+    progress.finished_launches += source->assembler.settled_in_run();
+  }
+  const double under_way = static_cast<double>(progress_->launches * progress_->pass) / progress_->passes;
+  const double done = static_cast<double>(progress.finished_launches) + under_way;
+  progress.fraction = std::min(1.0, done / static_cast<double>(std::max<std::uint64_t>(progress.known_launches, 1)));
+  observer_.progress(progress);
+}
+
+void SpoolFollower::end_run() {
+  poll();
+  for (Source* source : in_order_) {
+    const bool ended = source->pid == 0;
+    disconnect(*source);
+    if (ended) source->reader.cut_unfinished_frame();
+    source->assembler.begin_run();
+  }
+  observer_.progress(std::nullopt);
+}
+
+std::map<Variables, Profile> SpoolFollower::take() {
+  std::vector<Source*> by_rank = in_order_;
+  std::ranges::stable_sort(by_rank, {}, [](const Source* source) { return source->assembler.process.rank; });
+  std::map<Variables, Profile> profiles;
+  for (Source* source : by_rank) {
+    Profile part = source->assembler.take(!marked_region());
+    // A wrapper such as torchrun starts CUDA too, and launches nothing.
+    if (!part.launches.empty()) profiles[source->assembler.variables].append(std::move(part));
+  }
+  return profiles;
+}
+
+bool SpoolFollower::any_running() const {
+  return std::ranges::any_of(in_order_, [](const Source* source) { return source->pid != 0; });
+}
+
+std::vector<pid_t> SpoolFollower::running() const {
+  std::vector<pid_t> pids;
+  for (const Source* source : in_order_) {
+    const std::optional<spool::Presence> presence = spool::presence_in(source->reader.path());
+    if (presence && presence->pid) pids.push_back(*presence->pid);
+  }
+  return pids;
+}
+
+bool SpoolFollower::has_flushed(std::uint32_t capture) const {
+  return std::ranges::all_of(in_order_, [&](const Source* source) {
+    return source->pid == 0 || !source->assembler.uses_gpu() || source->assembler.has_stopped() ||
+           source->assembler.capture_ended >= capture;
+  });
+}
+
+bool SpoolFollower::has_settled(std::uint64_t launches) const {
+  const auto is_done = [&](const Source* source) { return source->assembler.settled_in_run() >= launches; };
+  return std::ranges::any_of(in_order_, is_done) && std::ranges::all_of(in_order_, [&](const Source* source) {
+           return source->pid == 0 || source->assembler.launched() == 0 || is_done(source);
+         });
+}
+
+std::uint32_t SpoolFollower::passes() const {
+  std::uint32_t most = 0;
+  for (const Source* source : in_order_) most = std::max(most, source->assembler.passes);
+  return most;
+}
+
+bool SpoolFollower::marked_region() const {
+  return std::ranges::any_of(in_order_, [](const Source* source) { return source->assembler.marked_region; });
+}
+
+std::string SpoolFollower::why_nothing() const {
+  if (in_order_.empty()) {
+    const bool filtered = plan_.application_only || !plan_.process_names.empty();
+    return fmt::format("No kernels were profiled: no process{} used CUDA.",
+                       filtered ? " that --target-processes and its filter allow" : "");
+  }
+  std::vector<record::Tally> tallies;
+  for (const Source* source : in_order_) tallies.push_back(source->assembler.tally);
+  std::string text = explain_empty_selection(tallies, plan_.filters);
+  if (plan_.mode == Mode::kSample) text += " Kernels shorter than the --period may get no sample.";
+  if ((plan_.mode == Mode::kStep || plan_.mode == Mode::kRange) && !marked_region()) {
+    text +=
+        " This mode needs cudaProfilerStart and cudaProfilerStop in the program, or an NVTX range named by "
+        "--nvtx-include.";
+  }
+  return text;
+}
+
+}  // namespace warpscope::run

@@ -1,0 +1,125 @@
+#include "run/symbolize.h"
+
+#include <fmt/format.h>
+
+#include <atomic>
+#include <future>
+#include <thread>
+#include <utility>
+
+#include "analysis/source/source_profile.h"
+#include "base/files.h"
+#include "base/process.h"
+#include "symbols/listing.h"
+
+namespace warpscope::run {
+namespace {
+
+namespace fs = std::filesystem;
+using namespace std::chrono_literals;
+
+constexpr Duration kLongestDisassembly = 5min;
+constexpr Duration kPollInterval = 5ms;
+
+// Empty if it fails: lines and counts do not need it.
+Listing disassemble(const fs::path& nvdisasm, const Cubin& cubin, const Bytes& image,
+                    const std::set<std::string>& functions, const fs::path& stem) {
+  std::vector<std::uint32_t> symbols;
+  for (const std::string& name : functions) {
+    if (const Cubin::Symbol* symbol = cubin.function_named(name)) symbols.push_back(symbol->index);
+  }
+  const std::string input = stem.string() + ".cubin";
+  const std::string output = stem.string() + ".sass";
+  write_file(input, {reinterpret_cast<const char*>(image.data()), image.size()});
+  Child child({.command = {nvdisasm, "-c", "-ndf", "-fun", fmt::format("{}", fmt::join(symbols, ",")), input},
+               .output_file = output});
+  const Clock::time_point deadline = Clock::now() + kLongestDisassembly;
+  while (!child.poll() && Clock::now() < deadline) std::this_thread::sleep_for(kPollInterval);
+  return child.poll().value_or(Ending{1}).status == 0 ? parse_listing(read_file(output)) : Listing{};
+}
+
+// Files each address under the kernel whose section holds it, and returns those kernels.
+std::set<std::string> place_addresses(const Cubin& cubin, const std::vector<SourceData*>& users) {
+  std::set<std::string> functions;
+  const auto placed = [&](const CodeAddress& at) {
+    CodeAddress address = address_in_section(cubin, at);
+    functions.insert(address.function);
+    return address;
+  };
+  for (SourceData* data : users) {
+    for (const auto& [at, counts] : std::exchange(data->counts, {})) data->counts[placed(at)] += counts;
+    if (!data->samples) continue;
+    for (const auto& [at, stalls] : std::exchange(data->samples->stalls, {})) {
+      for (const auto& [reason, count] : stalls) data->samples->stalls[placed(at)][reason] += count;
+    }
+  }
+  return functions;
+}
+
+}  // namespace
+
+std::optional<fs::path> find_disassembler() {
+  for (const std::string& name : {std::string("nvdisasm"), environment("CUDA_HOME") + "/bin/nvdisasm",
+                                  std::string("/usr/local/cuda/bin/nvdisasm")}) {
+    if (auto path = find_program(name)) return path;
+  }
+  return std::nullopt;
+}
+
+void symbolize(Profile& profile, const fs::path& scratch) {
+  std::map<ModuleId, std::vector<SourceData*>> users;
+  for (Launch& launch : profile.launches) {
+    if (launch.source && profile.modules.contains(launch.source->module))
+      users[launch.source->module].push_back(&*launch.source);
+  }
+  const std::vector<std::pair<ModuleId, std::vector<SourceData*>>> jobs(users.begin(), users.end());
+  const std::optional<fs::path> nvdisasm = find_disassembler();
+  std::vector<std::string> failures(jobs.size());
+  std::atomic<std::size_t> next = 0;
+  // Each job touches only its own module and that module's launches.
+  const auto work = [&] {
+    for (std::size_t index = next++; index < jobs.size(); index = next++) {
+      Module& module = profile.modules.at(jobs[index].first);
+      try {
+        const Cubin cubin(module.image);
+        const std::set<std::string> functions = place_addresses(cubin, jobs[index].second);
+        module.functions = read_functions(cubin, functions, {});
+        if (!nvdisasm || module.functions.empty()) continue;
+        module.functions = read_functions(
+            cubin, functions, disassemble(*nvdisasm, cubin, module.image, functions, scratch / std::to_string(index)));
+      } catch (const Error& error) {
+        failures[index] = error.what();
+      }
+    }
+  };
+  std::vector<std::future<void>> workers(
+      std::min<std::size_t>(jobs.size(), std::max(1U, std::thread::hardware_concurrency())));
+  for (std::future<void>& worker : workers) worker = std::async(std::launch::async, work);
+  for (std::future<void>& worker : workers) worker.get();
+  for (const std::string& failure : failures) {
+    if (!failure.empty()) profile.add_notice({false, "some code has no lines or no SASS: " + failure});
+  }
+}
+
+void attach_sources(Profile& profile) {
+  constexpr std::uint64_t kLargestSourceBytes = 16 * kMiB;
+  std::set<std::string> files;
+  for (const auto& [id, module] : profile.modules) {
+    for (const auto& [name, code] : module.functions) {
+      for (const Instruction& instruction : code) {
+        if (const std::optional<SourceLine> line = users_line(instruction.lines)) files.insert(line->file);
+      }
+    }
+  }
+  for (const std::string& file : files) {
+    std::error_code ignored;
+    if (profile.sources.contains(file) || !fs::is_regular_file(file, ignored)) continue;
+    try {
+      profile.sources[file] = read_text_file(file, kLargestSourceBytes);
+    } catch (const Error& error) {
+      profile.add_notice({false, error.what()});
+    }
+  }
+}
+
+}  // namespace warpscope::run

@@ -1,0 +1,42 @@
+#include "view/commands.h"
+
+#include <algorithm>
+#include <boost/algorithm/string/replace.hpp>
+
+namespace warpscope::view {
+
+std::string shell_line(const std::vector<std::string>& words) {
+  std::string line;
+  for (const std::string& word : words) {
+    const bool plain =
+        !word.empty() &&
+        word.find_first_not_of("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=.,:/@%") ==
+            std::string::npos;
+    line += (line.empty() ? "" : " ") + (plain ? word : "'" + boost::replace_all_copy(word, "'", "'\\''") + "'");
+  }
+  return line;
+}
+
+std::string rerun_command(const Settings& settings, std::vector<std::string> flags) {
+  flags.insert(flags.begin(), "warpscope");
+  flags.insert(flags.end(), settings.selecting_flags.begin(), settings.selecting_flags.end());
+  if (!settings.command.empty() && settings.command.front().starts_with('-')) flags.emplace_back("--");
+  flags.insert(flags.end(), settings.command.begin(), settings.command.end());
+  return shell_line(flags);
+}
+
+std::string deeper_command(const Profile& profile, const Launch& launch, std::uint64_t earlier) {
+  std::vector<std::string> flags = {"--set", "detailed"};
+  // Where the run itself skipped launches, only its own flags find this one again.
+  const bool by_own_flags = std::ranges::any_of(profile.settings.selecting_flags, [](const std::string& flag) {
+    return flag == "--launch-skip" || flag == "--kernel-id" || flag == "--top";
+  });
+  if (!by_own_flags) {
+    flags.insert(flags.end(), {"-k", profile.names_of(launch).function});
+    if (earlier > 0) flags.insert(flags.end(), {"-s", std::to_string(earlier)});
+    flags.insert(flags.end(), {"-c", "1"});
+  }
+  return rerun_command(profile.settings, std::move(flags));
+}
+
+}  // namespace warpscope::view

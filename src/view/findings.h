@@ -1,0 +1,23 @@
+#pragma once
+
+#include "analysis/analyzer.h"
+
+// Findings and verdicts in words.
+namespace warpscope::view {
+
+struct FindingText {
+  std::string rule;
+  std::string_view tag;  // "OPT", "INF" or "WRN".
+  std::string message;   // Text after a line break is a command.
+  std::optional<double> gain;
+  bool gain_is_local = false;
+  std::optional<SourceLine> line;
+};
+
+std::vector<FindingText> findings_of(const Analysis& analysis);
+// "Slowed by bank conflicts (zoo.cu:61): ...". Empty if there is nothing to say.
+std::string words_of(const Verdict& verdict);
+// "the FMA pipe"
+std::string_view name_of(Unit unit);
+
+}  // namespace warpscope::view

@@ -1,0 +1,95 @@
+#include "view/pages.h"
+
+#include <fmt/format.h>
+
+#include "view/commands.h"
+
+namespace warpscope::view {
+namespace {
+
+std::string dotted(std::uint32_t version, std::uint32_t major, std::uint32_t minor) {
+  return fmt::format("{}.{}", version / major, version % major / minor);
+}
+
+}  // namespace
+
+Content content_of(const Profile& profile, const PageRequest& request) {
+  if (request.statistics_per_kernel) return Content::kStatistics;
+  if (request.page == Page::kSession) return Content::kSession;
+  if (!request.page && profile.settings.mode == Mode::kSurvey) return Content::kSurvey;
+  if (!request.page && profile.settings.mode == Mode::kSample) return Content::kSamples;
+  return Content::kLaunches;
+}
+
+LaunchList list_launches(const Analyzer& analyzer, const std::vector<Group>& groups, const PageRequest& request,
+                         bool on_terminal) {
+  constexpr std::size_t kFewLaunches = 5;
+  constexpr std::size_t kKernelsOnTerminal = 3;
+  const Profile& profile = analyzer.profile();
+  const bool is_long = profile.launches.size() > kFewLaunches;
+  const bool gives_advice = request.page.value_or(Page::kDetails) == Page::kDetails && analyzer.runs_rules();
+
+  LaunchList list;
+  list.has_summary = gives_advice && (is_long || profile.settings.unlisted_ns > 0);
+  list.is_abridged = list.has_summary && is_long && on_terminal && !request.page;
+  if (list.is_abridged) {
+    for (const Group& group : std::span(groups).first(std::min(kKernelsOnTerminal, groups.size())))
+      list.launches.push_back(group.typical);
+  } else {
+    for (const Launch& launch : profile.launches) list.launches.push_back(&launch);
+  }
+  return list;
+}
+
+std::vector<SurveyColumn> survey_columns() {
+  const std::map<Metric, std::string> short_heads = {{Metric::kDramThroughput, "DRAM"},
+                                                     {Metric::kTensorActivity, "Tensor"}};
+  std::vector<SurveyColumn> columns;
+  for (const Metric metric : kSurveyMetrics)
+    columns.push_back({short_heads.contains(metric) ? short_heads.at(metric) : names_of(metric).front(), metric});
+  return columns;
+}
+
+std::vector<std::string> statistics_cells(const RowStatistics& row, const Style& style) {
+  if (row.count == 0) return {row.label, row.unit, "n/a", "n/a", "n/a"};
+  const auto cell = [&](double value) { return show(value, row.unit, style, row.most); };
+  return {row.label, cell(0).unit, cell(row.least).value, cell(row.most).value,
+          cell(row.sum / static_cast<double>(row.count)).value};
+}
+
+std::vector<std::array<std::string, 3>> session_rows(const Profile& profile) {
+  const Settings& settings = profile.settings;
+  std::vector<std::array<std::string, 3>> rows = {
+      {"Session", "Written by", "warpscope " + settings.tool_version},
+      {"Session", "Command", shell_line(settings.command)},
+      {"Session", "Mode", std::string(name_of(settings.mode))},
+      {"Session", "Cache control", settings.evict_cache ? "all" : "none"},
+      {"Session", "Sections", fmt::format("{}", fmt::join(settings.sections, ", "))},
+      {"Session", "Metrics", fmt::format("{}", fmt::join(settings.typed_metrics, ", "))},
+      {"Session", "Launches", std::to_string(profile.launches.size())}};
+  for (const auto& [what, count] : profile.lost) rows.push_back({"Session", "Lost " + what, std::to_string(count)});
+  for (const ProcessInfo& process : profile.processes) {
+    const std::string heading = fmt::format("Process {}", process.pid);
+    rows.push_back({heading, "Executable", process.executable});
+    rows.push_back({heading, "Host", process.host});
+    if (process.rank) rows.push_back({heading, "Rank", std::to_string(*process.rank)});
+    rows.push_back({heading, "Driver API", dotted(process.driver_version, 1000, 10)});
+    rows.push_back({heading, "CUPTI", dotted(process.cupti_version, 10000, 100)});
+  }
+  for (const Gpu& gpu : profile.gpus) {
+    const std::string heading =
+        fmt::format("Device {} of process {}", gpu.info.ordinal, profile.processes[gpu.process].pid);
+    rows.push_back({heading, "display_name", gpu.info.name});
+    rows.push_back({heading, "chip", gpu.info.chip});
+    for (const auto& [name, value] : gpu.info.attributes) rows.push_back({heading, name, std::to_string(value)});
+  }
+  return rows;
+}
+
+std::vector<std::string> losses_of(const Profile& profile) {
+  std::vector<std::string> lines;
+  for (const auto& [what, count] : profile.lost) lines.push_back(fmt::format("Lost: {} {}", count, what));
+  return lines;
+}
+
+}  // namespace warpscope::view

@@ -1,0 +1,51 @@
+#pragma once
+
+#include "analysis/step/groups.h"
+#include "view/values.h"
+
+// Which page a profile gets, and what the pages about a whole run say.
+namespace warpscope::view {
+
+enum class Page : std::uint8_t { kDetails, kRaw, kSource, kHotspots, kSession };
+
+struct PageRequest {
+  std::optional<Page> page;  // None leaves the choice to us.
+  bool statistics_per_kernel = false;
+  bool groups_by_nvtx = false;
+  Style style;
+};
+
+enum class Content : std::uint8_t { kLaunches, kStatistics, kSurvey, kSamples, kSession };
+
+Content content_of(const Profile& profile, const PageRequest& request);
+
+// Which launches get their details, and whether a summary of all kernels follows them.
+struct LaunchList {
+  std::vector<const Launch*> launches;
+  bool has_summary = false;
+  bool is_abridged = false;
+};
+
+// On a terminal, a long list is cut down to the top kernels unless a page was asked for.
+LaunchList list_launches(const Analyzer& analyzer, const std::vector<Group>& groups, const PageRequest& request,
+                         bool on_terminal);
+
+struct SurveyColumn {
+  std::string head;
+  Metric metric;
+
+  [[nodiscard]] bool counts_bytes() const { return is_additive(names_of(metric).front()); }
+};
+
+std::vector<SurveyColumn> survey_columns();
+
+// The label, unit, minimum, maximum and average.
+std::vector<std::string> statistics_cells(const RowStatistics& row, const Style& style);
+
+// The session page: a heading, a name and a value in each row.
+std::vector<std::array<std::string, 3>> session_rows(const Profile& profile);
+
+// What was lost while collecting, a line for each kind.
+std::vector<std::string> losses_of(const Profile& profile);
+
+}  // namespace warpscope::view

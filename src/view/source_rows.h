@@ -1,0 +1,37 @@
+#pragma once
+
+#include "view/values.h"
+
+// What the source and hotspots pages say.
+namespace warpscope::view {
+
+// The report's source files, split into lines when first asked for.
+class SourceText {
+ public:
+  explicit SourceText(const Profile& profile) : profile_(profile) {}
+
+  std::optional<std::string> at(const SourceLine& line);
+
+ private:
+  const Profile& profile_;
+  std::map<std::string, std::vector<std::string>> files_;
+};
+
+// One line of the source page: a source line, or an instruction.
+struct SourceRow {
+  std::optional<SourceLine> line;
+  const InstructionProfile* instruction = nullptr;
+  std::string text;
+  const Heat* heat = nullptr;  // Null for a line that is there for context.
+};
+
+std::vector<SourceRow> source_rows(const Profile& profile, const SourceProfile& source, const Style& style);
+
+std::vector<std::string> heat_heads();
+
+std::vector<std::string> heat_cells(const SourceProfile& source, const Heat* heat);
+
+// What is missing from a launch's source data and how to get it. Empty if nothing is.
+std::vector<std::string> source_caveats(const Analysis& analysis);
+
+}  // namespace warpscope::view
