@@ -214,12 +214,12 @@ void read_timeline(const Database& database, Profile& profile) {
     event.device = gpu_with(profile, gpu).info.ordinal;
     profile.gpus[gpu].events.push_back(std::move(event));
   }
-  std::optional<std::uint64_t> launch;
-  std::string metric;
-  std::string points;
   for (RowReader rows = database.query("SELECT * FROM series"); rows.next();) {
+    std::optional<std::uint64_t> launch;
+    std::string metric;
+    std::string points;
     series_columns(rows, launch, gpu, metric, points);
-    TimeSeries& series = launch ? launch_with(profile, *launch).series : gpu_with(profile, gpu).tracks;
+    TimeSeries& series = launch ? launch_with(profile, launch.value_or(0)).series : gpu_with(profile, gpu).tracks;
     for (const json& point : parsed(points)) series[metric].push_back({point.at(0), point.at(1)});
   }
 }

@@ -170,11 +170,12 @@ Observation check_property(const fake::Program& program, const Experiment& exper
   Observation seen;
   Plan plan = experiment.plan;
   plan.whole_program_range = experiment.steps == 0;
-  std::optional<std::size_t> calls_before_failure = experiment.failing_call;
+  std::size_t calls_before_failure = experiment.failing_call.value_or(0);
   // Like the launcher, it makes no further run after a failure.
   for (; plan.run == 0 || (reruns_program(plan.mode) && plan.run <= kPasses && !admits_a_gap(records)); ++plan.run) {
     TestCollector collector(experiment.patience);
-    if (calls_before_failure) fake::fail_call(*calls_before_failure, experiment.failure);
+    if (experiment.failing_call && seen.failed_function.empty())
+      fake::fail_call(calls_before_failure, experiment.failure);
     if (collector.subscribe()) {
       collector.begin_capture(plan, records, folder.path(), experiment.limits);
     } else {
@@ -192,8 +193,7 @@ Observation check_property(const fake::Program& program, const Experiment& exper
 
     seen.true_inputs = fake::true_inputs();
     seen.failed_function += fake::failed_function();
-    if (calls_before_failure) *calls_before_failure -= std::min(*calls_before_failure, fake::calls_made());
-    if (!seen.failed_function.empty()) calls_before_failure.reset();
+    calls_before_failure -= std::min(calls_before_failure, fake::calls_made());
   }
 
   SCOPED_TRACE("this failed: " + seen.failed_function);

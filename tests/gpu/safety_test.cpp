@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "report/report.h"
 #include "support.h"
 
 namespace warpscope::test {
@@ -12,7 +13,8 @@ std::ptrdiff_t count_unmeasured(const Json& launches) {
 struct Hazard {
   const char* program;
   const char* name;
-  bool all_measured = true;
+  // The reason of each launch in turn. If there are none, every launch must have counters.
+  std::vector<ReasonCode> reasons;
   int status = 0;
 };
 
@@ -23,9 +25,9 @@ class Hazards : public GpuTest, public testing::WithParamInterface<Hazard> {};
 TEST_P(Hazards, EndsRightWithEveryLaunchListed) {
   const Hazard& hazard = GetParam();
   const bool is_long = hazard.name == std::string("many-launches");
-  const Result result =
-      warpscope({"--json", is_long ? "--metrics=gpu__time_duration.sum,dram__bytes_read.sum" : "--set=basic",
-                 program(hazard.program), hazard.name});
+  const Result result = warpscope({"--json", "-o", "run",
+                                   is_long ? "--metrics=gpu__time_duration.sum,dram__bytes_read.sum" : "--set=basic",
+                                   program(hazard.program), hazard.name});
   const Json launches = result.json()["launches"];
   EXPECT_EQ(result.status, hazard.status) << result;
   EXPECT_THAT(result.err, Not(HasSubstr("watchdog")));
@@ -33,17 +35,32 @@ TEST_P(Hazards, EndsRightWithEveryLaunchListed) {
   for (const Json& launch : launches) {
     if (launch["not_measured"].is_null()) {
       EXPECT_GT(metric(launch, "gpu__time_duration.sum"), 0);
-    } else {
-      ASSERT_FALSE(hazard.all_measured) << launch["kernel"] << launch["not_measured"];
     }
+  }
+  const Profile profile = report::read(path("run.wsrep"));
+  std::vector<ReasonCode> expected = hazard.reasons;
+  if (expected.empty()) expected.resize(launches.size());
+  if (hazard.name == std::string("system-memory") && profile.gpus.at(0).info.attribute("pageable_memory_access") != 0)
+    expected = {ReasonCode::kSystemMemory};
+  ASSERT_EQ(profile.launches.size(), expected.size());
+  for (std::size_t index = 0; index < expected.size(); ++index) {
+    const Reason& reason = profile.launches[index].not_measured;
+    ASSERT_EQ(reason.code, expected[index]) << "launch " << index << ": " << reason.text;
   }
 }
 
 std::vector<Hazard> all_hazards() {
-  std::vector<Hazard> all = {{"hazards", "host-flag", false},        {"hazards", "mutual-wait", false},
-                             {"hazards", "mutual-wait-nccl", false}, {"hazards", "segfault", false, 139},
-                             {"hazards", "illegal-address", false},  {"more_hazards", "ipc-wait", false},
-                             {"more_hazards", "device-heap", false}, {"more_hazards", "system-memory", false}};
+  using enum ReasonCode;
+  std::vector<Hazard> all = {{"hazards", "host-flag", {kWaitsForHost, kWaitsForHost}},
+                             {"hazards", "mutual-wait", {kNone, kWaitsForPeer, kWaitsForPeer, kNone}},
+                             {"hazards", "mutual-wait-nccl", {kNone, kCollective, kGpuBusy, kNone}},
+                             {"hazards", "segfault", {}, 139},
+                             {"hazards", "illegal-address", {kNone, kContextLost, kContextLost}},
+                             {"more_hazards",
+                              "ipc-wait",
+                              {kNone, kSharedMemory, kNone, kSharedMemory, kNone, kSharedMemory, kNone, kSharedMemory}},
+                             {"more_hazards", "device-heap", {kDeviceHeap, kDeviceHeap, kDeviceHeap}},
+                             {"more_hazards", "system-memory"}};
   for (const char* name :
        {"device-memory",   "managed-memory",   "mapped-memory",      "pool-memory",    "virtual-memory",
         "device-variable", "host-branches",    "pageable-source",    "pinned-source",  "free-and-reallocate",

@@ -48,7 +48,7 @@ void share(Program& program, const Call& call, Span span) {
 }
 
 void add_sharing_calls(CallRules& rules) {
-// NOLINTNEXTLINE(bugprone-macro-parentheses): a template's name cannot have them.
+// NOLINTBEGIN(bugprone-macro-parentheses): a template's name cannot have them.
 #define WARPSCOPE_RULE(function, handler, field) \
   rules[#function] = {CallRole::kBarrier, handler<function##_params, &function##_params::field>}
   WARPSCOPE_RULE(cuIpcGetMemHandle, shares_address, dptr);
@@ -60,6 +60,7 @@ void add_sharing_calls(CallRules& rules) {
   WARPSCOPE_RULE(cuMemExportToShareableHandle, shares_allocation, handle);
   WARPSCOPE_RULE(cuMulticastBindMem, shares_allocation, memHandle);
 #undef WARPSCOPE_RULE
+  // NOLINTEND(bugprone-macro-parentheses)
   add_rule(rules,
            {"cuIpcOpenMemHandle", "cuIpcOpenMemHandle_v2", "cuMemPoolImportPointer", "cuExternalMemoryGetMappedBuffer",
             "cuGraphicsResourceGetMappedPointer_v2"},
