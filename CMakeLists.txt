@@ -63,6 +63,7 @@ warpscope_layer(engine USES engine/core spool LINKS ${WARPSCOPE_ZSTD})
 warpscope_layer(nvidia/occupancy USES model LINKS cuda_headers)
 warpscope_layer(nvidia USES engine/core LINKS cuda_headers ${CMAKE_DL_LIBS})
 warpscope_layer(inject USES engine nvidia)
+warpscope_layer(runner USES engine nvidia)
 warpscope_layer(analysis USES select nvidia/occupancy)
 warpscope_layer(view USES analysis)
 warpscope_layer(render USES view)
@@ -87,10 +88,16 @@ target_link_options(collector PRIVATE -static-libstdc++ -static-libgcc -Wl,-z,no
                     "-Wl,--version-script=${PROJECT_SOURCE_DIR}/src/inject/exports.map")
 set_target_properties(collector PROPERTIES OUTPUT_NAME warpscope_inject LIBRARY_OUTPUT_DIRECTORY lib/warpscope)
 
+add_executable(runner src/runner/main.cpp)
+target_link_libraries(runner PRIVATE warpscope_runner)
+# It starts in the program's environment, whose C++ library may be older.
+target_link_options(runner PRIVATE -static-libstdc++ -static-libgcc)
+set_target_properties(runner PROPERTIES OUTPUT_NAME warpscope-runner RUNTIME_OUTPUT_DIRECTORY lib/warpscope)
+
 add_executable(warpscope src/cli/main.cpp)
 target_link_libraries(warpscope PRIVATE warpscope_cli)
 set_target_properties(warpscope PROPERTIES RUNTIME_OUTPUT_DIRECTORY bin)
-add_dependencies(warpscope collector)
+add_dependencies(warpscope collector runner)
 
 warpscope_program(examples/transpose.cu -arch=all-major)
 warpscope_program(examples/matmul.cu -arch=all-major -lcublas -Xlinker=-rpath=${WARPSCOPE_CUDA_LIBRARIES})

@@ -2,7 +2,7 @@
 BUILD := build/release
 JOBS ?= $(shell nproc)
 BUILD_PACKAGES := g++ cmake ninja-build boost libfmt-dev nlohmann-json3-dev libtomlplusplus-dev libsqlite3-dev libzstd-dev
-TEST_PACKAGES := libgtest-dev libgmock-dev librapidcheck-dev sqlite3 locales
+TEST_PACKAGES := libgtest-dev libgmock-dev librapidcheck-dev sqlite3 locales procps
 BROWSER_PACKAGES := sqlite3 $(if $(shell command -v npm),,npm) $(if $(shell command -v chromium),,chromium)
 MEMORY_SANITIZERS := -DWARPSCOPE_SANITIZE=address,undefined
 
@@ -74,7 +74,7 @@ fuzz: with-tests
 
 lint: with-tests node-packages
 	@scripts/install-packages clang-format clang-tidy shellcheck mypy python3-flake8
-	git ls-files '*.cpp' '*.h' '*.cu' | xargs clang-format --dry-run -Werror
+	git ls-files '*.cpp' '*.h' '*.cu' '*.cuh' | xargs clang-format --dry-run -Werror
 	shellcheck .ci/run scripts/*
 	/usr/bin/python3 -m flake8 --max-line-length 120 bench tests
 	/usr/bin/mypy --strict --cache-dir build/mypy bench

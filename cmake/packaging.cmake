@@ -1,6 +1,7 @@
 # The launcher finds the collector at ../lib/warpscope, so these folders are the same on every distribution.
 install(TARGETS warpscope RUNTIME DESTINATION bin)
 install(TARGETS collector LIBRARY DESTINATION lib/warpscope)
+install(TARGETS runner RUNTIME DESTINATION lib/warpscope)
 install(FILES LICENSE README.md CHANGELOG.md DESTINATION share/doc/warpscope)
 install(DIRECTORY docs DESTINATION share/doc/warpscope)
 

@@ -2,8 +2,8 @@ find_package(GTest REQUIRED)
 include(GoogleTest)
 
 # These use clusters, so they need compute capability 9.0 or later.
-foreach(name zoo hazards more_hazards planted)
-  warpscope_program(tests/programs/${name}.cu -gencode=arch=compute_90,code=[sm_90,compute_90] -L${WARPSCOPE_CUDA_LIBRARIES}/stubs -lcuda)
+foreach(name zoo hazards more_hazards planted stress)
+  warpscope_program(tests/programs/${name}.cu --extended-lambda -gencode=arch=compute_90,code=[sm_90,compute_90] -L${WARPSCOPE_CUDA_LIBRARIES}/stubs -lcuda)
 endforeach()
 
 # Tests find the tree from where they lie, so that a build can be copied to a GPU host with it.
@@ -23,7 +23,7 @@ function(warpscope_tests name)
 endfunction()
 
 warpscope_tests(gpu gpu)
-add_dependencies(gpu_tests program_zoo program_hazards program_more_hazards program_planted program_transpose program_matmul)
+add_dependencies(gpu_tests program_zoo program_hazards program_more_hazards program_planted program_stress program_transpose program_matmul)
 gtest_discover_tests(gpu_tests DISCOVERY_MODE PRE_TEST PROPERTIES RESOURCE_LOCK gpu LABELS gpu)
 
 add_subdirectory(fakes)
@@ -36,6 +36,8 @@ find_library(WARPSCOPE_RAPIDCHECK rapidcheck REQUIRED)
 file(GLOB engine_sources CONFIGURE_DEPENDS engine/*.cpp)
 add_executable(engine_tests ${engine_sources})
 target_link_libraries(engine_tests PRIVATE scripts warpscope_inject warpscope_run GTest::gmock GTest::gtest_main ${WARPSCOPE_RAPIDCHECK})
+target_compile_definitions(engine_tests PRIVATE WARPSCOPE_RUNNER="$<TARGET_FILE:runner>")
+add_dependencies(engine_tests runner)
 gtest_discover_tests(engine_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES PROPERTIES LABELS engine TIMEOUT 900)
 
 warpscope_tests(unit analysis api cli inject render report)

@@ -120,4 +120,8 @@ double number_after(const std::string& text, const std::string& words) {
   return std::stod(text.substr(at + words.size()));
 }
 
+std::ptrdiff_t count_unmeasured(const Json& launches) {
+  return std::ranges::count_if(launches, [](const Json& launch) { return !launch["not_measured"].is_null(); });
+}
+
 }  // namespace warpscope::test

@@ -72,6 +72,7 @@ class GpuTest : public CommandTest {
 Json named(const Json& launches, const std::string& kernel);
 // The first finding of this rule, or null.
 Json finding(const Json& launch, const std::string& rule);
+std::ptrdiff_t count_unmeasured(const Json& launches);
 std::string first_rule(const Json& launch);
 double metric(const Json& launch, const std::string& name);
 // The number that follows some words in a text.

@@ -12,8 +12,6 @@
 #include "base/files.h"
 
 namespace warpscope {
-namespace {
-
 std::vector<char*> pointers_to(std::vector<std::string>& words) {
   std::vector<char*> pointers;
   pointers.reserve(words.size() + 1);
@@ -22,15 +20,20 @@ std::vector<char*> pointers_to(std::vector<std::string>& words) {
   return pointers;
 }
 
-}  // namespace
-
-Child::Child(const Setup& setup) {
+std::vector<std::string> environment_with(const std::map<std::string, std::optional<std::string>>& changes) {
   std::vector<std::string> variables;
   for (char** entry = environ; *entry != nullptr; ++entry) {
     const std::string text = *entry;
-    if (!setup.variables.contains(text.substr(0, text.find('=')))) variables.push_back(text);
+    if (!changes.contains(text.substr(0, text.find('=')))) variables.push_back(text);
   }
-  for (const auto& [name, value] : setup.variables) variables.emplace_back(name).append("=").append(value);
+  for (const auto& [name, value] : changes) {
+    if (value) variables.push_back(name + "=" + *value);
+  }
+  return variables;
+}
+
+Child::Child(const Setup& setup) {
+  std::vector<std::string> variables = environment_with({setup.variables.begin(), setup.variables.end()});
 
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);

@@ -40,6 +40,11 @@ class Child {
   std::optional<Ending> ending_;
 };
 
+// Our own environment as NAME=value, with these variables set or, if they have no value, left out.
+std::vector<std::string> environment_with(const std::map<std::string, std::optional<std::string>>& changes);
+// As exec takes them, with a null at the end.
+std::vector<char*> pointers_to(std::vector<std::string>& words);
+
 // Searches PATH, as a shell does.
 std::optional<std::filesystem::path> find_program(const std::string& name);
 

@@ -17,7 +17,7 @@ std::unique_ptr<CollectionMode> make_mode(const ModeEnvironment& env, const Capt
   switch (env.plan.mode) {
     case Mode::kKernel:
       if (env.plan.metrics.empty()) break;
-      return std::make_unique<KernelMode>(env, setup.limits);
+      return std::make_unique<KernelMode>(env, setup.limits, setup.runner, setup.rendezvous);
     case Mode::kRange:
       return std::make_unique<RangeMode>(env, setup.limits);
     case Mode::kApplication:
@@ -46,9 +46,9 @@ Capture::Capture(ProcessState& process, Tracer& tracer, const Instruments& instr
         setup_.end_program();
       }),
       profiler_on_(setup_.plan.profile_from_start) {
-  mode_ = make_mode(
-      {process.idle, process.memory, tracer, instruments, setup_.plan, sink(), rows_, counters_, cubins_, watchdog_},
-      setup_);
+  mode_ = make_mode({process.idle, process.memory, process.reach, tracer, instruments, setup_.plan, sink(), rows_,
+                     counters_, cubins_, watchdog_},
+                    setup_);
 }
 
 Capture::~Capture() {

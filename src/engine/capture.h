@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/copies/runner_process.h"
 #include "engine/core/mode_environment.h"
 #include "engine/core/process_state.h"
 
@@ -9,6 +10,7 @@ struct CaptureSetup {
   Plan plan;
   RecordSink* sink = nullptr;  // Must outlive the capture.
   Rendezvous rendezvous;
+  RunnerSetup runner;
   ReplayLimits limits;
 
   // Whether the launcher wants launches collected now. It is asked for each launch.

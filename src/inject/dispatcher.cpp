@@ -15,7 +15,7 @@ struct Dispatcher::CallInProgress {
   bool is_counted = false;  // Among the gate's calls under way.
   bool is_unread_launch = false;
   bool is_download = false;
-  nvidia::ReadWork* work = nullptr;  // Owned.
+  Submission* work = nullptr;  // Owned.
 };
 
 thread_local Dispatcher::CallInProgress Dispatcher::this_threads_call;
@@ -197,9 +197,9 @@ void Dispatcher::enter(Gate::Lock& lock, const DriverCall& call, CallInProgress&
   bool is_barrier = call.role == CallRole::kBarrier;
   if (call.role == CallRole::kWork) {
     try {
-      nvidia::ReadWork work = interpreter_.read_work(lock, call);
-      progress.is_download = work.submission && is_download(*work.submission);
-      if (work.submission) progress.work = new nvidia::ReadWork(std::move(work));
+      std::optional<Submission> work = interpreter_.read_work(lock, call);
+      progress.is_download = work && is_download(*work);
+      if (work) progress.work = new Submission(std::move(*work));
     } catch (const Error&) {
       // It cannot be recorded. If it is simply wrong, the driver will tell the program.
       is_barrier = true;
@@ -208,7 +208,7 @@ void Dispatcher::enter(Gate::Lock& lock, const DriverCall& call, CallInProgress&
   }
   if (is_barrier) process_.mode->before_barrier(lock, {std::string(call.name)});
   interpreter_.note_entry(lock, call);
-  if (progress.work != nullptr) process_.mode->before_work(lock, *progress.work->submission);
+  if (progress.work != nullptr) process_.mode->before_work(lock, *progress.work);
 
   Capture* capture = active_capture();
   if (capture != nullptr && call.role == CallRole::kProfilerStart) capture->profiler_started(lock);
@@ -217,8 +217,9 @@ void Dispatcher::enter(Gate::Lock& lock, const DriverCall& call, CallInProgress&
 
 void Dispatcher::exit(Gate::Lock& lock, const DriverCall& call, CallInProgress& progress) {
   if (progress.work != nullptr) {
-    Submission& submission = *progress.work->submission;
+    Submission& submission = *progress.work;
     process_.idle.queued(submission.operations.size());
+    if (submission.has_collective()) process_.idle.collective_launched();
     process_.mode->after_work(lock, submission, call.succeeded);
   }
   if (call.role == CallRole::kSynchronize) process_.idle.program_synchronized();
@@ -253,7 +254,7 @@ void Dispatcher::call_entered(const DriverCall& call) noexcept {
 void Dispatcher::call_exited(const DriverCall& call) noexcept {
   if (is_disowned_ || !this_threads_call.is_open || this_threads_call.correlation != call.correlation) return;
   CallInProgress progress = std::exchange(this_threads_call, {});
-  const std::unique_ptr<nvidia::ReadWork> owner(progress.work);
+  const std::unique_ptr<Submission> owner(progress.work);
 
   const OwnCalls own;
   Gate::Lock lock = progress.is_counted ? process_.gate.resume() : process_.gate.enter();

@@ -5,12 +5,13 @@
 #include <charconv>
 #include <cstdio>
 
+#include "base/guest.h"
 #include "base/threads.h"
 #include "inject/launcher_link.h"
+#include "inject/runner_setup.h"
 #include "nvidia/cupti/rival_clients.h"
 #include "nvidia/machine.h"
 #include "nvidia/nvtx/nvtx_hooks.h"
-#include "spool/spool.h"
 
 namespace warpscope::inject {
 
@@ -46,11 +47,17 @@ bool is_targeted(const Plan& plan, const ProcessInfo& process, const spool::RunF
 
 // Exit handlers run last first, so ours is put in again after each library that it needs has put in its own.
 void finish_at_exit() {
-  std::atexit([] { dispatcher->finish(); });
+  std::atexit([] { run_as_guest([] { dispatcher->finish(); }); });
+}
+
+// Source data comes from them, and the runner loads them.
+bool needs_cubins(const Plan& plan) {
+  return plan.metrics.pc_samples || plan.metrics.instruction_counts ||
+         (plan.mode == Mode::kKernel && !plan.metrics.empty());
 }
 
 void start_collecting(const spool::RunFolder& folder, const std::string& name, const Plan& plan, RecordSink& sink) {
-  dispatcher = new Dispatcher({.keeps_cubins = plan.metrics.pc_samples || plan.metrics.instruction_counts});
+  dispatcher = new Dispatcher({.keeps_cubins = needs_cubins(plan)});
   dispatcher->subscribe();
   pthread_atfork(nullptr, nullptr, [] { dispatcher->disown(); });
   nvidia::watch_for_rival_clients([&sink] { sink.emit(record::Notice{false, kClash}); });
@@ -59,11 +66,13 @@ void start_collecting(const spool::RunFolder& folder, const std::string& name, c
   dispatcher->begin_capture({.plan = plan,
                              .sink = &sink,
                              .rendezvous = {folder.path(), name},
+                             .runner = runner_setup(installed_runner()),
                              .is_switched_on = [&board] { return board.capture % 2 == 1 && board.write_errno == 0; },
                              .after_using_cupti = finish_at_exit,
                              .end_program = [] { _exit(1); }});
   finish_at_exit();
-  NvtxTracker::instance().listen([](const NvtxTracker::Change& change) { dispatcher->nvtx_changed(change); });
+  NvtxTracker::instance().listen(
+      [](const NvtxTracker::Change& change) { run_as_guest([&] { dispatcher->nvtx_changed(change); }); });
   start_quiet_thread([&](const std::stop_token&) { follow_launcher(folder, *dispatcher, sink); }).detach();
 }
 
@@ -101,12 +110,14 @@ void start() {
 
 // NOLINTBEGIN(readability-identifier-naming): the driver and NVTX look these up by name.
 extern "C" __attribute__((visibility("default"))) int InitializeInjection() noexcept {
-  try {
-    warpscope::inject::start();
-  } catch (const std::exception& error) {
-    // With no run folder there is no other way to say it. A process that outlives the launcher ends up here.
-    std::fprintf(stderr, "==WARNING== warpscope does not profile process %d: %s\n", getpid(), error.what());
-  }
+  warpscope::run_as_guest([] {
+    try {
+      warpscope::inject::start();
+    } catch (const std::exception& error) {
+      // With no run folder there is no other way to say it. A process that outlives the launcher ends up here.
+      std::fprintf(stderr, "==WARNING== warpscope does not profile process %d: %s\n", getpid(), error.what());
+    }
+  });
   return 1;
 }
 

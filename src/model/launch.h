@@ -62,7 +62,7 @@ struct LaunchSite {
 // How well timed samples, which count a whole GPU, tell one launch from its neighbours. Stored in reports.
 enum class Precision : std::uint8_t {
   kFirm = 0,
-  kEstimate = 1,  // It spans few samples, or overlaps other work.
+  kEstimate = 1,  // It spans few samples, overlaps other work, or was measured as a range.
   kRough = 2,     // Much of the work in its samples is not its own.
 };
 

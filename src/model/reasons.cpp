@@ -1,6 +1,7 @@
 #include "model/reasons.h"
 
 #include <algorithm>
+#include <boost/algorithm/string/replace.hpp>
 
 namespace warpscope {
 namespace {
@@ -11,13 +12,13 @@ using enum ReasonCode;
 constexpr std::pair<ReasonCode, const char*> kUsualWords[] = {
     {kProgramEnded, "the program ended before this launch was replayed"},
     {kProfilingStopped, "profiling stopped before it was measured"},
+    {kNoRoom, "there is no room for a copy of its memory; --replay-mode application measures it"},
     {kCountersHeldByPeer,
      "another process of this run kept the GPU's counters. Profile one with --target-processes-filter"},
     {kGpuBusy,
      "the GPU did not go idle, so a kernel may be waiting for the host or for a later launch; --replay-mode app-range "
      "measures such work"},
     {kStreamCapture, "another stream was being captured into a graph, which a replay would break"},
-    {kHostChanged, "the host had to be let into pinned or managed memory during the launch"},
     {kTraceIncomplete,
      "the activity trace lost records, so kernels that wait for each other could not be told from the rest"},
     {kCollective, "it communicates with other GPUs, which would not replay with it; --replay-mode step measures it"},
@@ -25,18 +26,26 @@ constexpr std::pair<ReasonCode, const char*> kUsualWords[] = {
      "it uses memory shared with another process or GPU, which would not replay with it; --replay-mode step measures "
      "it"},
     {kSystemMemory,
-     "it is given ordinary host memory, which this GPU can write and which cannot be restored; --replay-mode "
-     "application measures it"},
+     "it may reach ordinary host memory, which this GPU can write and a replay must not; --replay-mode application "
+     "measures it"},
     {kWaitsForPeer,
      "it waits for, or is awaited by, work on another stream; --replay-mode range or app-range measures them together"},
     {kWaitsForHost,
-     "it uses host memory and did not finish while the host was held, so it may wait for the host; --replay-mode "
-     "app-range measures it"},
+     "it did not finish on a copy of its host memory, so it may wait for the host; --replay-mode app-range measures "
+     "it"},
     {kMayWait,
      "it may wait for the host or for a later launch, which measuring it alone would hang; --replay-mode app-range "
      "measures such work"},
     {kDeviceHeap, "the device heap is in use and cannot be restored; --replay-mode application measures it"},
     {kUnknownVariables, "its cubin was not seen, so its variables are unknown; --replay-mode application measures it"},
+    {kUsesTextures,
+     "it cannot be replayed in place, and a copy would lack its textures or surfaces; --replay-mode application "
+     "measures it"},
+    {kUnknownAttribute,
+     "it has a launch attribute that is newer than this build; --replay-mode application measures it"},
+    {kDependsOnOrder,
+     "the host reads results within the range, and a replay gave other results than the program's own run; "
+     "--replay-mode app-range measures it"},
     {kLaunchesGraphs, "it launches or edits graphs from the GPU; --replay-mode app-range measures it"},
     {kDeprecatedLaunch, "it was launched by a deprecated call; --replay-mode app-range measures it"},
     {kOpaqueGraph, "its graph has nodes that are chosen or changed on the GPU; --replay-mode app-range measures it"},
@@ -66,6 +75,12 @@ constexpr std::pair<ReasonCode, const char*> kUsualWords[] = {
 Reason because(ReasonCode code) {
   const auto* const found = std::ranges::find(kUsualWords, code, [](const auto& entry) { return entry.first; });
   return {code, found != std::end(kUsualWords) ? found->second : ""};
+}
+
+Reason within_graph(Reason reason) {
+  for (const char* flag : {"--replay-mode step", "--replay-mode application"})
+    boost::replace_all(reason.text, flag, "--replay-mode app-range");
+  return reason;
 }
 
 Reason current_failure() {

@@ -25,7 +25,7 @@ enum class ReasonCode : std::uint8_t {
   // What the program was doing at the time.
   kGpuBusy = 20,
   kStreamCapture = 21,
-  kHostChanged = 22,
+  kHostChanged = 22,  // Only in reports of format 1.
   kTraceIncomplete = 23,
 
   // What the launch does.
@@ -39,6 +39,9 @@ enum class ReasonCode : std::uint8_t {
   kUnknownVariables = 37,
   kLaunchesGraphs = 38,
   kDeprecatedLaunch = 39,
+  kUsesTextures = 40,
+  kUnseenCalls = 41,
+  kUnknownAttribute = 42,
 
   // Its graph or range.
   kOpaqueGraph = 50,
@@ -48,6 +51,7 @@ enum class ReasonCode : std::uint8_t {
   kHostMemoryInRange = 54,
   kRangeNotRecordable = 55,
   kRangeOutlivedContext = 56,
+  kDependsOnOrder = 57,
 
   // The modes that take their passes from the program's own runs or steps.
   kUnmatchedRun = 60,
@@ -60,6 +64,9 @@ enum class ReasonCode : std::uint8_t {
   kSamplesUnread = 71,
   kBetweenSamples = 72,
   kNoInstructionCounts = 73,
+
+  // The replay on copies.
+  kRunnerFailed = 80,
 };
 
 // Decisions go by the code. The text is for people, and may name details.
@@ -73,6 +80,9 @@ struct Reason {
 
 // A reason in its usual words.
 Reason because(ReasonCode code);
+
+// The same reason for a kernel in a graph, which `step` and `application` cannot see into.
+Reason within_graph(Reason reason);
 
 // Whether it means that this process can have no counters, now or later.
 constexpr bool is_permanent(ReasonCode code) {

@@ -137,6 +137,11 @@ struct Notice {
   std::string text;
 };
 
+// A pass had to wait for another process's, so the launcher should make at least this many runs after the first.
+struct RunsNeeded {
+  std::uint32_t runs = 0;
+};
+
 struct RegionMarked {};
 
 // Profiling has failed in this process, so the launches that are still unmeasured will stay so.
@@ -152,7 +157,7 @@ using Record =
     std::variant<record::Connected, DeviceInfo, record::MetricTable, record::Launched, record::Withdrawn, record::Timed,
                  record::Values, record::Repeated, record::Missed, record::Cubin, record::Sampled, record::Counted,
                  record::Series, record::FunctionSampled, TimelineEvent, record::Lost, record::Tally, record::Progress,
-                 record::Notice, record::RegionMarked, record::Stopped, record::CaptureEnded>;
+                 record::Notice, record::RegionMarked, record::Stopped, record::CaptureEnded, record::RunsNeeded>;
 
 class RecordSink {
  public:

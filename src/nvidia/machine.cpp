@@ -15,6 +15,8 @@ std::uint32_t driver_version() {
   return static_cast<std::uint32_t>(version);
 }
 
+std::filesystem::path driver_folder() { return absolute(driver_path()).parent_path(); }
+
 CuptiInstallation cupti_installation() {
   return {cupti().version, describe_cupti_version(cupti().version), cupti().path};
 }

@@ -11,6 +11,8 @@ namespace warpscope::nvidia {
 // 13000 is CUDA 13.0.
 std::uint32_t driver_version();
 
+std::filesystem::path driver_folder();
+
 struct CuptiInstallation {
   std::uint32_t version = 0;  // 130001 is 13.0.1.
   std::string version_text;

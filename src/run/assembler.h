@@ -69,6 +69,7 @@ class Assembler {
   void absorb(record::RegionMarked /*marked*/) { marked_region = true; }
   void absorb(record::Stopped /*stopped*/) { stopped_ = true; }
   void absorb(record::CaptureEnded ended) { capture_ended = ended.capture; }
+  void absorb(record::RunsNeeded needed) { passes = std::max(passes, needed.runs); }
   void absorb(record::Progress /*progress*/) {}
 
   void settle(LaunchId id);

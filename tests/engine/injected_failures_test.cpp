@@ -13,21 +13,15 @@ constexpr Failure kFailures[] = {Failure::kErrorCode, Failure::kOutOfMemory, Fai
 
 class InjectedFailures : public testing::TestWithParam<Mode> {
  protected:
-  // Slow builds, such as those with a sanitizer, take every n-th call.
-  static std::size_t stride() {
-    const std::string text = environment("WARPSCOPE_FAILURE_STRIDE");
-    return text.empty() ? 1 : std::stoul(text);
-  }
-
   // With no type given, the types take turns.
   static void fail_each_call(const std::string& program, Experiment experiment,
                              std::optional<Failure> type = std::nullopt) {
     std::set<std::string> failed;
     for (std::size_t turn = 0; !HasFailure(); ++turn) {
-      experiment.failing_call = turn * stride();
+      experiment.failing_call = turn * failure_stride();
       experiment.failure = type.value_or(kFailures[turn % std::size(kFailures)]);
-      SCOPED_TRACE(
-          fmt::format("{}, call {}, failure {}", program, turn * stride(), static_cast<int>(experiment.failure)));
+      SCOPED_TRACE(fmt::format("{}, call {}, failure {}", program, turn * failure_stride(),
+                               static_cast<int>(experiment.failure)));
       const std::string function = check_property(fake::programs().at(program), experiment).failed_function;
       if (function.empty()) break;
       failed.insert(function);
@@ -55,6 +49,11 @@ TEST_P(InjectedFailures, DoNotHangKernelsThatWait) {
   experiment.patience = std::chrono::milliseconds(12);
   fail_each_call("waits_for_kernel", experiment);
   fail_each_call("waits_for_host", experiment);
+}
+
+TEST_P(InjectedFailures, LeaveFeedbackAndCollectivesAlone) {
+  fail_each_call("feedback", experiment_in(GetParam()));
+  fail_each_call("collective", experiment_in(GetParam()));
 }
 
 INSTANTIATE_TEST_SUITE_P(All, InjectedFailures, testing::ValuesIn(kAllModes), [](const auto& each) {

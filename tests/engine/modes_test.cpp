@@ -14,12 +14,6 @@ using testing::Each;
 using testing::ElementsAre;
 using testing::SizeIs;
 
-std::vector<ReasonCode> reasons_in(const Profile& profile) {
-  std::vector<ReasonCode> codes;
-  for (const Launch& row : profile.launches) codes.push_back(row.not_measured.code);
-  return codes;
-}
-
 Observation observe(const std::string& program, const Experiment& experiment) {
   return check_property(fake::programs().at(program), experiment);
 }
@@ -84,17 +78,17 @@ INSTANTIATE_TEST_SUITE_P(All, EveryMode, testing::ValuesIn(kAllModes), [](const 
 });
 
 TEST(KernelMode, MeasuresEveryKindOfLaunchAndMemory) {
-  for (const char* program : {"pinned", "memory_kinds", "launch_kinds", "many_launches", "threads", "graph_edits",
-                              "device_reset", "borrowed_context", "contexts_end_together", "fills_the_gpu"}) {
+  for (const char* program :
+       {"pinned", "memory_kinds", "launch_kinds", "many_launches", "threads", "graph_edits", "device_reset",
+        "borrowed_context", "contexts_end_together", "fills_the_gpu", "feedback"}) {
     EXPECT_THAT(reasons(program, Mode::kKernel), Each(kNone)) << program;
   }
 }
 
 TEST(KernelMode, SaysWhyItLeavesALaunchOut) {
-  EXPECT_THAT(reasons("shared_memory", Mode::kKernel),
-              ElementsAre(kNone, kSharedMemory, kSharedMemory, kNone, kSharedMemory));
+  EXPECT_THAT(reasons("collective", Mode::kKernel), ElementsAre(kCollective, kNone));
   EXPECT_THAT(reasons("waits_for_kernel", Mode::kKernel), ElementsAre(kWaitsForPeer, kWaitsForPeer, kNone));
-  EXPECT_THAT(reasons("waits_for_host", Mode::kKernel), ElementsAre(kWaitsForHost, kGpuBusy, kNone));
+  EXPECT_THAT(reasons("waits_for_host", Mode::kKernel), ElementsAre(kWaitsForHost, kNone, kNone));
   EXPECT_THAT(reasons("stream_capture", Mode::kKernel), ElementsAre(kNone, kStreamCapture, kNone, kNone, kNone));
   EXPECT_THAT(reasons("opaque_graphs", Mode::kKernel),
               testing::UnorderedElementsAre(kGraphNotReplayable, kOpaqueGraph, kNone));
@@ -134,6 +128,14 @@ TEST(LiveMode, LeavesOutWhatWaitsAndWhatItCannotSeeInto) {
   }
 }
 
+TEST(LiveMode, MeasuresACollectiveWithoutHoldingItsLaunch) {
+  for (const Mode mode : {Mode::kApplication, Mode::kStep}) {
+    const Profile profile = observe("collective", experiment_in(mode)).profile;
+    EXPECT_THAT(reasons_in(profile), ElementsAre(kNone, kNone));
+    EXPECT_EQ(profile.launches.at(0).precision, Precision::kEstimate);
+  }
+}
+
 TEST(LiveMode, SaysWhenThereAreTooFewSteps) {
   Experiment experiment = experiment_in(Mode::kStep);
   experiment.steps = 1;
@@ -156,6 +158,7 @@ TEST(Ranges, HoldAllTheirKernelsWithStreamsConcurrent) {
 
 TEST(Ranges, AreMeasuredWholeOrNotAtAll) {
   EXPECT_THAT(reasons("pinned", Mode::kRange), ElementsAre(kHostMemoryInRange));
+  EXPECT_THAT(reasons("feedback", Mode::kRange), ElementsAre(kDependsOnOrder));
   EXPECT_THAT(reasons("borrowed_context", Mode::kRange), ElementsAre(kRangeNotRecordable));
   EXPECT_THAT(reasons("device_reset", Mode::kAppRange), ElementsAre(kRangeOutlivedContext));
 }

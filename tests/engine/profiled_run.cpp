@@ -5,6 +5,7 @@
 
 #include "base/process.h"
 #include "engine/core/own_calls.h"
+#include "inject/runner_setup.h"
 #include "run/assembler.h"
 
 namespace warpscope::test {
@@ -147,6 +148,7 @@ void TestCollector::begin_capture(const Plan& plan, RecordList& records, const s
   dispatcher_->begin_capture({.plan = plan,
                               .sink = &records,
                               .rendezvous = {folder, "process"},
+                              .runner = inject::runner_setup(WARPSCOPE_RUNNER),
                               .limits = limits,
                               .end_program = end_program});
 }
@@ -211,6 +213,17 @@ Observation check_property(const fake::Program& program, const Experiment& exper
       << testing::PrintToString(seen.profile.lost)
       << (seen.profile.notices.empty() ? "" : seen.profile.notices[0].text);
   return seen;
+}
+
+std::vector<ReasonCode> reasons_in(const Profile& profile) {
+  std::vector<ReasonCode> codes;
+  for (const Launch& row : profile.launches) codes.push_back(row.not_measured.code);
+  return codes;
+}
+
+std::size_t failure_stride() {
+  const std::string text = environment("WARPSCOPE_FAILURE_STRIDE");
+  return text.empty() ? 1 : std::stoul(text);
 }
 
 }  // namespace warpscope::test

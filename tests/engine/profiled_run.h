@@ -90,4 +90,9 @@ struct Observation {
 //   - each selected launch is reported once, or its absence is, and every value is that of a true input.
 Observation check_property(const fake::Program& program, const Experiment& experiment);
 
+std::vector<ReasonCode> reasons_in(const Profile& profile);
+
+// Tests that fail each call in turn take every n-th in slow builds, such as those with a sanitizer.
+std::size_t failure_stride();
+
 }  // namespace warpscope::test

@@ -41,21 +41,21 @@ class RandomProgram {
         script_.expect(choice / 16 % 2 == 0 ? cuProfilerStart() : cuProfilerStop());
         script_.expect(cuProfilerStart());
         break;
+      case 8:
+        script_.read("midway", to.address);
+        break;
       case 7:
         for (std::uint32_t count = choice / 16 % 40; count > 0; --count)
           script_.launch("other", to.address, from.address);
         break;
       default:
         script_.launch("mix", to.address, from.address);
-        uses_shared.push_back(to.kind == Kind::kShared || from.kind == Kind::kShared);
     }
   }
 
   void read_all() {
     for (const Buffer& buffer : buffers_) script_.read("all", buffer.address);
   }
-
-  std::vector<bool> uses_shared;  // For each launch of `mix`.
 
  private:
   enum class Kind : std::uint8_t { kDevice, kHost, kShared };
@@ -91,12 +91,11 @@ class RandomProgram {
 void check_random_program(Mode mode, bool with_failure) {
   const auto choices = *rc::gen::container<std::vector<std::uint32_t>>(
       rc::gen::resize(rc::kNominalSize, rc::gen::inRange(0U, 1U << 16U)));
-  std::vector<bool> uses_shared;
+
   const auto program = [&](fake::Script& script) {
     RandomProgram random(script);
     for (const std::uint32_t choice : choices) random.step(choice);
     random.read_all();
-    uses_shared = random.uses_shared;
   };
   // Small limits make buffers span blocks, and uploads fill windows.
   Experiment experiment{.plan = plan_for(mode), .limits = {.block_bytes = 128, .staging_bytes = 2048}};
@@ -111,15 +110,16 @@ void check_random_program(Mode mode, bool with_failure) {
   if (mode != Mode::kKernel || with_failure) return;
 
   std::erase_if(seen.true_inputs, [](const auto& launch) { return launch.first != "mix"; });
-  for (std::size_t index = 0; index < uses_shared.size(); ++index) {
+  for (std::size_t index = 0; index < seen.true_inputs.size(); ++index) {
     const Launch& row = seen.profile.launches.at(index);
-    RC_ASSERT(static_cast<bool>(row.not_measured) == uses_shared[index]);
-    if (!uses_shared[index]) RC_ASSERT(row.values.at(0) == seen.true_inputs.at(index).second);
+    RC_ASSERT(!row.not_measured);
+    RC_ASSERT(row.values.at(0) == seen.true_inputs.at(index).second);
   }
 }
 
 bool holds_for_many_programs(Mode mode, bool with_failure) {
-  setenv("RC_PARAMS", "seed=1 max_success=400 max_size=200 noshrink=1", 0);
+  const std::string programs = std::to_string(400 / failure_stride());
+  setenv("RC_PARAMS", ("seed=1 max_size=200 noshrink=1 max_success=" + programs).c_str(), 0);
   return rc::check([&] { check_random_program(mode, with_failure); });
 }
 

@@ -6,7 +6,7 @@ target_link_libraries(fake_driver PUBLIC warpscope_settings cuda_headers ${CMAKE
 set_target_properties(fake_driver PROPERTIES OUTPUT_NAME cuda SOVERSION 1 CXX_VISIBILITY_PRESET default)
 file(CREATE_LINK libcuda.so.1 "${CMAKE_CURRENT_BINARY_DIR}/libnvperf_host.so" SYMBOLIC)
 
-add_library(scripts STATIC script.cpp programs.cpp)
+add_library(scripts STATIC script.cpp programs.cpp delicate_programs.cpp)
 target_link_libraries(scripts PUBLIC fake_driver)
 warpscope_nvcc("${CMAKE_CURRENT_BINARY_DIR}/kernels.cubin" "${CMAKE_CURRENT_SOURCE_DIR}/kernels.cu" -cubin -arch=sm_90)
 warpscope_embed(scripts fake_kernels "${CMAKE_CURRENT_BINARY_DIR}/kernels.cubin")

@@ -47,10 +47,18 @@ bool counters_are_held();
 std::uint64_t device_bytes_held_by_profiler();
 void set_device_capacity(std::uint64_t bytes);
 
+// From now on kernels can use any memory of the process, as with HMM.
+void allow_ordinary_memory();
+
+// A runner loads these fakes too. It is killed at the call whose number this variable holds.
+constexpr const char* kRunnerDiesAtVariable = "FAKE_RUNNER_DIES_AT";
+// The fake CUPTI has no name, and so no callback, for the driver function in this variable.
+constexpr const char* kUnnamedCallVariable = "FAKE_UNNAMED_CALL";
+
 // The kernels that the program itself has run, in the order that they ended, each with its fingerprint.
 std::vector<std::pair<std::string, double>> true_inputs();
 
-// What would have hung, crashed or spoiled a real GPU.
+// What would have hung, crashed or spoiled a real GPU, and each write of the profiler's to memory that others can see.
 std::vector<std::string> violations();
 
 }  // namespace warpscope::fake

@@ -82,6 +82,8 @@ CUptiResult cuptiGetLastError() { return CUPTI_SUCCESS; }
 
 CUptiResult cuptiGetCallbackName(CUpti_CallbackDomain /*domain*/, uint32_t id, const char** name) {
   if (id == 0 || id > functions_with_callbacks().size()) return CUPTI_ERROR_INVALID_PARAMETER;
+  const char* unnamed = std::getenv(kUnnamedCallVariable);
+  if (unnamed != nullptr && functions_with_callbacks()[id - 1] == unnamed) return CUPTI_ERROR_INVALID_PARAMETER;
   *name = functions_with_callbacks()[id - 1].data();
   return CUPTI_SUCCESS;
 }

@@ -64,6 +64,8 @@ int attribute_of(CUdevice_attribute attribute) {
       return 4;
     case CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR:
       return 2048;
+    case CU_DEVICE_ATTRIBUTE_PAGEABLE_MEMORY_ACCESS:
+      return gpu().reaches_ordinary_memory ? 1 : 0;
     case CU_DEVICE_ATTRIBUTE_CLOCK_RATE:
       return 1'000'000;
     default:
@@ -76,7 +78,7 @@ int attribute_of(CUdevice_attribute attribute) {
 std::span<const std::string_view> functions_with_callbacks() {
   // clang-format off
   static constexpr std::string_view kNames[] = {
-      "cuArray3DCreate_v2", "cuArrayDestroy", "cuCtxCreate_v4", "cuCtxDestroy_v2", "cuCtxSynchronize",
+      "cuArray3DCreate_v2", "cuArrayDestroy", "cuCtxCreate_v4", "cuCtxDestroy_v2", "cuCtxSetFlags", "cuCtxSynchronize",
       "cuDevicePrimaryCtxRelease_v2", "cuDevicePrimaryCtxReset_v2", "cuDevicePrimaryCtxRetain", "cuFuncSetAttribute",
       "cuGraphExecChildGraphNodeSetParams", "cuGraphExecDestroy", "cuGraphExecKernelNodeSetParams_v2",
       "cuGraphExecMemcpyNodeSetParams", "cuGraphExecMemsetNodeSetParams", "cuGraphExecNodeSetParams",
@@ -164,6 +166,8 @@ FAKE_DRIVER(cuCtxPopCurrent, (CUcontext*), {
 })
 FAKE_DRIVER(cuCtxGetCurrent, (CUcontext * context),
             { return answer(context, reinterpret_cast<CUcontext>(current_context())); })
+FAKE_DRIVER(cuCtxGetFlags, (unsigned* flags), { return answer(flags, current_context()->flags); })
+FAKE_CALL(cuCtxSetFlags, (unsigned flags), (flags), { return answer(&current_context()->flags, flags); })
 FAKE_DRIVER(cuCtxGetDevice, (CUdevice * device), { return answer(device, 0); })
 
 CUresult cuCtxSynchronize() {

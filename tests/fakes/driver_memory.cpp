@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <utility>
 
 #include "fakes/fake_gpu.h"
 
@@ -27,16 +28,8 @@ int allocate(CUdeviceptr* address, std::uint64_t bytes, Context* context) {
 }
 
 CUdeviceptr allocate_on_host(std::uint64_t bytes, bool is_managed) {
-  const int file = memfd_create("pinned", MFD_CLOEXEC);
-  if (file < 0 || ftruncate(file, static_cast<off_t>(bytes)) != 0) std::abort();
-  void* for_host = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
-  void* for_gpu = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
-  close(file);
-  const std::shared_ptr<std::uint8_t> content(static_cast<std::uint8_t*>(for_gpu), [=](std::uint8_t*) {
-    munmap(for_host, bytes);
-    munmap(for_gpu, bytes);
-  });
-  const auto address = reinterpret_cast<CUdeviceptr>(for_host);
+  const std::shared_ptr<std::uint8_t> content = zeroed_memory(bytes);
+  const auto address = reinterpret_cast<CUdeviceptr>(content.get());
   gpu().memory[address] = {bytes, content, CU_MEMORYTYPE_HOST, current_context(), is_managed, !is_programs_call()};
   return address;
 }
@@ -100,7 +93,8 @@ FAKE_CALL(cuMemHostAlloc, (void** start, size_t bytes, unsigned flags), (start, 
 FAKE_CALL(cuMemFreeHost, (void* start), (start), { return wait_and_free(lock, reinterpret_cast<CUdeviceptr>(start)); })
 FAKE_CALL(cuMemHostRegister_v2, (void* start, size_t bytes, unsigned flags), (start, bytes, flags), {
   const std::shared_ptr<std::uint8_t> borrowed(static_cast<std::uint8_t*>(start), [](std::uint8_t*) {});
-  gpu().memory[reinterpret_cast<CUdeviceptr>(start)] = {bytes, borrowed, CU_MEMORYTYPE_HOST, current_context()};
+  gpu().memory[reinterpret_cast<CUdeviceptr>(start)] = {
+      bytes, borrowed, CU_MEMORYTYPE_HOST, current_context(), false, !is_programs_call()};
   return CUDA_SUCCESS;
 })
 FAKE_CALL(cuMemHostUnregister, (void* start), (start),
@@ -117,12 +111,13 @@ FAKE_DRIVER(cuPointerGetAttributes,
 FAKE_DRIVER(cuMemGetAllocationGranularity,
             (size_t * bytes, const CUmemAllocationProp*, CUmemAllocationGranularity_flags),
             { return answer(bytes, kGranularity); })
-FAKE_DRIVER(cuMemAddressReserve, (CUdeviceptr * address, size_t bytes, size_t, CUdeviceptr, unsigned long long), {
-  *address = gpu().next_address;
-  gpu().next_address += bytes + kGranularity;
-  gpu().reservations[*address] = bytes;
-  return CUDA_SUCCESS;
-})
+FAKE_DRIVER(cuMemAddressReserve, (CUdeviceptr * address, size_t bytes, size_t, CUdeviceptr wanted, unsigned long long),
+            {
+              *address =
+                  wanted != 0 ? wanted : std::exchange(gpu().next_address, gpu().next_address + bytes + kGranularity);
+              gpu().reservations[*address] = bytes;
+              return CUDA_SUCCESS;
+            })
 FAKE_DRIVER(cuMemAddressFree, (CUdeviceptr address, size_t),
             { return gpu().reservations.erase(address) == 1 ? CUDA_SUCCESS : CUDA_ERROR_INVALID_VALUE; })
 FAKE_CALL(cuMemCreate,
@@ -152,6 +147,7 @@ FAKE_CALL(cuMemExportToShareableHandle,
 
 FAKE_CALL(cuIpcGetMemHandle, (CUipcMemHandle * handle, CUdeviceptr address), (handle, address), {
   std::memcpy(handle->reserved, &address, sizeof address);
+  gpu().memory.at(address).is_exported = true;
   return CUDA_SUCCESS;
 })
 // The same memory at a new address, as another process would get it.

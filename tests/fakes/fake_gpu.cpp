@@ -3,7 +3,9 @@
 #include <sys/mman.h>
 
 #include <algorithm>
+#include <cfenv>
 #include <chrono>
+#include <csignal>
 #include <system_error>
 #include <thread>
 #include <utility>
@@ -38,6 +40,14 @@ bool is_due_to_fail(const char* function) {
   return true;
 }
 
+// NVIDIA's code computes with NaN, sets errno, and can crash.
+void behave_like_a_library() {
+  if (fegetexcept() != 0) gpu().violations.emplace_back("the profiler ran with the program's floating-point traps");
+  errno = EIO;
+  const char* last_call = is_runner() ? std::getenv(kRunnerDiesAtVariable) : nullptr;
+  if (last_call != nullptr && gpu().calls_made >= std::stoul(last_call)) raise(SIGKILL);
+}
+
 void throw_failure(Failure failure) {
   struct NotAStandardException {};
   if (failure == Failure::kOutOfMemory) throw std::bad_alloc();
@@ -63,7 +73,9 @@ bool finish_first_task(Stream& stream) {
   if (task.can_finish && !task.can_finish(now_ns() - task.start_ns)) return false;
   if (task.function != nullptr) count_kernel(task, stream);
   if (task.fingerprint && task.is_programs) gpu().true_inputs.emplace_back(task.function->name, task.fingerprint());
+  gpu().running = &task;
   if (task.run) task.run();
+  gpu().running = nullptr;
   if (task.is_traced) {
     gpu().traced.emplace_back(task, &stream);
     gpu().ends_ns.push_back(std::max(now_ns(), task.start_ns + 1));
@@ -86,6 +98,8 @@ Gpu& gpu() {
   static auto* const kGpu = new Gpu;  // The collector calls in while the process exits.
   return *kGpu;
 }
+
+bool is_runner() { return std::string_view(program_invocation_short_name) == "warpscope-runner"; }
 
 Lock lock_gpu() {
   static auto* const kMutex = new std::mutex;
@@ -125,6 +139,8 @@ void raise_callback(Lock& lock, CUpti_CallbackDomain domain, CUpti_CallbackId id
 int serve(const char* function, const std::function<int(Lock&)>& body) {
   Lock lock = lock_gpu();
   advance();
+  if (gpu().has_faulted) return CUDA_ERROR_ILLEGAL_ADDRESS;
+  if (!is_programs_call()) behave_like_a_library();
   if (!is_due_to_fail(function)) return body(lock);
   if (releases_something(function)) {
     body(lock);
@@ -170,8 +186,27 @@ std::uint8_t* reach(CUdeviceptr address, std::uint64_t bytes) {
   if (entry != nullptr && address + bytes <= entry->first + entry->second.bytes) {
     return entry->second.content.get() + (address - entry->first);
   }
+  if (gpu().reaches_ordinary_memory && is_pageable(address)) return reinterpret_cast<std::uint8_t*>(address);
+  gpu().has_faulted = is_runner();
   gpu().violations.emplace_back("the GPU used memory that is not allocated");
   return gpu().physical_memory.emplace_back(Allocation{bytes, zeroed_memory(bytes)}).content.get();
+}
+
+bool is_pageable(CUdeviceptr address) {
+  const bool is_device_address = address >= Gpu().next_address && address < gpu().next_address;
+  return !is_device_address && allocation_at(address) == nullptr;
+}
+
+std::uint8_t* reach_to_write(CUdeviceptr address, std::uint64_t bytes) {
+  const auto* entry = allocation_at(address);
+  const auto is_visible = [](const Allocation& memory) {
+    const bool is_open_to_adapters = memory.context != nullptr && (memory.context->flags & CU_CTX_SYNC_MEMOPS) != 0;
+    return !memory.is_profilers && (memory.type == CU_MEMORYTYPE_HOST || memory.is_exported || is_open_to_adapters);
+  };
+  if (!gpu().running->is_programs && (entry == nullptr || is_visible(entry->second))) {
+    gpu().violations.emplace_back("the profiler wrote to memory that others can see");
+  }
+  return reach(address, bytes);
 }
 
 std::shared_ptr<std::uint8_t> zeroed_memory(std::uint64_t bytes) {
@@ -309,6 +344,11 @@ std::uint64_t device_bytes_held_by_profiler() {
 void set_device_capacity(std::uint64_t bytes) {
   const Lock lock = lock_gpu();
   gpu().capacity = bytes;
+}
+
+void allow_ordinary_memory() {
+  const Lock lock = lock_gpu();
+  gpu().reaches_ordinary_memory = true;
 }
 
 std::vector<std::string> violations() {

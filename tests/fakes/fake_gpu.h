@@ -28,12 +28,12 @@ struct Context;
 
 struct Allocation {
   std::uint64_t bytes = 0;
-  // Where the GPU finds it. For host memory that is a second mapping, which page protection does not affect.
-  std::shared_ptr<std::uint8_t> content;
+  std::shared_ptr<std::uint8_t> content;  // Where the GPU finds it.
   CUmemorytype type = CU_MEMORYTYPE_DEVICE;
   Context* context = nullptr;  // Null if it outlives every context.
   bool is_managed = false;
   bool is_profilers = false;
+  bool is_exported = false;
 };
 
 struct Module {
@@ -96,6 +96,7 @@ struct Context {
   std::uint32_t id = 0;
   bool is_alive = true;
   Stream* default_stream = nullptr;
+  unsigned flags = 0;
 };
 
 struct RangeProfilerState {
@@ -117,6 +118,9 @@ struct PmSamplerState {
   std::optional<std::uint64_t> stopped_at_ns;
 };
 
+// Whether this process is a runner, whose own addresses lie elsewhere and whose faults are errors.
+bool is_runner();
+
 struct Gpu {
   // Objects stay until `reset`, so that the use of a destroyed one can be told.
   std::deque<Context> contexts;
@@ -131,7 +135,10 @@ struct Gpu {
 
   std::map<CUdeviceptr, Allocation> memory;
   std::map<CUdeviceptr, std::uint64_t> reservations;
-  CUdeviceptr next_address = 0x2000'0000'0000;
+  CUdeviceptr next_address = is_runner() ? 0x2800'0000'0000 : 0x2000'0000'0000;
+  bool reaches_ordinary_memory = false;
+  bool has_faulted = false;
+  const Task* running = nullptr;
   std::uint64_t capacity = std::uint64_t{8} << 30;
 
   CUpti_CallbackFunc callback = nullptr;
@@ -186,6 +193,9 @@ void raise_callback(Lock& lock, CUpti_CallbackDomain domain, CUpti_CallbackId id
 std::pair<const CUdeviceptr, Allocation>* allocation_at(CUdeviceptr address);
 // Where the GPU finds these bytes. If they are not allocated, it notes a violation and returns scratch memory.
 std::uint8_t* reach(CUdeviceptr address, std::uint64_t bytes);
+// The same for bytes that are about to be written.
+std::uint8_t* reach_to_write(CUdeviceptr address, std::uint64_t bytes);
+bool is_pageable(CUdeviceptr address);
 CUdeviceptr allocate_on_device(std::uint64_t bytes, Context* context);
 std::shared_ptr<std::uint8_t> zeroed_memory(std::uint64_t bytes);
 

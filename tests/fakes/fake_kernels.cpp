@@ -11,6 +11,10 @@ Word* words_at(CUdeviceptr address, std::size_t count = kWords) {
   return reinterpret_cast<Word*>(reach(address, count * sizeof(Word)));
 }
 
+Word* output_at(CUdeviceptr address, std::size_t count = kWords) {
+  return reinterpret_cast<Word*>(reach_to_write(address, count * sizeof(Word)));
+}
+
 // Running it twice gives another result, so a replay that is not undone shows.
 void mix(Word* to, const Word* from) {
   for (std::size_t index = 0; index < kWords; ++index) to[index] = 3 * to[index] + from[index] + 1;
@@ -18,23 +22,32 @@ void mix(Word* to, const Word* from) {
 
 Task kernel_task(const Node& node) {
   const Function& function = object_of<Function>(node.kernel.func);
-  const Word to = node.arguments[0];
   const Word from = node.arguments[1];
   const Word amount = node.arguments[2];
+  Word to = node.arguments[0];
+  if (function.name == "backwards") to -= kWords * sizeof(Word);
+  if (function.name == "indexed") to += amount * sizeof(Word);
   Task task{.kind = CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL, .function = &function};
   task.fingerprint = [to] { return fingerprint(*words_at(to)); };
-  task.run = [to, from] { mix(words_at(to), words_at(from)); };
+  task.run = [to, from] { mix(output_at(to), words_at(from)); };
   if (function.name == "busy") {
     task.can_finish = [amount](std::uint64_t running_ns) { return running_ns >= amount * 1'000'000; };
-  } else if (function.name == "wait_for") {
+  } else if (function.name == "wait_for" || function.name == "ncclDevKernel_fake") {
     task.can_finish = [from](std::uint64_t) { return std::atomic_ref(*words_at(from)).load() != 0; };
-    task.run = [to] { ++*words_at(to); };
+    task.run = [to] { ++*output_at(to); };
   } else if (function.name == "release") {
-    task.run = [to] { *words_at(to) = 1; };
+    task.run = [to] { *output_at(to) = 1; };
   } else if (function.name == "follow") {
-    task.run = [to, from] { mix(words_at(*words_at(from)), words_at(to)); };
+    task.run = [to, from] { mix(output_at(*words_at(from)), words_at(to)); };
   } else if (function.name == "count") {
-    task.run = [to, tally = function.module->tally] { *words_at(to) = ++*words_at(tally, 1); };
+    task.run = [to, tally = function.module->tally] { *output_at(to) = ++*output_at(tally, 1); };
+  } else if (function.name == "claim") {
+    // As with atomics, a replay gives another result than the program's own run.
+    task.run = [to] { *output_at(to) = gpu().running->is_programs ? 1 : 2; };
+  } else if (function.name == "visit") {
+    task.run = [to, from] {
+      if (*words_at(to) != *words_at(from)) gpu().violations.emplace_back("a kernel's assert fired");
+    };
   }
   return task;
 }
@@ -42,7 +55,7 @@ Task kernel_task(const Node& node) {
 Task fill_task(const CUDA_MEMSET_NODE_PARAMS& fill) {
   return {CUPTI_ACTIVITY_KIND_MEMSET, [fill] {
             for (std::size_t row = 0; row < fill.height; ++row) {
-              std::uint8_t* start = reach(fill.dst + row * fill.pitch, fill.width * fill.elementSize);
+              std::uint8_t* start = reach_to_write(fill.dst + row * fill.pitch, fill.width * fill.elementSize);
               for (std::size_t at = 0; at < fill.width; ++at) {
                 std::memcpy(start + at * fill.elementSize, &fill.value, fill.elementSize);
               }
@@ -64,11 +77,6 @@ CUdeviceptr target_of(const CUDA_MEMCPY3D& copy) {
   return address_of(copy.dstMemoryType, copy.dstHost, copy.dstDevice, copy.dstArray);
 }
 
-bool is_pageable(CUdeviceptr address) {
-  const bool is_device_address = address >= Gpu().next_address && address < gpu().next_address;
-  return !is_device_address && allocation_at(address) == nullptr;
-}
-
 // The profiler empties the cache by copying onto one page that is mapped many times.
 bool is_eviction(const CUDA_MEMCPY3D& copy) {
   const auto* target = allocation_at(target_of(copy));
@@ -83,8 +91,9 @@ Task copy_task(const CUDA_MEMCPY3D& copy) {
                                           : reach(address, copy.WidthInBytes);
             };
             for (std::size_t row = 0; row < copy.Height * copy.Depth; ++row) {
-              std::memmove(locate(target_of(copy) + row * copy.dstPitch), locate(source_of(copy) + row * copy.srcPitch),
-                           copy.WidthInBytes);
+              const CUdeviceptr to = target_of(copy) + row * copy.dstPitch;
+              std::memmove(is_pageable(to) ? locate(to) : reach_to_write(to, copy.WidthInBytes),
+                           locate(source_of(copy) + row * copy.srcPitch), copy.WidthInBytes);
             }
           }};
 }
@@ -108,7 +117,7 @@ struct Target {
   Extent extent;
   Word marks;
 };
-using ToolArguments = std::array<Word, 5>;
+using ToolArguments = std::array<Word, 4>;
 
 void digest(const ToolArguments& arguments, unsigned blocks) {
   const auto digests = table_at<std::array<Word, 2>>(arguments[1], blocks);
@@ -120,22 +129,19 @@ void digest(const ToolArguments& arguments, unsigned blocks) {
 
 void transfer(const ToolArguments& arguments, unsigned blocks) {
   for (const Move& move : table_at<Move>(arguments[0], blocks)) {
-    std::memmove(reach(move.to, move.bytes), reach(move.from, move.bytes), move.bytes);
+    std::memmove(reach_to_write(move.to, move.bytes), reach(move.from, move.bytes), move.bytes);
   }
 }
 
 void find_pointers(const ToolArguments& arguments, unsigned blocks) {
   const auto marks = table_at<std::uint32_t>(arguments[1], blocks);
-  const auto targets = table_at<Target>(arguments[2], arguments[4]);
-  const auto found = table_at<std::uint32_t>(arguments[3], arguments[4]);
+  const auto targets = table_at<Target>(arguments[2], arguments[3]);
   for (std::size_t index = 0; const Extent& extent : table_at<Extent>(arguments[0], blocks)) {
     std::uint32_t& seen = marks[index++];
     seen = 0;
     for (const Word word : table_at<Word>(extent.address, extent.bytes / sizeof(Word))) {
-      for (std::size_t at = 0; at < targets.size(); ++at) {
-        if (word - targets[at].extent.address >= targets[at].extent.bytes) continue;
-        seen |= static_cast<std::uint32_t>(targets[at].marks);
-        found[at] = 1;
+      for (const Target& target : targets) {
+        if (word - target.extent.address < target.extent.bytes) seen |= static_cast<std::uint32_t>(target.marks);
       }
     }
   }
@@ -151,7 +157,7 @@ Task tool_task(const Function& function, unsigned blocks, void** arguments) {
   static const auto& tools =
       *new std::map<std::string, Tool>{{"warpscope_digest", {digest, {8, 8}}},
                                        {"warpscope_transfer", {transfer, {8}}},
-                                       {"warpscope_find_pointers", {find_pointers, {8, 8, 8, 8, 4}}},
+                                       {"warpscope_find_pointers", {find_pointers, {8, 8, 8, 4}}},
                                        {"warpscope_sweep", {[](const ToolArguments&, unsigned) {}, {}}}};
   const Tool& tool = tools.at(function.name);
   ToolArguments values{};

@@ -15,8 +15,6 @@ namespace {
 
 using namespace std::chrono_literals;
 
-Buffer& on_host(CUdeviceptr address) { return *reinterpret_cast<Buffer*>(address); }
-
 void plain(Script& script) {
   const CUdeviceptr first = script.buffer(10);
   const CUdeviceptr second = script.buffer(20);
@@ -435,25 +433,29 @@ void fills_the_gpu(Script& script) {
 }  // namespace
 
 const std::map<std::string, Program>& programs() {
-  static const std::map<std::string, Program> kPrograms = {{"plain", plain},
-                                                           {"transfers", transfers},
-                                                           {"pinned", pinned},
-                                                           {"memory_kinds", memory_kinds},
-                                                           {"shared_memory", shared_memory},
-                                                           {"launch_kinds", launch_kinds},
-                                                           {"many_launches", many_launches},
-                                                           {"threads", threads},
-                                                           {"busy_kernels", busy_kernels},
-                                                           {"waits_for_kernel", waits_for_kernel},
-                                                           {"waits_for_host", waits_for_host},
-                                                           {"stream_capture", stream_capture},
-                                                           {"graph_edits", graph_edits},
-                                                           {"opaque_graphs", opaque_graphs},
-                                                           {"device_reset", device_reset},
-                                                           {"borrowed_context", borrowed_context},
-                                                           {"contexts_end_together", contexts_end_together},
-                                                           {"thread_limit", thread_limit},
-                                                           {"fills_the_gpu", fills_the_gpu}};
+  static const std::map<std::string, Program> kPrograms = [] {
+    std::map<std::string, Program> all = {{"plain", plain},
+                                          {"transfers", transfers},
+                                          {"pinned", pinned},
+                                          {"memory_kinds", memory_kinds},
+                                          {"shared_memory", shared_memory},
+                                          {"launch_kinds", launch_kinds},
+                                          {"many_launches", many_launches},
+                                          {"threads", threads},
+                                          {"busy_kernels", busy_kernels},
+                                          {"waits_for_kernel", waits_for_kernel},
+                                          {"waits_for_host", waits_for_host},
+                                          {"stream_capture", stream_capture},
+                                          {"graph_edits", graph_edits},
+                                          {"opaque_graphs", opaque_graphs},
+                                          {"device_reset", device_reset},
+                                          {"borrowed_context", borrowed_context},
+                                          {"contexts_end_together", contexts_end_together},
+                                          {"thread_limit", thread_limit},
+                                          {"fills_the_gpu", fills_the_gpu}};
+    all.merge(delicate_programs());
+    return all;
+  }();
   return kPrograms;
 }
 

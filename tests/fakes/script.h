@@ -66,10 +66,15 @@ class Script {
   std::map<std::string, CUfunction> functions_;
 };
 
+inline Buffer& on_host(CUdeviceptr address) { return *reinterpret_cast<Buffer*>(address); }
+
 using Program = std::function<void(Script&)>;
 
 // The scripted programs by name. Each is one step: `run_program` repeats it between profiler start and stop.
 const std::map<std::string, Program>& programs();
+
+// Those of them that are about what a replay must leave alone.
+std::map<std::string, Program> delicate_programs();
 
 // With no steps, it runs once and marks nothing.
 Outcome run_program(const Program& program, int steps);

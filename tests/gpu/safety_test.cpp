@@ -6,10 +6,6 @@
 namespace warpscope::test {
 namespace {
 
-std::ptrdiff_t count_unmeasured(const Json& launches) {
-  return std::ranges::count_if(launches, [](const Json& launch) { return !launch["not_measured"].is_null(); });
-}
-
 struct Hazard {
   const char* program;
   const char* name;
@@ -40,8 +36,6 @@ TEST_P(Hazards, EndsRightWithEveryLaunchListed) {
   const Profile profile = report::read(path("run.wsrep"));
   std::vector<ReasonCode> expected = hazard.reasons;
   if (expected.empty()) expected.resize(launches.size());
-  if (hazard.name == std::string("system-memory") && profile.gpus.at(0).info.attribute("pageable_memory_access") != 0)
-    expected = {ReasonCode::kSystemMemory};
   ASSERT_EQ(profile.launches.size(), expected.size());
   for (std::size_t index = 0; index < expected.size(); ++index) {
     const Reason& reason = profile.launches[index].not_measured;
@@ -53,7 +47,7 @@ std::vector<Hazard> all_hazards() {
   using enum ReasonCode;
   std::vector<Hazard> all = {{"hazards", "host-flag", {kWaitsForHost, kWaitsForHost}},
                              {"hazards", "mutual-wait", {kNone, kWaitsForPeer, kWaitsForPeer, kNone}},
-                             {"hazards", "mutual-wait-nccl", {kNone, kCollective, kGpuBusy, kNone}},
+                             {"hazards", "mutual-wait-nccl", {kNone, kCollective, kMayWait, kNone}},
                              {"hazards", "segfault", {}, 139},
                              {"hazards", "illegal-address", {kNone, kContextLost, kContextLost}},
                              {"more_hazards",

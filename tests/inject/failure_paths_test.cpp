@@ -78,6 +78,38 @@ TEST_F(FailurePaths, SignalsReachAProgramInAnotherPidNamespaceAndNobodyElse) {
   EXPECT_EQ(shell(isolated + "bash outer").out, "bystander ended by USR1\nprogram ended by 143\n");
 }
 
+TEST_F(FailurePaths, ACallThatCuptiCannotNameMovesEveryReplayToTheRunner) {
+  const std::string command = " warpscope --json METRICS PROGRAM transfers";
+  const Result seen = on_fakes(command);
+  const Result unseen = on_fakes("FAKE_UNNAMED_CALL=cuMemcpyAsync" + command);
+  EXPECT_THAT(unseen.err,
+              testing::AllOf(HasSubstr("may call cuMemcpyAsync"), HasSubstr(on_fakes("PROGRAM transfers").out)));
+  const Json launches = unseen.json()["launches"];
+  ASSERT_THAT(launches, SizeIs(6));
+  for (std::size_t index = 0; index < launches.size(); ++index)
+    EXPECT_EQ(launches[index]["metrics"], seen.json()["launches"][index]["metrics"]);
+
+  // A function that the program does not name cannot be called.
+  EXPECT_THAT(on_fakes("FAKE_UNNAMED_CALL=cuMemsetD2D32Async" + command).err, Not(HasSubstr("may call")));
+}
+
+TEST_F(FailurePaths, TheRunnerEndsWithAProgramThatIsKilled) {
+  const Result result = on_fakes(R"(warpscope --quiet METRICS PROGRAM pinned 100000 >log &
+      until pgrep -f "^[^ ]*warpscope-runner $TMPDIR" >/dev/null; do sleep 0.01; done
+      pkill -KILL -P $!; wait
+      while pgrep -f "^[^ ]*warpscope-runner $TMPDIR" >/dev/null; do sleep 0.01; done; echo gone)");
+  EXPECT_EQ(result.out, "gone\n");
+}
+
+TEST_F(FailurePaths, ProcessesThatShareAGpuTakeTurnsAtTheirCollectives) {
+  const Json launches = on_fakes(
+                            "warpscope --json METRICS --replay-mode application sh -c 'RANK=0 PROGRAM collective 2 & "
+                            "RANK=1 PROGRAM collective 2; wait'")
+                            .json()["launches"];
+  ASSERT_THAT(launches, SizeIs(8));
+  for (const Json& launch : launches) EXPECT_EQ(launch["not_measured"], nullptr);
+}
+
 TEST_F(FailurePaths, ACollectorFromAnotherBuildIsRefused) {
   std::string library = read_file(in_build("lib/warpscope/libwarpscope_inject.so"));
   const std::string ours(build_id());

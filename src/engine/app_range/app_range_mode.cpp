@@ -50,6 +50,10 @@ void AppRangeMode::begin_pass(Device& device, const Range& range, const IdleWait
     const bool has_passes_left = range.entry.passes_done < env_.counters.metrics_of(device).passes;
     if (env_.plan.run == 0 || !has_passes_left || range.entry.excluded) return;
     if (!rest) throw MeasurementError(rest.obstacle);
+    // The process that has the turn keeps it for its whole range, in which it may wait for our collectives.
+    if (!take_turn_for(env_, device, range.entry,
+                       env_.idle.has_collectives() ? env_.idle.patience() : usual_wait_for_turn(env_)))
+      return;
     pass_ = std::make_unique<LivePass>(env_, ledger_, device, RangeStyle::kOneRange, range.entry, 1);
     pass_->add(range.key, range.entry);
   } catch (const Error&) {

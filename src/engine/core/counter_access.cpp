@@ -25,6 +25,11 @@ constexpr Duration kBetweenTriesForCounters = 50ms;
 // Each process that uses a GPU leaves a file whose name begins with this.
 std::string user_prefix(const DeviceInfo& gpu) { return "gpu-" + gpu.uuid + "."; }
 
+// The same for each that launches collectives. The file's size is their count, since a size changes in one step.
+std::string collectives_prefix(const DeviceInfo& gpu, std::uint32_t run) {
+  return fmt::format("collectives-{}-{}.", gpu.uuid, run);
+}
+
 }  // namespace
 
 std::vector<double> DeviceMetrics::widen(std::size_t group, const std::vector<double>& values) const {
@@ -96,6 +101,26 @@ void CounterAccess::take_turn(const Device& device, Duration limit) {
   }
   turn_ = std::move(file);
   turn_uuid_ = device.info().uuid;
+}
+
+void CounterAccess::reach_collective(const Device& device, std::uint32_t run, std::uint64_t count) const {
+  const std::filesystem::path path =
+      rendezvous_.folder / (collectives_prefix(device.info(), run) + rendezvous_.process_name);
+  if (!exists(path)) write_file(path, "");
+  resize_file(path, count);
+}
+
+bool CounterAccess::await_peers(const Device& device, std::uint32_t run, std::uint64_t count, Duration limit) const {
+  const std::string prefix = collectives_prefix(device.info(), run);
+  const auto is_behind = [&](const std::filesystem::directory_entry& entry) {
+    return entry.path().filename().string().starts_with(prefix) && entry.file_size() < count;
+  };
+  const Clock::time_point deadline = Clock::now() + limit;
+  while (std::ranges::any_of(std::filesystem::directory_iterator(rendezvous_.folder), is_behind)) {
+    if (Clock::now() > deadline) return false;
+    std::this_thread::sleep_for(kBetweenTriesForTurn);
+  }
+  return true;
 }
 
 void CounterAccess::evaluate_aside(std::function<void()> evaluate) {

@@ -48,6 +48,10 @@ class CounterAccess {
 
   // Waits for the other processes of this run. Throws Error at the limit.
   void take_turn(const Device& device, Duration limit);
+  // Tells the run's other processes on this GPU how many collectives this one has reached in this run.
+  void reach_collective(const Device& device, std::uint32_t run, std::uint64_t count) const;
+  // Waits until they all have reached as many. Returns false at the limit.
+  [[nodiscard]] bool await_peers(const Device& device, std::uint32_t run, std::uint64_t count, Duration limit) const;
   [[nodiscard]] bool holds_turn() const { return static_cast<bool>(turn_); }
   // Configures the profiler and starts a pass, waiting a few seconds if another tool has the counters.
   RangeProfiler& start_first_pass(const Device& device, const std::function<void(RangeProfiler&)>& configure);

@@ -11,6 +11,7 @@ thread_local std::optional<std::uint32_t> loaded_in_call;
 
 void CubinRegistry::loaded(Handle context, std::uint32_t load_number, ByteView image, ModuleId id) {
   auto cubin = std::make_shared<LoadedCubin>();
+  cubin->load_number = load_number;
   cubin->context = context;
   try {
     const Cubin elf(image);

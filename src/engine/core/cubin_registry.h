@@ -11,12 +11,13 @@
 namespace warpscope {
 
 struct LoadedCubin {
+  std::uint32_t load_number = 0;
   Handle context = 0;
   Handle module = 0;  // 0 until it is known which of the driver's modules it became.
   std::vector<std::string> variables;
   std::map<std::string, Cubin::Imports> imports;
   bool debug_build = false;
-  Bytes image;  // Kept only if source-level data is wanted.
+  Bytes image;  // Kept only if the plan needs it.
   ModuleId id = 0;
 };
 

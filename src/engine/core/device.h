@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <span>
 
 #include "engine/core/work.h"
@@ -34,22 +35,20 @@ struct PointerTarget {
   std::uint64_t marks = 0;
 };
 
-struct PointerScan {
-  std::vector<std::uint32_t> marks;  // For each span scanned, the union of the marks of what it points into.
-  std::vector<std::uint32_t> found;  // For each target, whether anything points into it.
-};
+// For each span scanned, the union of the marks of what it points into.
+using PointerScan = std::vector<std::uint32_t>;
 
 enum class Tier : std::uint8_t { kDevice, kHost };
 
 // One of the replay's own streams.
 using Lane = std::uint32_t;
 
-// While it lives, host threads that touch the guarded memory wait.
-class HostFence {
+// A point in one of the program's streams.
+class StreamMark {
  public:
-  virtual ~HostFence() = default;
-  // False if the fence had to be lifted early, so that the host may have changed the memory.
-  [[nodiscard]] virtual bool intact() const = 0;
+  virtual ~StreamMark() = default;
+  // Whether all that was submitted before it has ended.
+  virtual bool is_reached() = 0;
 };
 
 // Undoes something when it is destroyed.
@@ -66,6 +65,8 @@ class Device {
   [[nodiscard]] virtual Handle context() const = 0;
   [[nodiscard]] virtual const DeviceInfo& info() const = 0;
   [[nodiscard]] std::uint32_t ordinal() const { return info().ordinal; }
+  // With HMM or ATS, a kernel can follow a pointer into any memory of the process.
+  [[nodiscard]] bool reaches_ordinary_memory() const { return info().attribute("pageable_memory_access") != 0; }
   // CUPTI's collectors need their context to be the thread's current one. The functions here do not.
   virtual std::unique_ptr<Guard> make_current() = 0;
 
@@ -102,8 +103,17 @@ class Device {
   virtual void evict_cache(bool exactly) = 0;
   virtual void launch_empty_kernel() = 0;
 
-  // The spans are host addresses of whole pages.
-  virtual std::unique_ptr<HostFence> fence_host(std::span<const Span> pages) = 0;
+  // These three work while the program's kernels run. The first must be called on the thread that named the stream.
+  virtual std::unique_ptr<StreamMark> mark_programs_stream(Handle stream) = 0;
+  // Passes on the content in pieces, none of which cuts an aligned word in two.
+  using Reader = std::function<void(Address, std::span<const std::uint8_t>)>;
+  virtual void read(Span span, Duration limit, const Reader& consume) = 0;
+  // What the program has set on a function, in a form that only the runner's side of src/nvidia reads.
+  virtual std::vector<int> settings_of(const KernelFunction& kernel) = 0;
+
+  // Whether the program has prepared all of the context's memory for a network adapter.
+  virtual bool is_open_to_adapters() = 0;
+
   // Lets out what the program's kernels have printed, then discards device output while the guard lives.
   virtual std::unique_ptr<Guard> mute_printf() = 0;
 };

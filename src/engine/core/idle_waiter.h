@@ -32,18 +32,31 @@ class IdleWaiter {
   void kernels_may_wait() { may_wait_ = true; }
   [[nodiscard]] bool may_wait() const { return may_wait_; }
   void queued(std::size_t operations) { backlog_ += operations; }
-  void program_synchronized() { backlog_ = 0; }
+  void program_synchronized();
+  // A collective ends only when the job's other processes have launched theirs, and they may be paused as we are.
+  void collective_launched() {
+    has_collectives_ = true;
+    collective_in_flight_ = true;
+  }
+  [[nodiscard]] bool has_collectives() const { return has_collectives_; }
+  [[nodiscard]] bool collective_in_flight() const { return collective_in_flight_; }
   // A kernel known to wait has been let through, so the next waits should be short.
   void expect_busy() { stalled_ = true; }
 
   [[nodiscard]] Duration patience() const { return patience_; }
   // For a wait that is tried again later if it fails.
   [[nodiscard]] Duration brief_limit() const;
+  // For when there is another way to get counters.
+  [[nodiscard]] Duration shortest_limit() const;
+  // For a wait on other processes of the job.
+  [[nodiscard]] Duration peer_limit() const;
   // For when giving up costs counters: longer with more work queued, and short if the last wait failed.
   [[nodiscard]] Duration fair_limit() const;
 
   // A fault in a context other than `subject` is no obstacle. The limit is `fair_limit` unless one is given.
   Outcome settle(Gate::Lock& lock, const Device* subject, std::optional<Duration> limit = std::nullopt);
+  // Waits, for `fair_limit`, only for what is ahead in one of the program's streams. Other threads go on meanwhile.
+  Outcome await_stream(Gate::Lock& lock, Device& device, Handle stream);
   // Whether the process is at rest already.
   bool is_at_rest();
   void let_others_run(Gate::Lock& lock, Duration time) { gate_.pause(lock, time); }
@@ -60,6 +73,9 @@ class IdleWaiter {
   std::size_t backlog_ = 0;
   bool may_wait_ = false;
   bool stalled_ = false;
+  bool has_collectives_ = false;
+  bool collective_in_flight_ = false;
+  bool collectives_end_ = false;  // One has been seen to.
 };
 
 }  // namespace warpscope

@@ -137,6 +137,8 @@ class Instruments {
   virtual ~Instruments() = default;
 
   [[nodiscard]] virtual std::string chip_of(const Device& device) const = 0;
+  // A driver function that the program may call and that CUPTI gives no callback for, if there is one.
+  [[nodiscard]] virtual std::optional<std::string> unseen_call() const = 0;
   [[nodiscard]] virtual ModuleId module_id_of(std::span<const std::uint8_t> cubin) const = 0;
 
   [[nodiscard]] virtual CounterSchedule schedule(const std::string& chip, const MetricRequest& request) const = 0;

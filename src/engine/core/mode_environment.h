@@ -3,7 +3,7 @@
 #include "engine/core/counter_access.h"
 #include "engine/core/idle_waiter.h"
 #include "engine/core/launch_rows.h"
-#include "engine/core/memory_map.h"
+#include "engine/core/reach.h"
 #include "engine/core/watchdog.h"
 
 namespace warpscope {
@@ -11,6 +11,7 @@ namespace warpscope {
 struct ReplayLimits {
   std::uint64_t block_bytes = 2 * kMiB;     // A snapshot hashes and copies memory in pieces of this size.
   std::uint64_t staging_bytes = 64 * kMiB;  // For the uploads of one window.
+  std::uint64_t batch_bytes = 2 * kGiB;     // The runner is called once copies take this much.
 };
 
 // What a mode works with. All of it outlives the mode.
@@ -18,6 +19,7 @@ struct ModeEnvironment {
   // Of the process.
   IdleWaiter& idle;
   MemoryMap& memory;
+  ReachFinder& reach;
   Tracer& tracer;
   const Instruments& instruments;
 

@@ -3,11 +3,12 @@
 #include "engine/core/collection_mode.h"
 #include "engine/core/cubin_registry.h"
 #include "engine/core/idle_waiter.h"
+#include "engine/core/reach.h"
 
 namespace warpscope {
 
 struct ProcessOptions {
-  bool keeps_cubins = false;  // Source data needs them, and they can be copied only while they are being loaded.
+  bool keeps_cubins = false;  // They can be copied only while they are being loaded.
   Duration patience = IdleWaiter::kUsualPatience;
 };
 
@@ -25,6 +26,7 @@ struct ProcessState {
   Gate gate;
   IdleWaiter idle;
   MemoryMap memory;
+  ReachFinder reach{memory};
   CubinRegistry cubins;
 
   CollectionMode no_mode;

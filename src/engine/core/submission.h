@@ -11,6 +11,7 @@ namespace warpscope {
 struct Submission {
   Device* device = nullptr;
   std::uint32_t correlation = 0;
+  Handle stream = 0;
   LaunchSite site;
   std::vector<Operation> operations;
   Reason hazard;                 // Why it cannot be replayed, if the driver call alone shows that.
@@ -26,6 +27,23 @@ struct Submission {
   [[nodiscard]] bool has_kernel() const {
     return rows_from_trace ||
            std::ranges::any_of(operations, [](const Operation& operation) { return operation.kernel() != nullptr; });
+  }
+  [[nodiscard]] bool has_collective() const {
+    return std::ranges::any_of(operations, [](const Operation& operation) {
+      return operation.kernel() != nullptr && operation.kernel()->function->hazard.code == ReasonCode::kCollective;
+    });
+  }
+  // What rules out any replay of it, in place or on copies.
+  [[nodiscard]] Reason own_hazard() const {
+    if (hazard) return hazard;
+    for (const Operation& operation : operations) {
+      const KernelWork* kernel = operation.kernel();
+      if (kernel == nullptr) continue;
+      if (kernel->function->hazard) return kernel->function->hazard;
+      if (kernel->function->uses_heap) return because(ReasonCode::kDeviceHeap);
+      if (kernel->has_unknown_attribute) return because(ReasonCode::kUnknownAttribute);
+    }
+    return {};
   }
   [[nodiscard]] bool uses_heap() const {
     return std::ranges::any_of(operations, [](const Operation& operation) {

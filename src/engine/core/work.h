@@ -10,6 +10,8 @@
 // GPU work as the program asked for it, in a form that can be issued again.
 namespace warpscope {
 
+struct LoadedCubin;
+
 struct KernelFunction {
   std::string name;  // Mangled.
   Handle handle = 0;
@@ -21,8 +23,15 @@ struct KernelFunction {
   bool prints = false;
   bool uses_heap = false;
   Reason hazard;  // Why no launch of it can be replayed, if none can.
-  // Where its pointer parameters are, on a GPU that can follow them into any memory of the process.
-  std::vector<std::uint32_t> system_pointer_offsets;
+  struct Parameter {
+    std::uint32_t offset = 0;
+    std::uint32_t bytes = 0;
+    bool may_be_pointer = false;  // By its type. A struct is not one, whatever it holds.
+  };
+  std::vector<Parameter> parameters;
+
+  std::shared_ptr<const LoadedCubin> cubin;  // Null if it was not seen.
+  std::vector<Address> variables;            // Where those of the cubin are, in its order.
 };
 
 struct KernelWork {
@@ -31,6 +40,7 @@ struct KernelWork {
   Bytes arguments;
   std::vector<std::uint32_t> argument_offsets;  // Empty if the program passed one packed buffer.
   Bytes attributes;                             // The driver's launch attributes.
+  bool has_unknown_attribute = false;
 };
 
 struct FillWork {

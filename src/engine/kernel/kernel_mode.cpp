@@ -24,8 +24,8 @@ Recorder::Assessment KernelMode::assess(const Submission& submission) {
   Recorder::Assessment assessment = recorder_.assess(submission);
   for (const Operation& operation : submission.operations) {
     if (operation.kernel() == nullptr) continue;
-    const auto waiting = waiting_kernels_.find(operation.kernel()->function->name);
-    if (waiting != waiting_kernels_.end()) assessment.hazard = because(waiting->second);
+    if (waiting_kernels_.contains(operation.kernel()->function->name))
+      assessment.hazard = because(ReasonCode::kWaitsForPeer);
   }
   return assessment;
 }
@@ -75,14 +75,45 @@ Recorder::Assessment KernelMode::find_window(Gate::Lock& lock, Submission& submi
   for (;;) {
     Recorder::Assessment assessment = assess(submission);
     if (has_window() && !recorder_.fits(submission, assessment)) close_or_abandon(lock);
+    if (follows_download(submission)) {
+      bool can_go_on = true;
+      const Reason obstacle = checkpoint(lock, [&] { can_go_on = recorder_.add_resuming_checkpoint(); });
+      if (obstacle || !can_go_on) close_or_abandon(lock);
+      continue;
+    }
     const bool needs_new_window = is_selected && !assessment.hazard && !has_window();
-    if (!needs_new_window || open_for(lock, submission, assessment)) return assessment;
+    // There is no need to wait for a collective, since the runner can measure what is launched beside it.
+    const Duration limit = env_.idle.collective_in_flight() ? env_.idle.shortest_limit() : env_.idle.fair_limit();
+    if (!needs_new_window || open_for(lock, submission, assessment, limit)) return assessment;
+  }
+}
+
+void KernelMode::try_run_jobs(Gate::Lock& lock, Duration limit) {
+  if (!jobs_.empty() && env_.idle.settle(lock, nullptr, limit)) jobs_.run();
+}
+
+// Returns why the runner cannot take it either, if it cannot. Afterwards no window is open.
+Reason KernelMode::give_to_runner(Gate::Lock& lock, const Submission& submission, const Reason& hazard) {
+  if (Reason obstacle = jobs_.obstacle_to(submission, hazard)) return obstacle;
+  try {
+    if (jobs_.is_full()) try_run_jobs(lock, env_.idle.fair_limit());
+    // A copy that waited in the stream could hold up the very work that an earlier kernel is waiting for.
+    const IdleWaiter::Outcome ready = env_.idle.await_stream(lock, *submission.device, submission.stream);
+    close_or_abandon(lock);  // Another thread may have opened one meanwhile.
+    if (!ready) return ready.obstacle;
+    if (env_.idle.capturing()) return because(ReasonCode::kStreamCapture);
+    jobs_.add(submission, hazard);
+    return {};
+  } catch (const Error&) {
+    Reason failure = current_failure();
+    close_or_abandon(lock);
+    return failure;
   }
 }
 
 // The decision of this mode. A window is replayed from its snapshot, so it must hold all the work since then, selected
 // or not. Work that fits therefore joins the open window. Work that does not is a boundary: the window is replayed
-// before it runs. Only a selected launch opens a new window.
+// before it runs. Only a selected launch opens a new window, and one that no window can hold goes to the runner.
 void KernelMode::before_work(Gate::Lock& lock, Submission& submission) {
   const bool is_selected = env_.rows.admit(submission);
   if (has_window()) close_if_due(lock);
@@ -95,17 +126,20 @@ void KernelMode::before_work(Gate::Lock& lock, Submission& submission) {
     assessment.hazard = because(ReasonCode::kUpload);
     close_or_abandon(lock);
   }
+  Reason unmeasured;
+  if (is_selected && !submission.window) unmeasured = give_to_runner(lock, submission, assessment.hazard);
   if (submission.is_graph()) env_.counters.release();  // A replay since the last release has taken them again.
-
-  const ReasonCode hazard = assessment.hazard.code;
+  const ReasonCode hazard = unmeasured.code;
   if (hazard == ReasonCode::kWaitsForPeer || hazard == ReasonCode::kWaitsForHost) env_.idle.expect_busy();
-  if (!submission.window && !submission.rows_from_trace) env_.rows.miss(submission.operations, assessment.hazard);
+  if (unmeasured) env_.rows.miss(submission.operations, submission.is_graph() ? within_graph(unmeasured) : unmeasured);
   if (is_selected || submission.window) env_.rows.follow(submission);
-  if (submission.window && recorder_.window()->fence) env_.idle.keep_others_out();
 }
 
 void KernelMode::after_work(Gate::Lock& lock, Submission& submission, bool succeeded) {
-  if (!succeeded) env_.rows.withdraw(submission);
+  if (!succeeded) {
+    env_.rows.withdraw(submission);
+    jobs_.withdraw(submission);
+  }
   if (!submission.window) return;
 
   const bool in_open_window = has_window() && recorder_.window()->serial == submission.window;
@@ -113,10 +147,7 @@ void KernelMode::after_work(Gate::Lock& lock, Submission& submission, bool succe
     const Reason reason = because(submission.staging_failed ? ReasonCode::kUpload : ReasonCode::kGpuBusy);
     env_.rows.miss(submission.operations, reason);
     if (in_open_window) abandon(reason);
-  } else if (in_open_window && recorder_.window()->fence) {
-    // The launching thread has not returned yet, so the host still cannot have seen the kernel end.
-    try_close(lock, env_.idle.patience());
-    abandon(because(ReasonCode::kGpuBusy));
+
   } else if (in_open_window && env_.rows.selector().exhausted() && !env_.idle.may_wait()) {
     try_close(lock, env_.idle.fair_limit());
   }
@@ -124,35 +155,56 @@ void KernelMode::after_work(Gate::Lock& lock, Submission& submission, bool succe
 
 void KernelMode::after_synchronize(Gate::Lock& lock) {
   env_.counters.await_evaluation();
-  if (!has_window()) {
-    if (env_.rows.awaits_timings()) env_.rows.harvest(false);
-    return;
-  }
+  if (!has_window() && env_.rows.awaits_timings()) env_.rows.harvest(false);
+  if (!has_window() && jobs_.empty()) return;
+
   const bool is_early = early_closes_ < kEarlyCloses;
-  const bool is_old = Clock::now() - recorder_.window()->opened >= kOldAge;
-  if (!is_early && !is_old && !env_.rows.selector().exhausted()) return;
-  try_close(lock, kWaitAfterSynchronize);
-  if (is_early && !has_window()) ++early_closes_;
+  const auto is_due = [&](Clock::time_point since) {
+    return is_early || Clock::now() - since >= kOldAge || env_.rows.selector().exhausted();
+  };
+  if (has_window() && is_due(recorder_.window()->opened)) try_close(lock, kWaitAfterSynchronize);
+  if (!jobs_.empty() && is_due(jobs_.oldest())) try_run_jobs(lock, kWaitAfterSynchronize);
+  if (is_early && !has_window() && jobs_.empty()) ++early_closes_;
 }
 
-void KernelMode::region_ended(Gate::Lock& lock) { try_close(lock, env_.idle.fair_limit()); }
+void KernelMode::region_ended(Gate::Lock& lock) {
+  try_close(lock, env_.idle.fair_limit());
+  try_run_jobs(lock, env_.idle.fair_limit());
+}
+
+void KernelMode::make_room(Gate::Lock& lock, Device& device, std::optional<std::uint64_t> bytes) {
+  jobs_.make_room(device, bytes);
+  ReplayingMode::make_room(lock, device, bytes);
+}
+
+void KernelMode::on_timer(Gate::Lock& lock) {
+  jobs_.stop_idle_runner();
+  ReplayingMode::on_timer(lock);
+}
+
+bool KernelMode::flush(Gate::Lock& lock, Flush kind) {
+  try_run_jobs(lock, env_.idle.fair_limit());
+  const bool is_flushed = ReplayingMode::flush(lock, kind);
+  if (kind == Flush::kFinal) jobs_.give_up(because(ReasonCode::kGpuBusy));
+  if (jobs_.empty()) jobs_.stop_runner();
+  return is_flushed && jobs_.empty();
+}
+
+void KernelMode::stand_down() noexcept {
+  jobs_.stop_runner();
+  ReplayingMode::stand_down();
+}
 
 void KernelMode::replay(Window& window) {
   next_checks_ = {};
   for (std::string& kernel : replayer_.replay_launches(window)) {
-    waiting_kernels_.emplace(std::move(kernel), ReasonCode::kWaitsForPeer);
+    waiting_kernels_.insert(std::move(kernel));
   }
 }
 
 void KernelMode::give_up(Window& window, const Reason& reason) {
   next_checks_ = {};
-  const bool waits_for_host = window.fence && reason.code == ReasonCode::kGpuBusy;
-  env_.rows.miss(window.operations, waits_for_host ? because(ReasonCode::kWaitsForHost) : reason);
-  if (!waits_for_host) return;
-  for (const Operation& operation : window.operations) {
-    if (const KernelWork* kernel = operation.kernel())
-      waiting_kernels_[kernel->function->name] = ReasonCode::kWaitsForHost;
-  }
+  env_.rows.miss(window.operations, reason);
 }
 
 }  // namespace warpscope

@@ -1,19 +1,27 @@
 #pragma once
 
+#include "engine/copies/job_queue.h"
 #include "engine/replay/replaying_mode.h"
 
 namespace warpscope {
 
-// --replay-mode kernel: counters for each launch, by replaying windows of launches.
+// --replay-mode kernel: counters for each launch, by replaying windows of launches in place. What cannot be replayed in
+// place is replayed on copies, by the runner.
 class KernelMode final : public ReplayingMode {
  public:
-  using ReplayingMode::ReplayingMode;
+  KernelMode(const ModeEnvironment& env, const ReplayLimits& limits, const RunnerSetup& runner,
+             const Rendezvous& rendezvous)
+      : ReplayingMode(env, limits), jobs_(env, limits, runner, rendezvous) {}
 
   bool passes_over(const Device& device, const KernelFunction& function) override;
   void before_work(Gate::Lock& lock, Submission& submission) override;
   void after_work(Gate::Lock& lock, Submission& submission, bool succeeded) override;
   void after_synchronize(Gate::Lock& lock) override;
   void region_ended(Gate::Lock& lock) override;
+  void make_room(Gate::Lock& lock, Device& device, std::optional<std::uint64_t> bytes) override;
+  void on_timer(Gate::Lock& lock) override;
+  bool flush(Gate::Lock& lock, Flush kind) override;
+  void stand_down() noexcept override;
 
  private:
   // When the open window is next examined. Each look costs a wait for the GPU.
@@ -29,8 +37,11 @@ class KernelMode final : public ReplayingMode {
   Recorder::Assessment find_window(Gate::Lock& lock, Submission& submission, bool is_selected);
   bool holds_long_work(Gate::Lock& lock);
   void close_if_due(Gate::Lock& lock);
+  Reason give_to_runner(Gate::Lock& lock, const Submission& submission, const Reason& hazard);
+  void try_run_jobs(Gate::Lock& lock, Duration limit);
 
-  std::map<std::string, ReasonCode> waiting_kernels_;  // By name, with the reason that each is a boundary.
+  JobQueue jobs_;
+  std::set<std::string> waiting_kernels_;  // Found to wait for other kernels, and so boundaries from then on.
   NextChecks next_checks_;
   int early_closes_ = 0;
 };

@@ -17,7 +17,11 @@ constexpr Duration kCountersLinger = 1s;
 }  // namespace
 
 LiveMode::LiveMode(const ModeEnvironment& env, const std::filesystem::path& ledger_stem)
-    : env_(env), ledger_(ledger_stem), in_round_(env.plan.mode == Mode::kApplication), round_(env.plan.run) {
+    : env_(env),
+      ledger_(ledger_stem),
+      collective_(env, ledger_),
+      in_round_(env.plan.mode == Mode::kApplication),
+      round_(env.plan.run) {
   // Rows that only the trace reveals are not in the ledger.
   env.rows.number_rows_for_run(env.plan.run);
   env.rows.observe([this](const TraceRecord& record, std::optional<LaunchId> row) {
@@ -80,7 +84,9 @@ void LiveMode::visit_graph(Submission& submission) {
     std::optional<Visit> visit = look_up(*operation.kernel(), submission.site);
     if (!visit || visit->entry.excluded) continue;
     operation.row = visit->entry.row;
-    exclude(std::move(*visit), because(ReasonCode::kInGraph));
+    // `kernel` mode is no way out for one that it cannot replay.
+    const Reason hazard = submission.own_hazard();
+    exclude(std::move(*visit), hazard ? within_graph(hazard) : because(ReasonCode::kInGraph));
     any_new = true;
   }
   if (any_new) env_.rows.follow(submission);
@@ -109,6 +115,12 @@ std::uint32_t LiveMode::passes_needed(const Device& device) {
 // The decision of this mode. Each round takes a launch one stage on: it is vetted, then has one pass in each round,
 // and then is only timed. The ledger remembers its stage.
 void LiveMode::before_work(Gate::Lock& lock, Submission& submission) {
+  collective_.end_before_work(lock);
+  if (submission.has_collective()) {
+    // A peer may need the counters for an earlier kernel before it can join in.
+    release_counters();
+    collective_.count(*submission.device);
+  }
   if (submission.is_graph() || submission.rows_from_trace) {
     visit_graph(submission);
     return;
@@ -130,14 +142,32 @@ void LiveMode::before_work(Gate::Lock& lock, Submission& submission) {
   // A program can be run again at will, but has only so many steps. So `step` skips the round of vetting where no
   // kernel can be waiting for anything.
   const bool cannot_wait =
-      goes_by_step() && !env_.idle.may_wait() && env_.memory.reach(*submission.device, kernel) == 0;
+      goes_by_step() && !env_.idle.may_wait() && env_.reach.of_kernel(*submission.device, kernel) == 0;
   if (visit->entry.excluded || visit->entry.passes_done >= passes) {
     time_only(submission, *visit);
+  } else if (submission.has_collective()) {
+    visit_collective(lock, submission, std::move(*visit));
   } else if (visit->entry.vetted || cannot_wait) {
     begin_measuring(lock, submission, std::move(*visit));
   } else {
     begin_vetting(lock, submission, std::move(*visit));
   }
+}
+
+// Its first round only times it, since a pass turns the trace off.
+void LiveMode::visit_collective(Gate::Lock& lock, Submission& submission, Visit visit) {
+  if (!visit.entry.timed) {
+    time_only(submission, visit);
+    return;
+  }
+  const IdleWaiter::Outcome rest = env_.idle.settle(lock, submission.device);
+  if (!rest || collective_.is_on()) {
+    miss(visit, rest ? because(ReasonCode::kGpuBusy) : rest.obstacle);
+    return;
+  }
+  judge_suspect();
+  release_counters();
+  if (collective_.begin(*submission.device, visit.key, visit.entry)) env_.idle.keep_others_out();
 }
 
 void LiveMode::begin_vetting(Gate::Lock& lock, Submission& submission, Visit visit) {
@@ -156,7 +186,7 @@ void LiveMode::begin_vetting(Gate::Lock& lock, Submission& submission, Visit vis
 
 void LiveMode::end_vetting(Gate::Lock& lock, Submission& submission, Visit visit) {
   const Operation& operation = submission.operations.front();
-  const bool reaches_out = env_.memory.reach(*submission.device, *operation.kernel()) != 0;
+  const bool reaches_out = env_.reach.of_kernel(*submission.device, *operation.kernel()) != 0;
   const IdleWaiter::Outcome rest =
       env_.idle.settle(lock, submission.device, reaches_out ? env_.idle.patience() : env_.idle.fair_limit());
   visit.entry.vetted = true;
@@ -180,10 +210,11 @@ void LiveMode::judge_suspect() {
   const std::optional<Timing>& ran = *suspect.operation.timing;
   if (!ran || env_.tracer.take_dropped() > 0) return;
   if (std::ranges::any_of(suspect.others, [&](const Timing& other) { return other.overlaps(*ran); })) return;
-  // What waits for another process is what these modes are for, and NCCL's kernels also hold pointers to the host.
-  env_.memory.trace_pointers(*suspect.device);
+  // What waits for another process is what these modes are for.
+  env_.reach.trace_pointers(*suspect.device);
   const KernelWork& kernel = *suspect.operation.kernel();
-  if (env_.memory.reach(*suspect.device, kernel) == Reach::kHost && !is_collective(kernel.function->name)) return;
+  const std::uint32_t reach = env_.reach.of_kernel(*suspect.device, kernel);
+  if (reach != 0 && (reach & Reach::kShared) == 0) return;
 
   ledger_.put(suspect.visit.key, suspect.visit.entry);
   miss(suspect.visit, if_passes_are_missing());
@@ -196,11 +227,20 @@ void LiveMode::begin_measuring(Gate::Lock& lock, Submission& submission, Visit v
     miss(visit, rest.obstacle);
     return;
   }
+  collective_.try_end(lock, 0ms);
+  if (collective_.is_on()) {
+    miss(visit, because(ReasonCode::kGpuBusy));
+    return;
+  }
   judge_suspect();
   if (pass_ && !pass_->can_add(device, visit.entry)) finish_pass();
 
   try {
     if (!pass_) {
+      if (!take_turn_for(env_, device, visit.entry, usual_wait_for_turn(env_))) {
+        time_only(submission, visit);
+        return;
+      }
       // Holding the counters while the program runs on could keep a peer from the barrier that it then waits at.
       releases_after_each_ = env_.counters.is_shared(device);
       pass_ = std::make_unique<LivePass>(env_, ledger_, device, RangeStyle::kEachKernel, visit.entry,
@@ -221,6 +261,7 @@ void LiveMode::begin_measuring(Gate::Lock& lock, Submission& submission, Visit v
 }
 
 void LiveMode::after_work(Gate::Lock& lock, Submission& submission, bool succeeded) {
+  if (!succeeded && submission.has_collective()) collective_.spoil(if_passes_are_missing());
   std::optional<Visit> visit = std::exchange(current_, std::nullopt);
   if (!visit) return;
   if (!succeeded) env_.sink.emit(record::Withdrawn{visit->row()});
@@ -245,7 +286,12 @@ void LiveMode::finish_pass() {
 
 void LiveMode::release_counters() {
   finish_pass();
-  env_.counters.release();
+  if (!collective_.is_on()) env_.counters.release();
+}
+
+void LiveMode::before_stream_capture(Gate::Lock& lock) {
+  collective_.end_before_work(lock);
+  release_counters();
 }
 
 void LiveMode::before_barrier(Gate::Lock& lock, const Barrier& /*barrier*/) {
@@ -255,6 +301,7 @@ void LiveMode::before_barrier(Gate::Lock& lock, const Barrier& /*barrier*/) {
 }
 
 void LiveMode::after_synchronize(Gate::Lock& lock) {
+  collective_.try_end(lock, 0ms);
   finish_pass();
   if (suspect_ && env_.idle.settle(lock, nullptr, 0ms)) judge_suspect();
   if (env_.rows.awaits_timings()) env_.rows.harvest(false);
@@ -269,6 +316,7 @@ void LiveMode::make_room(Gate::Lock& lock, Device& device, std::optional<std::ui
 
 void LiveMode::forget(Device& device) {
   if (suspect_ && suspect_->device == &device) suspect_.reset();
+  collective_.forget(device);
   release_counters();
 }
 
@@ -278,19 +326,22 @@ void LiveMode::region_began(Gate::Lock& /*lock*/, const std::string& /*name*/) {
   ledger_.begin_round();
 }
 
-void LiveMode::region_ended(Gate::Lock& /*lock*/) {
+void LiveMode::region_ended(Gate::Lock& lock) {
+  collective_.try_end(lock, env_.idle.fair_limit());
   finish_pass();
   if (goes_by_step() && std::exchange(in_round_, false)) ++round_;
 }
 
 void LiveMode::on_timer(Gate::Lock& lock) {
   if (env_.idle.capturing()) return;
+  collective_.try_end(lock, 0ms);
   env_.rows.harvest(false);
   const bool lingers = env_.counters.holds_turn() && Clock::now() - last_launch_ > kCountersLinger;
   if (lingers && env_.idle.settle(lock, nullptr, 0ms)) release_counters();
 }
 
 bool LiveMode::flush(Gate::Lock& lock, Flush /*kind*/) {
+  collective_.try_end(lock, env_.idle.fair_limit());
   const bool at_rest = static_cast<bool>(env_.idle.settle(lock, nullptr));
   if (at_rest) judge_suspect();
   release_counters();
@@ -301,7 +352,8 @@ bool LiveMode::flush(Gate::Lock& lock, Flush /*kind*/) {
 void LiveMode::stand_down() noexcept {
   watch_.reset();
   pass_.reset();
-  env_.counters.release();
+  // A pass over a collective does not change how the program runs, so it is left to the destructor.
+  if (!collective_.is_on()) env_.counters.release();
 }
 
 }  // namespace warpscope

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/core/collection_mode.h"
-#include "engine/live/live_pass.h"
+#include "engine/live/collective_pass.h"
 
 namespace warpscope {
 
@@ -9,7 +9,8 @@ namespace warpscope {
 // program or one of its steps. Nothing is replayed.
 //
 // The profiler holds the launching thread until the kernel ends, which would hang one that waits for later work. So
-// a launch is first vetted in a round of its own, held in the same way but with a time limit.
+// a launch is first vetted in a round of its own, held in the same way but with a time limit. Collectives have passes
+// of their own kind.
 class LiveMode final : public CollectionMode {
  public:
   // The ledger's files begin with `ledger_stem`.
@@ -21,7 +22,7 @@ class LiveMode final : public CollectionMode {
   void after_synchronize(Gate::Lock& lock) override;
   [[nodiscard]] bool minds_barriers() override { return true; }
   void before_barrier(Gate::Lock& lock, const Barrier& barrier) override;
-  void before_stream_capture(Gate::Lock& /*lock*/) override { release_counters(); }
+  void before_stream_capture(Gate::Lock& lock) override;
   void make_room(Gate::Lock& lock, Device& device, std::optional<std::uint64_t> bytes) override;
   void forget(Device& device) override;
   void region_began(Gate::Lock& lock, const std::string& name) override;
@@ -53,6 +54,7 @@ class LiveMode final : public CollectionMode {
   std::uint32_t passes_needed(const Device& device);
   void visit_graph(Submission& submission);
   void time_only(Submission& submission, Visit& visit);
+  void visit_collective(Gate::Lock& lock, Submission& submission, Visit visit);
   void begin_vetting(Gate::Lock& lock, Submission& submission, Visit visit);
   void end_vetting(Gate::Lock& lock, Submission& submission, Visit visit);
   void judge_suspect();
@@ -64,6 +66,7 @@ class LiveMode final : public CollectionMode {
 
   ModeEnvironment env_;
   PassLedger ledger_;
+  CollectivePass collective_;
   bool in_round_;
   std::uint64_t round_;
   std::optional<Visit> current_;  // The call under way, during which other threads are kept out.

@@ -18,9 +18,6 @@ LivePass::LivePass(const ModeEnvironment& env, PassLedger& ledger, Device& devic
   while (pass_in_group_ >= metrics_.groups.at(group_).passes) pass_in_group_ -= metrics_.groups[group_++].passes;
   capacity_ = pass_in_group_ == 0 ? most_launches : first.capacity;
 
-  constexpr Duration kLongestWaitForTurn = std::chrono::minutes(1);
-  // A peer's kernel may be waiting for ours while its process has the turn.
-  env.counters.take_turn(device, env.memory.has_shared() ? env.idle.patience() : kLongestWaitForTurn);
   const std::unique_ptr<Guard> current = device.make_current();
   env.rows.stop_tracing();
   device.prepare_for_passes(env.plan.evict_cache);
@@ -64,7 +61,7 @@ void LivePass::miss(const Reason& reason) const {
     env_.sink.emit(record::Missed{entry.row.value_or(0), record::Data::kCounters, reason});
 }
 
-void LivePass::finish() {
+void LivePass::finish(Precision precision) {
   if (members_.empty()) return;
   const std::unique_ptr<Guard> current = device_.make_current();
   const CounterConfig& config = metrics_.groups[group_];
@@ -91,11 +88,36 @@ void LivePass::finish() {
     for (std::size_t metric = 0; metric < config.metrics.size() && !group_complete; ++metric) {
       if (is_greatest_of_parts(config.metrics[metric])) values[index][metric] = NAN;
     }
-    record::Values result{entry.row.value_or(0), metrics_.widen(group_, values[index]), entry.passes_done};
+    record::Values result{entry.row.value_or(0), metrics_.widen(group_, values[index]), entry.passes_done, precision};
     result.partial = entry.passes_done < metrics_.passes;
     env_.sink.emit(result);
   }
   env_.counters.note_use();
+}
+
+bool take_turn_for(const ModeEnvironment& env, const Device& device, const PassLedger::Entry& entry, Duration limit) {
+  try {
+    env.counters.take_turn(device, limit);
+    return true;
+  } catch (const MeasurementError& error) {
+    if (error.code() != ReasonCode::kCountersHeldByPeer) throw;
+  }
+  // Each round gives one of the processes a pass, so under `step` only more steps are needed.
+  const bool goes_by_step = env.plan.mode == Mode::kStep;
+  env.sink.emit(record::Missed{entry.row.value_or(0), record::Data::kCounters,
+                               because(goes_by_step ? ReasonCode::kTooFewSteps : ReasonCode::kCountersHeldByPeer)});
+  constexpr std::uint32_t kMostProcessesOnOneGpu = 8;
+  const std::uint32_t passes = env.counters.metrics_of(device).passes;
+  if (!goes_by_step && env.plan.run < kMostProcessesOnOneGpu * passes)
+    env.sink.emit(record::RunsNeeded{env.plan.run + passes - entry.passes_done});
+  return false;
+}
+
+// A peer's kernel may be waiting for ours while its process has the turn.
+Duration usual_wait_for_turn(const ModeEnvironment& env) {
+  constexpr Duration kWithNoPeers = std::chrono::minutes(1);
+  if (env.idle.has_collectives()) return env.idle.peer_limit();
+  return env.memory.has_shared() ? env.idle.patience() : kWithNoPeers;
 }
 
 bool has_ample_room(Device& device, std::optional<std::uint64_t> bytes) {

@@ -4,12 +4,6 @@
 
 namespace warpscope {
 
-Recorder::Assessment RangeMode::assess(const Submission& submission) {
-  Recorder::Assessment assessment = recorder_.assess(submission);
-  if (!assessment.hazard && assessment.uses_host_memory) assessment.hazard = because(ReasonCode::kHostMemoryInRange);
-  return assessment;
-}
-
 void RangeMode::begin_row(Gate::Lock& lock, Submission& submission) {
   const std::string name = std::exchange(unstarted_, std::nullopt).value_or(kWholeProgram);
   LaunchSite site = submission.site;
@@ -17,8 +11,8 @@ void RangeMode::begin_row(Gate::Lock& lock, Submission& submission) {
   if (marked_any_ && !env_.rows.selector().select_range(site)) return;
 
   const LaunchId row = env_.rows.add_row(name, {}, site, because(ReasonCode::kProgramEnded));
-  Recorder::Assessment assessment = assess(submission);
-  if (!assessment.hazard && !open_for(lock, submission, assessment)) {
+  Recorder::Assessment assessment = recorder_.assess(submission);
+  if (!assessment.hazard && !open_for(lock, submission, assessment, env_.idle.fair_limit())) {
     env_.sink.emit(record::Withdrawn{row});  // Another thread began the same range first.
   } else if (assessment.hazard) {
     env_.sink.emit(record::Missed{row, record::Data::kCounters, assessment.hazard});
@@ -34,10 +28,13 @@ void RangeMode::before_work(Gate::Lock& lock, Submission& submission) {
   if (submission.is_graph()) release_counters(lock);
   const bool wants_row = unstarted_ || (!marked_any_ && !unmarked_failed_);
   if (!has_window() && wants_row && submission.has_kernel() && !env_.rows.paused()) begin_row(lock, submission);
+  if (follows_download(submission)) {
+    if (const Reason obstacle = checkpoint(lock, [&] { recorder_.add_checkpoint(); })) abandon(obstacle);
+  }
   if (submission.is_graph()) env_.counters.release();  // Another thread's replay may have taken them again.
   if (!has_window()) return;
 
-  const Recorder::Assessment assessment = assess(submission);
+  const Recorder::Assessment assessment = recorder_.assess(submission);
   if (assessment.hazard) {
     abandon(assessment.hazard);
   } else if (recorder_.fits(submission, assessment) && recorder_.reserve(submission, assessment)) {

@@ -21,7 +21,6 @@ class RangeMode final : public ReplayingMode {
   void give_up(Window& window, const Reason& reason) override;
   void interrupt(Gate::Lock& lock, const Barrier& barrier) override;
 
-  Recorder::Assessment assess(const Submission& submission);
   void begin_row(Gate::Lock& lock, Submission& submission);
 
   bool marked_any_ = false;

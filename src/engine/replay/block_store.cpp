@@ -54,20 +54,7 @@ void BlockStore::capture(Snapshot& into, std::span<const Span> spans, Duration l
   }
 }
 
-void BlockStore::capture_unshared(Snapshot& into, std::span<const Span> spans) {
-  const std::vector<Span> blocks = cut(spans);
-  const std::vector<Copy> copies = copy_out(blocks, kNoHurry);
-  std::vector<Span> stored;
-  for (std::size_t index = 0; index < blocks.size(); ++index) {
-    stored.push_back({copies[index]->address, blocks[index].bytes});
-  }
-  const std::vector<Digest> digests = device_.digest(stored, kNoHurry);
-  for (std::size_t index = 0; index < blocks.size(); ++index) {
-    into.blocks.push_back({blocks[index], digests[index], copies[index]});
-  }
-}
-
-void BlockStore::restore(const Snapshot& snapshot) {
+std::vector<Transfer> BlockStore::differences(const Snapshot& snapshot) {
   std::vector<Span> blocks;
   blocks.reserve(snapshot.blocks.size());
   for (const Snapshot::Block& block : snapshot.blocks) blocks.push_back(block.span);
@@ -79,7 +66,16 @@ void BlockStore::restore(const Snapshot& snapshot) {
     if (digests[index] != block.digest)
       transfers.push_back({block.span.address, block.copy->address, block.span.bytes});
   }
-  device_.transfer(transfers, kNoHurry);
+  return transfers;
+}
+
+bool BlockStore::matches(const Snapshot& snapshot) {
+  const auto is_same = [&](const auto& entry) { return device_.read_array(entry.first) == entry.second; };
+  return differences(snapshot).empty() && std::ranges::all_of(snapshot.arrays, is_same);
+}
+
+void BlockStore::restore(const Snapshot& snapshot) {
+  device_.transfer(differences(snapshot), kNoHurry);
   for (const auto& [array, content] : snapshot.arrays) device_.write_array(array, content);
 }
 

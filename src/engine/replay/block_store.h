@@ -28,10 +28,11 @@ class BlockStore {
 
   // Adds memory that nothing is writing.
   void capture(Snapshot& into, std::span<const Span> spans, Duration limit = kNoHurry);
-  // Adds memory whose edges the host may be writing. Its copies are not shared, since their hash could be stale.
-  void capture_unshared(Snapshot& into, std::span<const Span> spans);
+
   // Writes back the blocks that differ. Takes no memory of the device.
   void restore(const Snapshot& snapshot);
+  // Whether memory is now as it was in the snapshot.
+  bool matches(const Snapshot& snapshot);
 
   // Keeps these copies for the next capture to reuse.
   void keep(Snapshot snapshot) { kept_ = std::move(snapshot); }
@@ -46,6 +47,7 @@ class BlockStore {
   };
 
   [[nodiscard]] std::vector<Span> cut(std::span<const Span> spans) const;
+  std::vector<Transfer> differences(const Snapshot& snapshot);
   std::vector<Copy> copy_out(std::span<const Span> blocks, Duration limit);
 
   Device& device_;

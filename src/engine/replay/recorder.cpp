@@ -1,11 +1,14 @@
 #include "engine/replay/recorder.h"
 
-#include "engine/replay/system_memory.h"
-
 namespace warpscope {
 namespace {
 
 constexpr std::uint64_t kStagingAlignment = 256;
+
+bool is_download(const Operation& operation) {
+  const auto* copy = std::get_if<CopyWork>(&operation.work);
+  return copy != nullptr && copy->to.on_host;
+}
 
 bool is_upload(const CopyWork& copy) { return copy.from.on_host && !copy.to.on_host; }
 
@@ -19,10 +22,10 @@ bool is_replayed(const MemoryMap& memory, const Operation& operation) {
 
 }  // namespace
 
-Snapshot capture_state(BlockStore& store, Device& device, const MemoryMap& memory, bool with_host_memory) {
+Snapshot capture_state(BlockStore& store, Device& device, const MemoryMap& memory) {
   Snapshot state;
   store.capture(state, memory.private_spans(device));
-  if (with_host_memory) store.capture_unshared(state, memory.exposed_spans());
+
   for (const Handle array : memory.arrays(device)) state.arrays[array] = device.read_array(array);
   return state;
 }
@@ -34,7 +37,7 @@ Recorder::~Recorder() {
 
 Reason Recorder::hazard_of_write(const Device& device, Address to) const {
   const Region* region = env_.memory.find(to);
-  return region != nullptr && MemoryMap::is_private_to(device, *region) ? Reason() : because(ReasonCode::kSharedMemory);
+  return region != nullptr && region->is_private_to(device) ? Reason() : because(ReasonCode::kSharedMemory);
 }
 
 Reason Recorder::hazard_of_copy(const Device& device, const CopyWork& copy, Assessment& assessment) {
@@ -42,82 +45,103 @@ Reason Recorder::hazard_of_copy(const Device& device, const CopyWork& copy, Asse
   // A copy that moves pointers changes what kernels can reach, which only the scan at the next opening will see.
   if (!copy.from.on_host) {
     const bool plain =
-        env_.memory.find(copy.from.address) != nullptr && env_.memory.reach(device, copy.from.address) == 0;
+        env_.memory.find(copy.from.address) != nullptr && env_.reach.of_address(device, copy.from.address) == 0;
     return plain ? Reason() : because(ReasonCode::kSharedMemory);
   }
   assessment.upload_bytes += round_up(copy.bytes(), kStagingAlignment);
   if (assessment.upload_bytes > limits_.staging_bytes) return because(ReasonCode::kUpload);
+  OrdinaryMemory ordinary(env_.memory);
   for (std::uint64_t slice = 0; slice < copy.depth; ++slice) {
     for (std::uint64_t row = 0; row < copy.height; ++row) {
       const Address start = copy.from.address + (slice * copy.from.rows_per_slice + row) * copy.from.pitch;
       const std::span bytes(reinterpret_cast<const std::uint8_t*>(start), copy.width_bytes);
-      if (env_.memory.reach(device, bytes, sizeof(Address)) != 0) return because(ReasonCode::kUpload);
+      if (env_.reach.of_data(device, bytes, ordinary) != 0) return because(ReasonCode::kUpload);
     }
   }
   return {};
 }
 
+Reason Recorder::hazard_of_kernel(const Device& device, const KernelWork& kernel) {
+  const std::uint32_t reach = env_.reach.of_kernel(device, kernel);
+  if (reach == 0) return {};
+  env_.idle.kernels_may_wait();
+  if ((reach & Reach::kShared) != 0) return because(ReasonCode::kSharedMemory);
+  return because((reach & Reach::kHost) != 0 ? ReasonCode::kHostMemoryInRange : ReasonCode::kSystemMemory);
+}
+
+// The rule of replay in place: it must write nothing that the host, another process or an adapter can see.
 Recorder::Assessment Recorder::assess(const Submission& submission) {
-  Assessment assessment{submission.hazard};
+  Assessment assessment{submission.own_hazard()};
   const Device& device = *submission.device;
-  const auto hazard_of_kernel = [&](const KernelWork& kernel) -> Reason {
-    const std::uint32_t reach = env_.memory.reach(device, kernel);
-    assessment.uses_host_memory = assessment.uses_host_memory || (reach & Reach::kHost) != 0;
-    if (kernel.function->hazard) return kernel.function->hazard;
-    if (is_given_system_memory(kernel, env_.memory)) return because(ReasonCode::kSystemMemory);
-    return (reach & Reach::kShared) != 0 ? because(ReasonCode::kSharedMemory) : Reason();
-  };
   for (const Operation& operation : submission.operations) {
     if (assessment.hazard) break;
     if (!is_replayed(env_.memory, operation)) continue;
     assessment.hazard =
-        std::visit(Overloaded{hazard_of_kernel, [&](const FillWork& fill) { return hazard_of_write(device, fill.to); },
+        std::visit(Overloaded{[&](const KernelWork& kernel) { return hazard_of_kernel(device, kernel); },
+                              [&](const FillWork& fill) { return hazard_of_write(device, fill.to); },
                               [&](const CopyWork& copy) { return hazard_of_copy(device, copy, assessment); }},
                    operation.work);
   }
-  // CUPTI 13.0's own kernel replay is no way out: under it, a kernel that calls malloc faulted.
+  // CUPTI 13.0's own kernel replay is no way out: under it, a kernel that calls malloc faults.
   if (!assessment.hazard && env_.memory.has_heap(device)) assessment.hazard = because(ReasonCode::kDeviceHeap);
-  // A graph's downloads and host functions could feed its kernels through host memory, and replay leaves them out.
-  const auto left_out = [&](const Operation& operation) { return !is_replayed(env_.memory, operation); };
-  if (!assessment.hazard && assessment.uses_host_memory &&
-      (submission.runs_host_code || std::ranges::any_of(submission.operations, left_out))) {
-    assessment.hazard = because(ReasonCode::kHostMemoryInRange);
-  }
   return assessment;
 }
 
 bool Recorder::fits(const Submission& submission, const Assessment& assessment) const {
-  return window_ && window_->device == submission.device && !window_->fence && !assessment.hazard &&
-         !assessment.uses_host_memory && window_->staged_bytes + assessment.upload_bytes <= limits_.staging_bytes;
+  return window_ && window_->device == submission.device && !assessment.hazard &&
+         window_->staged_bytes + assessment.upload_bytes <= limits_.staging_bytes;
 }
 
-void Recorder::open(Device& device, bool for_host_memory) {
+void Recorder::open(Device& device) {
   Workspace& workspace = workspaces_[device.context()];
   if (!workspace.store) workspace = {&device, std::make_unique<BlockStore>(device, limits_.block_bytes), {}};
   auto window = std::make_unique<Window>();
   window->serial = next_serial_++;
   window->device = &device;
   window->store = workspace.store.get();
-  if (for_host_memory) window->fence = device.fence_host(env_.memory.exposed_pages());
-  window->start = capture_state(*workspace.store, device, env_.memory, for_host_memory);
+
+  window->start = capture_state(*workspace.store, device, env_.memory);
   workspace.store->keep({});
   window->opened = Clock::now();
   window_ = std::move(window);
+}
+
+void Recorder::add_checkpoint() {
+  window_->checkpoints.push_back(
+      {window_->operations.size(), capture_state(*window_->store, *window_->device, env_.memory)});
+  window_->needs_checkpoint = false;
+}
+
+// Every block is copied, since a replay may have changed one that the program's own run left as it was. Copies take no
+// range of the profiler, which a search for the differing blocks would.
+bool Recorder::add_resuming_checkpoint() {
+  // In each pass, this many copies take a fifth of the time that starting the pass of a new window would.
+  constexpr std::uint64_t kMostBlocks = 2048;
+  const auto is_spilled = [](const Snapshot::Block& block) { return block.copy->tier == Tier::kHost; };
+  if (window_->start.blocks.size() > kMostBlocks || !window_->start.arrays.empty()) return false;
+  add_checkpoint();
+  const std::vector<Snapshot::Block>& blocks = window_->checkpoints.back().state.blocks;
+  if (std::ranges::any_of(blocks, is_spilled)) return false;
+  for (const Snapshot::Block& block : blocks) {
+    window_->operations.push_back({CopyWork{{block.span.address}, {block.copy->address}, block.span.bytes}});
+  }
+  return true;
 }
 
 bool Recorder::reserve(Submission& submission, const Assessment& assessment) {
   std::optional<Address>& staging = workspaces_.at(window_->device->context()).staging;
   if (assessment.upload_bytes > 0 && !staging) {
     staging = window_->device->allocate(Tier::kDevice, limits_.staging_bytes);
+    if (!staging) return false;
   }
+  if (std::ranges::any_of(submission.operations, is_download)) window_->needs_checkpoint = true;
   std::erase_if(submission.operations, [&](const Operation& each) { return !is_replayed(env_.memory, each); });
   // The host may reuse an upload's source once the upload has run, so the same stream copies it aside first.
   for (Operation& operation : submission.operations) {
     auto* copy = std::get_if<CopyWork>(&operation.work);
     if (copy == nullptr || !is_upload(*copy)) continue;
-    if (!staging) return false;
     CopyWork& aside = submission.stagings.emplace_back(*copy);
-    aside.to = copy->from = {*staging + window_->staged_bytes, copy->width_bytes, copy->height, false};
+    aside.to = copy->from = {staging.value_or(0) + window_->staged_bytes, copy->width_bytes, copy->height, false};
     window_->staged_bytes += round_up(copy->bytes(), kStagingAlignment);
   }
   submission.window = window_->serial;
@@ -138,7 +162,7 @@ bool Recorder::append(Submission& submission) {
 }
 
 void Recorder::join(const Region& region) {
-  if (!window_ || !MemoryMap::is_private_to(*window_->device, region)) return;
+  if (!window_ || !region.is_private_to(*window_->device)) return;
   window_->store->capture(window_->start, std::span(&region.span, 1), env_.idle.fair_limit());
 }
 

@@ -16,8 +16,14 @@ struct Window {
   std::size_t kernels = 0;
   std::size_t unselected_run = 0;
   std::uint64_t staged_bytes = 0;
-  // Set if the window is for one submission that uses host memory. The host is kept out from snapshot to replay.
-  std::unique_ptr<HostFence> fence;
+  // A replay can order atomics differently, and what the host does after a download may depend on that order. So the
+  // program's own state is saved before the next operation.
+  struct Checkpoint {
+    std::size_t operations_before = 0;
+    Snapshot state;
+  };
+  bool needs_checkpoint = false;
+  std::vector<Checkpoint> checkpoints;
 };
 
 // Keeps the open window, and the device memory that windows need. Needs the gate's lock.
@@ -25,7 +31,7 @@ class Recorder {
  public:
   struct Assessment {
     Reason hazard;  // Why no window can hold it.
-    bool uses_host_memory = false;
+
     std::uint64_t upload_bytes = 0;
   };
 
@@ -41,7 +47,11 @@ class Recorder {
   [[nodiscard]] bool fits(const Submission& submission, const Assessment& assessment) const;
 
   // The process must be at rest. Throws Error if there is no room for the snapshot.
-  void open(Device& device, bool for_host_memory);
+  void open(Device& device);
+  // The same two hold for these. The second also makes a replay go on from the checkpoint, by adding copies to the
+  // window. It returns false, and adds none, if they would cost more than a new window.
+  void add_checkpoint();
+  bool add_resuming_checkpoint();
   // Takes a submission that fits into the window: `reserve` before the driver runs it and `append` after. They
   // return false if the window cannot hold it after all.
   bool reserve(Submission& submission, const Assessment& assessment);
@@ -64,6 +74,7 @@ class Recorder {
     std::optional<Address> staging;
   };
 
+  Reason hazard_of_kernel(const Device& device, const KernelWork& kernel);
   Reason hazard_of_write(const Device& device, Address to) const;
   Reason hazard_of_copy(const Device& device, const CopyWork& copy, Assessment& assessment);
   void release(Workspace& workspace) const;
@@ -75,7 +86,7 @@ class Recorder {
   std::uint64_t next_serial_ = 0;
 };
 
-// Everything that a kernel of the context could change and that is ours to put back.
-Snapshot capture_state(BlockStore& store, Device& device, const MemoryMap& memory, bool with_host_memory);
+// All that only the context's kernels can change. Nothing else is ever put back.
+Snapshot capture_state(BlockStore& store, Device& device, const MemoryMap& memory);
 
 }  // namespace warpscope

@@ -1,6 +1,7 @@
 #include "engine/replay/replayer.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "engine/core/retry.h"
 #include "engine/replay/rehearsal.h"
@@ -58,7 +59,7 @@ std::vector<const Operation*> rehearse_slice(Rehearsal& rehearsal) {
 
 // Issues the window with each stream on its own lane. What ended before an operation began in the program is waited
 // for, which covers every event and host synchronisation without recording them.
-void run_concurrently(Device& device, const std::vector<Operation>& operations) {
+void run_concurrently(Device& device, std::span<const Operation> operations) {
   std::map<std::uint32_t, Lane> lanes;           // By the program's stream.
   std::vector<std::vector<std::size_t>> issued;  // By lane.
   for (std::size_t index = 0; index < operations.size(); ++index) {
@@ -90,7 +91,6 @@ void Replayer::prepare(Window& window) {
     throw MeasurementError(because(ReasonCode::kTraceIncomplete));
   env_.counters.metrics_of(device);
   env_.counters.take_turn(device, kLongestWaitForTurn);
-  if (!window.fence) window.fence = device.fence_host(env_.memory.exposed_pages());
 }
 
 // The program must never run on with rewound memory. Either this succeeds, or the context is lost and the program's
@@ -120,15 +120,19 @@ Reason Replayer::replay_and_restore(Window& window, const std::function<void()>&
   std::exception_ptr failure;
   try {
     prepare(window);
-    if (!window.fence->intact()) return because(ReasonCode::kHostChanged);
+    // A library may have been loaded since the window opened.
+    if (env_.instruments.unseen_call())
+      return {ReasonCode::kUnseenCalls,
+              "the program loaded code whose calls this CUPTI cannot see; --replay-mode app-range does not replay"};
     if (prints(window)) muted = device.mute_printf();
-    end = capture_state(*window.store, device, env_.memory, true);
+    end = capture_state(*window.store, device, env_.memory);
     replay();
   } catch (...) {
     failure = std::current_exception();
   }
   if (end) {
     window.start = {};
+    window.checkpoints.clear();
     // A pass that was cut short would hold the kernels that do the restoring.
     if (failure) env_.counters.disable_profiler();
     restore(window, *end);
@@ -156,7 +160,7 @@ std::vector<std::string> Replayer::replay_launches(Window& window) {
       rewind();
       const Slice slice{device, rehearse_slice(rehearsal), rewind};
       std::optional<Snapshot> next_start;
-      if (rehearsal.has_selected_left()) next_start = capture_state(*window.store, device, env_.memory, true);
+      if (rehearsal.has_selected_left()) next_start = capture_state(*window.store, device, env_.memory);
       if (!slice.operations.empty()) measurer_.measure(slice);
       settled.insert(slice.operations.begin(), slice.operations.end());
       later_start = std::move(next_start);
@@ -175,18 +179,30 @@ std::vector<std::string> Replayer::replay_launches(Window& window) {
   return waiting;
 }
 
+// Copies within a range would be counted with it, so a range cannot go on from its checkpoints. It is measured only if
+// a trial reproduces each of them.
 void Replayer::replay_range(Window& window, LaunchId row) {
+  Reason refusal;
   const Reason failure = replay_and_restore(window, [&] {
     Duration in_program{};
     for (const Operation& operation : window.operations) in_program += Duration(operation.duration_ns());
-    const auto run = [&] {
+    const auto run = [&](std::size_t first, std::size_t last) {
       const Watchdog::Watch watch(env_.watchdog, "a range", kLeastRangeAllowance + kSlowestRange * in_program);
-      run_concurrently(*window.device, window.operations);
+      run_concurrently(*window.device, std::span(window.operations).subspan(first, last - first));
     };
-    measurer_.measure_range(
-        *window.device, row, [&] { window.store->restore(window.start); }, run);
+    const auto rewind = [&] { window.store->restore(window.start); };
+
+    if (!window.checkpoints.empty()) rewind();
+    std::size_t done = 0;
+    for (const Window::Checkpoint& checkpoint : window.checkpoints) {
+      run(std::exchange(done, checkpoint.operations_before), checkpoint.operations_before);
+      if (window.store->matches(checkpoint.state)) continue;
+      refusal = because(ReasonCode::kDependsOnOrder);
+      return;
+    }
+    measurer_.measure_range(*window.device, row, rewind, [&] { run(0, window.operations.size()); });
   });
-  if (failure) env_.sink.emit(record::Missed{row, record::Data::kCounters, failure});
+  if (failure || refusal) env_.sink.emit(record::Missed{row, record::Data::kCounters, failure ? failure : refusal});
 }
 
 }  // namespace warpscope

@@ -1,5 +1,7 @@
 #include "engine/replay/replaying_mode.h"
 
+#include <utility>
+
 namespace warpscope {
 namespace {
 
@@ -11,22 +13,58 @@ constexpr Duration kBetweenTries = 1ms;
 
 }  // namespace
 
-bool ReplayingMode::open_for(Gate::Lock& lock, Submission& submission, Recorder::Assessment& assessment) {
+// Why no memory of this context may be rewound.
+Reason ReplayingMode::hazard_of_process(Device& device) {
+  if (device.is_open_to_adapters()) return because(ReasonCode::kSharedMemory);
+  const std::optional<std::string> call = env_.instruments.unseen_call();
+  if (!call) return {};
+  const std::string text = "the program may call " + *call + ", which this CUPTI cannot see";
+  if (!std::exchange(has_told_of_unseen_calls_, true)) {
+    env_.sink.emit(record::Notice{false, text + ", so nothing is replayed in place, which is slower. Set "
+                                                "WARPSCOPE_CUPTI to a libcupti.so.13 as new as the driver"});
+  }
+  return {ReasonCode::kUnseenCalls, text + "; --replay-mode app-range does not replay"};
+}
+
+bool ReplayingMode::follows_download(const Submission& submission) {
+  const auto writes_gpu = [](const Operation& operation) {
+    const auto* copy = std::get_if<CopyWork>(&operation.work);
+    return copy == nullptr || !copy->to.on_host;
+  };
+  return has_window() && recorder_.window()->needs_checkpoint && std::ranges::any_of(submission.operations, writes_gpu);
+}
+
+Reason ReplayingMode::checkpoint(Gate::Lock& lock, const std::function<void()>& add) {
+  const IdleWaiter::Outcome rest = env_.idle.settle(lock, recorder_.window()->device);
+  if (!has_window() || !recorder_.window()->needs_checkpoint) return {};
+  if (!rest) return rest.obstacle;
+  try {
+    add();
+    return {};
+  } catch (const Error&) {
+    return env_.rows.explain(current_failure());
+  }
+}
+
+bool ReplayingMode::open_for(Gate::Lock& lock, Submission& submission, Recorder::Assessment& assessment,
+                             Duration limit) {
   Device& device = *submission.device;
   assessment.hazard = Clock::now() < no_room_until_ ? no_room_ : env_.rows.unavailable();
   if (assessment.hazard) return true;
-
-  const IdleWaiter::Outcome rest = env_.idle.settle(lock, &device);
+  const IdleWaiter::Outcome rest = env_.idle.settle(lock, &device, limit);
   if (has_window()) return false;
   assessment.hazard = rest.obstacle;
   if (!rest) return true;
 
   try {
-    env_.memory.trace_pointers(device);
+    assessment.hazard = hazard_of_process(device);
+    if (assessment.hazard) return true;
+    env_.reach.trace_pointers(device);
     assessment = recorder_.assess(submission);
-    if (!assessment.hazard) recorder_.open(device, assessment.uses_host_memory);
+    if (!assessment.hazard) recorder_.open(device);
   } catch (const Error&) {
-    no_room_ = env_.rows.explain(current_failure());
+    no_room_ = current_failure();
+    if (no_room_.code != ReasonCode::kNoRoom) env_.rows.explain(no_room_);
     no_room_until_ = Clock::now() + env_.idle.patience();
     assessment.hazard = no_room_;
   }

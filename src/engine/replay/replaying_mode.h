@@ -32,7 +32,11 @@ class ReplayingMode : public CollectionMode {
   [[nodiscard]] bool has_window() { return recorder_.window() != nullptr; }
   // Opens a window for the submission if it can. If not, the assessment gets the reason. Another thread may have
   // opened one meanwhile, and then this does nothing and returns false.
-  bool open_for(Gate::Lock& lock, Submission& submission, Recorder::Assessment& assessment);
+  bool open_for(Gate::Lock& lock, Submission& submission, Recorder::Assessment& assessment, Duration limit);
+  // Whether the submission's replay could depend on what the host has downloaded since the last checkpoint.
+  [[nodiscard]] bool follows_download(const Submission& submission);
+  // Brings the process to rest and calls `add`. Returns the obstacle, if the same window is open and still needs that.
+  Reason checkpoint(Gate::Lock& lock, const std::function<void()>& add);
   // Leaves the window open if the GPU is still busy at the limit.
   void try_close(Gate::Lock& lock, Duration limit);
   // The same, but the program goes on while the counters are evaluated. They are lost if it then ends abruptly, so
@@ -50,7 +54,10 @@ class ReplayingMode : public CollectionMode {
   Replayer replayer_;
 
  private:
+  Reason hazard_of_process(Device& device);
+
   Clock::time_point last_replay_;
+  bool has_told_of_unseen_calls_ = false;
   Reason no_room_;  // Why the last snapshot failed. Finding out again costs a read of all memory.
   Clock::time_point no_room_until_;
 };

@@ -51,7 +51,7 @@ std::vector<DeviceInfo> CallInterpreter::gpus() const { return program_->context
 
 void CallInterpreter::release_devices() noexcept { program_->contexts.release_all(); }
 
-ReadWork CallInterpreter::read_work(Gate::Lock& lock, const DriverCall& call) {
+std::optional<Submission> CallInterpreter::read_work(Gate::Lock& lock, const DriverCall& call) {
   ProcessState& process = program_->process;
   const WorkCall work = call.rule->rule.read_work(*program_, {call, lock});
   if (program_->is_captured(work.stream)) return {};
@@ -65,27 +65,27 @@ ReadWork CallInterpreter::read_work(Gate::Lock& lock, const DriverCall& call) {
     const KernelFunction& function = *program_->functions.resolve(device, to_handle(work.function)).kernel;
     if (can_be_passed_over(function) && process.mode->passes_over(device, function)) {
       process.idle.queued(1);
+      if (function.hazard.code == ReasonCode::kCollective) process.idle.collective_launched();
       return {};
     }
   }
 
-  Submission submission{&device, call.correlation};
+  Submission submission{&device, call.correlation, to_handle(work.stream)};
   work.describe(device, submission);
   if (submission.has_kernel()) read_site(device, work.stream, submission.site);
   if (submission.uses_heap()) process.memory.note_heap(device.context());
   if (const std::uint64_t bytes = local_memory_bytes(submission); bytes > 0)
     process.mode->make_room(lock, device, bytes);
-  return {std::move(submission), to_handle(work.stream)};
+  return submission;
 }
 
 bool CallInterpreter::is_launch(const DriverCall& call) { return call.name.find("Launch") != std::string_view::npos; }
 
-void CallInterpreter::stage_uploads(ReadWork& work) noexcept {
-  if (!work.submission) return;
+void CallInterpreter::stage_uploads(Submission& submission) noexcept {
   try {
-    for (const CopyWork& staging : work.submission->stagings) issue(staging, from_handle<CUstream>(work.stream));
+    for (const CopyWork& staging : submission.stagings) issue(staging, from_handle<CUstream>(submission.stream));
   } catch (...) {
-    work.submission->staging_failed = true;
+    submission.staging_failed = true;
   }
 }
 

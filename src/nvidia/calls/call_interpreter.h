@@ -7,12 +7,6 @@ namespace warpscope::nvidia {
 
 struct Program;
 
-// What a call that submits work asks for.
-struct ReadWork {
-  std::optional<Submission> submission;  // None if nothing runs now, or if the mode has passed over it.
-  Handle stream = 0;
-};
-
 // Says what the program's driver calls mean, and keeps the process's state up to date with them. Needs the gate's
 // lock, except where noted.
 class CallInterpreter {
@@ -29,11 +23,12 @@ class CallInterpreter {
   void release_devices() noexcept;
 
   // For a call whose role is kWork. Throws Error if it cannot be recorded.
-  ReadWork read_work(Gate::Lock& lock, const DriverCall& call);
+  // Nothing if nothing runs now, or if the mode has passed over it.
+  std::optional<Submission> read_work(Gate::Lock& lock, const DriverCall& call);
   // Whether such a call runs kernels, as against filling or copying.
   [[nodiscard]] static bool is_launch(const DriverCall& call);
   // Issues the submission's stagings. A copy from pageable memory can wait for its stream, so this takes no lock.
-  static void stage_uploads(ReadWork& work) noexcept;
+  static void stage_uploads(Submission& submission) noexcept;
 
   void note_entry(Gate::Lock& lock, const DriverCall& call);
   void note_exit(Gate::Lock& lock, const DriverCall& call);

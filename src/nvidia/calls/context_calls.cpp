@@ -61,7 +61,9 @@ void add_context_calls(CallRules& rules) {
            {kSynchronize});
   add_rule(rules, {"cuStreamCreate", "cuStreamCreateWithPriority", "cuGreenCtxStreamCreate"}, {kNoted, stream_created});
 
-  add_rule(rules, {"cuStreamBeginCapture", "cuStreamBeginCapture_v2", "cuStreamBeginCaptureToGraph"},
+  add_rule(rules,
+           {"cuStreamBeginCapture", "cuStreamBeginCapture_v2", "cuStreamBeginCaptureToGraph",
+            "cuStreamBeginRecaptureToGraph"},
            {kBarrier, before_capture, capture_began});
   // A capture ends even if the call fails, as it does when the capture was spoiled.
   rules["cuStreamEndCapture"] = {kChange, before_capture_ends};

@@ -14,55 +14,54 @@ std::uint32_t attribute_of(CUfunction function, CUfunction_attribute attribute) 
   return static_cast<std::uint32_t>(value);
 }
 
-using Parameters = decltype(LaunchableFunction::parameters);
-
-Parameters parameters_of(CUfunction function) {
-  Parameters parameters;
+std::vector<KernelFunction::Parameter> parameters_of(CUfunction function, const std::string& name) {
+  std::vector<KernelFunction::Parameter> parameters;
   for (;;) {
     std::size_t offset = 0;
     std::size_t bytes = 0;
     const CUresult result = driver().cuFuncGetParamInfo(function, parameters.size(), &offset, &bytes);
-    if (result == CUDA_ERROR_INVALID_VALUE) return parameters;  // Past the last one.
+    if (result == CUDA_ERROR_INVALID_VALUE) break;  // Past the last one.
     check(result, "read a kernel's parameters");
     parameters.push_back({static_cast<std::uint32_t>(offset), static_cast<std::uint32_t>(bytes)});
   }
-}
-
-// Structs are left out. Those of PyTorch and CUB hold host addresses that their kernels never follow.
-std::vector<std::uint32_t> pointer_offsets_of(const std::string& kernel, const Parameters& parameters) {
-  const std::vector<bool> is_pointer = possible_pointers(kernel, parameters.size());
-  std::vector<std::uint32_t> offsets;
+  const std::vector<bool> is_pointer = possible_pointers(name, parameters.size());
   for (std::size_t index = 0; index < parameters.size(); ++index) {
-    const auto& [offset, bytes] = parameters[index];
-    if (is_pointer[index] && bytes == sizeof(Address)) offsets.push_back(offset);
+    parameters[index].may_be_pointer = is_pointer[index] && parameters[index].bytes == sizeof(Address);
   }
-  return offsets;
+  return parameters;
 }
 
 }  // namespace
 
 Region variable_region(const Device& device, Handle module, Span span) {
   Region region = facts_of(span.address).is_managed()
-                      ? host_region(span, true)
+                      ? Region{span, MemoryKind::kHost}
                       : Region{span, MemoryKind::kDevice, device.ordinal(), device.context()};
   region.module = module;
   return region;
 }
 
-Reason FunctionRegistry::add_variables(CudaDevice& device, Handle module, const LoadedCubin& cubin) {
-  Reason hazard;
+FunctionRegistry::Variables FunctionRegistry::add_variables(CudaDevice& device, Handle module,
+                                                            const LoadedCubin& cubin) {
+  Variables variables;
+  std::set<std::string> seen;
   for (const std::string& name : cubin.variables) {
     CUdeviceptr address = 0;
     std::size_t bytes = 0;
-    if (driver().cuModuleGetGlobal(&address, &bytes, from_handle<CUmodule>(module), name.c_str()) == CUDA_SUCCESS) {
+    // With -rdc, static variables of two files can share a name, and the driver finds only one of them.
+    const bool is_found =
+        seen.insert(name).second &&
+        driver().cuModuleGetGlobal(&address, &bytes, from_handle<CUmodule>(module), name.c_str()) == CUDA_SUCCESS;
+    variables.addresses.push_back(address);
+    if (is_found) {
       add_variable_(variable_region(device, module, {address, bytes}));
     } else {
-      hazard = {
+      variables.hazard = {
           ReasonCode::kUnknownVariables,
           "its module's variable " + name + " cannot be found to be restored; --replay-mode application measures it"};
     }
   }
-  return hazard;
+  return variables;
 }
 
 const LaunchableFunction& FunctionRegistry::resolve(CudaDevice& device, Handle handle) {
@@ -88,26 +87,26 @@ const LaunchableFunction& FunctionRegistry::resolve(CudaDevice& device, Handle h
                         attribute_of(function, CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES)};
   if (const auto cubin = cubins_.of_module(device.context(), kernel.module, kernel.name)) {
     // A module counts as known only once all its variables are.
-    if (!module_hazards_.contains(kernel.module))
-      module_hazards_.emplace(kernel.module, add_variables(device, kernel.module, *cubin));
+    if (!variables_.contains(kernel.module))
+      variables_.emplace(kernel.module, add_variables(device, kernel.module, *cubin));
+    const Variables& variables = variables_.at(kernel.module);
+    kernel.cubin = cubin;
+    kernel.variables = variables.addresses;
     const Cubin::Imports& imports = cubin->imports.at(kernel.name);
     kernel.debug_build = cubin->debug_build;
     kernel.prints = imports.prints;
     kernel.uses_heap = imports.uses_heap;
-    kernel.hazard = imports.launches_graphs ? because(ReasonCode::kLaunchesGraphs) : module_hazards_.at(kernel.module);
+    kernel.hazard = imports.launches_graphs ? because(ReasonCode::kLaunchesGraphs) : variables.hazard;
   } else {
     kernel.hazard = because(ReasonCode::kUnknownVariables);
   }
   if (is_collective(kernel.name)) kernel.hazard = because(ReasonCode::kCollective);
-  Parameters parameters = parameters_of(function);
-  if (device.info().attribute("pageable_memory_access") != 0) {
-    kernel.system_pointer_offsets = pointer_offsets_of(kernel.name, parameters);
-  }
+  kernel.parameters = parameters_of(function, kernel.name);
 
   const auto cluster_size = [&](CUfunction_attribute axis) { return std::max(attribute_of(function, axis), 1U); };
   LaunchableFunction launchable{
       std::make_shared<KernelFunction>(std::move(kernel)),
-      std::move(parameters),
+
       {cluster_size(CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_WIDTH), cluster_size(CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_HEIGHT),
        cluster_size(CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_DEPTH)}};
   functions_[{to_handle(function), device.context()}] = launchable;
@@ -121,7 +120,7 @@ bool FunctionRegistry::was_seen(Handle handle) const {
 
 void FunctionRegistry::forget_all() {
   functions_.clear();
-  module_hazards_.clear();
+  variables_.clear();
 }
 
 }  // namespace warpscope::nvidia

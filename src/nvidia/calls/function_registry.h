@@ -9,13 +9,7 @@
 namespace warpscope::nvidia {
 
 struct LaunchableFunction {
-  struct Parameter {
-    std::uint32_t offset;
-    std::uint32_t bytes;
-  };
-
   std::shared_ptr<const KernelFunction> kernel;
-  std::vector<Parameter> parameters;
   Dim3 cluster;  // Fixed at compile time, if it is.
 };
 
@@ -34,12 +28,17 @@ class FunctionRegistry {
   void forget_all();
 
  private:
-  Reason add_variables(CudaDevice& device, Handle module, const LoadedCubin& cubin);
+  struct Variables {
+    std::vector<Address> addresses;
+    Reason hazard;
+  };
+
+  Variables add_variables(CudaDevice& device, Handle module, const LoadedCubin& cubin);
 
   CubinRegistry& cubins_;
   std::function<void(const Region&)> add_variable_;
   std::map<std::pair<Handle, Handle>, LaunchableFunction> functions_;  // By handle, then context.
-  std::unordered_map<Handle, Reason> module_hazards_;
+  std::unordered_map<Handle, Variables> variables_;                    // By module.
 };
 
 // The region of a module's variable, which is managed memory if it was declared __managed__.

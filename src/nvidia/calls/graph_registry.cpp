@@ -56,7 +56,8 @@ std::vector<CUgraphNode> in_dependency_order(CUgraph graph) {
 }
 
 std::vector<CUlaunchAttribute> attributes_of(CUgraphNode node) {
-  const auto read = [&](CUlaunchAttributeID id) -> std::optional<CUlaunchAttribute> {
+  const auto read = [&](int number) -> std::optional<CUlaunchAttribute> {
+    const auto id = static_cast<CUlaunchAttributeID>(number);
     CUlaunchAttribute attribute{};
     attribute.id = id;
     if (driver().cuGraphKernelNodeGetAttribute(node, id, &attribute.value) != CUDA_SUCCESS) return std::nullopt;
@@ -67,7 +68,7 @@ std::vector<CUlaunchAttribute> attributes_of(CUgraphNode node) {
 
   // A node has a value for every attribute. One that was never set begins with zero, or for the carveout with -1.
   std::vector<CUlaunchAttribute> attributes;
-  for (const CUlaunchAttributeID id : kReplayedAttributes) {
+  for (const int id : kReplayedAttributes) {
     if (const auto attribute = read(id); attribute && attribute->value.cooperative > 0)
       attributes.push_back(*attribute);
   }

@@ -43,7 +43,9 @@ void allocated_from_pool(Program& program, const Call& call) {
   const Span span{*params.dptr, params.bytesize};
   const PointerFacts facts = facts_of(span.address);
   if (facts.type == CU_MEMORYTYPE_HOST || facts.is_managed()) {
-    program.add_memory(host_region(span, true));
+    program.add_memory(
+        {.span = span, .kind = MemoryKind::kHost, .tier = facts.is_managed() ? Tier::kDevice : Tier::kHost});
+    program.process.idle.kernels_may_wait();
   } else {
     program.add_memory({span, MemoryKind::kDevice, static_cast<std::uint32_t>(facts.device)});
   }
@@ -69,18 +71,24 @@ void before_free_in_stream(Program& program, const Call& call) {
 
 void allocated_managed(Program& program, const Call& call) {
   const auto& params = call.params<cuMemAllocManaged_params>();
-  program.add_memory(host_region({*params.dptr, params.bytesize}, true));
+  program.add_memory({{*params.dptr, params.bytesize}, MemoryKind::kHost});
+}
+
+// Pinned memory that is not mapped mostly serves copies, so that no kernel will wait on it.
+void add_pinned(Program& program, Span span, bool is_mapped) {
+  program.add_memory({.span = span, .kind = MemoryKind::kHost, .tier = Tier::kHost});
+  if (is_mapped) program.process.idle.kernels_may_wait();
 }
 
 void allocated_pinned(Program& program, const Call& call) {
   const auto& params = call.params<cuMemAllocHost_v2_params>();
-  program.add_memory(host_region({to_handle(*params.pp), params.bytesize}, false));
+  add_pinned(program, {to_handle(*params.pp), params.bytesize}, false);
 }
 
 void allocated_pinned_with_flags(Program& program, const Call& call) {
   const auto& params = call.params<cuMemHostAlloc_params>();
   const bool is_mapped = (params.Flags & CU_MEMHOSTALLOC_DEVICEMAP) != 0;
-  program.add_memory(host_region({to_handle(*params.pp), params.bytesize}, is_mapped));
+  add_pinned(program, {to_handle(*params.pp), params.bytesize}, is_mapped);
 }
 
 // Whether another process may map the same pages, as with a file in /dev/shm.
@@ -102,29 +110,34 @@ void registered(Program& program, const Call& call) {
   const bool is_mapped = driver().cuMemHostGetDevicePointer(&on_device, params.p, 0) == CUDA_SUCCESS;
   const bool is_plain = (params.Flags & (CU_MEMHOSTREGISTER_IOMEMORY | CU_MEMHOSTREGISTER_READ_ONLY)) == 0;
   if (!is_mapped || !is_plain || on_device != span.address || is_shared_mapping(span.address)) {
-    program.add_memory({{on_device, span.bytes}, MemoryKind::kShared});
+    program.add_memory({.span = {on_device, span.bytes},
+                        .kind = MemoryKind::kShared,
+                        .tier = Tier::kHost,
+                        .is_readable = is_mapped && (params.Flags & CU_MEMHOSTREGISTER_IOMEMORY) == 0});
     return;
   }
-  // Its first and last pages may hold anything, such as the allocator's own records, so they cannot be fenced.
-  Region region = host_region(span, (params.Flags & CU_MEMHOSTREGISTER_DEVICEMAP) != 0);
-  const Address first_page = round_up(span.address, page_bytes());
-  region.host_pages = {first_page, std::max(span.end() / page_bytes() * page_bytes(), first_page) - first_page};
-  program.add_memory(region);
+  add_pinned(program, span, (params.Flags & CU_MEMHOSTREGISTER_DEVICEMAP) != 0);
 }
 
-void device_pointer_taken(Program& program, const Call& call) {
-  program.process.memory.expose(*call.params<cuMemHostGetDevicePointer_v2_params>().pdptr);
-  program.process.idle.kernels_may_wait();
-}
+void device_pointer_taken(Program& program, const Call& /*call*/) { program.process.idle.kernels_may_wait(); }
 
 void surface_created(Program& program, const Call& call) {
   const auto& params = call.params<cuSurfObjectCreate_params>();
-  program.process.memory.add_surface(call.data.context, *params.pSurfObject,
-                                     to_handle(params.pResDesc->res.array.hArray));
+  program.process.memory.add_object(call.data.context, *params.pSurfObject,
+                                    to_handle(params.pResDesc->res.array.hArray));
 }
 
-void before_surface_or_array_ends(Program& program, const Call& call) {
-  program.process.memory.remove_surfaces(call.params<Handle>());
+void texture_created(Program& program, const Call& call) {
+  program.process.memory.add_object(call.data.context, *call.params<cuTexObjectCreate_params>().pTexObject, 0);
+}
+
+template <bool kIsSurface>
+void before_object_ends(Program& program, const Call& call) {
+  program.process.memory.remove_object(call.data.context, call.params<Handle>(), kIsSurface);
+}
+
+void before_array_ends(Program& program, const Call& call) {
+  program.process.memory.remove_array(call.params<Handle>());
 }
 
 void level_taken(Program& program, const Call& call) {
@@ -134,7 +147,7 @@ void level_taken(Program& program, const Call& call) {
 
 void before_mipmap_ends(Program& program, const Call& call) {
   while (auto level = program.mipmap_levels.extract(call.params<Handle>()))
-    program.process.memory.remove_surfaces(level.mapped());
+    program.process.memory.remove_array(level.mapped());
 }
 
 }  // namespace
@@ -164,7 +177,10 @@ void add_memory_calls(CallRules& rules) {
   rules["cuMemHostGetDevicePointer_v2"] = {.role = kChange, .exit = device_pointer_taken};
 
   rules["cuSurfObjectCreate"] = {.role = kBarrier, .exit = surface_created};
-  add_rule(rules, {"cuSurfObjectDestroy", "cuArrayDestroy"}, {kBarrier, before_surface_or_array_ends});
+  rules["cuSurfObjectDestroy"] = {kBarrier, before_object_ends<true>};
+  rules["cuTexObjectCreate"] = {.role = kNoted, .exit = texture_created};
+  rules["cuTexObjectDestroy"] = {kBarrier, before_object_ends<false>};
+  rules["cuArrayDestroy"] = {kBarrier, before_array_ends};
   rules["cuMipmappedArrayGetLevel"] = {.role = kNoted, .exit = level_taken};
   rules["cuMipmappedArrayDestroy"] = {kBarrier, before_mipmap_ends};
 }

@@ -18,14 +18,4 @@ PointerFacts facts_of(Address address) {
   return facts;
 }
 
-std::uint64_t page_bytes() { return static_cast<std::uint64_t>(getpagesize()); }
-
-Region host_region(Span span, bool exposed) {
-  const Address first_page = span.address / page_bytes() * page_bytes();
-  return {.span = span,
-          .kind = MemoryKind::kHost,
-          .host_pages = {first_page, round_up(span.end(), page_bytes()) - first_page},
-          .exposed = exposed};
-}
-
 }  // namespace warpscope::nvidia

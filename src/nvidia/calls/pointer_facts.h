@@ -1,6 +1,5 @@
 #pragma once
 
-#include "engine/core/memory_map.h"
 #include "nvidia/driver/driver.h"
 
 namespace warpscope::nvidia {
@@ -20,9 +19,5 @@ struct PointerFacts {
 
 // Throws Error if the driver cannot say, since a guess could let a replay write to the wrong memory.
 PointerFacts facts_of(Address address);
-
-std::uint64_t page_bytes();
-// Pinned or managed memory that the driver allocated, so that nothing else lies in its pages.
-Region host_region(Span span, bool exposed);
 
 }  // namespace warpscope::nvidia

@@ -27,7 +27,8 @@ bool Program::is_captured(CUstream stream) const {
 
 void Program::add_memory(const Region& region) const {
   process.memory.add(region);
-  if (region.kind == MemoryKind::kShared || region.exposed) process.idle.kernels_may_wait();
+  const bool is_managed = region.kind == MemoryKind::kHost && region.tier == Tier::kDevice;
+  if (region.kind == MemoryKind::kShared || is_managed) process.idle.kernels_may_wait();
   mode().memory_added(region);
 }
 

@@ -11,6 +11,8 @@ struct VirtualMemory {
   struct Physical {
     MemoryKind kind = MemoryKind::kShared;
     std::uint32_t device = 0;
+    Tier tier = Tier::kDevice;
+    bool is_multicast = false;
   };
   struct Mapping {
     std::uint64_t bytes = 0;

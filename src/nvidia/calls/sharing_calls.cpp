@@ -28,6 +28,33 @@ void shares_allocation(Program& program, const Call& call) {
   for (const Span& span : mapped) share(program, call, span);
 }
 
+// The call has a multicast object as its first parameter. One that was imported cannot be told from memory before this.
+void uses_multicast(Program& program, const Call& call) {
+  const auto object = call.params<CUmemGenericAllocationHandle>();
+  program.virtual_memory.allocations[object].is_multicast = true;
+  for (auto& [address, mapping] : program.virtual_memory.mappings) {
+    if (mapping.allocation != object) continue;
+    mapping.physical.is_multicast = true;
+    if (program.process.memory.find(address) != nullptr)
+      program.add_memory({.span = {address, mapping.bytes}, .kind = MemoryKind::kShared, .is_readable = false});
+  }
+}
+
+// The parameters of the binding calls of CUDA 13.1, as far as they are needed. The headers of 13.0 lack them.
+struct BindAddressOfDevice {
+  CUmemGenericAllocationHandle object;
+  CUdevice device;
+  std::size_t offset;
+  CUdeviceptr address;
+  std::size_t size;
+};
+struct BindMemoryOfDevice {
+  CUmemGenericAllocationHandle object;
+  CUdevice device;
+  std::size_t offset;
+  CUmemGenericAllocationHandle memory;
+};
+
 void before_opening(Program& program, const Call& call) { make_room(program, call, std::nullopt); }
 
 // The call returns the address in its first parameter.
@@ -56,11 +83,18 @@ void add_sharing_calls(CallRules& rules) {
   // Setting SYNC_MEMOPS, its only attribute, prepares memory for a network adapter.
   WARPSCOPE_RULE(cuPointerSetAttribute, shares_address, ptr);
   WARPSCOPE_RULE(cuMemGetHandleForAddressRange, shares_range, dptr);
-  WARPSCOPE_RULE(cuMulticastBindAddr, shares_range, memptr);
+
   WARPSCOPE_RULE(cuMemExportToShareableHandle, shares_allocation, handle);
-  WARPSCOPE_RULE(cuMulticastBindMem, shares_allocation, memHandle);
+
 #undef WARPSCOPE_RULE
   // NOLINTEND(bugprone-macro-parentheses)
+  const auto binding = [](CallRule::Handler shares) { return CallRule{CallRole::kBarrier, shares, uses_multicast}; };
+  rules["cuMulticastAddDevice"] = binding(nullptr);
+  rules["cuMulticastBindAddr"] = binding(shares_range<cuMulticastBindAddr_params, &cuMulticastBindAddr_params::memptr>);
+  rules["cuMulticastBindAddr_v2"] = binding(shares_range<BindAddressOfDevice, &BindAddressOfDevice::address>);
+  rules["cuMulticastBindMem"] =
+      binding(shares_allocation<cuMulticastBindMem_params, &cuMulticastBindMem_params::memHandle>);
+  rules["cuMulticastBindMem_v2"] = binding(shares_allocation<BindMemoryOfDevice, &BindMemoryOfDevice::memory>);
   add_rule(rules,
            {"cuIpcOpenMemHandle", "cuIpcOpenMemHandle_v2", "cuMemPoolImportPointer", "cuExternalMemoryGetMappedBuffer",
             "cuGraphicsResourceGetMappedPointer_v2"},

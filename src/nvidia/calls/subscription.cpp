@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "base/guest.h"
 #include "engine/core/own_calls.h"
 #include "nvidia/calls/call_table.h"
 #include "nvidia/cupti/cupti_library.h"
@@ -53,17 +54,26 @@ void on_resource(CallbackListener& listener, CUpti_CallbackId id, const CUpti_Re
   }
 }
 
-void CUPTIAPI on_callback(void* subscriber, CUpti_CallbackDomain domain, CUpti_CallbackId id,
-                          const void* data) noexcept {
-  auto& listener = *static_cast<CallbackListener*>(subscriber);
+void pass_on(CallbackListener& listener, CUpti_CallbackDomain domain, CUpti_CallbackId id, const void* data) {
   if (domain == CUPTI_CB_DOMAIN_DRIVER_API) {
-    if (!OwnCalls::active()) on_call(listener, id, *static_cast<const CUpti_CallbackData*>(data));
+    on_call(listener, id, *static_cast<const CUpti_CallbackData*>(data));
   } else if (domain == CUPTI_CB_DOMAIN_RESOURCE) {
     on_resource(listener, id, *static_cast<const CUpti_ResourceData*>(data));
   } else if (domain == CUPTI_CB_DOMAIN_STATE) {
     const char* message = static_cast<const CUpti_StateData*>(data)->notification.message;
     listener.cupti_failed(message != nullptr ? message : "CUPTI shut itself down");
   }
+}
+
+void CUPTIAPI on_callback(void* subscriber, CUpti_CallbackDomain domain, CUpti_CallbackId id,
+                          const void* data) noexcept {
+  if (domain == CUPTI_CB_DOMAIN_DRIVER_API && OwnCalls::active()) return;
+  auto& listener = *static_cast<CallbackListener*>(subscriber);
+  const auto work = [&] { pass_on(listener, domain, id, data); };
+  if (run_as_guest(std::ref(work))) return;
+  // The gate must still hear of the call, and a collector that has stopped needs little stack.
+  listener.cupti_failed("there is no memory for a stack");
+  work();
 }
 
 }  // namespace
@@ -94,6 +104,13 @@ void subscribe(CallbackListener& listener) {
   }
   check(cupti().cuptiEnableCallback(1, subscriber, CUPTI_CB_DOMAIN_STATE, CUPTI_CBID_STATE_FATAL_ERROR),
         "follow CUPTI's state");
+}
+
+bool cupti_can_name(std::string_view function) {
+  const NamedRule wanted = rule_for(function);
+  return std::ranges::any_of(rules_by_id(), [&](const NamedRule& known) {
+    return known.name == wanted.name && known.per_thread_default_stream == wanted.per_thread_default_stream;
+  });
 }
 
 }  // namespace warpscope::nvidia

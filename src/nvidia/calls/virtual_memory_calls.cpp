@@ -12,7 +12,8 @@ void created(Program& program, const Call& call) {
   const auto& params = call.params<cuMemCreate_params>();
   const bool is_on_device = params.prop->location.type == CU_MEM_LOCATION_TYPE_DEVICE;
   program.virtual_memory.allocations[*params.handle] = {is_on_device ? MemoryKind::kDevice : MemoryKind::kShared,
-                                                        static_cast<std::uint32_t>(params.prop->location.id)};
+                                                        static_cast<std::uint32_t>(params.prop->location.id),
+                                                        is_on_device ? Tier::kDevice : Tier::kHost};
 }
 
 // The call returns a handle, which may be one that was used before, in its first parameter.
@@ -58,7 +59,12 @@ void access_set(Program& program, const Call& call) {
     if (mapping.physical.kind == MemoryKind::kDevice && !is_writable_by(mapping.physical.device, address)) {
       program.process.memory.remove(address);
     } else if (program.process.memory.find(address) == nullptr) {
-      program.add_memory({{address, mapping.bytes}, mapping.physical.kind, mapping.physical.device});
+      const VirtualMemory::Physical& physical = mapping.physical;
+      program.add_memory({.span = {address, mapping.bytes},
+                          .kind = physical.kind,
+                          .device = physical.device,
+                          .tier = physical.tier,
+                          .is_readable = !physical.is_multicast});
     }
   }
 }

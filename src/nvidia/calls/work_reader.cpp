@@ -10,7 +10,7 @@ namespace {
 
 void read_arguments(KernelWork& work, const LaunchableFunction& function, const LaunchParameters& launch) {
   if (launch.arguments != nullptr) {
-    for (const auto& [offset, bytes] : function.parameters) {
+    for (const auto& [offset, bytes, may_be_pointer] : function.kernel->parameters) {
       work.arguments.resize(std::max<std::size_t>(work.arguments.size(), offset + bytes));
       if (bytes > 0) std::memcpy(&work.arguments[offset], launch.arguments[work.argument_offsets.size()], bytes);
       work.argument_offsets.push_back(offset);
@@ -61,7 +61,9 @@ KernelWork read_launch(FunctionRegistry& functions, CudaDevice& device, const La
                 kernel.debug_build};
   read_arguments(work, function, launch);
   for (const CUlaunchAttribute& attribute : launch.attributes) {
-    if (std::ranges::count(kReplayedAttributes, attribute.id) == 0) continue;
+    const int id = attribute.id;
+    if (id > kNewestKnownAttribute) work.has_unknown_attribute = true;
+    if (std::ranges::count(kReplayedAttributes, id) == 0) continue;
     const auto* raw = reinterpret_cast<const std::uint8_t*>(&attribute);
     work.attributes.insert(work.attributes.end(), raw, raw + sizeof attribute);
     if (const auto& size = attribute.value.clusterDim;

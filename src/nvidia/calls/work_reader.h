@@ -19,10 +19,17 @@ struct LaunchParameters {
 
 // The launch attributes that shape how a kernel runs. The others order it against other work or signal events, which
 // a replay must not do.
-constexpr CUlaunchAttributeID kReplayedAttributes[] = {
-    CU_LAUNCH_ATTRIBUTE_ACCESS_POLICY_WINDOW,        CU_LAUNCH_ATTRIBUTE_COOPERATIVE,
-    CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION,           CU_LAUNCH_ATTRIBUTE_CLUSTER_SCHEDULING_POLICY_PREFERENCE,
-    CU_LAUNCH_ATTRIBUTE_PREFERRED_CLUSTER_DIMENSION, CU_LAUNCH_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT};
+constexpr int kPortableClusterSizeMode = 17;  // The headers of 13.0 lack these two.
+constexpr int kSharedMemoryMode = 18;
+constexpr int kNewestKnownAttribute = kSharedMemoryMode;
+constexpr int kReplayedAttributes[] = {CU_LAUNCH_ATTRIBUTE_ACCESS_POLICY_WINDOW,
+                                       CU_LAUNCH_ATTRIBUTE_COOPERATIVE,
+                                       CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION,
+                                       CU_LAUNCH_ATTRIBUTE_CLUSTER_SCHEDULING_POLICY_PREFERENCE,
+                                       CU_LAUNCH_ATTRIBUTE_PREFERRED_CLUSTER_DIMENSION,
+                                       CU_LAUNCH_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT,
+                                       kPortableClusterSizeMode,
+                                       kSharedMemoryMode};
 
 // All throw Error for what cannot be recorded.
 KernelWork read_launch(FunctionRegistry& functions, CudaDevice& device, const LaunchParameters& launch);

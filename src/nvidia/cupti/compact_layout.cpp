@@ -17,13 +17,13 @@ struct RawCounterRequest {
   void* reserved = nullptr;
   const char* name = nullptr;
   std::uint32_t domain = 0;
-  std::uint8_t keeps_instances = 0;
+  bool keeps_instances = false;
 };
 struct AddRawCountersParams {
   std::size_t struct_size = sizeof(AddRawCountersParams);
   void* reserved = nullptr;
   NVPA_CounterDataBuilder* builder = nullptr;
-  std::size_t request_size = offsetof(RawCounterRequest, keeps_instances) + sizeof(std::uint8_t);
+  std::size_t request_size = offsetof(RawCounterRequest, keeps_instances) + sizeof(bool);
   std::size_t request_count = 0;
   const RawCounterRequest* requests = nullptr;
 };

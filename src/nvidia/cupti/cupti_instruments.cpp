@@ -1,5 +1,6 @@
 #include "nvidia/cupti/cupti_instruments.h"
 
+#include "nvidia/calls/unseen_calls.h"
 #include "nvidia/cupti/activity_tracer.h"
 #include "nvidia/cupti/compact_layout.h"
 #include "nvidia/cupti/instruction_counter.h"
@@ -26,6 +27,7 @@ class CuptiInstruments final : public Instruments {
  public:
   [[nodiscard]] std::string chip_of(const Device& device) const override { return nvidia::chip_of(device.ordinal()); }
 
+  [[nodiscard]] std::optional<std::string> unseen_call() const override { return find_unseen_call(); }
   [[nodiscard]] ModuleId module_id_of(std::span<const std::uint8_t> cubin) const override {
     auto params = with_size<CUpti_GetCubinCrcParams>(sizeof(CUpti_GetCubinCrcParams));
     params.cubinSize = cubin.size();

@@ -4,6 +4,7 @@
 #include <future>
 #include <thread>
 
+#include "base/threads.h"
 #include "nvidia/cupti/cupti_library.h"
 #include "nvidia/cupti/metric_catalog.h"
 
@@ -103,6 +104,7 @@ std::vector<std::vector<double>> evaluate_ranges(const CounterConfig& config, co
   };
   std::vector<std::future<void>> helpers;
   for (std::size_t thread = 1; thread < threads; ++thread) {
+    const SignalsBlocked blocked;
     helpers.push_back(std::async(std::launch::async, evaluate_share, thread));
   }
   evaluate_share(0);

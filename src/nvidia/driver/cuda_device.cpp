@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "nvidia/driver/host_fence.h"
+#include "nvidia/driver/function_settings.h"
 #include "nvidia/driver/host_slabs.h"
 #include "nvidia/driver/issue.h"
 #include "nvidia/driver/printf_mute.h"
@@ -59,6 +59,18 @@ class CurrentContext final : public Guard {
   ContextScope scope_;
 };
 
+// An event also waits for the other streams that its own must wait for, which asking the stream would not show.
+class EventMark final : public StreamMark {
+ public:
+  explicit EventMark(CUstream stream) : event_(create_event()) {
+    check(driver().cuEventRecord(event_.get(), stream), "wait for a stream");
+  }
+  bool is_reached() override { return wait_for(event_.get(), Duration::zero()); }
+
+ private:
+  Event event_;
+};
+
 // Synchronising is what makes the driver print. Doing so at both ends keeps each side's output on its side.
 class PrintfMute final : public Guard {
  public:
@@ -79,6 +91,7 @@ class PrintfMute final : public Guard {
 
 void CudaDevice::release_everything() noexcept {
   release_in(context_, [this] {
+    reader_.reset();
     evictor_.reset();
     tools_.reset();
     marks_.clear();
@@ -229,7 +242,28 @@ void CudaDevice::synchronize_context() {
   check(driver().cuCtxSynchronize(), "wait for a replay");
 }
 
-std::unique_ptr<HostFence> CudaDevice::fence_host(std::span<const Span> pages) { return fence_pages(pages); }
+std::unique_ptr<StreamMark> CudaDevice::mark_programs_stream(Handle stream) {
+  const ContextScope scope(context_);
+  return std::make_unique<EventMark>(from_handle<CUstream>(stream));
+}
+
+void CudaDevice::read(Span span, Duration limit, const Reader& consume) {
+  const ContextScope scope(context_);
+  if (!reader_) reader_ = std::make_unique<MemoryReader>();
+  reader_->read(span, limit, consume);
+}
+
+std::vector<int> CudaDevice::settings_of(const KernelFunction& kernel) {
+  return read_settings(from_handle<CUfunction>(kernel.handle));
+}
+
+// This is how UCX prepares buffers for RDMA, with no call about any one of them.
+bool CudaDevice::is_open_to_adapters() {
+  const ContextScope scope(context_);
+  unsigned flags = 0;
+  check(driver().cuCtxGetFlags(&flags), "read the context's flags");
+  return (flags & CU_CTX_SYNC_MEMOPS) != 0;
+}
 
 std::unique_ptr<Guard> CudaDevice::mute_printf() { return std::make_unique<PrintfMute>(context_); }
 

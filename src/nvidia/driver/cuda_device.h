@@ -1,6 +1,7 @@
 #pragma once
 
 #include "nvidia/driver/cache_evictor.h"
+#include "nvidia/driver/memory_reader.h"
 #include "nvidia/driver/memory_tools.h"
 
 namespace warpscope::nvidia {
@@ -36,7 +37,10 @@ class CudaDevice final : public Device {
   void prepare_for_passes(bool with_eviction) override;
   void evict_cache(bool exactly) override;
   void launch_empty_kernel() override;
-  std::unique_ptr<HostFence> fence_host(std::span<const Span> pages) override;
+  std::unique_ptr<StreamMark> mark_programs_stream(Handle stream) override;
+  void read(Span span, Duration limit, const Reader& consume) override;
+  std::vector<int> settings_of(const KernelFunction& kernel) override;
+  bool is_open_to_adapters() override;
   std::unique_ptr<Guard> mute_printf() override;
 
  private:
@@ -49,6 +53,7 @@ class CudaDevice final : public Device {
   std::vector<Event> marks_;
   std::unique_ptr<MemoryTools> tools_;
   std::unique_ptr<CacheEvictor> evictor_;
+  std::unique_ptr<MemoryReader> reader_;
 };
 
 }  // namespace warpscope::nvidia

@@ -122,4 +122,10 @@ DeviceInfo describe_device(CUdevice device) {
   return info;
 }
 
+std::filesystem::path driver_path() {
+  Dl_info where{};
+  if (dladdr(reinterpret_cast<void*>(driver().cuInit), &where) == 0) throw Error("cannot find the driver's file");
+  return where.dli_fname;
+}
+
 }  // namespace warpscope::nvidia

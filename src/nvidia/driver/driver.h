@@ -2,6 +2,7 @@
 
 #include <cuda.h>
 
+#include <filesystem>
 #include <memory>
 #include <string_view>
 
@@ -11,7 +12,7 @@
 // cuda.h turns many of these names into versioned ones, here and at each use alike.
 // clang-format off
 #define WARPSCOPE_DRIVER_FUNCTIONS(X) \
-  X(cuArray3DGetDescriptor) X(cuCtxGetCurrent) X(cuCtxGetDevice) X(cuCtxPopCurrent) X(cuCtxPushCurrent) \
+  X(cuArray3DGetDescriptor) X(cuCtxGetCurrent) X(cuCtxGetDevice) X(cuCtxGetFlags) X(cuCtxPopCurrent) X(cuCtxPushCurrent) \
   X(cuCtxRecordEvent) X(cuCtxSetCurrent) X(cuCtxSynchronize) X(cuDeviceGetAttribute) X(cuDeviceGetCount) \
   X(cuDeviceGetName) X(cuDeviceGetPCIBusId) X(cuDeviceGetUuid) X(cuDevicePrimaryCtxRetain) X(cuDriverGetVersion) \
   X(cuEventCreate) X(cuEventDestroy) X(cuEventElapsedTime) X(cuEventQuery) X(cuEventRecord) X(cuFuncGetAttribute) \
@@ -40,6 +41,8 @@ struct Driver {
 
 // Loads the driver at first use. Throws Error if there is none, or it is too old.
 const Driver& driver();
+
+std::filesystem::path driver_path();
 
 // Throws Error: "cannot <action>: <the error's name>".
 void check(CUresult result, std::string_view action);

@@ -6,6 +6,7 @@
 #include <fstream>
 #include <thread>
 
+#include "base/threads.h"
 #include "nvidia/driver/driver.h"
 
 namespace warpscope::nvidia {
@@ -26,6 +27,7 @@ void touch_pages(char* start, std::uint64_t bytes) {
   const std::uint64_t share = round_up(divide_up(bytes, threads), 2 * kMiB);
   std::vector<std::jthread> workers;
   for (std::uint64_t first = 0; first < bytes; first += share) {
+    const SignalsBlocked blocked;
     workers.emplace_back([=] {
       for (std::uint64_t at = first; at < std::min(bytes, first + share); at += kPageBytes) start[at] = 1;
     });

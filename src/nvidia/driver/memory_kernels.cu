@@ -1,4 +1,5 @@
-// The kernels behind snapshots. Each block of threads takes one entry of a table. The structs mirror model/device.h.
+// The kernels behind snapshots. Each block of threads takes one entry of a table. The structs mirror
+// engine/core/device.h.
 
 using Word = unsigned long long;
 
@@ -79,8 +80,7 @@ extern "C" __global__ void __launch_bounds__(512) warpscope_transfer(const Trans
 }
 
 extern "C" __global__ void __launch_bounds__(512)
-    warpscope_find_pointers(const Span* spans, unsigned* marks, const PointerTarget* targets, unsigned* found,
-                            unsigned target_count) {
+    warpscope_find_pointers(const Span* spans, unsigned* marks, const PointerTarget* targets, unsigned target_count) {
   const Span span = spans[blockIdx.x];
   const Word lowest = targets[0].span.address;
   const Word extent = targets[target_count - 1].span.address + targets[target_count - 1].span.bytes - lowest;
@@ -98,9 +98,12 @@ extern "C" __global__ void __launch_bounds__(512)
     }
     if (word - targets[below].span.address >= targets[below].span.bytes) continue;
     seen |= static_cast<unsigned>(targets[below].marks);
-    found[below] = 1;
   }
-  const unsigned all = (__syncthreads_or(seen & 1U) != 0 ? 1U : 0U) | (__syncthreads_or(seen & 2U) != 0 ? 2U : 0U);
+  constexpr unsigned kHighestMark = 4;
+  unsigned all = 0;
+  for (unsigned mark = 1; mark <= kHighestMark; mark *= 2) {
+    if (__syncthreads_or(seen & mark) != 0) all |= mark;
+  }
   if (threadIdx.x == 0) marks[blockIdx.x] = all;
 }
 

@@ -9,7 +9,6 @@
 namespace warpscope::nvidia {
 namespace {
 
-// A whole allocation granule, so that it shares no page with the program's pinned memory, which gets fenced.
 constexpr std::size_t kTableBytes = 2 * kMiB;
 constexpr std::size_t kEntriesPerLaunch = 32768;
 constexpr unsigned kThreads = 512;
@@ -103,21 +102,20 @@ PointerScan MemoryTools::find_pointers(std::span<const Span> spans, std::span<co
     }
   }
 
-  // The results' half of the table is shared out between the marks, the targets and their flags.
+  // The results' half of the table is shared out between the marks and the targets.
   constexpr std::size_t kTargetsPerLaunch = 16384;
   auto* marks = reinterpret_cast<std::uint32_t*>(static_cast<char*>(table_.get()) + kTableBytes / 2);
-  std::uint32_t* found = marks + kEntriesPerLaunch;
-  auto* table = reinterpret_cast<PointerTarget*>(found + kTargetsPerLaunch);
-  PointerScan scan{std::vector<std::uint32_t>(spans.size()), std::vector<std::uint32_t>(targets.size())};
+
+  auto* table = reinterpret_cast<PointerTarget*>(marks + kEntriesPerLaunch);
+  PointerScan scan(spans.size());
   for (std::size_t first = 0; first < targets.size(); first += kTargetsPerLaunch) {
     auto count = static_cast<unsigned>(std::min(kTargetsPerLaunch, targets.size() - first));
     std::ranges::copy(targets.subspan(first, count), table);
-    std::fill_n(found, count, 0);
+
     in_launches(std::span<const Span>(pieces), [&](std::span<const Span> some, std::size_t at) {
-      run(find_pointers_, some, {&marks, &table, &found, &count}, std::chrono::minutes(5));
-      for (std::size_t index = 0; index < some.size(); ++index) scan.marks[owners[at + index]] |= marks[index];
+      run(find_pointers_, some, {&marks, &table, &count}, std::chrono::minutes(5));
+      for (std::size_t index = 0; index < some.size(); ++index) scan[owners[at + index]] |= marks[index];
     });
-    std::copy_n(found, count, &scan.found[first]);
   }
   return scan;
 }

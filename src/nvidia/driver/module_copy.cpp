@@ -1,18 +1,9 @@
 #include "nvidia/driver/module_copy.h"
 
-#include "nvidia/driver/driver.h"
+#include "nvidia/driver/function_settings.h"
 
 namespace warpscope::nvidia {
 namespace {
-
-// What a program can set on a function, and that shapes how it runs.
-constexpr CUfunction_attribute kSettings[] = {CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
-                                              CU_FUNC_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT,
-                                              CU_FUNC_ATTRIBUTE_NON_PORTABLE_CLUSTER_SIZE_ALLOWED,
-                                              CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_WIDTH,
-                                              CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_HEIGHT,
-                                              CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_DEPTH,
-                                              CU_FUNC_ATTRIBUTE_CLUSTER_SCHEDULING_POLICY_PREFERENCE};
 
 class LoadedCopy final : public ModuleCopy {
  public:
@@ -32,13 +23,7 @@ class LoadedCopy final : public ModuleCopy {
 
   KernelFunction twin_of(const KernelFunction& kernel) override {
     CUfunction function = function_in(module_.get(), kernel.name.c_str());
-    for (const CUfunction_attribute setting : kSettings) {
-      int wanted = 0;
-      int current = 0;
-      driver().cuFuncGetAttribute(&wanted, setting, from_handle<CUfunction>(kernel.handle));
-      driver().cuFuncGetAttribute(&current, setting, function);
-      if (wanted != current) check(driver().cuFuncSetAttribute(function, setting, wanted), "set up a kernel's copy");
-    }
+    apply_settings(function, read_settings(from_handle<CUfunction>(kernel.handle)));
     KernelFunction twin = kernel;
     twin.handle = to_handle(function);
     twin.module = to_handle(module_.get());

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <functional>
+
+namespace warpscope {
+
+// Runs our work on one of the program's threads, and leaves that thread as it was. The work gets the default
+// floating-point state, and a stack of our own if the thread's is short. The program keeps its floating-point state and
+// its errno. The work must stay on the thread, because the driver keeps streams and contexts for each thread.
+//
+// `work` must not throw. Returns false, without running it, if there is no memory for a stack.
+bool run_as_guest(const std::function<void()>& work) noexcept;
+
+}  // namespace warpscope

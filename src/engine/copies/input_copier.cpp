@@ -1,0 +1,191 @@
+#include "engine/copies/input_copier.h"
+
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <utility>
+
+#include "engine/core/cubin_registry.h"  // LoadedCubin
+#include "engine/core/ordinary_memory.h"
+#include "engine/core/pointer_guesses.h"
+
+namespace warpscope {
+namespace {
+// Nothing tells how far an array in ordinary memory extends. A kernel that goes further faults in the runner.
+constexpr std::uint64_t kOrdinaryBytesBelow = 16 * kMiB;
+constexpr std::uint64_t kOrdinaryBytesAbove = 256 * kMiB;
+
+constexpr std::uint64_t kPageBytes = 2 * kMiB;
+
+class InputCopier {
+ public:
+  InputCopier(Device& device, const MemoryMap& memory, Store& store, std::uint64_t room, Duration limit)
+      : device_(device), memory_(memory), ordinary_(memory), store_(store), room_(room), limit_(limit) {
+    for (auto at = memory.regions().begin(); at != memory.regions().end(); ++at) {
+      const Span span = at->second.span;
+      const bool is_own = at->second.is_private_to(device);
+      targets_.emplace_back(is_own ? Span{span.address, span.bytes + 1} : surroundings_of(memory, at), &at->second);
+    }
+  }
+
+  void add(const Operation& operation) {
+    Job::Step& step = job_.steps.emplace_back(Job::Step{.row = operation.row});
+    if (const KernelWork* kernel = operation.kernel()) {
+      step.work = describe(*kernel);
+    } else if (const auto* fill = std::get_if<FillWork>(&operation.work)) {
+      step.work = *fill;
+      require(fill->to);
+    } else {
+      const auto& copy = std::get<CopyWork>(operation.work);
+      step.work = copy;
+      require(copy.to.address);
+      require(copy.from.address);
+    }
+  }
+
+  Job finish() {
+    while (!waiting_.empty()) {
+      const Region& region = *waiting_.back();
+      waiting_.pop_back();
+      job_.memory.push_back({region.span.address, region.tier, copy(region.span)});
+    }
+    add_neighbours();
+    // These go first, since they may lie around registered memory.
+    for (const auto& [start, end] : ordinary_spans_)
+      job_.memory.insert(job_.memory.begin(), copy_ordinary({start, end - start}));
+    return std::move(job_);
+  }
+
+ private:
+  JobKernel describe(const KernelWork& kernel) {
+    const KernelFunction& function = *kernel.function;
+    for_each_word(kernel.arguments, 1, [&](Address word) { follow(word); });
+    for (const Address address : indirect_addresses(memory_, device_, kernel)) follow(address);
+    if (device_.reaches_ordinary_memory()) {
+      for (const Address address : ordinary_.given_to(kernel)) follow_ordinary(address);
+    }
+    const LoadedCubin& cubin = *function.cubin;
+    if (modules_.insert(cubin.load_number).second) {
+      for (std::size_t index = 0; index < function.variables.size(); ++index) {
+        const Region* region = memory_.find(function.variables[index]);
+        if (region == nullptr) throw MeasurementError(because(ReasonCode::kUnknownVariables));
+        job_.variables.push_back({cubin.load_number, cubin.variables[index], copy(region->span)});
+      }
+    }
+    return {cubin.load_number,       function.name,    device_.settings_of(function), kernel.shape, kernel.arguments,
+            kernel.argument_offsets, kernel.attributes};
+  }
+
+  // A graph's copy from pageable memory has no region.
+  void require(Address address) {
+    if (memory_.find(address) == nullptr) throw MeasurementError(because(ReasonCode::kUpload));
+    follow(address);
+  }
+
+  // The targets' ends are in order, and a word can lie in two of them.
+  void follow(Address word) {
+    if (targets_.empty() || word < targets_.front().first.address || word >= targets_.back().first.end()) return;
+    auto at = std::ranges::upper_bound(targets_, word, {}, [](const auto& target) { return target.first.end(); });
+    for (; at != targets_.end() && at->first.contains(word); ++at) {
+      if (at->second->is_readable && reached_.insert(at->second).second) waiting_.push_back(at->second);
+    }
+  }
+
+  void follow_ordinary(Address word) {
+    const std::optional<Span> mapping = ordinary_.mapping_at(word);
+    if (!mapping) return;
+    Address start = std::max(mapping->address, word - std::min(word, kOrdinaryBytesBelow));
+    Address end = std::min(mapping->end(), word + kOrdinaryBytesAbove);
+    std::erase_if(ordinary_spans_, [&](const auto& other) {
+      if (other.first > end || other.second < start) return false;
+      start = std::min(start, other.first);
+      end = std::max(end, other.second);
+      return true;
+    });
+    ordinary_spans_[start] = end;
+  }
+
+  // The runner maps whole pages, so a kernel that got to another allocation in one of them would not fault. It must
+  // find
+  // the right content there.
+  void add_neighbours() {
+    std::set<Address> pages;
+    for (const Region* region : reached_)
+      pages.insert({region->span.address / kPageBytes, (region->span.end() - 1) / kPageBytes});
+    for (const auto& [address, region] : memory_.regions()) {
+      const bool is_near = pages.contains(address / kPageBytes) || pages.contains((region.span.end() - 1) / kPageBytes);
+      if (!is_near || region.span.bytes > kPageBytes || !region.is_readable || reached_.contains(&region)) continue;
+      job_.memory.push_back({address, region.tier, copy(region.span, false)});
+    }
+  }
+
+  void take_room(std::uint64_t bytes) {
+    if (bytes > room_) throw MeasurementError(because(ReasonCode::kNoRoom));
+    room_ -= bytes;
+  }
+
+  Stored copy(Span span, bool follows_pointers = true) {
+    take_room(span.bytes);
+    const Stored stored{store_.bytes(), span.bytes};
+    const bool minds_ordinary = device_.reaches_ordinary_memory();
+    device_.read(span, limit_, [&](Address address, std::span<const std::uint8_t> content) {
+      store_.append(content);
+      if (!follows_pointers) return;
+      const std::size_t unaligned = std::min<std::size_t>(round_up(address, sizeof(Address)) - address, content.size());
+      for_each_word(content.subspan(unaligned), sizeof(Address), [&](Address word) {
+        follow(word);
+        if (minds_ordinary && word >= kLowestLikelyPointer) follow_ordinary(word);
+      });
+    });
+    return stored;
+  }
+
+  // Its pointers are not followed, because the host's heap leads everywhere.
+  Job::Memory copy_ordinary(Span span) {
+    take_room(span.bytes);
+    Bytes content(span.bytes);
+    read_ordinary_memory(span.address, content);
+    return {span.address, Tier::kHost, store_.append(content)};
+  }
+
+  Device& device_;
+  const MemoryMap& memory_;
+  OrdinaryMemory ordinary_;
+  Store& store_;
+  std::uint64_t room_;
+  Duration limit_;
+  std::vector<std::pair<Span, const Region*>> targets_;  // The addresses that lead to each region.
+
+  Job job_;
+  std::set<const Region*> reached_;
+  std::vector<const Region*> waiting_;         // Reached, and not yet copied.
+  std::map<Address, Address> ordinary_spans_;  // Starts and ends.
+  std::set<std::uint32_t> modules_;
+};
+}  // namespace
+Store::Store() : file_(memfd_create("warpscope copies", MFD_CLOEXEC)) {
+  if (!file_) throw Error("cannot make a file for copies: " + system_reason());
+}
+
+Stored Store::append(std::span<const std::uint8_t> content) {
+  if (!write_all(file_, {reinterpret_cast<const char*>(content.data()), content.size()})) {
+    throw MeasurementError(because(ReasonCode::kNoRoom));
+  }
+  return {std::exchange(bytes_, bytes_ + content.size()), content.size()};
+}
+
+void Store::cut_to(std::uint64_t bytes) {
+  const auto end = static_cast<off_t>(bytes);
+  if (ftruncate(file_.get(), end) != 0 || lseek(file_.get(), end, SEEK_SET) != end)
+    throw Error("cannot free copies: " + system_reason());
+  bytes_ = bytes;
+}
+
+Job copy_inputs(const Submission& submission, const MemoryMap& memory, Store& store, std::uint64_t room,
+                Duration limit) {
+  InputCopier copier(*submission.device, memory, store, room, limit);
+  for (const Operation& operation : submission.operations) copier.add(operation);
+  return copier.finish();
+}
+
+}  // namespace warpscope

@@ -1,0 +1,85 @@
+#pragma once
+
+#include <filesystem>
+
+#include "engine/core/device.h"
+#include "model/plan.h"
+#include "model/records.h"
+
+// What the collector and its runner tell each other, in two files of frames. The content of memory goes through a third
+// file, the store, which lives in memory and which the runner inherits.
+namespace warpscope {
+
+constexpr int kStoreDescriptor = 3;
+
+inline std::filesystem::path requests_file(const std::string& stem) { return stem + ".requests"; }
+inline std::filesystem::path replies_file(const std::string& stem) { return stem + ".replies"; }
+
+// Where something lies in the store.
+struct Stored {
+  std::uint64_t offset = 0;
+  std::uint64_t bytes = 0;
+};
+
+// A launch, with its function by name.
+struct JobKernel {
+  std::uint32_t module = 0;
+  std::string name;
+  std::vector<int> settings;
+  LaunchShape shape;
+  Bytes arguments;
+  std::vector<std::uint32_t> argument_offsets;
+  Bytes attributes;
+};
+
+// One submission with its inputs, as they were just before it ran. It needs nothing more of the program.
+struct Job {
+  struct Memory {
+    Address address = 0;
+    Tier tier = Tier::kDevice;
+    Stored content;
+  };
+  // The runner's copy of a module lies elsewhere, so its variables go by name.
+  struct Variable {
+    std::uint32_t module = 0;  // The load number of its cubin.
+    std::string name;
+    Stored content;
+  };
+  struct Step {
+    std::variant<JobKernel, FillWork, CopyWork> work;
+    std::optional<LaunchId> row;
+    std::uint64_t duration_ns = 0;  // In the program.
+  };
+
+  std::vector<Memory> memory;
+  std::vector<Variable> variables;
+  std::vector<Step> steps;
+};
+
+// The one kind of request: jobs of one GPU, which share their passes.
+struct Batch {
+  Plan plan;
+  std::string run_folder;
+  Duration::rep patience = 0;
+  DeviceInfo gpu;
+  std::map<std::uint32_t, Stored> cubins;  // By load number.
+  std::vector<Job> jobs;
+};
+
+struct RunnerReply {
+  struct Alive {};
+  // From now on, a failure is the fault of this job, or of none.
+  struct Trying {
+    std::optional<std::uint64_t> job;
+  };
+  // After these two the runner ends.
+  struct AddressTaken {};
+  struct Failed {
+    Reason reason;
+  };
+  struct Done {};
+
+  std::variant<Alive, Record, Trying, AddressTaken, Failed, Done> content;
+};
+
+}  // namespace warpscope
