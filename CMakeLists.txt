@@ -110,6 +110,6 @@ endif()
 
 # Declared in every build, so that clang-tidy knows its flags.
 add_executable(fuzz_readers EXCLUDE_FROM_ALL tests/fuzz/readers.cpp)
-target_link_libraries(fuzz_readers PRIVATE warpscope_cli -fsanitize=fuzzer)
+target_link_libraries(fuzz_readers PRIVATE warpscope_render warpscope_report warpscope_run -fsanitize=fuzzer)
 
 include(cmake/packaging.cmake)

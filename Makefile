@@ -4,6 +4,9 @@ JOBS ?= $(shell nproc)
 BUILD_PACKAGES := g++ cmake ninja-build boost libfmt-dev nlohmann-json3-dev libtomlplusplus-dev libsqlite3-dev libzstd-dev
 TEST_PACKAGES := libgtest-dev libgmock-dev librapidcheck-dev sqlite3 locales procps
 BROWSER_PACKAGES := sqlite3 $(if $(shell command -v npm),,npm) $(if $(shell command -v chromium),,chromium)
+# Most of the time of compiling or linting a file goes on the standard headers. So the builds that only check the code
+# join each target's files into one, for which the names in a layer's anonymous namespaces must differ.
+JOINED := -DWARPSCOPE_TESTS=ON -DCMAKE_BUILD_TYPE=None -DCMAKE_UNITY_BUILD=ON -DCMAKE_UNITY_BUILD_BATCH_SIZE=0
 MEMORY_SANITIZERS := -DWARPSCOPE_SANITIZE=address,undefined
 
 # $(call configure,FOLDER,FLAGS)
@@ -45,19 +48,19 @@ STRIDE ?= 7
 
 test-sanitized:
 	@scripts/install-packages $(BUILD_PACKAGES) $(TEST_PACKAGES)
-	$(call configure,build/sanitized,-DWARPSCOPE_TESTS=ON $(MEMORY_SANITIZERS) -DCMAKE_BUILD_TYPE=None)
+	$(call configure,build/sanitized,$(JOINED) $(MEMORY_SANITIZERS))
 	cmake --build build/sanitized -j $(JOBS) --target unit_tests engine_tests
 	WARPSCOPE_FAILURE_STRIDE=$(STRIDE) ctest --test-dir build/sanitized -j $(JOBS) --output-on-failure -L 'unit|engine'
 
 test-threads:
 	@scripts/install-packages $(BUILD_PACKAGES) $(TEST_PACKAGES)
-	$(call configure,build/threads,-DWARPSCOPE_TESTS=ON -DWARPSCOPE_SANITIZE=thread -DCMAKE_BUILD_TYPE=None)
+	$(call configure,build/threads,$(JOINED) -DWARPSCOPE_SANITIZE=thread)
 	cmake --build build/threads -j $(JOBS) --target engine_tests
 	WARPSCOPE_FAILURE_STRIDE=$(STRIDE) ctest --test-dir build/threads -j $(JOBS) --output-on-failure -L engine
 
 coverage:
 	@scripts/install-packages $(BUILD_PACKAGES) $(TEST_PACKAGES) gcovr
-	$(call configure,build/coverage,-DWARPSCOPE_TESTS=ON -DCMAKE_BUILD_TYPE=None '-DCMAKE_CXX_FLAGS=--coverage -fprofile-update=atomic')
+	$(call configure,build/coverage,$(JOINED) '-DCMAKE_CXX_FLAGS=--coverage -fprofile-update=atomic')
 	cmake --build build/coverage -j $(JOBS) --target unit_tests engine_tests
 	find build/coverage -name '*.gcda' -delete
 	WARPSCOPE_FAILURE_STRIDE=$(STRIDE) ctest --test-dir build/coverage -j $(JOBS) --output-on-failure -L 'unit|engine'
@@ -68,18 +71,19 @@ coverage:
 FUZZ_FLAGS ?= -runs=2000 -seed=1
 fuzz: with-tests
 	@scripts/install-packages clang libclang-rt-dev
-	$(call configure,build/fuzz,-DCMAKE_CXX_COMPILER=clang++ -DWARPSCOPE_FUZZ=ON $(MEMORY_SANITIZERS) -DCMAKE_BUILD_TYPE=None)
+	$(call configure,build/fuzz,-DCMAKE_CXX_COMPILER=clang++ $(JOINED) -DWARPSCOPE_FUZZ=ON $(MEMORY_SANITIZERS))
 	cmake --build build/fuzz -j $(JOBS) --target fuzz_readers
 	scripts/fuzz $(FUZZ_FLAGS)
 
-lint: with-tests node-packages
-	@scripts/install-packages clang-format clang-tidy shellcheck mypy python3-flake8
+lint: node-packages
+	@scripts/install-packages $(BUILD_PACKAGES) $(TEST_PACKAGES) clang-format clang-tidy shellcheck mypy python3-flake8
 	git ls-files '*.cpp' '*.h' '*.cu' '*.cuh' | xargs clang-format --dry-run -Werror
 	shellcheck .ci/run scripts/*
 	/usr/bin/python3 -m flake8 --max-line-length 120 bench tests
 	/usr/bin/mypy --strict --cache-dir build/mypy bench
 	npm run --silent lint
-	git ls-files '*.cpp' | xargs -P $(JOBS) -n 1 clang-tidy -p $(BUILD) --quiet
+	$(call configure,build/lint,$(JOINED))
+	run-clang-tidy -p build/lint -j $(JOBS) -quiet '^(?!.*/generated/)'
 
 bench: with-tests node-packages
 	python3 -u bench/run.py $(BUILD) $(PARTS)

@@ -20,6 +20,7 @@ QUIET = [WARPSCOPE, "--quiet", "-f", "-o", "report"]
 MARKED = [*QUIET, "--profile-from-start", "off"]
 ZOO = str(BUILD / "programs/zoo")
 HAZARDS = str(BUILD / "programs/more_hazards")
+STRESS = str(BUILD / "programs/stress")
 GPT2 = [sys.executable, str(ROOT / "bench/on_cue.py"), str(ROOT / "tests/programs/gpt2_step.py")]
 
 
@@ -137,6 +138,13 @@ def one_pass() -> None:
         print(f"{measured_launches()} launches with {metrics}: {result.seconds:.1f} s")
 
 
+def copies() -> None:
+    loop = run([*QUIET, STRESS, "managed-loop", "200"])
+    print(f"Managed memory: {measured_launches()} launches, {loop.after('right'):.1f} ms each")
+    ballast = run([*QUIET, STRESS, "managed-ballast", "8"])
+    print(f"8 GiB of managed ballast: free memory fell by {ballast.after('fell by'):.0f} MiB")
+
+
 def full_memory() -> None:
     weights = run([*MARKED, HAZARDS, "weights", "60"])
     print(f"60 GiB of random data: {weights.seconds:.1f} s, {measured_launches()} launches measured")
@@ -172,7 +180,7 @@ def reports() -> None:
     print(run(["node", str(ROOT / "bench/open_page.mjs"), "page.html"]).output, end="")
 
 
-PARTS = {part.__name__: part for part in (step, overhead, small, growth, one_pass, full_memory, reports)}
+PARTS = {part.__name__: part for part in (step, overhead, small, growth, one_pass, copies, full_memory, reports)}
 
 with tempfile.TemporaryDirectory() as folder:
     os.chdir(folder)

@@ -9,6 +9,7 @@ function(warpscope_embed target name)
     DEPENDS ${ARGN} "${PROJECT_SOURCE_DIR}/cmake/embed.cmake"
     VERBATIM)
   target_sources(${target} PRIVATE "${folder}/${name}.cpp")
+  set_source_files_properties("${folder}/${name}.cpp" PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 endfunction()
 
 # Runs nvcc on one file. CMake's own CUDA language would tie the whole build to nvcc's choice of host compiler.
@@ -50,4 +51,5 @@ function(warpscope_build_id target)
     DEPENDS ${sources}
     VERBATIM)
   target_sources(${target} PRIVATE "${output}")
+  set_source_files_properties("${output}" PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 endfunction()

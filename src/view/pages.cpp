@@ -92,4 +92,11 @@ std::vector<std::string> losses_of(const Profile& profile) {
   return lines;
 }
 
+std::string_view why_estimated(const Profile& profile) {
+  if (profile.settings.mode == Mode::kStep || profile.settings.mode == Mode::kApplication)
+    return "Its counters are estimates, because a collective is measured until the program's next launch or "
+           "synchronisation.";
+  return "Its counters are estimates, because it is short or overlaps other work.";
+}
+
 }  // namespace warpscope::view

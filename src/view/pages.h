@@ -48,4 +48,7 @@ std::vector<std::array<std::string, 3>> session_rows(const Profile& profile);
 // What was lost while collecting, a line for each kind.
 std::vector<std::string> losses_of(const Profile& profile);
 
+// For a launch whose values are not firm.
+std::string_view why_estimated(const Profile& profile);
+
 }  // namespace warpscope::view

@@ -12,6 +12,8 @@ struct Hazard {
   // The reason of each launch in turn. If there are none, every launch must have counters.
   std::vector<ReasonCode> reasons;
   int status = 0;
+  // A kernel that waits for a peer can be replayed on copies if the peer happened to arrive first.
+  bool may_have_more_counters = false;
 };
 
 std::ostream& operator<<(std::ostream& out, const Hazard& hazard) { return out << hazard.name; }
@@ -39,6 +41,7 @@ TEST_P(Hazards, EndsRightWithEveryLaunchListed) {
   ASSERT_EQ(profile.launches.size(), expected.size());
   for (std::size_t index = 0; index < expected.size(); ++index) {
     const Reason& reason = profile.launches[index].not_measured;
+    if (!reason && hazard.may_have_more_counters) continue;
     ASSERT_EQ(reason.code, expected[index]) << "launch " << index << ": " << reason.text;
   }
 }
@@ -52,7 +55,9 @@ std::vector<Hazard> all_hazards() {
                              {"hazards", "illegal-address", {kNone, kContextLost, kContextLost}},
                              {"more_hazards",
                               "ipc-wait",
-                              {kNone, kSharedMemory, kNone, kSharedMemory, kNone, kSharedMemory, kNone, kSharedMemory}},
+                              {kNone, kSharedMemory, kNone, kSharedMemory, kNone, kSharedMemory, kNone, kSharedMemory},
+                              0,
+                              true},
                              {"more_hazards", "device-heap", {kDeviceHeap, kDeviceHeap, kDeviceHeap}},
                              {"more_hazards", "system-memory"}};
   for (const char* name :

@@ -14,6 +14,9 @@
 #include "spool/codec.h"  // encode
 #include "spool/presence.h"
 
+// glibc's other name for clone. ThreadSanitizer takes any call by the usual one for a fork, and corrupts its own state.
+extern "C" int clone_unintercepted(int (*body)(void*), void* stack, int flags, void* argument, ...) __asm__("__clone");
+
 namespace warpscope {
 namespace {
 using namespace std::chrono_literals;
@@ -43,7 +46,7 @@ void spawn_through_hidden_child(Spawn& spawn) {
   std::vector<std::max_align_t> stack(kStackWords);
   // The child shares our memory, so none of the program's handlers may run in it.
   const SignalsBlocked blocked;
-  const pid_t child = clone(in_child, stack.data() + stack.size(), CLONE_VM | CLONE_VFORK, &spawn);
+  const pid_t child = clone_unintercepted(in_child, stack.data() + stack.size(), CLONE_VM | CLONE_VFORK, &spawn);
   if (child < 0) {
     spawn.error = errno;
   } else {

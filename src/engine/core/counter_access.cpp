@@ -87,6 +87,11 @@ bool CounterAccess::is_shared(const Device& device) const {
   });
 }
 
+Reason CounterAccess::with_likely_holder(const Device& device, const Reason& failure) const {
+  const bool is_peer = failure.code == ReasonCode::kCountersHeldByTool && is_shared(device);
+  return is_peer ? because(ReasonCode::kCountersHeldByPeer) : failure;
+}
+
 void CounterAccess::take_turn(const Device& device, Duration limit) {
   if (turn_ && turn_uuid_ == device.info().uuid) return;
   release();

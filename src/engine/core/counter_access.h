@@ -42,6 +42,9 @@ class CounterAccess {
   // Whether another process of this run uses it too.
   [[nodiscard]] bool is_shared(const Device& device) const;
 
+  // CUPTI says only that the counters are taken. If the GPU is shared, one of our own processes is the likely holder.
+  [[nodiscard]] Reason with_likely_holder(const Device& device, const Reason& failure) const;
+
   // Both also put their answer in the report.
   const DeviceMetrics& metrics_of(const Device& device);
   std::string chip_of(const Device& device);

@@ -8,7 +8,7 @@ namespace {
 using namespace std::chrono_literals;
 
 // The counters stay reserved this long after a replay, because reserving them takes a fifth of a second.
-constexpr Duration kCountersLinger = 500ms;
+constexpr Duration kLingerAfterReplay = 500ms;
 constexpr Duration kBetweenTries = 1ms;
 
 }  // namespace
@@ -163,7 +163,7 @@ void ReplayingMode::forget(Device& device) {
 void ReplayingMode::on_timer(Gate::Lock& lock) {
   if (env_.idle.capturing()) return;
   env_.rows.harvest(false);
-  const bool lingers = env_.counters.holds_turn() && Clock::now() - last_replay_ > kCountersLinger;
+  const bool lingers = env_.counters.holds_turn() && Clock::now() - last_replay_ > kLingerAfterReplay;
   if (lingers && env_.idle.settle(lock, nullptr, 0ms)) env_.counters.release();
 }
 

@@ -5,7 +5,7 @@
 namespace warpscope {
 namespace {
 
-constexpr Duration kLeastAllowance = std::chrono::minutes(2);
+constexpr Duration kLeastSliceAllowance = std::chrono::minutes(2);
 // Counting instructions makes kernels hundreds of times slower.
 constexpr std::uint64_t kSlowestPass = 2000;
 
@@ -22,7 +22,7 @@ void run_slice(Watchdog& watchdog, const Slice& slice, const std::function<void(
   slice.rewind();
   before_first();
   const Watchdog::Watch watch(watchdog, suspect + ", or a kernel replayed with it,",
-                              kLeastAllowance + Duration(kSlowestPass * total_ns));
+                              kLeastSliceAllowance + Duration(kSlowestPass * total_ns));
   for (const Operation* operation : slice.operations) {
     if (const KernelWork* kernel = operation->kernel()) {
       launch(*operation, *kernel);

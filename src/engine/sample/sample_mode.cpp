@@ -49,7 +49,13 @@ void SampleMode::start(Gate::Lock& lock, const Device& device) {
     env_.counters.note_use();
   } catch (const Error&) {
     sampling.sampler.reset();
-    env_.rows.explain(current_failure());
+    // Ranks that share a GPU cannot all sample it, and one rank's samples still make a report.
+    const Reason failure = env_.counters.with_likely_holder(device, current_failure());
+    if (failure.code == ReasonCode::kCountersHeldByPeer) {
+      env_.sink.emit(record::Notice{false, "a process has no samples: " + failure.text});
+    } else {
+      env_.rows.explain(failure);
+    }
   }
 }
 

@@ -23,9 +23,7 @@ void SurveyMode::start_sampling(const Device& device) {
     sampler = std::make_unique<SurveySampler>(env_, device, schedule);
   } catch (const Error&) {
     // Ranks that share a GPU cannot all sample it, and times alone still make a survey.
-    no_counters_ = current_failure();
-    if (no_counters_.code == ReasonCode::kCountersHeldByTool && env_.counters.is_shared(device))
-      no_counters_ = because(ReasonCode::kCountersHeldByPeer);
+    no_counters_ = env_.counters.with_likely_holder(device, current_failure());
     env_.sink.emit(record::Notice{false, "this survey has times but no counters: " + no_counters_.text});
   }
   env_.counters.note_use();

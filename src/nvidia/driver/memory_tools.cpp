@@ -11,7 +11,7 @@ namespace {
 
 constexpr std::size_t kTableBytes = 2 * kMiB;
 constexpr std::size_t kEntriesPerLaunch = 32768;
-constexpr unsigned kThreads = 512;
+constexpr unsigned kToolThreads = 512;
 constexpr std::uint64_t kScanBytes = 2 * kMiB;
 static_assert(kEntriesPerLaunch * sizeof(Transfer) <= kTableBytes / 2);
 
@@ -70,8 +70,8 @@ void MemoryTools::run(CUfunction kernel, std::span<const Entry> entries, std::ve
   void* table = table_.get();
   std::memcpy(table, entries.data(), entries.size_bytes());
   more_arguments.insert(more_arguments.begin(), &table);
-  check(driver().cuLaunchKernel(kernel, static_cast<unsigned>(entries.size()), 1, 1, kThreads, 1, 1, 0, stream_.get(),
-                                more_arguments.data(), nullptr),
+  check(driver().cuLaunchKernel(kernel, static_cast<unsigned>(entries.size()), 1, 1, kToolThreads, 1, 1, 0,
+                                stream_.get(), more_arguments.data(), nullptr),
         "launch a snapshot kernel");
   finish();
 }

@@ -93,24 +93,24 @@ class Table {
 int attach_to_nvtx(const void* (*get_export_table)(std::uint32_t)) {
   const auto* callbacks = static_cast<const NvtxExportTableCallbacks*>(get_export_table(NVTX_ETID_CALLBACKS));
   if (callbacks == nullptr) return 0;
-  using Event = const nvtxEventAttributes_t*;
+  using Attributes = const nvtxEventAttributes_t*;
   using Narrow = const char*;
   using Wide = const wchar_t*;
 
   const Table core(*callbacks, NVTX_CB_MODULE_CORE);
-  core.set(NVTX_CBID_CORE_RangePushEx, &in_default_domain<push_in<Event>, Event>);
+  core.set(NVTX_CBID_CORE_RangePushEx, &in_default_domain<push_in<Attributes>, Attributes>);
   core.set(NVTX_CBID_CORE_RangePushA, &in_default_domain<push_in<Narrow>, Narrow>);
   core.set(NVTX_CBID_CORE_RangePushW, &in_default_domain<push_in<Wide>, Wide>);
   core.set(NVTX_CBID_CORE_RangePop, &in_default_domain<pop_in>);
-  core.set(NVTX_CBID_CORE_RangeStartEx, &in_default_domain<start_in<Event>, Event>);
+  core.set(NVTX_CBID_CORE_RangeStartEx, &in_default_domain<start_in<Attributes>, Attributes>);
   core.set(NVTX_CBID_CORE_RangeStartA, &in_default_domain<start_in<Narrow>, Narrow>);
   core.set(NVTX_CBID_CORE_RangeStartW, &in_default_domain<start_in<Wide>, Wide>);
   core.set(NVTX_CBID_CORE_RangeEnd, &in_default_domain<end_in, nvtxRangeId_t>);
 
   const Table domains(*callbacks, NVTX_CB_MODULE_CORE2);
-  domains.set(NVTX_CBID_CORE2_DomainRangePushEx, &push_in<Event>);
+  domains.set(NVTX_CBID_CORE2_DomainRangePushEx, &push_in<Attributes>);
   domains.set(NVTX_CBID_CORE2_DomainRangePop, &pop_in);
-  domains.set(NVTX_CBID_CORE2_DomainRangeStartEx, &start_in<Event>);
+  domains.set(NVTX_CBID_CORE2_DomainRangeStartEx, &start_in<Attributes>);
   domains.set(NVTX_CBID_CORE2_DomainRangeEnd, &end_in);
   domains.set(NVTX_CBID_CORE2_DomainCreateA, &create_domain<Narrow>);
   domains.set(NVTX_CBID_CORE2_DomainCreateW, &create_domain<Wide>);

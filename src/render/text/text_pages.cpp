@@ -110,8 +110,7 @@ void print_launches(std::ostream& out, const Analyzer& analyzer, std::span<const
     if (page != Page::kRaw && !verdict.empty()) out << "    Verdict: " << printable(verdict) << '\n';
     if (launch->not_measured)
       print_wrapped(out, "Counters are missing: " + launch->not_measured.text + ".", 10, "    WRN");
-    if (launch->precision != Precision::kFirm)
-      out << "    Its counters are estimates, because it is short or overlaps other work.\n";
+    if (launch->precision != Precision::kFirm) out << "    " << view::why_estimated(analyzer.profile()) << '\n';
     if (page == Page::kDetails) {
       print_details(out, analyzer, analysis, style);
       continue;
