@@ -206,7 +206,8 @@ void Dispatcher::enter(Gate::Lock& lock, const DriverCall& call, CallInProgress&
       progress.is_unread_launch = nvidia::CallInterpreter::is_launch(call);
     }
   }
-  if (is_barrier) process_.mode->before_barrier(lock, {std::string(call.name)});
+  if (is_barrier)
+    process_.mode->before_barrier(lock, {.call = std::string(call.name), .submits_work = call.role == CallRole::kWork});
   interpreter_.note_entry(lock, call);
   if (progress.work != nullptr) process_.mode->before_work(lock, *progress.work);
 

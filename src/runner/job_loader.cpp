@@ -68,7 +68,11 @@ JobLoader::Loaded JobLoader::load(const Batch& batch, const std::function<void(s
           {CopyWork{{to}, {reinterpret_cast<Address>(loaded.inputs.get()) + content.offset}, content.bytes}});
     };
     for (const Job::Memory& each : job.memory) {
-      if (gpu_.has_mapped(each.address)) put(each.address, each.content);
+      if (each.every_byte) {
+        operations.push_back({FillWork{.to = each.address, .width = each.content.bytes, .value = *each.every_byte}});
+      } else if (gpu_.has_mapped(each.address)) {
+        put(each.address, each.content);
+      }
     }
     for (const Job::Variable& each : job.variables)
       put(gpu_.variable(module_of(each.module, batch), each.name), each.content);

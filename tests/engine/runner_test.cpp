@@ -56,6 +56,22 @@ TEST(Runner, ThatFaultsCostsOnlyThatLaunch) {
   EXPECT_THAT(reasons_of(program), ElementsAre(kNone, kRunnerFailed, kNone));
 }
 
+TEST(Runner, CopiesOnlyThePartOfAnArenaThatALaunchPointsInto) {
+  const auto program = [](fake::Script& script) {
+    void* pinned = nullptr;
+    CUdeviceptr arena = 0;
+    script.expect(cuMemAllocHost(&pinned, fake::kBufferBytes));
+    script.expect(cuMemAlloc(&arena, 7 * kGiB));
+    const auto host = reinterpret_cast<CUdeviceptr>(pinned);
+    script.upload(arena + kGiB, 5);
+    script.launch("mix", arena + kGiB, host);
+    script.launch("mix", arena + 3 * kGiB, host);
+    script.launch("indexed", arena, host, nullptr, 5 * kGiB / sizeof(std::uint64_t));
+    script.read("written", arena + kGiB);
+  };
+  EXPECT_THAT(reasons_of(program), ElementsAre(kNone, kNone, kRunnerFailed));
+}
+
 TEST(Runner, MayDieAtAnyCall) {
   std::size_t deaths = 0;
   for (std::size_t call = 0; !HasFailure(); call += failure_stride()) {

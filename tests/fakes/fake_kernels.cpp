@@ -56,7 +56,8 @@ Task fill_task(const CUDA_MEMSET_NODE_PARAMS& fill) {
   return {CUPTI_ACTIVITY_KIND_MEMSET, [fill] {
             for (std::size_t row = 0; row < fill.height; ++row) {
               std::uint8_t* start = reach_to_write(fill.dst + row * fill.pitch, fill.width * fill.elementSize);
-              for (std::size_t at = 0; at < fill.width; ++at) {
+              if (fill.elementSize == 1) std::memset(start, static_cast<int>(fill.value), fill.width);
+              for (std::size_t at = 0; fill.elementSize > 1 && at < fill.width; ++at) {
                 std::memcpy(start + at * fill.elementSize, &fill.value, fill.elementSize);
               }
             }

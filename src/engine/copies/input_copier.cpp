@@ -11,11 +11,20 @@
 
 namespace warpscope {
 namespace {
-// Nothing tells how far an array in ordinary memory extends. A kernel that goes further faults in the runner.
-constexpr std::uint64_t kOrdinaryBytesBelow = 16 * kMiB;
-constexpr std::uint64_t kOrdinaryBytesAbove = 256 * kMiB;
+// A region beyond this size is an allocator's arena, such as JAX's, which takes most of the GPU.
+constexpr std::uint64_t kLargestWholeRegion = 4 * kGiB;
+// Nothing tells how far an array in an arena or in ordinary memory extends. A kernel that goes further faults in the
+// runner.
+constexpr std::uint64_t kBytesBelowPointer = 16 * kMiB;
+constexpr std::uint64_t kBytesAbovePointer = 256 * kMiB;
 
 constexpr std::uint64_t kPageBytes = 2 * kMiB;
+
+bool continues(const Job::Memory& first, const Job::Memory& second) {
+  const bool is_stored_next = second.every_byte || first.content.offset + first.content.bytes == second.content.offset;
+  return first.address + first.content.bytes == second.address && first.tier == second.tier &&
+         first.every_byte == second.every_byte && is_stored_next;
+}
 
 class InputCopier {
  public:
@@ -44,7 +53,12 @@ class InputCopier {
   }
 
   Job finish() {
-    while (!waiting_.empty()) {
+    while (!waiting_.empty() || !waiting_pages_.empty()) {
+      if (waiting_.empty()) {
+        const auto page = waiting_pages_.extract(waiting_pages_.begin());
+        copy_page(page.key(), *page.mapped());
+        continue;
+      }
       const Region& region = *waiting_.back();
       waiting_.pop_back();
       job_.memory.push_back({region.span.address, region.tier, copy(region.span)});
@@ -87,15 +101,32 @@ class InputCopier {
     if (targets_.empty() || word < targets_.front().first.address || word >= targets_.back().first.end()) return;
     auto at = std::ranges::upper_bound(targets_, word, {}, [](const auto& target) { return target.first.end(); });
     for (; at != targets_.end() && at->first.contains(word); ++at) {
-      if (at->second->is_readable && reached_.insert(at->second).second) waiting_.push_back(at->second);
+      const Region& region = *at->second;
+      if (!region.is_readable) continue;
+      if (region.span.bytes > kLargestWholeRegion) {
+        follow_into_arena(region, word);
+      } else if (reached_.insert(&region).second) {
+        waiting_.push_back(&region);
+      }
+    }
+  }
+
+  void follow_into_arena(const Region& arena, Address word) {
+    const Address nearest = std::clamp(word, arena.span.address, arena.span.end());
+    if (!followed_pages_.insert(nearest / kPageBytes).second) return;
+    const Address start = std::max(arena.span.address, nearest - std::min(nearest, kBytesBelowPointer));
+    const Address end = std::min(arena.span.end(), nearest + kBytesAbovePointer);
+    for (Address page = start / kPageBytes * kPageBytes; page < end; page += kPageBytes) {
+      const Address first = std::max(page, arena.span.address);
+      if (reached_pages_.insert(first).second) waiting_pages_[first] = &arena;
     }
   }
 
   void follow_ordinary(Address word) {
     const std::optional<Span> mapping = ordinary_.mapping_at(word);
     if (!mapping) return;
-    Address start = std::max(mapping->address, word - std::min(word, kOrdinaryBytesBelow));
-    Address end = std::min(mapping->end(), word + kOrdinaryBytesAbove);
+    Address start = std::max(mapping->address, word - std::min(word, kBytesBelowPointer));
+    Address end = std::min(mapping->end(), word + kBytesAbovePointer);
     std::erase_if(ordinary_spans_, [&](const auto& other) {
       if (other.first > end || other.second < start) return false;
       start = std::min(start, other.first);
@@ -124,20 +155,43 @@ class InputCopier {
     room_ -= bytes;
   }
 
+  void follow_words(Address address, std::span<const std::uint8_t> content) {
+    const bool minds_ordinary = device_.reaches_ordinary_memory();
+    const std::size_t unaligned = std::min<std::size_t>(round_up(address, sizeof(Address)) - address, content.size());
+    for_each_word(content.subspan(unaligned), sizeof(Address), [&](Address word) {
+      follow(word);
+      if (minds_ordinary && word >= kLowestLikelyPointer) follow_ordinary(word);
+    });
+  }
+
   Stored copy(Span span, bool follows_pointers = true) {
     take_room(span.bytes);
     const Stored stored{store_.bytes(), span.bytes};
-    const bool minds_ordinary = device_.reaches_ordinary_memory();
     device_.read(span, limit_, [&](Address address, std::span<const std::uint8_t> content) {
       store_.append(content);
-      if (!follows_pointers) return;
-      const std::size_t unaligned = std::min<std::size_t>(round_up(address, sizeof(Address)) - address, content.size());
-      for_each_word(content.subspan(unaligned), sizeof(Address), [&](Address word) {
-        follow(word);
-        if (minds_ordinary && word >= kLowestLikelyPointer) follow_ordinary(word);
-      });
+      if (follows_pointers) follow_words(address, content);
     });
     return stored;
+  }
+
+  // Much of an arena has never been used, and such pages are not stored.
+  void copy_page(Address first, const Region& arena) {
+    const Span span{first, std::min(arena.span.end(), round_up(first + 1, kPageBytes)) - first};
+    take_room(span.bytes);
+    device_.read(span, limit_, [&](Address address, std::span<const std::uint8_t> content) {
+      Job::Memory piece{address, arena.tier, {0, content.size()}};
+      if (std::memcmp(content.data(), content.data() + 1, content.size() - 1) == 0) {
+        piece.every_byte = content.front();
+      } else {
+        piece.content = store_.append(content);
+        follow_words(address, content);
+      }
+      if (!job_.memory.empty() && continues(job_.memory.back(), piece)) {
+        job_.memory.back().content.bytes += piece.content.bytes;
+      } else {
+        job_.memory.push_back(piece);
+      }
+    });
   }
 
   // Its pointers are not followed, because the host's heap leads everywhere.
@@ -158,7 +212,11 @@ class InputCopier {
 
   Job job_;
   std::set<const Region*> reached_;
-  std::vector<const Region*> waiting_;         // Reached, and not yet copied.
+  std::vector<const Region*> waiting_;  // Reached, and not yet copied.
+  // The same for the pages of arenas, by their first addresses.
+  std::set<Address> reached_pages_;
+  std::map<Address, const Region*> waiting_pages_;
+  std::set<std::uint64_t> followed_pages_;     // The numbers of those that a pointer has led to.
   std::map<Address, Address> ordinary_spans_;  // Starts and ends.
   std::set<std::uint32_t> modules_;
 };

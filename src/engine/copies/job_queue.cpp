@@ -74,8 +74,16 @@ Reason JobQueue::obstacle_to(const Submission& submission, const Reason& hazard)
 
 bool JobQueue::is_full() const {
   std::size_t operations = 0;
-  for (const Waiting& each : waiting_) operations += each.operations.size();
-  return operations >= Slice::kMostKernels || (!empty() && store_ && store_->bytes() >= limits_.batch_bytes);
+  std::map<Address, std::uint64_t> unstored;
+  for (const Waiting& each : waiting_) {
+    operations += each.operations.size();
+    for (const Job::Memory& piece : each.job.memory) {
+      if (piece.every_byte) unstored[piece.address] = piece.content.bytes;
+    }
+  }
+  std::uint64_t bytes = store_ ? store_->bytes() : 0;
+  for (const auto& [address, size] : unstored) bytes += size;
+  return !empty() && (operations >= Slice::kMostKernels || bytes >= limits_.batch_bytes);
 }
 
 void JobQueue::add(const Submission& submission, const Reason& hazard) {

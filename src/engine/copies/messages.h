@@ -38,6 +38,7 @@ struct Job {
     Address address = 0;
     Tier tier = Tier::kDevice;
     Stored content;
+    std::optional<std::uint8_t> every_byte;  // If so, only the content's size counts, and nothing is stored.
   };
   // The runner's copy of a module lies elsewhere, so its variables go by name.
   struct Variable {

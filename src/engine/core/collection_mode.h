@@ -10,7 +10,8 @@ namespace warpscope {
 // A driver call that no window can contain.
 struct Barrier {
   std::string call;
-  bool blocks = false;  // The call itself waits for the GPU, so waiting first costs the program nothing.
+  bool blocks = false;        // The call itself waits for the GPU, so waiting first costs the program nothing.
+  bool submits_work = false;  // A launch or a copy that could not be read.
 };
 
 enum class Flush : std::uint8_t {

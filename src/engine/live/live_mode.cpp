@@ -294,7 +294,8 @@ void LiveMode::before_stream_capture(Gate::Lock& lock) {
   release_counters();
 }
 
-void LiveMode::before_barrier(Gate::Lock& lock, const Barrier& /*barrier*/) {
+void LiveMode::before_barrier(Gate::Lock& lock, const Barrier& barrier) {
+  if (barrier.submits_work) collective_.end_before_work(lock);
   // The call could be what the suspect waits for, and it leaves nothing in the trace.
   if (suspect_ && !env_.idle.settle(lock, nullptr, 0ms)) suspect_.reset();
   finish_pass();
