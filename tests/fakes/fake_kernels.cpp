@@ -1,4 +1,7 @@
 // What launches, fills and copies do on the fake GPU.
+#include <sys/uio.h>
+#include <unistd.h>
+
 #include <atomic>
 #include <cstring>
 
@@ -84,6 +87,19 @@ bool is_eviction(const CUDA_MEMCPY3D& copy) {
   return target != nullptr && gpu().reservations.contains(target->first) && copy.WidthInBytes > target->second.bytes;
 }
 
+// The profiler copies a whole allocation, of which the host may be writing a part that the kernel does not use. On a
+// real GPU a copy engine reads that, so here the system does, and ThreadSanitizer sees no race.
+void copy_bytes(std::uint8_t* to, std::uint8_t* from, std::size_t bytes) {
+  if (gpu().running->is_programs) {
+    std::memmove(to, from, bytes);
+    return;
+  }
+  const iovec target{to, bytes};
+  const iovec source{from, bytes};
+  if (process_vm_readv(getpid(), &target, 1, &source, 1, 0) != static_cast<ssize_t>(bytes))
+    gpu().violations.emplace_back("a copy failed");
+}
+
 Task copy_task(const CUDA_MEMCPY3D& copy) {
   if (is_eviction(copy)) return {CUPTI_ACTIVITY_KIND_MEMCPY};
   return {CUPTI_ACTIVITY_KIND_MEMCPY, [copy] {
@@ -93,8 +109,8 @@ Task copy_task(const CUDA_MEMCPY3D& copy) {
             };
             for (std::size_t row = 0; row < copy.Height * copy.Depth; ++row) {
               const CUdeviceptr to = target_of(copy) + row * copy.dstPitch;
-              std::memmove(is_pageable(to) ? locate(to) : reach_to_write(to, copy.WidthInBytes),
-                           locate(source_of(copy) + row * copy.srcPitch), copy.WidthInBytes);
+              copy_bytes(is_pageable(to) ? locate(to) : reach_to_write(to, copy.WidthInBytes),
+                         locate(source_of(copy) + row * copy.srcPitch), copy.WidthInBytes);
             }
           }};
 }
