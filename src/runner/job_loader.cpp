@@ -19,7 +19,7 @@ Bytes read_store(Stored stored) {
 }
 }  // namespace
 // Each pass copies from here, which is many times faster if it fits on the GPU.
-std::shared_ptr<const void> JobLoader::upload_store(std::uint64_t bytes) {
+std::shared_ptr<const void> JobLoader::upload_store(std::uint64_t bytes) const {
   Device& gpu = device();
   const std::uint64_t capacity = round_up(bytes + 1, 2 * kMiB);
   const Tier tier = gpu.spare_bytes(Tier::kDevice) / 2 > capacity ? Tier::kDevice : Tier::kHost;

@@ -24,7 +24,7 @@ class JobLoader {
   Loaded load(const Batch& batch, const std::function<void(std::size_t)>& trying);
 
  private:
-  std::shared_ptr<const void> upload_store(std::uint64_t bytes);
+  [[nodiscard]] std::shared_ptr<const void> upload_store(std::uint64_t bytes) const;
   Handle module_of(std::uint32_t load_number, const Batch& batch);
   Work work_of(const JobKernel& kernel, const Batch& batch);
 
