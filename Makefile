@@ -58,12 +58,13 @@ test-threads:
 	cmake --build build/threads -j $(JOBS) --target engine_tests
 	WARPSCOPE_FAILURE_STRIDE=$(STRIDE) ctest --test-dir build/threads -j $(JOBS) --output-on-failure -L engine
 
+# The launcher's own tests are left out. They add nothing here, and one limits the size of files, which spoils the counts.
 coverage:
 	@scripts/install-packages $(BUILD_PACKAGES) $(TEST_PACKAGES) gcovr
 	$(call configure,build/coverage,$(JOINED) '-DCMAKE_CXX_FLAGS=--coverage -fprofile-update=atomic')
 	cmake --build build/coverage -j $(JOBS) --target unit_tests engine_tests
 	find build/coverage -name '*.gcda' -delete
-	WARPSCOPE_FAILURE_STRIDE=$(STRIDE) ctest --test-dir build/coverage -j $(JOBS) --output-on-failure -L 'unit|engine'
+	WARPSCOPE_FAILURE_STRIDE=$(STRIDE) ctest --test-dir build/coverage -j $(JOBS) --output-on-failure -L 'unit|engine' -E 'Launcher|BadInput|Recorded'
 	for part in engine '(inject|nvidia/calls)'; do \
 	  gcovr -j $(JOBS) --filter "src/$$part/" --fail-under-line 85 build/coverage/CMakeFiles || exit; \
 	done

@@ -21,7 +21,10 @@ bool measures_ranges(Mode mode) { return mode == Mode::kRange || mode == Mode::k
 // Whether the records own up to having left something out.
 bool admits_a_gap(const RecordList& records) {
   const auto is_failure = [](const record::Notice& notice) { return notice.is_failure; };
-  return !records.all<record::Lost>().empty() || std::ranges::any_of(records.all<record::Notice>(), is_failure);
+  // A survey that lasts over 0.1 s, as it can on a slow machine, loses samples by design. That excuses no row.
+  const auto leaves_rows_out = [](const record::Lost& lost) { return lost.what != "counter samples"; };
+  return std::ranges::any_of(records.all<record::Lost>(), leaves_rows_out) ||
+         std::ranges::any_of(records.all<record::Notice>(), is_failure);
 }
 
 std::multiset<std::string> selected_launches(const fake::Outcome& outcome, const Experiment& experiment) {

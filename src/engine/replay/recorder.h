@@ -48,9 +48,10 @@ class Recorder {
 
   // The process must be at rest. Throws Error if there is no room for the snapshot.
   void open(Device& device);
-  // The same two hold for these. The second also makes a replay go on from the checkpoint, by adding copies to the
-  // window. It returns false, and adds none, if they would cost more than a new window.
+  // It too needs the process at rest, and room.
   void add_checkpoint();
+  // The same, with copies in the window that make a replay go on from the checkpoint. Returns false, and adds none, if
+  // they would cost more than a new window.
   bool add_resuming_checkpoint();
   // Takes a submission that fits into the window: `reserve` before the driver runs it and `append` after. They
   // return false if the window cannot hold it after all.
