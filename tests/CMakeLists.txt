@@ -6,6 +6,8 @@ foreach(name zoo hazards more_hazards planted stress)
   warpscope_program(tests/programs/${name}.cu --extended-lambda -gencode=arch=compute_90,code=[sm_90,compute_90] -L${WARPSCOPE_CUDA_LIBRARIES}/stubs -lcuda)
 endforeach()
 
+warpscope_program(tests/programs/advice_traps.cu -arch=sm_90 -rdc=true -lcudadevrt)
+
 # Tests find the tree from where they lie, so that a build can be copied to a GPU host with it.
 file(RELATIVE_PATH source_from_build "${PROJECT_BINARY_DIR}" "${PROJECT_SOURCE_DIR}")
 add_library(test_support STATIC support.cpp known_answers.cpp)
@@ -23,7 +25,7 @@ function(warpscope_tests name)
 endfunction()
 
 warpscope_tests(gpu gpu)
-add_dependencies(gpu_tests program_zoo program_hazards program_more_hazards program_planted program_stress program_transpose program_matmul)
+add_dependencies(gpu_tests program_zoo program_hazards program_more_hazards program_planted program_stress program_advice_traps program_transpose program_matmul)
 gtest_discover_tests(gpu_tests DISCOVERY_MODE PRE_TEST PROPERTIES RESOURCE_LOCK gpu LABELS gpu)
 
 add_subdirectory(fakes)

@@ -85,7 +85,8 @@ bool has_gpu() {
 }
 
 Json GpuTest::launches(Words arguments) const {
-  arguments.insert(arguments.begin(), "--json");
+  const bool has_verb = arguments.front() == "survey";
+  arguments.insert(arguments.begin() + (has_verb ? 1 : 0), "--json");
   const Result result = warpscope(arguments);
   EXPECT_EQ(result.status, 0) << result;
   return result.json()["launches"];

@@ -99,6 +99,8 @@ Analyzer::Analyzer(const Profile& profile, Selection selection) : profile_(profi
   std::set<std::string> names;
   for (const std::string& entry : selection_.metrics)
     std::ranges::move(resolve(entry), std::inserter(names, names.end()));
+  std::ranges::copy_if(selection_.metrics_if_held, std::inserter(names, names.end()),
+                       [&](const std::string& name) { return profile.find_metric(name).has_value(); });
   typed_.assign(names.begin(), names.end());
 
   for (const Section& section : selection_.sections) {
@@ -117,11 +119,6 @@ Analyzer::Analyzer(const Profile& profile, Selection selection) : profile_(profi
       names.insert(names_of(metric).front());
   }
   raw_.assign(names.begin(), names.end());
-
-  std::map<std::pair<std::uint32_t, std::string_view>, std::uint64_t> seen;
-  for (const Launch& launch : profile.launches) {
-    earlier_namesakes_.push_back(seen[{launch.process, profile.names_of(launch).function}]++);
-  }
 }
 
 Analysis Analyzer::analyse(const Launch& launch) const {
@@ -133,7 +130,7 @@ Analysis Analyzer::analyse(const Launch& launch) const {
       (same != analysis.rooflines.end() ? *same : analysis.rooflines.emplace_back()) = std::move(roofline);
     }
   }
-  analysis.earlier_namesakes = earlier_namesakes_.at(&launch - profile_.launches.data());
+  analysis.whole_command = selection_.whole_command;
   analysis.advice = advise(analysis.view, analysis.source ? &*analysis.source : nullptr, analysis.rooflines);
   std::erase_if(analysis.advice.findings, [&](const Finding& finding) {
     return !selection_.rules.empty() && std::ranges::count(selection_.rules, finding.rule) == 0;
@@ -145,9 +142,14 @@ std::vector<Table> Analyzer::tables(const Analysis& analysis) const {
   std::vector<Table> tables;
   for (const Section& section : selection_.sections) {
     tables.push_back(table_of(analysis, section));
-    for (const RowSpec& throughput : section.breakdowns) {
-      if (selection_.with_breakdowns) tables.push_back(breakdown_of(analysis.view, throughput));
+    if (!selection_.with_breakdowns) continue;
+    for (const TableSpec& spec : section.tables) {
+      Table& table = tables.emplace_back(Table{.title = spec.name, .is_named = true});
+      for (const RowSpec& row : spec.rows) {
+        if (!is_absent_here(analysis.view, section, row)) table.rows.push_back(row_of(analysis.view, row));
+      }
     }
+    for (const RowSpec& throughput : section.breakdowns) tables.push_back(breakdown_of(analysis.view, throughput));
   }
   if (typed_.empty()) return tables;
   Table& table = tables.emplace_back(Table{"Command line profiler metrics"});

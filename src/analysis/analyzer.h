@@ -7,9 +7,12 @@ namespace warpscope {
 // What of a report to show.
 struct Selection {
   std::vector<Section> sections;
-  std::vector<std::string> metrics;  // As typed after --metrics.
-  std::vector<std::string> rules;    // Empty for all.
-  bool with_breakdowns = false;
+  std::vector<std::string> metrics;          // As typed after --metrics.
+  std::vector<std::string> rules;            // Empty for all.
+  bool with_breakdowns = false;              // And the sections' named tables.
+  std::vector<std::string> metrics_if_held;  // Shown like `metrics`, but only those that the report has.
+  // For the commands that advice suggests, if the output goes no further than the user's own terminal.
+  std::vector<std::string> whole_command;
 };
 
 struct Row {
@@ -23,6 +26,7 @@ struct Table {
   std::string title;
   const Section* section = nullptr;  // Null for a breakdown, and for the metrics of the command line.
   std::vector<Row> rows;
+  bool is_named = false;  // One of the named tables of the section before it.
 };
 
 // One launch, worked out. It points into the profile.
@@ -31,7 +35,7 @@ struct Analysis {
   std::optional<SourceProfile> source;
   std::vector<Roofline> rooflines;
   Advice advice;
-  std::uint64_t earlier_namesakes = 0;  // How many launches of its process had its name before it.
+  std::span<const std::string> whole_command;
 };
 
 class Analyzer {
@@ -56,7 +60,6 @@ class Analyzer {
   Selection selection_;
   std::vector<std::string> typed_;
   std::vector<std::string> raw_;
-  std::vector<std::uint64_t> earlier_namesakes_;  // For each launch.
 };
 
 Row row_of(const LaunchView& view, const std::string& metric);

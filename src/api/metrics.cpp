@@ -59,6 +59,11 @@ std::vector<MetricDescription> describe_metrics(const std::string& chip, const s
       if (wanted.empty()) break;
     }
   }
+  for (const std::string& entry : wanted) {
+    if (entry.starts_with("regex:") || !nvidia::expand_metric(catalog, entry).empty()) continue;
+    throw UsageError(fmt::format("--metrics: {} has no metric {}. Did you mean {}?", chip, entry,
+                                 nvidia::nearest_metric(catalog, entry)));
+  }
   return found;
 }
 

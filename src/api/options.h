@@ -53,6 +53,7 @@ struct ShowOptions {
   SectionChoice show;
   std::vector<std::string> rules;  // Empty for all.
   bool with_breakdowns = false;
+
   bool names_missing_metrics = true;  // A run has said so already of the metrics that its GPU lacks.
 };
 

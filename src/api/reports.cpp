@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <set>
 #include <utility>
 
 #include "api/sections.h"
@@ -78,6 +79,15 @@ Profile open_report(const std::string& name, const LaunchFilters& filters, Obser
   return profile;
 }
 
+void keep_top(Profile& profile, std::uint64_t most) {
+  std::set<std::uint32_t> kernels;
+  for (const Group& group : group_launches(profile, GroupBy::kKernel)) {
+    if (kernels.size() < most) kernels.insert(group.typical->kernel);
+    if (!kernels.contains(group.typical->kernel)) profile.settings.unlisted_ns += group.total_ns;
+  }
+  std::erase_if(profile.launches, [&](const Launch& launch) { return !kernels.contains(launch.kernel); });
+}
+
 std::filesystem::path save_report(const Profile& profile, const std::filesystem::path& path, IfTaken if_taken) {
   return report::write(profile, path, if_taken);
 }
@@ -91,7 +101,10 @@ Profile merge_reports(const std::vector<std::string>& names, const LaunchFilters
   for (const std::string& name : names) {
     Profile part = open_report(name, filters, observer);
     check_not_seen_before(part, name, seen);
-    if (merged.processes.empty()) merged.settings = part.settings;
+    if (merged.processes.empty()) {
+      merged.settings = part.settings;
+      merged.settings.unlisted_ns = 0;  // Appending adds it.
+    }
     if ((part.settings.mode == Mode::kSample) != (merged.settings.mode == Mode::kSample)) {
       throw UsageError(name + ": samples cannot be merged with times. Merge reports of one kind");
     }
@@ -108,11 +121,7 @@ Profile merge_reports(const std::vector<std::string>& names, const LaunchFilters
 }
 
 Analyzer analyse(const Profile& profile, const ShowOptions& options, Observer& observer) {
-  Selection selection = selection_of(options, profile.settings);
-  if (profile.settings.mode == Mode::kSurvey && selection.metrics.empty()) {
-    for (const MetricInfo& metric : profile.metrics()) selection.metrics.push_back(metric.name);
-  }
-  Analyzer analyzer(profile, std::move(selection));
+  Analyzer analyzer(profile, selection_of(options, profile.settings));
   warn_of_gaps(analyzer, options, observer);
   return analyzer;
 }
@@ -127,13 +136,14 @@ bool passes_gate(const Diff& diff, double limit, Observer& observer) {
   bool passes = std::ranges::any_of(diff.kernels, [](const KernelDiff& kernel) { return kernel.change.has_value(); });
   if (!passes)
     observer.error("no kernel with a time matches between the reports, so --fail-above has nothing to judge");
-  for (const KernelDiff& kernel : diff.kernels) {
-    const double change = kernel.change.value_or(0);
-    if (!kernel.is_real() || change <= limit) continue;
-    observer.error(
-        fmt::format("{} is {} slower, which is beyond --fail-above", kernel.after.name, view::say_percent(change)));
+  const auto judge = [&](const std::string& subject, const TimeChange& timed) {
+    if (timed.outcome != Outcome::kSlower || timed.change.value_or(0) <= limit) return;
+    observer.error(fmt::format("{} is {} slower, which is beyond --fail-above", subject,
+                               view::say_percent(timed.change.value_or(0))));
     passes = false;
-  }
+  };
+  if (diff.total) judge("the total", *diff.total);
+  for (const KernelDiff& kernel : diff.kernels) judge(kernel.after.name, kernel);
   return passes;
 }
 

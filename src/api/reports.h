@@ -12,6 +12,9 @@ std::filesystem::path find_report(const std::string& name);
 
 // Reads a report, and keeps the launches that pass the filters.
 Profile open_report(const std::string& name, const LaunchFilters& filters, Observer& observer);
+// Keeps the launches of the kernels with the most time. Their shares stay those of the whole.
+void keep_top(Profile& profile, std::uint64_t most);
+
 // Returns the path that was written, which has a number in it if `path` was taken.
 std::filesystem::path save_report(const Profile& profile, const std::filesystem::path& path, IfTaken if_taken);
 // Joins the reports of a job's ranks.
@@ -22,8 +25,8 @@ Analyzer analyse(const Profile& profile, const ShowOptions& options, Observer& o
 
 // If both are the same object, only the pairs are compared.
 Diff diff(const Profile& before, const Profile& after, const ShowOptions& options, const std::vector<Pairing>& pairs);
-// Whether some kernel could be compared, and none is really slower by more than `limit`, where 0.05 is 5%.
-// The observer hears of each reason for a no as an error.
+// Whether some kernel could be compared, and neither it nor the total is really slower by more than `limit`, where 0.05
+// is 5%. The observer hears of each reason for a no as an error.
 bool passes_gate(const Diff& diff, double limit, Observer& observer);
 
 }  // namespace warpscope::api

@@ -1,13 +1,15 @@
 #include "api/request.h"
 
 #include <fmt/format.h>
+#include <unistd.h>
 
+#include "analysis/step/groups.h"
 #include "api/metrics.h"
 #include "api/sections.h"
 #include "base/process.h"
-#include "run/secrets.h"
+#include "model/command_names.h"
+#include "report/report.h"
 #include "select/selector.h"
-#include "view/pages.h"
 
 namespace warpscope::api {
 namespace {
@@ -16,6 +18,10 @@ void check_program(const std::vector<std::string>& command) {
   const std::string& name = command[0];
   if (find_program(name)) return;
   std::error_code ignored;
+  if (name.ends_with(report::kExtension) || name.ends_with(report::kForeignExtension) ||
+      std::filesystem::exists(name + report::kExtension, ignored)) {
+    throw UsageError(fmt::format("'{0}' names a report, not a program. Show it with 'warpscope -i {0}'", name));
+  }
   if (!std::filesystem::exists(name, ignored)) {
     throw UsageError(fmt::format("cannot find the program '{}'. Check its name, or give its path", name));
   }
@@ -56,7 +62,8 @@ std::vector<std::string> selecting_flags_of(const RunOptions& options) {
 
   // Otherwise a launch is found again by its name and by how many launches of that name precede it.
   const bool needs_own_filters = filters.skip > 0 || !filters.kernel_id.empty() || options.top ||
-                                 options.mode == Mode::kSurvey || options.mode == Mode::kSample;
+                                 filters.mode == FilterMode::kPerLaunchConfig || options.mode == Mode::kSurvey ||
+                                 options.mode == Mode::kSample;
   if (!needs_own_filters) return flags;
   for (const std::string& name : filters.kernel_names) add("--kernel-name", name);
   for (const std::string& name : filters.excluded_kernels) add("--exclude-kernel", name);
@@ -71,14 +78,23 @@ std::vector<std::string> selecting_flags_of(const RunOptions& options) {
   return flags;
 }
 
+bool is_runnable(const std::string& word) {
+  std::error_code ignored;
+  const bool is_python = word == "python" || word == "python3";
+  return is_python ||
+         (std::filesystem::is_regular_file(word, ignored) && (is_script_name(word) || access(word.c_str(), X_OK) == 0));
+}
+
 Settings settings_of(const RunOptions& options, const std::vector<Section>& sections) {
   const bool replays = options.mode != Mode::kSurvey && options.mode != Mode::kSample;
-  Settings settings{.tool_version = WARPSCOPE_VERSION,
-                    .mode = options.mode,
-                    .command = run::without_secrets(options.command),
-                    .selecting_flags = selecting_flags_of(options),
-                    .evict_cache = replays && options.evict_cache,
-                    .typed_metrics = options.collect.metrics};
+  Settings settings{
+      .tool_version = WARPSCOPE_VERSION,
+      .mode = options.mode,
+      .command = names_in_command(options.command, is_runnable),
+      .filters_by_name = !options.filters.kernel_names.empty() || !options.filters.excluded_kernels.empty(),
+      .selecting_flags = selecting_flags_of(options),
+      .evict_cache = replays && options.evict_cache,
+      .typed_metrics = options.collect.metrics};
   for (const Section& section : sections) {
     settings.sections.push_back(section.identifier);
     if (!section.own_text.empty()) settings.own_sections.push_back(section.own_text);
@@ -88,8 +104,8 @@ Settings settings_of(const RunOptions& options, const std::vector<Section>& sect
 
 MetricRequest survey_metrics() {
   MetricRequest request;
-  for (const view::SurveyColumn& column : view::survey_columns()) {
-    for (const std::string_view name : names_of(column.metric)) request.timed.emplace_back(name);
+  for (const Metric metric : kSurveyMetrics) {
+    for (const std::string_view name : names_of(metric)) request.timed.emplace_back(name);
   }
   return request;
 }

@@ -51,6 +51,7 @@ void complete(Profile& profile, const fs::path& scratch, const RunOptions& optio
   if (options.keeps_source_text) attach_sources(profile);
   for (const record::Notice& notice : std::span(profile.notices).subspan(notices_told)) observer.warning(notice.text);
   for (Gpu& gpu : profile.gpus) gpu.ceilings = saved_ceilings(gpu.info);
+  profile.count_namesakes();
   warn_of_unmeasured(profile, observer);
 }
 

@@ -2,8 +2,10 @@
 
 #include <fmt/format.h>
 
+#include <boost/algorithm/string/case_conv.hpp>
 #include <set>
 
+#include "analysis/step/groups.h"
 #include "base/files.h"
 #include "base/pattern.h"
 #include "base/spelling.h"
@@ -17,7 +19,8 @@ std::vector<Section> own_sections_in(const std::string& folder) {
   if (error) throw UsageError(fmt::format("--section-folder: cannot read {}: {}", folder, error.message()));
   for (const std::filesystem::path& path : std::set<std::filesystem::path>(begin(entries), end(entries))) {
     // Names with a leading dot are what macOS and editors leave beside a file.
-    if (path.extension() != ".toml" || path.filename().string().starts_with('.')) continue;
+    if (boost::to_lower_copy(path.extension().string()) != ".toml" || path.filename().string().starts_with('.'))
+      continue;
     try {
       sections.push_back(parse_section(read_text_file(path, kMiB), path.string()));
     } catch (const Error& failure) {
@@ -98,6 +101,11 @@ std::vector<Section> sections_to_collect(const RunOptions& options) {
 Selection selection_of(const ShowOptions& options, const Settings& settings) {
   for (const std::string& rule : options.rules) check_rule(rule);
   Selection selection{sections_of(settings), settings.typed_metrics, options.rules, options.with_breakdowns};
+  if (settings.mode == Mode::kSurvey) {
+    for (const Metric metric : kSurveyMetrics)
+      selection.metrics_if_held.insert(selection.metrics_if_held.end(), names_of(metric).begin(),
+                                       names_of(metric).end());
+  }
   if (options.show.names_nothing()) return selection;
 
   // The report may bring sections of its author's own.
@@ -108,6 +116,7 @@ Selection selection_of(const ShowOptions& options, const Settings& settings) {
   }
   selection.sections = chosen_from(std::move(available), options.show);
   selection.metrics = options.show.metrics;
+  if (!selection.metrics.empty()) selection.metrics_if_held.clear();
   return selection;
 }
 

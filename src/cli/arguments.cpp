@@ -182,7 +182,9 @@ void Arguments::add(const OptionSpec& option, const std::string& value) {
 void Arguments::read_config(const std::string& path) {
   Arguments config;
   config.verb_ = verb_;
-  for (const auto& [origin, word] : read_config_file(path, has("import") && operands_.empty())) {
+  ConfigFile file = read_config_file(path, has("import") && operands_.empty());
+  warnings_ = std::move(file.warnings);
+  for (const auto& [origin, word] : file.options) {
     try {
       config.parse({word});
       if (!config.operands_.empty()) {

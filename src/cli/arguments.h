@@ -25,6 +25,8 @@ class Arguments {
   [[nodiscard]] std::optional<std::uint64_t> count(const std::string& name) const;
   [[nodiscard]] std::optional<Duration> seconds(const std::string& name) const;
 
+  [[nodiscard]] const std::vector<std::string>& warnings() const { return warnings_; }
+
   // A message that starts with an option, with the config file's line before it if the option came from there.
   [[nodiscard]] std::string locate(const std::string& message) const;
 
@@ -38,6 +40,7 @@ class Arguments {
   std::vector<std::string> operands_;
   std::map<std::string, std::vector<std::string>> values_;
   std::map<std::string, std::string> origins_;
+  std::vector<std::string> warnings_;
 };
 
 // These throw UsageError, naming the option.

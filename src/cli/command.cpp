@@ -107,12 +107,17 @@ api::RunOptions run_options_of(const Arguments& arguments) {
 view::PageRequest page_of(const Arguments& arguments) {
   using enum view::Page;
   const std::string source = arguments.text("print-source");
+  // Scripts that read a live run's CSV take its numbers to be in base units, and do not look at the unit.
+  const bool is_live_csv = arguments.flag("csv") && !arguments.operands().empty() && arguments.verb() != kMerge;
+  const std::string units = arguments.text("print-units", arguments.text("units", is_live_csv ? "base" : "auto"));
+  const NameBase names =
+      name_base_of(arguments, arguments.has("print-kernel-base") ? "print-kernel-base" : "kernel-base")
+          .value_or(NameBase::kDemangled);
   return {.page = choice<view::Page>(arguments, "page", {kDetails, kRaw, kSource, kHotspots, kSession}),
           .statistics_per_kernel = arguments.text("print-summary") == "per-kernel",
-          .groups_by_nvtx = arguments.text("group-by") == "nvtx",
-          .style = {arguments.text("print-units") == "base",
-                    name_base_of(arguments, "print-kernel-base").value_or(NameBase::kDemangled), source != "sass",
-                    source != "cuda"}};
+          .group_by = choice<GroupBy>(arguments, "group-by", {GroupBy::kKind, GroupBy::kKernel, GroupBy::kNvtx})
+                          .value_or(GroupBy::kKind),
+          .style = {units == "base", names, source != "sass", source != "cuda"}};
 }
 
 render::Format format_of(const Arguments& arguments) {
@@ -153,6 +158,7 @@ Command command_of(const Arguments& arguments) {
                   .wants_help = arguments.flag("help"),
                   .wants_version = arguments.flag("version"),
                   .generate = arguments.text("generate"),
+                  .warnings = arguments.warnings(),
                   .questions = questions_of(arguments),
                   .chip = arguments.text("chip"),
                   .run = run_options_of(arguments),

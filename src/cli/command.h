@@ -1,6 +1,6 @@
 #pragma once
 
-#include "analysis/compare/diff.h"
+#include "analysis/compare/matching.h"
 #include "api/options.h"
 #include "cli/arguments.h"
 #include "render/print.h"
@@ -26,6 +26,7 @@ struct Command {
   bool wants_help = false;
   bool wants_version = false;
   std::string generate;
+  std::vector<std::string> warnings;  // About the options themselves.
   std::vector<Question> questions;
   std::string chip;
 

@@ -32,14 +32,14 @@ std::string word_of(const std::string& line) {
 
 }  // namespace
 
-std::vector<ConfigLine> read_config_file(const std::string& path, bool only_imports) {
+ConfigFile read_config_file(const std::string& path, bool only_imports) {
   std::istringstream lines;
   try {
     lines.str(read_text_file(path, kMiB));
   } catch (const Error& error) {
     throw UsageError(std::string("--config-file-path: ") + error.what());
   }
-  std::vector<ConfigLine> options;
+  ConfigFile file;
   std::string block;
   int number = 0;
   for (std::string raw; std::getline(lines, raw);) {
@@ -54,10 +54,12 @@ std::vector<ConfigLine> read_config_file(const std::string& path, bool only_impo
     } else if (block.empty()) {
       throw UsageError(origin + ": options go under the line [Launch-and-attach]");
     } else if (block == "launch-and-attach" || (block == "import" && only_imports)) {
-      options.push_back({origin, word_of(line)});
+      file.options.push_back({origin, word_of(line)});
+    } else if (block != "import") {
+      file.warnings.push_back(origin + ": this line is ignored, because options go under [Launch-and-attach]");
     }
   }
-  return options;
+  return file;
 }
 
 }  // namespace warpscope::cli

@@ -10,8 +10,13 @@ struct ConfigLine {
   std::string word;    // As it would stand on the command line: "-c=5" or "--csv".
 };
 
+struct ConfigFile {
+  std::vector<ConfigLine> options;
+  std::vector<std::string> warnings;
+};
+
 // The options under [Launch-and-attach] in an INI file and, for a command that only reads a report, those under
 // [Import]. Throws UsageError.
-std::vector<ConfigLine> read_config_file(const std::string& path, bool only_imports);
+ConfigFile read_config_file(const std::string& path, bool only_imports);
 
 }  // namespace warpscope::cli

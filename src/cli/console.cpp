@@ -1,15 +1,21 @@
 #include "cli/console.h"
 
 #include <fmt/format.h>
+#include <sys/ioctl.h>
 #include <unistd.h>
 
 #include <iostream>
 
 #include "cli/output_files.h"
+#include "render/text/plain_text.h"
 
 namespace warpscope::cli {
 namespace {
 std::string bar_of(const api::Progress& progress) {
+  if (!progress.knows_total) {
+    return fmt::format("{} launches so far, pass {}/{}. Quicker: warpscope advise", progress.finished_launches,
+                       progress.pass + 1, progress.passes);
+  }
   constexpr std::size_t kCells = 24;
   const std::string filled(static_cast<std::size_t>(progress.fraction * kCells), '#');
   std::string bar = fmt::format("[{:<{}}] {}/{} launches, pass {}/{}", filled, kCells, progress.finished_launches,
@@ -37,7 +43,13 @@ Console::Console(const Command& command)
     if (!log_) throw UsageError("--log-file: cannot write " + path.string() + ": " + system_reason());
     results_ = &log_;
   }
-  if (command.format != render::Format::kJson) status_ = results_;
+  // Scripts take the first line of a report's CSV for its header.
+  const bool is_for_parsers = command.format == render::Format::kJson ||
+                              (command.format == render::Format::kCsv && command.run.command.empty());
+  if (!is_for_parsers) status_ = results_;
+  winsize size{};
+  if (on_terminal_ && ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0) render::set_width(*results_, size.ws_col);
+  for (const std::string& text : command.warnings) warning(text);
 }
 
 // One write for each line, so that it does not mix with the program's output.

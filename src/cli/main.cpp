@@ -1,3 +1,4 @@
+#include <csignal>
 #include <iostream>
 
 #include "cli/manual.h"
@@ -24,7 +25,8 @@ int dispatch(const Command& command, Console& console) {
   if (command.verb == kMerge) return merge_reports(command, console);
   if (command.verb == kCalibrate) return calibrate(command, console);
   if (command.verb == kDoctor) return doctor(command, console);
-  if (!command.import.empty() && !command.run.top) return show_report(command, console);
+  if (!command.import.empty() && (!command.run.top || command.run.command.empty()))
+    return show_report(command, console);
   return run_program(command, console);
 }
 
@@ -46,6 +48,9 @@ int execute(std::vector<std::string> words) {
 
 int main(int count, char** words) {
   std::ios::sync_with_stdio(false);
+  // A write beyond the file size limit then fails, and is cleaned up. Unlike ignoring it, this does not pass to
+  // children.
+  if (std::signal(SIGXFSZ, [](int) {}) == SIG_IGN) std::signal(SIGXFSZ, SIG_IGN);
   try {
     return warpscope::cli::execute({words + 1, words + count});
   } catch (const std::exception& error) {

@@ -22,7 +22,12 @@ void present(const Profile& profile, const Command& command, Console& console, O
   files.write_text(Output::kHtml, variables, [&](std::ostream& out) { render::write_html(out, analyzer); });
   files.write_text(Output::kTrace, variables, [&](std::ostream& out) { render::write_trace(out, profile); });
   files.write_text(Output::kFolded, variables, [&](std::ostream& out) { render::write_folded(out, profile); });
-  if (prints) render::print(console.results(), analyzer, command.page, command.format, console.results_on_terminal());
+  if (prints) {
+    Selection selection = analyzer.selection();
+    if (console.results_on_terminal()) selection.whole_command = command.run.command;
+    render::print(console.results(), Analyzer(profile, std::move(selection)), command.page, command.format,
+                  console.results_on_terminal());
+  }
   console.finish();
 }
 
@@ -31,7 +36,10 @@ void deliver(Profile profile, const Variables& variables, const Command& command
              OutputFiles& files) {
   const std::optional<std::filesystem::path> saved = files.write_report(profile, variables);
   const bool prints = !saved || command.asks_for_page() || command.verb != kProfile;
-  if (saved && (prints || files.wants_views())) profile = report::read(*saved);
+  if (saved && (prints || files.wants_views())) {
+    profile = {};  // A long survey would otherwise be in memory twice.
+    profile = report::read(*saved);
+  }
   api::attach_sources(profile);
   present(profile, command, console, files, prints, variables);
 }
@@ -64,7 +72,8 @@ int show_report(const Command& command, Console& console) {
                                  command.run.command[0]));
   }
   OutputFiles files(command.outputs, console);
-  const Profile profile = api::open_report(command.import, command.run.filters, console);
+  Profile profile = api::open_report(command.import, command.run.filters, console);
+  if (command.run.top) api::keep_top(profile, *command.run.top);
   files.write_report(profile, {});
   present(profile, command, console, files, command.asks_for_page() || !files.wants_any());
   return files.exit_status();

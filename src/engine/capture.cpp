@@ -63,7 +63,7 @@ Capture::~Capture() {
 }
 
 const char* Capture::paused_by() const {
-  if (!setup_.is_switched_on()) return "--delay, --duration or --toggle-signal";
+  if (!setup_.is_switched_on()) return kBetweenCaptures.data();
   if (profiler_on_) return nullptr;
   return setup_.plan.profile_from_start ? "cudaProfilerStop" : "--profile-from-start off";
 }

@@ -16,6 +16,7 @@ struct Dispatcher::CallInProgress {
   bool is_unread_launch = false;
   bool is_download = false;
   Submission* work = nullptr;  // Owned.
+  Clock::time_point reached_us;
 };
 
 thread_local Dispatcher::CallInProgress Dispatcher::this_threads_call;
@@ -28,9 +29,7 @@ bool holds_up_replays(CallRole role) {
 }
 
 bool is_download(const Submission& submission) {
-  if (submission.has_kernel() || submission.operations.empty()) return false;
-  const auto* copy = std::get_if<CopyWork>(&submission.operations.front().work);
-  return copy != nullptr && copy->to.on_host;
+  return !submission.has_kernel() && std::ranges::any_of(submission.operations, &Operation::is_download);
 }
 
 }  // namespace
@@ -166,6 +165,7 @@ bool Dispatcher::flush() noexcept {
   with_capture([&](Gate::Lock& lock, Capture& capture) {
     is_done = capture.mode().flush(lock, Flush::kPause);
     capture.report_tally();
+    if (is_done) capture.switched_off();
   });
   return is_done;
 }
@@ -199,6 +199,7 @@ void Dispatcher::enter(Gate::Lock& lock, const DriverCall& call, CallInProgress&
     try {
       std::optional<Submission> work = interpreter_.read_work(lock, call);
       progress.is_download = work && is_download(*work);
+      if (work) work->reached_us = progress.reached_us;
       if (work) progress.work = new Submission(std::move(*work));
     } catch (const Error&) {
       // It cannot be recorded. If it is simply wrong, the driver will tell the program.
@@ -238,7 +239,7 @@ void Dispatcher::exit(Gate::Lock& lock, const DriverCall& call, CallInProgress& 
 void Dispatcher::call_entered(const DriverCall& call) noexcept {
   CallInProgress& progress = this_threads_call;
   if (has_stopped() || progress.is_open) return;  // In the second case, the driver is calling itself.
-  progress = {.is_open = true, .correlation = call.correlation};
+  progress = {.is_open = true, .correlation = call.correlation, .reached_us = Clock::now()};
 
   const OwnCalls own;
   Gate::Lock lock = process_.gate.enter();
@@ -256,6 +257,7 @@ void Dispatcher::call_exited(const DriverCall& call) noexcept {
   if (is_disowned_ || !this_threads_call.is_open || this_threads_call.correlation != call.correlation) return;
   CallInProgress progress = std::exchange(this_threads_call, {});
   const std::unique_ptr<Submission> owner(progress.work);
+  if (owner) owner->reached_us = Clock::now();
 
   const OwnCalls own;
   Gate::Lock lock = progress.is_counted ? process_.gate.resume() : process_.gate.enter();

@@ -30,7 +30,7 @@ class Dispatcher final : public nvidia::CallbackListener {
   // Spools what is pending and gives back all that the capture holds. Calls are still followed, so another can begin.
   // Returns false, to be called again, if the process does not come to rest.
   bool end_capture() noexcept;
-  // Spools what is pending while the capture goes on. Returns false to be called again.
+  // Spools what is pending, because the launcher has switched collection off. Returns false to be called again.
   bool flush() noexcept;
   // The same because the process is ending. Profiling then stops.
   void finish() noexcept;

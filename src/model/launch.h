@@ -31,6 +31,22 @@ struct LaunchShape {
   std::uint32_t dynamic_shared_bytes = 0;
   std::uint32_t local_bytes = 0;
   bool debug_build = false;
+  std::uint32_t barriers = 0;  // Named barriers in each block.
+};
+
+// What tells apart two launches of one name and shape. Both are hashes, and 0 where they are not known.
+struct Variant {
+  std::uint64_t code = 0;     // Of the kernel's machine code. Triton's configurations share a name.
+  std::uint64_t scalars = 0;  // Of the arguments that may be sizes.
+
+  auto operator<=>(const Variant&) const = default;
+};
+
+// What a reader must know to take a launch's figures rightly. A mask, stored in reports: never renumber.
+struct Remarks {
+  static constexpr std::uint32_t kIncludesChildren = 1;  // It launches kernels from the GPU.
+  static constexpr std::uint32_t kColdCache = 2;     // Under --cache-control none, its predecessors were not replayed.
+  static constexpr std::uint32_t kHidesKernels = 4;  // The row is a graph whose kernels the trace does not show.
 };
 
 // "(256, 1, 1)", and "(196, 1, 1)x(256, 1, 1)".

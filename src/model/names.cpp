@@ -4,17 +4,39 @@
 
 #include <algorithm>
 #include <boost/algorithm/string/replace.hpp>
+#include <charconv>
 #include <cstdlib>
 #include <memory>
 
 namespace warpscope {
 namespace {
 
+// With -rdc, a static kernel's symbol gets "__nv_static_N_", N letters that name its file, and "_" before it.
+std::string without_file_prefix(const std::string& symbol) {
+  constexpr std::string_view kPrefix = "__nv_static_";
+  if (!symbol.starts_with(kPrefix)) return symbol;
+  std::size_t letters = 0;
+  const char* end = std::from_chars(symbol.data() + kPrefix.size(), symbol.data() + symbol.size(), letters).ptr;
+  const std::size_t start = static_cast<std::size_t>(end - symbol.data()) + std::min(letters, symbol.size()) + 2;
+  return start < symbol.size() ? symbol.substr(start) : symbol;
+}
+
+// numba puts a version and a long hash into each name as "[abi:...]".
+std::string without_tags(std::string text) {
+  for (std::size_t at = text.find("[abi:"); at != std::string::npos; at = text.find("[abi:", at)) {
+    const std::size_t end = text.find(']', at);
+    text.erase(at, end == std::string::npos ? end : end + 1 - at);
+  }
+  return text;
+}
+
 std::string demangle(const std::string& symbol) {
   if (!symbol.starts_with("_Z")) return symbol;  // The demangler would read a kernel named "f" as the type float.
   const std::unique_ptr<char, void (*)(void*)> text(abi::__cxa_demangle(symbol.c_str(), nullptr, nullptr, nullptr),
                                                     std::free);
-  return text ? text.get() : symbol;
+  if (!text) return symbol;
+  // Scripts know this spelling, and some cut a name at its first bracket.
+  return boost::replace_all_copy(without_tags(text.get()), "(anonymous namespace)", "<unnamed>");
 }
 
 // Where the bracketed group that ends `text` begins, or its size if there is none.
@@ -44,9 +66,11 @@ std::string identifier_in_mangled(std::string_view symbol) {
 
 }  // namespace
 
-KernelNames::KernelNames(std::string symbol) : mangled(std::move(symbol)), demangled(demangle(mangled)) {
-  if (demangled == mangled) {
-    function = templated = mangled.starts_with("_Z") ? identifier_in_mangled(mangled) : mangled;
+KernelNames::KernelNames(std::string symbol) : mangled(std::move(symbol)) {
+  const std::string own_symbol = without_file_prefix(mangled);
+  demangled = demangle(own_symbol);
+  if (demangled == own_symbol) {
+    function = templated = own_symbol.starts_with("_Z") ? identifier_in_mangled(own_symbol) : own_symbol;
     return;
   }
 
@@ -78,7 +102,7 @@ const std::string& KernelNames::in(NameBase base) const {
 }
 
 std::vector<bool> possible_pointers(const std::string& symbol, std::size_t parameters) {
-  const std::string text = demangle(symbol);
+  const std::string text = demangle(without_file_prefix(symbol));
   std::vector<bool> pointers;
   int depth = 0;
   for (std::size_t at = start_of_last_group(text, '(', ')'); at < text.size(); ++at) {

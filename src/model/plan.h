@@ -16,13 +16,12 @@ constexpr bool reruns_program(Mode mode) { return mode == Mode::kApplication || 
 // Environment variables, by name.
 using Variables = std::map<std::string, std::string>;
 
-// A kernel and the shape that it was launched with.
-struct KernelShape {
+// The launches of one kernel on one grid.
+struct KernelOnGrid {
   std::string kernel;
   Dim3 grid;
-  Dim3 block;
 
-  auto operator<=>(const KernelShape&) const = default;
+  auto operator<=>(const KernelOnGrid&) const = default;
 };
 
 struct LaunchFilters {
@@ -36,7 +35,14 @@ struct LaunchFilters {
   std::uint64_t skip = 0;
   std::optional<std::uint64_t> count;
   FilterMode mode = FilterMode::kGlobal;
-  std::vector<KernelShape> once_each;  // If not empty, only the first launch of each of these is taken.
+  // If not empty, only these are taken. Each is counted from 0 among its like that pass the other filters.
+  std::map<KernelOnGrid, std::vector<std::uint64_t>> chosen;
+
+  [[nodiscard]] std::uint64_t chosen_count() const {
+    std::uint64_t total = 0;
+    for (const auto& [launches, places] : chosen) total += places.size();
+    return total;
+  }
 };
 
 struct MetricRequest {

@@ -51,6 +51,23 @@ bool Profile::add_notice(const record::Notice& notice) {
   return true;
 }
 
+const std::string& Profile::selecting_name(const Launch& launch) const {
+  // A longer name would bury the command that it is in, so it is used only if other instances may have gone unseen.
+  constexpr std::size_t kLongestHandyName = 48;
+  const KernelNames& names = names_of(launch);
+  return settings.filters_by_name || names.templated.size() <= kLongestHandyName ? names.templated : names.function;
+}
+
+void Profile::count_namesakes() {
+  std::map<std::pair<std::uint32_t, std::string_view>, std::uint64_t> seen;
+  for (Launch& launch : launches) {
+    const KernelNames& names = names_of(launch);
+    launch.earlier_namesakes = seen[{launch.process, selecting_name(launch)}];
+    ++seen[{launch.process, names.function}];
+    if (names.templated != names.function) ++seen[{launch.process, names.templated}];
+  }
+}
+
 void Profile::append(Profile other) {
   std::vector<std::uint32_t> kernel_places;
   std::vector<std::uint32_t> metric_places;
@@ -68,6 +85,7 @@ void Profile::append(Profile other) {
   for (Gpu& gpu : other.gpus) gpus.emplace_back(std::move(gpu)).process += first_process;
   std::ranges::move(other.processes, std::back_inserter(processes));
 
+  settings.unlisted_ns += other.settings.unlisted_ns;
   add_new(settings.sections, other.settings.sections);
   add_new(settings.own_sections, other.settings.own_sections);
   add_new(settings.typed_metrics, other.settings.typed_metrics);

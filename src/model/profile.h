@@ -21,6 +21,8 @@ struct Launch {
   std::uint32_t kernel = 0;
   LaunchShape shape;
   LaunchSite site;
+  Variant variant;
+  std::uint32_t remarks = 0;
   std::optional<Timing> timing;
   std::uint32_t passes = 0;
   Precision precision = Precision::kFirm;
@@ -34,11 +36,17 @@ struct Launch {
   // A row can stand for launches that have none of their own: under --top, and late in a long survey.
   std::uint64_t stands_for = 1;
   std::optional<std::uint64_t> total_ns;
+  std::uint64_t deviation_ns = 0;  // The standard deviation of their times.
+
+  // How many earlier launches of its process `Profile::selecting_name` would match. Not stored.
+  std::uint64_t earlier_namesakes = 0;
 
   [[nodiscard]] std::optional<std::uint64_t> duration_ns() const {
     return timing ? std::optional(timing->duration_ns()) : std::nullopt;
   }
   [[nodiscard]] std::uint64_t gpu_time_ns() const { return total_ns.value_or(duration_ns().value_or(0)); }
+  [[nodiscard]] double mean_time_ns() const { return ratio(gpu_time_ns(), stands_for); }
+  [[nodiscard]] bool has(std::uint32_t remark) const { return (remarks & remark) != 0; }
 };
 
 // One GPU as one process sees it.
@@ -48,12 +56,16 @@ struct Gpu {
   std::map<std::string, double> ceilings;  // What `calibrate` measured, in bytes or FLOP per second.
   TimeSeries tracks;
   std::vector<TimelineEvent> events;
+  std::optional<GpuUsage> usage;  // Only in a survey.
 };
 
 struct Settings {
   std::string tool_version;
   Mode mode = Mode::kKernel;
-  std::vector<std::string> command;
+  std::vector<std::string> command;  // Only its names: see names_in_command.
+  // As a report of format 1 holds it, with its arguments. Only the session page shows it, and it is never written.
+  std::vector<std::string> command_of_format_1;
+  bool filters_by_name = false;              // The run may have left out launches by their kernel's name.
   std::vector<std::string> selecting_flags;  // Those that chose the launches, for suggesting a deeper run.
   bool evict_cache = true;
   std::vector<std::string> sections;
@@ -78,6 +90,11 @@ class Profile {
   [[nodiscard]] const std::vector<MetricInfo>& metrics() const { return metrics_; }
   [[nodiscard]] const KernelNames& names_of(const Launch& launch) const { return kernels_[launch.kernel]; }
   [[nodiscard]] std::optional<std::uint32_t> find_metric(const std::string& name) const;
+
+  // The name that -k needs in order to find the launch again in another run.
+  [[nodiscard]] const std::string& selecting_name(const Launch& launch) const;
+  // Fills in `earlier_namesakes`. Call it before any launch is filtered out.
+  void count_namesakes();
 
   // These return the index, which is an old one if the name is known.
   std::uint32_t add_kernel(const std::string& mangled);

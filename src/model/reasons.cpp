@@ -46,6 +46,9 @@ constexpr std::pair<ReasonCode, const char*> kUsualWords[] = {
     {kDependsOnOrder,
      "the host reads results within the range, and a replay gave other results than the program's own run; "
      "--replay-mode app-range measures it"},
+    {kGreenContext,
+     "it runs in a green context, whose kernels CUPTI cannot count one by one before its version 13.3; survey gives "
+     "its time and sampled counters"},
     {kLaunchesGraphs, "it launches or edits graphs from the GPU; --replay-mode app-range measures it"},
     {kDeprecatedLaunch, "it was launched by a deprecated call; --replay-mode app-range measures it"},
     {kOpaqueGraph, "its graph has nodes that are chosen or changed on the GPU; --replay-mode app-range measures it"},

@@ -42,6 +42,7 @@ enum class ReasonCode : std::uint8_t {
   kUsesTextures = 40,
   kUnseenCalls = 41,
   kUnknownAttribute = 42,
+  kGreenContext = 43,
 
   // Its graph or range.
   kOpaqueGraph = 50,

@@ -5,23 +5,10 @@
 #include "model/launch.h"
 #include "model/reasons.h"
 #include "model/samples.h"
+#include "model/timeline.h"
 
 // What a collector tells the launcher. Each record stands alone, because the program may die after any of them.
 namespace warpscope {
-
-// Stored in reports: never renumber.
-enum class EventKind : std::uint8_t { kKernel = 0, kUpload = 1, kDownload = 2, kCopy = 3, kFill = 4, kNvtx = 5 };
-
-// Something on a survey's timeline other than a kernel.
-struct TimelineEvent {
-  EventKind kind = EventKind::kCopy;
-  std::string name;
-  std::uint32_t device = 0;
-  std::uint64_t lane = 0;  // The stream, or for an NVTX range the thread.
-  std::uint64_t start_ns = 0;
-  std::uint64_t end_ns = 0;
-  std::uint64_t bytes = 0;
-};
 
 // Names the range that stands in for a program with no marked one. The launcher drops it if any process marks one.
 constexpr const char* kWholeProgram = "whole program";
@@ -47,6 +34,25 @@ struct Launched {
   LaunchShape shape;
   LaunchSite site;
   Reason if_unmeasured;  // The reason that stands if nothing more is heard of this launch.
+  Variant variant;
+};
+
+struct Remarked {
+  LaunchId id = 0;
+  std::uint32_t remarks = 0;
+};
+
+// The launch passed a block of 1, and the kernel's code supplied the real shape.
+struct Reshaped {
+  LaunchId id = 0;
+  Dim3 grid;
+  Dim3 block;
+};
+
+// Of the capture so far. Each replaces the last.
+struct Usage {
+  std::uint32_t device = 0;
+  GpuUsage usage;
 };
 
 // The driver refused the launch, so it never ran.
@@ -157,7 +163,8 @@ using Record =
     std::variant<record::Connected, DeviceInfo, record::MetricTable, record::Launched, record::Withdrawn, record::Timed,
                  record::Values, record::Repeated, record::Missed, record::Cubin, record::Sampled, record::Counted,
                  record::Series, record::FunctionSampled, TimelineEvent, record::Lost, record::Tally, record::Progress,
-                 record::Notice, record::RegionMarked, record::Stopped, record::CaptureEnded, record::RunsNeeded>;
+                 record::Notice, record::RegionMarked, record::Stopped, record::CaptureEnded, record::RunsNeeded,
+                 record::Remarked, record::Reshaped, record::Usage>;
 
 class RecordSink {
  public:

@@ -58,6 +58,10 @@ struct TimedValue {
 // Counters sampled on a timer, by metric name.
 using TimeSeries = std::map<std::string, std::vector<TimedValue>>;
 
+// A track is a series along a whole run, in which each value holds until the next point and NaN begins a gap. This
+// gives its means over about `most` equal steps. A step that is mostly a gap stays one.
+std::vector<TimedValue> thinned(const std::vector<TimedValue>& track, std::size_t most);
+
 struct SourceLine {
   std::string file;
   std::uint32_t line = 0;

@@ -4,6 +4,7 @@
 
 #include "render/csv/csv.h"
 #include "render/json/json.h"
+#include "render/text/plain_text.h"
 #include "render/text/summaries.h"
 #include "render/text/text_pages.h"
 
@@ -17,7 +18,7 @@ void print_text(std::ostream& out, const Analyzer& analyzer, const std::vector<G
       print_statistics(out, analyzer, request.style);
       return;
     case view::Content::kSurvey:
-      print_survey(out, analyzer.profile(), groups, request.groups_by_nvtx);
+      print_survey(out, analyzer, groups, request.group_by);
       return;
     case view::Content::kSamples:
       print_samples(out, analyzer, groups);
@@ -30,12 +31,14 @@ void print_text(std::ostream& out, const Analyzer& analyzer, const std::vector<G
   }
   const view::LaunchList list = view::list_launches(analyzer, groups, request, on_terminal);
   print_launches(out, analyzer, list.launches, request.page.value_or(view::Page::kDetails), request.style);
-  if (list.has_summary) print_summary(out, analyzer, groups);
+  if (list.has_summary) print_summary(out, analyzer, groups, request.group_by);
   if (!list.is_abridged) return;
-  out << fmt::format(
-      "Details are shown for the top {} of these. For all launches add --page details, for one kernel -k NAME, or "
-      "write --html FILE.\n",
-      list.launches.size());
+  print_line(
+      out,
+      fmt::format(
+          "Details are shown for the top {} of these. For all launches add --page details, for one kernel -k NAME, or "
+          "write --html FILE.",
+          list.launches.size()));
 }
 
 void print_csv(std::ostream& out, const Analyzer& analyzer, const std::vector<Group>& groups,
@@ -54,11 +57,12 @@ void print_csv(std::ostream& out, const Analyzer& analyzer, const std::vector<Gr
 
 void print(std::ostream& out, const Analyzer& analyzer, const view::PageRequest& request, Format format,
            bool on_terminal) {
-  const std::vector<Group> groups =
-      group_launches(analyzer.profile(), request.groups_by_nvtx ? GroupBy::kNvtx : GroupBy::kKernel);
   if (format == Format::kJson) {
-    write_json(out, analyzer, groups);
-  } else if (format == Format::kCsv) {
+    write_json(out, analyzer, request.group_by);
+    return;
+  }
+  const std::vector<Group> groups = group_launches(analyzer.profile(), request.group_by);
+  if (format == Format::kCsv) {
     print_csv(out, analyzer, groups, request);
   } else {
     print_text(out, analyzer, groups, request, on_terminal);

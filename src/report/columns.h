@@ -85,6 +85,11 @@ void launch_columns(auto& column, auto& launch, auto& extras, std::int64_t versi
   column("not_measured_code", launch.not_measured.code);
   column("no_source_code", launch.no_source.code);
   column("no_series_code", launch.no_series.code);
+  column("barriers", launch.shape.barriers);
+  column("code_hash", launch.variant.code);
+  column("scalars_hash", launch.variant.scalars);
+  column("remarks", launch.remarks);
+  column("deviation_ns", launch.deviation_ns);
 }
 
 // `total` is null for a launch that has only instruction counts.

@@ -8,6 +8,7 @@ namespace warpscope::report {
 namespace {
 
 void check(sqlite3* database, int result) {
+  if (result == SQLITE_NOMEM) throw std::bad_alloc();
   if (result != SQLITE_OK) throw Error(sqlite3_errmsg(database));
 }
 
@@ -55,11 +56,13 @@ void Statement::get(std::int64_t& value) { value = sqlite3_column_int64(statemen
 
 void Statement::get(std::string& text) {
   const auto* start = static_cast<const char*>(sqlite3_column_blob(statement_.get(), column_));
+  if (sqlite3_errcode(sqlite3_db_handle(statement_.get())) == SQLITE_NOMEM) throw std::bad_alloc();
   text.assign(start, start + sqlite3_column_bytes(statement_.get(), column_));
 }
 
 void Statement::get(Bytes& blob) {
   const auto* start = static_cast<const std::uint8_t*>(sqlite3_column_blob(statement_.get(), column_));
+  if (sqlite3_errcode(sqlite3_db_handle(statement_.get())) == SQLITE_NOMEM) throw std::bad_alloc();
   blob.assign(start, start + sqlite3_column_bytes(statement_.get(), column_));
 }
 

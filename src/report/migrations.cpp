@@ -1,5 +1,7 @@
 #include "report/migrations.h"
 
+#include "model/command_names.h"
+#include "model/usage_meter.h"
 #include "report/report.h"
 
 namespace warpscope::report {
@@ -59,12 +61,39 @@ ReasonCode code_of(std::string_view text) {
   return kFailure;
 }
 
-// Format 2 gives each reason a code.
+// Format 1 has only the rows to tell a GPU's usage by. Those that stand for many launches have no place in time.
+std::optional<GpuUsage> usage_from_rows(const Profile& profile, std::uint32_t gpu) {
+  UsageMeter meter;
+  for (const Launch& launch : profile.launches) {
+    if (launch.gpu != gpu || !launch.timing) continue;
+    if (launch.total_ns) {
+      meter.note_missed_work();
+    } else {
+      meter.add(EventKind::kKernel, launch.timing->start_ns, launch.timing->end_ns, profile.names_of(launch).mangled,
+                true);
+    }
+  }
+  for (const TimelineEvent& event : profile.gpus[gpu].events) {
+    if (!is_on_host(event.kind)) meter.add(event.kind, event.start_ns, event.end_ns, "", true);
+  }
+  const auto leaves_out_kernels = [](const std::string& flag) {
+    return flag == "--kernel-name" || flag == "--exclude-kernel" || flag == "--kernel-id";
+  };
+  if (std::ranges::any_of(profile.settings.selecting_flags, leaves_out_kernels)) meter.note_missed_work();
+  return meter.total();
+}
+
+// Format 2 gives each reason a code, stores a survey's usage, and keeps no arguments of the command.
 void migrate_from_1(Profile& profile) {
   for (Launch& launch : profile.launches) {
     for (Reason* reason : {&launch.not_measured, &launch.no_source, &launch.no_series})
       reason->code = code_of(reason->text);
   }
+  Settings& settings = profile.settings;
+  for (std::uint32_t gpu = 0; gpu < profile.gpus.size() && settings.mode == Mode::kSurvey; ++gpu)
+    profile.gpus[gpu].usage = usage_from_rows(profile, gpu);
+  settings.command_of_format_1 = settings.command;
+  settings.command = names_in_command(settings.command, is_script_name);
 }
 
 constexpr void (*kMigrations[])(Profile&) = {migrate_from_1};

@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 #include <zstd.h>
+#include <zstd_errors.h>
 
 #include <algorithm>
 #include <charconv>
@@ -7,8 +8,10 @@
 #include <fstream>
 #include <nlohmann/json.hpp>
 
+#include "base/process.h"
 #include "report/columns.h"
 #include "report/database.h"
+#include "report/json_forms.h"  // Found by nlohmann::json.
 #include "report/migrations.h"
 #include "report/report.h"
 
@@ -50,7 +53,9 @@ Bytes unpacked(const Bytes& packed) {
   const std::uint64_t bytes = ZSTD_getFrameContentSize(packed.data(), packed.size());
   require(bytes <= kGiB, "a cubin is damaged, or larger than 1 GiB");
   Bytes image(bytes);
-  require(ZSTD_decompress(image.data(), image.size(), packed.data(), packed.size()) == bytes, "a cubin is damaged");
+  const std::size_t result = ZSTD_decompress(image.data(), image.size(), packed.data(), packed.size());
+  if (ZSTD_getErrorCode(result) == ZSTD_error_memory_allocation) throw std::bad_alloc();
+  require(result == bytes, "a cubin is damaged");
   return image;
 }
 
@@ -81,6 +86,7 @@ void read_settings(const Database& database, Profile& profile) {
   entries.at("tool_version").get_to(settings.tool_version);
   entries.at("command").get_to(settings.command);
   entries.at("selecting_flags").get_to(settings.selecting_flags);
+  settings.filters_by_name = entries.value("filters_by_name", false);
   entries.at("evict_cache").get_to(settings.evict_cache);
   entries.at("sections").get_to(settings.sections);
   entries.at("own_sections").get_to(settings.own_sections);
@@ -90,7 +96,7 @@ void read_settings(const Database& database, Profile& profile) {
   entries.at("lost").get_to(profile.lost);
 }
 
-void read_lists(const Database& database, Profile& profile) {
+void read_lists(const Database& database, Profile& profile, std::int64_t version) {
   std::uint32_t id = 0;
   for (RowReader rows = database.query("SELECT * FROM processes ORDER BY id"); rows.next();) {
     ProcessInfo& each = profile.processes.emplace_back();
@@ -105,6 +111,9 @@ void read_lists(const Database& database, Profile& profile) {
     require(id + 1 == profile.gpus.size() && gpu.process < profile.processes.size(), "a GPU or process is missing");
     parsed(attributes).get_to(gpu.info.attributes);
     parsed(ceilings).get_to(gpu.ceilings);
+    std::string usage = "null";
+    if (version >= 2) rows("usage", usage);
+    if (usage != "null") gpu.usage = parsed(usage).get<GpuUsage>();
   }
   std::string mangled;
   for (RowReader rows = database.query("SELECT id, mangled FROM kernels ORDER BY id"); rows.next();) {
@@ -210,7 +219,7 @@ void read_timeline(const Database& database, Profile& profile) {
   for (RowReader rows = database.query("SELECT * FROM events"); rows.next();) {
     TimelineEvent event;
     event_columns(rows, gpu, event);
-    require(event.kind <= EventKind::kNvtx && event.start_ns <= event.end_ns, "an event is of an unknown kind");
+    require(event.kind <= EventKind::kOwnPause && event.start_ns <= event.end_ns, "an event is of an unknown kind");
     event.device = gpu_with(profile, gpu).info.ordinal;
     profile.gpus[gpu].events.push_back(std::move(event));
   }
@@ -220,7 +229,10 @@ void read_timeline(const Database& database, Profile& profile) {
     std::string points;
     series_columns(rows, launch, gpu, metric, points);
     TimeSeries& series = launch ? launch_with(profile, launch.value_or(0)).series : gpu_with(profile, gpu).tracks;
-    for (const json& point : parsed(points)) series[metric].push_back({point.at(0), point.at(1)});
+    for (const json& point : parsed(points)) {
+      const bool is_gap = !launch && point.at(1).is_null();
+      series[metric].push_back({point.at(0), is_gap ? NAN : point.at(1).get<double>()});
+    }
   }
 }
 
@@ -236,25 +248,50 @@ UsageError not_a_report(const std::filesystem::path& path) {
   return UsageError{path.string() + " is not a warpscope report. Write one with 'warpscope -o NAME PROGRAM'"};
 }
 
-void check_start_of(const std::filesystem::path& path) {
-  std::ifstream file(path, std::ios::binary);
+// Returns the first bytes, which are SQLite's header.
+std::string read_header(std::ifstream& file, const std::filesystem::path& path) {
+  constexpr std::size_t kHeaderBytes = 100;
   if (!file) throw UsageError("cannot read " + path.string() + ": " + system_reason() + ". Check the report's name");
-  std::string start(16, '\0');
-  file.read(start.data(), static_cast<std::streamsize>(start.size()));
-  if (start.starts_with("NVR")) {
+  std::string header(kHeaderBytes, '\0');
+  file.read(header.data(), static_cast<std::streamsize>(header.size()));
+  if (header.starts_with("NVR")) {
     throw UsageError(path.string() +
                      " is in NVIDIA's own report format, which warpscope does not read. "
                      "Profile the program again with 'warpscope -o NAME PROGRAM'");
   }
-  if (!start.starts_with("SQLite format 3")) throw not_a_report(path);
+  if (!header.starts_with("SQLite format 3")) throw not_a_report(path);
+  return header;
+}
+
+// SQLite cannot read a pipe, and it writes beside a database that some other program has put in WAL mode.
+bool needs_copy(const std::filesystem::path& path, const std::string& header) {
+  constexpr std::size_t kWriteVersionByte = 18;
+  return !is_regular_file(path) || header[kWriteVersionByte] == 2;
+}
+
+void copy_as_plain_database(const std::filesystem::path& path, const std::string& header, std::ifstream& rest,
+                            const std::filesystem::path& copy) {
+  std::ofstream out(copy, std::ios::binary);
+  out << header << rest.rdbuf();
+  out.close();
+  if (out.bad())
+    throw UsageError("cannot copy " + path.string() + " to " + copy.string() + ": " + system_reason() + ". Set TMPDIR");
+  if (const std::string log = path.string() + "-wal"; std::filesystem::exists(log))
+    std::filesystem::copy_file(log, copy.string() + "-wal");
+  permissions(copy, std::filesystem::perms::owner_read | std::filesystem::perms::owner_write);
+  Database(copy, Database::Access::kWrite).execute("PRAGMA locking_mode = EXCLUSIVE; PRAGMA journal_mode = DELETE");
 }
 
 }  // namespace
 
 Profile read(const std::filesystem::path& path) {
-  check_start_of(path);
+  std::ifstream file(path, std::ios::binary);
+  const std::string header = read_header(file, path);
   try {
-    const Database database(path, Database::Access::kRead);
+    std::optional<TemporaryFolder> folder;
+    const std::filesystem::path plain = needs_copy(path, header) ? folder.emplace().path() / "report" : path;
+    if (folder) copy_as_plain_database(path, header, file, plain);
+    const Database database(plain, Database::Access::kRead);
     if (pragma<std::int64_t>(database, "application_id") != kApplicationId) throw not_a_report(path);
     const auto version = pragma<std::int64_t>(database, "user_version");
     require(version >= 1, "it has no format version");
@@ -264,21 +301,25 @@ Profile read(const std::filesystem::path& path) {
                       path.string(), version, kFormatVersion));
     }
     // SQLite reads the missing end of a last page as zeros.
-    require(
-        file_size(path) >= pragma<std::uint64_t>(database, "page_count") * pragma<std::uint64_t>(database, "page_size"),
-        "it is cut short");
+    require(file_size(plain) >=
+                pragma<std::uint64_t>(database, "page_count") * pragma<std::uint64_t>(database, "page_size"),
+            "it is cut short");
     require(pragma<std::string>(database, "quick_check", "(1)") == "ok", "its tables are inconsistent");
     Profile profile;
     read_settings(database, profile);
-    read_lists(database, profile);
+    read_lists(database, profile, version);
     read_launches(database, profile, version);
     read_source_data(database, profile);
     read_code(database, profile);
     read_timeline(database, profile);
     migrate(profile, version);
+    profile.count_namesakes();
     return profile;
   } catch (const UsageError&) {
     throw;
+  } catch (const std::bad_alloc&) {
+    throw Error("there is not enough memory to read " + path.string() +
+                ". Raise the limit (ulimit -v), or use a larger machine");
   } catch (const std::exception& error) {
     throw UsageError(path.string() + " is damaged (" + error.what() + "). Copy it again, or profile again");
   }

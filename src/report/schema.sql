@@ -5,7 +5,7 @@ CREATE TABLE processes (
   driver_version INTEGER, cupti_version INTEGER);
 CREATE TABLE gpus (
   id INTEGER PRIMARY KEY, process INTEGER REFERENCES processes, ordinal INTEGER, name TEXT, chip TEXT, uuid TEXT,
-  attributes TEXT, ceilings TEXT);
+  attributes TEXT, ceilings TEXT, usage TEXT);
 CREATE TABLE kernels (id INTEGER PRIMARY KEY, mangled TEXT, name TEXT, demangled TEXT);
 CREATE TABLE metrics (id INTEGER PRIMARY KEY, name TEXT, unit TEXT);
 CREATE TABLE launches (
@@ -17,7 +17,8 @@ CREATE TABLE launches (
   start_ns INTEGER, duration_ns INTEGER, traced_stream INTEGER, shared_config_bytes INTEGER,
   passes INTEGER, estimated INTEGER, not_measured TEXT, no_source TEXT, no_series TEXT,
   stands_for INTEGER, total_ns INTEGER, nvtx TEXT, repeats_ns TEXT, metric_values TEXT,
-  not_measured_code INTEGER, no_source_code INTEGER, no_series_code INTEGER);
+  not_measured_code INTEGER, no_source_code INTEGER, no_series_code INTEGER,
+  barriers INTEGER, code_hash INTEGER, scalars_hash INTEGER, remarks INTEGER, deviation_ns INTEGER);
 CREATE TABLE modules (id INTEGER PRIMARY KEY, cubin_zstd BLOB);
 CREATE TABLE instructions (
   module INTEGER REFERENCES modules, function TEXT, offset INTEGER, sass TEXT, control INTEGER, lines TEXT);

@@ -7,6 +7,7 @@
 #include "embedded/schema.h"
 #include "report/columns.h"
 #include "report/database.h"
+#include "report/json_forms.h"  // Found by nlohmann::json.
 #include "report/report.h"
 
 namespace warpscope::report {
@@ -38,7 +39,7 @@ void write_series(RowWriter& insert, std::optional<std::uint64_t> launch, std::u
   for (const auto& [metric, points] : series) {
     json list = json::array();
     for (const TimedValue& point : points) {
-      if (std::isfinite(point.value)) list.push_back({point.time_ns, point.value});
+      list.push_back({point.time_ns, std::isfinite(point.value) ? json(point.value) : json()});
     }
     const std::string text = text_of(list);
     series_columns(insert, launch, gpu, metric, text);
@@ -52,6 +53,7 @@ void write_settings(Database& database, const Profile& profile) {
                         {"mode", name_of(settings.mode)},
                         {"command", settings.command},
                         {"selecting_flags", settings.selecting_flags},
+                        {"filters_by_name", settings.filters_by_name},
                         {"evict_cache", settings.evict_cache},
                         {"sections", settings.sections},
                         {"own_sections", settings.own_sections},
@@ -105,6 +107,7 @@ void write_gpus(Database& database, const Profile& profile) {
     const std::string attributes = text_of(gpu.info.attributes);
     const std::string ceilings = text_of(gpu.ceilings);
     gpu_columns(gpus, id, gpu, attributes, ceilings);
+    gpus("usage", text_of(gpu.usage ? json(*gpu.usage) : json()));
     gpus.add_row();
     for (const TimelineEvent& event : gpu.events) {
       event_columns(events, id, event);

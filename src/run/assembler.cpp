@@ -25,14 +25,6 @@ SourceData& source_of(Launch& launch, ModuleId module) {
   return *launch.source;
 }
 
-// Keeps every other point, so that a track covers a run of any length.
-void halve(std::vector<TimedValue>& track) {
-  for (std::size_t at = 0; 2 * at + 1 < track.size(); ++at) {
-    track[at] = {track[2 * at].time_ns, (track[2 * at].value + track[2 * at + 1].value) / 2};
-  }
-  track.resize(track.size() / 2);
-}
-
 }  // namespace
 
 Assembler::Assembler(const Plan& plan) : mode_(plan.mode), wants_counters_(!plan.metrics.empty()) {
@@ -64,6 +56,7 @@ void Assembler::absorb(record::Launched launched) {
   launch.kernel = profile_.add_kernel(launched.kernel);
   launch.shape = launched.shape;
   launch.site = std::move(launched.site);
+  launch.variant = launched.variant;
   if (wants_counters_) launch.not_measured = std::move(launched.if_unmeasured);
   if (wants_counters_ && mode_ == Mode::kSurvey) launch.not_measured = because(ReasonCode::kSamplesUnread);
   ++launched_;
@@ -80,13 +73,19 @@ void Assembler::settle(LaunchId id) {
 void Assembler::fold(Entry entry) {
   Launch& launch = entry.launch;
   const std::uint64_t time_ns = launch.gpu_time_ns();
-  const std::string key = fmt::format("{} {} {} {} {} {}", launch.gpu, launch.kernel, describe(launch.shape),
-                                      entry.has_values, static_cast<int>(launch.precision), nvtx_label(launch.site));
+  std::string key = fmt::format("{} {} {} {} {}", launch.gpu, launch.kernel, launch.variant.code, entry.has_values,
+                                static_cast<int>(launch.precision));
+  // Times that lie this close fall in one kind anyway. A program whose shapes or ranges never repeat gets coarser rows.
+  constexpr double kStepOfTimes = 1.1;
+  const int time_step = static_cast<int>(std::log1p(static_cast<double>(time_ns)) / std::log(kStepOfTimes));
+  std::string finer = fmt::format("{} {} {} {}", key, describe(launch.shape), time_step, nvtx_label(launch.site));
+  if (folded_.size() < kMostFoldedRows || folded_.contains(finer)) key = std::move(finer);
   const auto [place, is_new] = folded_.try_emplace(key, launch);
   Launch& row = place->second;
   const std::uint64_t total_ns = row.total_ns.value_or(0) + time_ns;
   row.total_ns = total_ns;
   row.stands_for += is_new ? 0 : 1;
+  if (row.variant.scalars != launch.variant.scalars) row.variant.scalars = 0;
   for (std::size_t index = 0; index < std::min(row.values.size(), launch.values.size()); ++index) {
     const double weight = is_additive(profile_.metrics()[index].name) ? 1 / static_cast<double>(row.stands_for)
                                                                       : ratio(time_ns, total_ns);
@@ -158,8 +157,8 @@ void Assembler::absorb(record::Series series) {
   }
   for (const auto& [metric, points] : series.series) {
     std::vector<TimedValue>& track = profile_.gpus[gpu_of(series.device)].tracks[metric];
-    if (folded_.empty()) track.insert(track.end(), points.begin(), points.end());
-    if (track.size() > kMostTrackPoints) halve(track);
+    track.insert(track.end(), points.begin(), points.end());
+    if (track.size() > kMostTrackPoints) track = thinned(track, kMostTrackPoints / 2);
   }
 }
 
@@ -198,6 +197,17 @@ void Assembler::absorb(const record::Timed& timed) {
   if (!wants_counters_ || reruns_program(mode_)) settle(timed.id);
 }
 
+void Assembler::absorb(const record::Remarked& remarked) {
+  if (Entry* entry = find(remarked.id)) entry->launch.remarks |= remarked.remarks;
+}
+
+void Assembler::absorb(const record::Reshaped& reshaped) {
+  Entry* entry = find(reshaped.id);
+  if (entry == nullptr) return;
+  entry->launch.shape.grid = reshaped.grid;
+  entry->launch.shape.block = reshaped.block;
+}
+
 void Assembler::absorb(record::Repeated repeated) {
   if (Entry* entry = find(repeated.id)) entry->launch.repeats_ns = std::move(repeated.durations_ns);
 }
@@ -232,7 +242,8 @@ Profile Assembler::take(bool keep_whole_program) {
   for (Gpu& gpu : profile_.gpus) gpu = {gpu.process, std::move(gpu.info)};
   profile_.lost.clear();
   taken.launches.reserve(entries_.size() + folded_.size());
-  for (auto& [id, entry] : std::exchange(entries_, {})) {
+  while (!entries_.empty()) {
+    Entry entry = std::move(entries_.extract(entries_.begin()).mapped());
     Reason& reason = entry.launch.not_measured;
     if (stopped_ && is_provisional(reason.code)) reason = because(ReasonCode::kProfilingStopped);
     const bool is_stand_in =

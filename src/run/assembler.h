@@ -8,7 +8,8 @@ namespace warpscope::run {
 class Assembler {
  public:
   // Beyond these, a survey adds launches into one row for each kind, and counts events as lost.
-  static constexpr std::size_t kMostSurveyRows = 100'000;
+  static constexpr std::size_t kMostSurveyRows = 50'000;
+  static constexpr std::size_t kMostFoldedRows = 5000;
   static constexpr std::size_t kMostTrackPoints = 50'000;
 
   // A launch that has just been measured.
@@ -58,6 +59,9 @@ class Assembler {
   void absorb(DeviceInfo info);
   void absorb(record::MetricTable table);
   void absorb(const record::Timed& timed);
+  void absorb(const record::Remarked& remarked);
+  void absorb(const record::Reshaped& reshaped);
+  void absorb(record::Usage usage) { profile_.gpus[gpu_of(usage.device)].usage = std::move(usage.usage); }
   void absorb(record::Repeated repeated);
   void absorb(record::Sampled sampled);
   void absorb(record::Counted counted);

@@ -13,6 +13,7 @@ struct Progress {
   std::uint64_t known_launches = 0;
   std::uint32_t pass = 0;  // From 0.
   std::uint32_t passes = 0;
+  bool knows_total = false;  // If not, the program may make any number of further launches.
   double fraction = 0;
   Duration elapsed{};  // Since the first pass.
 };

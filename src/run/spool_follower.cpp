@@ -73,14 +73,34 @@ void SpoolFollower::show_progress() {
     return;
   }
   Progress progress{.pass = progress_->pass, .passes = progress_->passes, .elapsed = Clock::now() - *first_pass_};
+  const std::uint64_t promised =
+      plan_.filters.chosen.empty() ? plan_.filters.count.value_or(0) : plan_.filters.chosen_count();
+  progress.knows_total = promised > 0 && plan_.filters.mode == FilterMode::kGlobal;
   for (const Source* source : in_order_) {
-    progress.known_launches += std::max(source->assembler.launched(), plan_.filters.count.value_or(0));
+    progress.known_launches += std::max(source->assembler.launched(), promised);
     progress.finished_launches += source->assembler.settled_in_run();
   }
   const double under_way = static_cast<double>(progress_->launches * progress_->pass) / progress_->passes;
   const double done = static_cast<double>(progress.finished_launches) + under_way;
   progress.fraction = std::min(1.0, done / static_cast<double>(std::max<std::uint64_t>(progress.known_launches, 1)));
+  warn_if_long(progress);
   observer_.progress(progress);
+}
+
+// With no end in sight, a run that has gone on for a third of a minute is likely to pass one.
+void SpoolFollower::warn_if_long(const Progress& progress) {
+  constexpr Duration kLong = std::chrono::minutes(1);
+  if (has_warned_of_length_ || plan_.mode != Mode::kKernel || progress.finished_launches == 0) return;
+  const bool is_long =
+      progress.knows_total ? progress.elapsed > progress.fraction * kLong : progress.elapsed > kLong / 3;
+  if (!is_long) return;
+  has_warned_of_length_ = true;
+  observer_.status(
+      fmt::format("This {} take over a minute: each launch costs {:.0f} ms. 'warpscope advise PROGRAM' measures each "
+                  "kind of launch once, 'survey' replays nothing, and -c N stops after N launches",
+                  progress.knows_total ? "will" : "may",
+                  std::chrono::duration<double, std::milli>(progress.elapsed).count() /
+                      static_cast<double>(progress.finished_launches)));
 }
 
 void SpoolFollower::end_run() {

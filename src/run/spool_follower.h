@@ -44,6 +44,7 @@ class SpoolFollower {
   void on_record(Source& source, Record record);
   void disconnect(Source& source);
   void show_progress();
+  void warn_if_long(const Progress& progress);
 
   const spool::RunFolder& folder_;
   Plan plan_;
@@ -53,6 +54,7 @@ class SpoolFollower {
   std::vector<Source*> in_order_;  // As they first connected.
   std::set<std::string> told_;
   bool failed_ = false;
+  bool has_warned_of_length_ = false;
   std::uint64_t finished_ = 0;
   std::optional<record::Progress> progress_;
   std::optional<Clock::time_point> first_pass_;

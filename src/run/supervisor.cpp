@@ -100,7 +100,7 @@ void Supervisor::follow_schedule(const Delivery& deliver) {
 bool Supervisor::has_all_that_was_asked_for() const {
   const LaunchFilters& filters = plan_.filters;
   const bool has_count = filters.count && filters.mode == FilterMode::kGlobal;
-  const std::uint64_t wanted = has_count ? filters.count.value_or(0) : filters.once_each.size();
+  const std::uint64_t wanted = has_count && filters.chosen.empty() ? filters.count.value_or(0) : filters.chosen_count();
   return (wanted > 0 && follower_.has_settled(wanted)) || (captures_delivered_ > 0 && schedule_.toggle_signal == 0);
 }
 

@@ -21,7 +21,7 @@ using namespace std::chrono_literals;
 constexpr Duration kLongestDisassembly = 5min;
 constexpr Duration kPollInterval = 5ms;
 
-// Empty if it fails: lines and counts do not need it.
+// Throws Error if it fails. Lines and counts do not need it.
 Listing disassemble(const fs::path& nvdisasm, const Cubin& cubin, const Bytes& image,
                     const std::set<std::string>& functions, const fs::path& stem) {
   std::vector<std::uint32_t> symbols;
@@ -35,7 +35,12 @@ Listing disassemble(const fs::path& nvdisasm, const Cubin& cubin, const Bytes& i
                .output_file = output});
   const Clock::time_point deadline = Clock::now() + kLongestDisassembly;
   while (!child.poll() && Clock::now() < deadline) std::this_thread::sleep_for(kPollInterval);
-  return child.poll().value_or(Ending{1}).status == 0 ? parse_listing(read_file(output)) : Listing{};
+  const std::optional<Ending> ending = child.poll();
+  if (!ending) throw Error(nvdisasm.string() + " did not finish");
+  if (ending->status != 0)
+    throw Error(
+        fmt::format("{} failed with status {}. It may be older than the compiler", nvdisasm.string(), ending->status));
+  return parse_listing(read_file(output));
 }
 
 // Files each address under the kernel whose section holds it, and returns those kernels.

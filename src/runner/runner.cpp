@@ -5,11 +5,7 @@
 #include "nvidia/cupti/cupti_instruments.h"
 
 namespace warpscope::runner {
-namespace {
-constexpr Duration kLongestWaitForTurn = std::chrono::minutes(2);
-// A kernel gets this share of the patience, beyond twice its time in the program, before it is taken to be waiting.
-constexpr int kGraceDivisor = 6;
-}  // namespace
+
 Runner::Runner(CollectorLink& link, const Batch& first)
     : link_(link),
       plan_(first.plan),
@@ -29,7 +25,7 @@ void Runner::rehearse(Device& device, const std::vector<Operation>& job) {
     device.issue(operation.work, 0);
     const Duration limit = operation.kernel() == nullptr
                                ? Watchdog::kNoLimit
-                               : 2 * Duration(operation.duration_ns()) + process_.idle.patience() / kGraceDivisor;
+                               : 2 * Duration(operation.duration_ns()) + process_.idle.grace();
     if (!device.wait(0, limit)) link_.end_with({RunnerReply::Failed{because(ReasonCode::kMayWait)}});
   }
 }
@@ -69,7 +65,7 @@ void Runner::run(const Batch& batch) {
 
   // Another process's passes would slow the rehearsal down.
   link_.reply({RunnerReply::Trying{}});
-  counters_.take_turn(device, kLongestWaitForTurn);
+  counters_.take_turn(device);
   for (std::size_t index = 0; index < loaded.jobs.size(); ++index) {
     trying(index);
     rehearse(device, loaded.jobs[index]);

@@ -19,7 +19,7 @@ Selector::Selector(const LaunchFilters& filters)
       names_(compile_patterns(filters.kernel_names, "--kernel-name")),
       excluded_(compile_patterns(filters.excluded_kernels, "--exclude-kernel")),
       id_(parse_kernel_id(filters.kernel_id)),
-      still_wanted_(filters.once_each.begin(), filters.once_each.end()) {
+      chosen_left_(filters.chosen_count()) {
   for (const std::string& text : filters.nvtx_include) nvtx_include_.emplace_back(text, "--nvtx-include");
   for (const std::string& text : filters.nvtx_exclude) nvtx_exclude_.emplace_back(text, "--nvtx-exclude");
 }
@@ -72,7 +72,7 @@ bool Selector::passes_nvtx(const NvtxStack& stack) const {
 
 bool Selector::goes_by_name_alone() const {
   return nvtx_include_.empty() && nvtx_exclude_.empty() && filters_.kernel_id.empty() && filters_.devices.empty() &&
-         filters_.skip == 0 && !filters_.count && filters_.once_each.empty();
+         filters_.skip == 0 && !filters_.count && filters_.chosen.empty();
 }
 
 bool Selector::passes_device(const LaunchSite& site) const {
@@ -88,12 +88,27 @@ const char* Selector::removing_flag(const std::string& kernel, const LaunchShape
       !matches_number(id_.invocation, ++entry.invocations)) {
     return "--kernel-id";
   }
-  if (!filters_.once_each.empty() && still_wanted_.erase({kernel, shape.grid, shape.block}) == 0) return "--top";
+  std::string group;
+  if (filters_.mode == FilterMode::kPerGpu) group = std::to_string(site.device);
+  if (filters_.mode == FilterMode::kPerLaunchConfig)
+    group = kernel + describe(shape) + std::to_string(shape.dynamic_shared_bytes);
+  if (const char* flag = count_against_limits(group)) return flag;
+  return filters_.chosen.empty() || is_chosen(kernel, shape) ? nullptr : "--top";
+}
 
-  if (filters_.mode == FilterMode::kGlobal) return count_against_limits("");
-  if (filters_.mode == FilterMode::kPerGpu) return count_against_limits(std::to_string(site.device));
-  return count_against_limits(kernel + describe(shape.grid) + describe(shape.block) +
-                              std::to_string(shape.dynamic_shared_bytes));
+bool Selector::is_chosen(const std::string& kernel, const LaunchShape& shape) {
+  const auto places = filters_.chosen.find({kernel, shape.grid});
+  if (places == filters_.chosen.end() || std::ranges::count(places->second, seen_of_chosen_[places->first]++) == 0)
+    return false;
+  --chosen_left_;
+  return true;
+}
+
+void Selector::restart_counts() {
+  passed_.clear();
+  seen_of_chosen_.clear();
+  chosen_left_ = filters_.chosen_count();
+  for (auto& [name, kernel] : kernels_) kernel.invocations = 0;
 }
 
 const char* Selector::count_against_limits(const std::string& group) {
@@ -115,7 +130,7 @@ bool Selector::select(const std::string& kernel, const LaunchShape& shape, const
 
 bool Selector::rules_out(const std::string& kernel) {
   const char* flag = known(kernel).removed_by;
-  if (flag == nullptr && exhausted()) flag = filters_.once_each.empty() ? "--launch-count" : "--top";
+  if (flag == nullptr && exhausted()) flag = filters_.chosen.empty() ? "--launch-count" : "--top";
   return flag != nullptr && !note(flag);
 }
 
@@ -129,7 +144,7 @@ void Selector::turn_down(const std::string& kernel, const char* flag) {
 }
 
 bool Selector::exhausted() const {
-  if (!filters_.once_each.empty() && still_wanted_.empty()) return true;
+  if (!filters_.chosen.empty() && chosen_left_ == 0) return true;
   const auto passed = passed_.find("");
   return filters_.count && passed != passed_.end() && passed->second >= filters_.skip &&
          passed->second - filters_.skip >= *filters_.count;

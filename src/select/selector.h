@@ -1,6 +1,5 @@
 #pragma once
 
-#include <set>
 #include <unordered_map>
 
 #include "model/plan.h"
@@ -29,6 +28,9 @@ class Selector {
   [[nodiscard]] bool goes_by_name_alone() const;
   // Whether -c rules out every later launch.
   [[nodiscard]] bool exhausted() const;
+  // A new capture counts from 0 again, for -s, -c, --kernel-id and --top.
+  void restart_counts();
+
   // The totals, if they have changed since the last call.
   std::optional<record::Tally> take_tally();
 
@@ -49,6 +51,7 @@ class Selector {
   Kernel& known(const std::string& kernel);
   const char* removing_flag(const std::string& kernel, const LaunchShape& shape, const LaunchSite& site);
   const char* count_against_limits(const std::string& group);
+  bool is_chosen(const std::string& kernel, const LaunchShape& shape);
   [[nodiscard]] bool passes_device(const LaunchSite& site) const;
   bool note(const char* removed_by);
 
@@ -58,7 +61,8 @@ class Selector {
   KernelId id_;
   std::vector<NvtxFilter> nvtx_include_;
   std::vector<NvtxFilter> nvtx_exclude_;
-  std::set<KernelShape> still_wanted_;
+  std::map<KernelOnGrid, std::uint64_t> seen_of_chosen_;
+  std::uint64_t chosen_left_;
 
   std::unordered_map<std::string, Kernel> kernels_;
   std::unordered_map<std::string, std::uint64_t> passed_;  // By the group that --filter-mode counts in.

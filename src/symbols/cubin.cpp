@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "base/hash.h"
+
 namespace warpscope {
 namespace {
 
@@ -17,15 +19,27 @@ std::string_view name_at(ByteView table, std::uint64_t offset) {
 
 Cubin::Imports imports_named(std::string_view name) {
   const auto has = [&](std::string_view part) { return name.find(part) != std::string_view::npos; };
-  return {has("printf"), name == "free" || has("malloc") || has("Malloc"),
-          has("GraphLaunch") || has("GraphKernelNode")};
+  return {has("printf"), name == "free" || has("malloc") || has("Malloc"), has("GraphLaunch") || has("GraphKernelNode"),
+          has("LaunchDevice")};
 }
 
 bool merge(Cubin::Imports& into, const Cubin::Imports& from) {
   const Cubin::Imports before = into;
-  into = {into.prints || from.prints, into.uses_heap || from.uses_heap, into.launches_graphs || from.launches_graphs};
+  into = {into.prints || from.prints, into.uses_heap || from.uses_heap, into.launches_graphs || from.launches_graphs,
+          into.launches_kernels || from.launches_kernels};
   return into.prints != before.prints || into.uses_heap != before.uses_heap ||
-         into.launches_graphs != before.launches_graphs;
+         into.launches_graphs != before.launches_graphs || into.launches_kernels != before.launches_kernels;
+}
+
+// A function's attributes are each a format, a number and two bytes, which are the value or the length of what follows.
+std::uint32_t barriers_in(ByteView attributes) {
+  constexpr std::uint8_t kLengthFollows = 4;
+  constexpr std::uint8_t kBarrierCount = 0x4c;
+  for (std::size_t at = 0; at + 4 <= attributes.size(); at += 4) {
+    if (attributes[at + 1] == kBarrierCount) return attributes[at + 2];
+    if (attributes[at] == kLengthFollows) at += ByteReader(attributes, at + 2).read<std::uint16_t>();
+  }
+  return 0;
 }
 
 }  // namespace
@@ -130,7 +144,24 @@ std::map<std::string, Cubin::Imports> Cubin::imports() const {
   std::map<std::string, Imports> by_function;
   for (const Symbol& symbol : symbols_) {
     if (!symbol.is_function || symbol.section == 0) continue;
-    by_function.emplace(symbol.name, reaches_anything ? of_module : needs[symbol.index]);
+    Imports imports = reaches_anything ? of_module : needs[symbol.index];
+    // This one only labels a row, so it must not lean to yes.
+    imports.launches_kernels = needs[symbol.index].launches_kernels;
+    by_function.emplace(symbol.name, imports);
+  }
+  return by_function;
+}
+
+std::map<std::string, Cubin::Code> Cubin::code() const {
+  constexpr std::string_view kText = ".text.";
+  constexpr std::string_view kAttributes = ".nv.info.";
+  std::map<std::string, Code> by_function;
+  for (const auto& [name, content] : sections_) {
+    if (name.starts_with(kText)) {
+      by_function[std::string(name.substr(kText.size()))].hash = hash_of(content);
+    } else if (name.starts_with(kAttributes)) {
+      by_function[std::string(name.substr(kAttributes.size()))].barriers = barriers_in(content);
+    }
   }
   return by_function;
 }

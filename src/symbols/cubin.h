@@ -29,6 +29,7 @@ class Cubin {
     bool prints = false;
     bool uses_heap = false;
     bool launches_graphs = false;
+    bool launches_kernels = false;
   };
   struct Relocation {
     std::uint32_t section = 0;
@@ -49,6 +50,14 @@ class Cubin {
   [[nodiscard]] std::vector<std::string> variables() const;
   // By function name, for every function that is defined here.
   [[nodiscard]] std::map<std::string, Imports> imports() const;
+  // What a function's own sections say of it.
+  struct Code {
+    std::uint64_t hash = 0;
+    std::uint32_t barriers = 0;
+  };
+  // By function name, for every function that has a section of its own.
+  [[nodiscard]] std::map<std::string, Code> code() const;
+
   // What the addresses in a section refer to, by their position in it.
   [[nodiscard]] std::map<std::uint64_t, Relocation> relocations_of(std::string_view section_name) const;
 

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "view/quantity.h"
+#include "view/short_names.h"
 #include "view/values.h"
 
 namespace warpscope::view {
@@ -16,7 +17,38 @@ std::vector<std::string> notes_of(const Diff& diff) {
     notes.emplace_back("the reports hold different metrics, and only those that they share are compared");
   if (diff.different_cache_control)
     notes.emplace_back("the reports differ in --cache-control, so times in the program are compared");
+  if (diff.leaves_out_unlisted) notes.emplace_back("kernels that --top left out of one report count only in the total");
   return notes;
+}
+
+std::vector<std::string> answer_of(const Diff& diff) {
+  if (!diff.total) return {};
+  std::vector<std::string> lines = {fmt::format("Total GPU time: {} -> {} ({:+.1f}%, {})",
+                                                say_time(diff.total->before_ns), say_time(diff.total->after_ns),
+                                                100 * diff.total->change.value_or(0), words_of(diff.total->outcome))};
+
+  struct Part {
+    std::string_view what;
+    double time_ns = 0;
+    std::size_t kinds = 0;
+  };
+  std::vector<Part> parts = {
+      {"Added", 0, diff.added.size()}, {"Removed", 0, diff.removed.size()}, {"Slower"}, {"Faster"}};
+  for (const Diff::Unmatched& kind : diff.added) parts[0].time_ns += static_cast<double>(kind.total_ns);
+  for (const Diff::Unmatched& kind : diff.removed) parts[1].time_ns -= static_cast<double>(kind.total_ns);
+  for (const KernelDiff& kernel : diff.kernels) {
+    if (!kernel.is_real()) continue;
+    Part& part = parts[kernel.outcome == Outcome::kSlower ? 2 : 3];
+    part.time_ns += kernel.after_ns - kernel.before_ns;
+    ++part.kinds;
+  }
+  std::erase_if(parts, [](const Part& part) { return part.kinds == 0; });
+  std::ranges::stable_sort(parts, std::greater{}, [](const Part& part) { return std::abs(part.time_ns); });
+  for (const Part& part : parts)
+    lines.push_back(fmt::format("{}: {} in {} {} of launch", part.what, say_difference(part.time_ns), part.kinds,
+                                part.kinds == 1 ? "kind" : "kinds"));
+  if (parts.empty()) lines.emplace_back("No kind of launch really changed.");
+  return lines;
 }
 
 std::string title_of(const KernelDiff& kernel) {
@@ -28,37 +60,52 @@ std::string time_of(const KernelDiff::Side& side) {
   return fmt::format("{} +-{}", say_time(side.time_ns), say_percent(side.spread_ns / side.time_ns));
 }
 
-std::string_view words_of(KernelDiff::Outcome outcome) {
+std::string_view words_of(Outcome outcome) {
   constexpr std::array<std::string_view, 4> kWords = {"no time", "within the spread", "faster", "slower"};
   return kWords.at(static_cast<std::size_t>(outcome));
 }
 
-std::string_view words_of(KernelDiff::Match match) {
+std::string_view words_of(Match::By match) {
   constexpr std::array<std::string_view, 3> kWords = {"name and shape", "name", "pair"};
   return kWords.at(static_cast<std::size_t>(match));
 }
 
-bool deserves_details(const KernelDiff& kernel) {
-  return kernel.is_real() || kernel.matched_by == KernelDiff::Match::kPair || !kernel.findings_gone.empty() ||
-         !kernel.findings_new.empty();
-}
+bool deserves_details(const KernelDiff& kernel) { return kernel.is_real() || kernel.matched_by == Match::By::kPair; }
 
 std::string evidence_of(const RankComparison::Straggler& straggler) {
-  if (straggler.slowest_kernel) {
-    return fmt::format("its kernels take {} ({}) longer than the median rank's, most of that in {}",
-                       say_time(straggler.lag_ns), say_percent(straggler.lag_ns / std::max(straggler.usual_ns, 1.0)),
-                       *straggler.slowest_kernel);
+  using enum RankComparison::Straggler::Cause;
+  constexpr std::size_t kLongestName = 60;
+  if (straggler.cause == kArrivesLast) {
+    return fmt::format(
+        "it spends {} less in collectives than a typical rank, so it arrives last. Its kernels take no longer: look at "
+        "its host",
+        say_time(straggler.lag_ns));
   }
-  return fmt::format(
-      "it spends {} less in collectives than the median rank, so it arrives last. Its kernels are no slower: look at "
-      "its host",
-      say_time(straggler.lag_ns));
+  const std::string lag =
+      fmt::format("its kernels take {} ({}) longer than a typical rank's", say_time(straggler.lag_ns),
+                  say_percent(straggler.lag_ns / std::max(straggler.usual_ns, 1.0)));
+  if (straggler.cause == kAllKernels)
+    return lag +
+           ". All its kernels are slower: look at its GPU's clock, heat and other users, and at the size of its batch";
+
+  std::vector<std::string> names;
+  for (const RankComparison::Straggler::Part& part : straggler.kernels) names.push_back(part.kernel);
+  names = short_names(names, kLongestName);
+  for (std::size_t index = 0; index < names.size(); ++index)
+    names[index] = say_time(straggler.kernels[index].lag_ns) + " in " + names[index];
+  return fmt::format("{}{} {}", lag,
+                     straggler.cause == kExtraKernels ? ". It runs kernels that a typical rank does not:" : ", with",
+                     fmt::join(names, ", "));
 }
 
-std::string conclusion_of(const Profile& profile, const RankComparison& comparison) {
-  if (!comparison.straggler) return "No rank stands out.";
-  return fmt::format("Straggler: {}: {}.", label_of(profile.processes[comparison.straggler->process]),
-                     evidence_of(*comparison.straggler));
+std::vector<std::string> conclusions_of(const Profile& profile, const RankComparison& comparison) {
+  if (comparison.stragglers.empty()) return {"No rank stands out."};
+  std::vector<std::string> lines;
+  lines.reserve(comparison.stragglers.size());
+  for (const RankComparison::Straggler& straggler : comparison.stragglers)
+    lines.push_back(
+        fmt::format("Straggler: {}: {}.", label_of(profile.processes[straggler.process]), evidence_of(straggler)));
+  return lines;
 }
 
 }  // namespace warpscope::view

@@ -7,17 +7,20 @@
 namespace warpscope::view {
 
 std::vector<std::string> notes_of(const Diff& diff);
+// The total before and after, and then the time that was added, removed and changed, largest first.
+std::vector<std::string> answer_of(const Diff& diff);
+
 // "old -> new" if the two sides have different names.
 std::string title_of(const KernelDiff& kernel);
 // "143 us +-1%", or "n/a".
 std::string time_of(const KernelDiff::Side& side);
-std::string_view words_of(KernelDiff::Outcome outcome);
-std::string_view words_of(KernelDiff::Match match);
+std::string_view words_of(Outcome outcome);
+std::string_view words_of(Match::By match);
 // Whether its verdicts, findings and metrics are shown beside its row.
 bool deserves_details(const KernelDiff& kernel);
 
 std::string evidence_of(const RankComparison::Straggler& straggler);
-// The one sentence that names the straggler, or says that there is none.
-std::string conclusion_of(const Profile& profile, const RankComparison& comparison);
+// A sentence for each straggler, or one that says that there is none.
+std::vector<std::string> conclusions_of(const Profile& profile, const RankComparison& comparison);
 
 }  // namespace warpscope::view

@@ -49,8 +49,7 @@ std::vector<FindingText> findings_of(const Analysis& analysis) {
   for (const Finding& finding : analysis.advice.findings) {
     std::string message = phrase(finding.facts).message;
     if (finding.wants_source) {
-      message += "\nTo find the line: " +
-                 deeper_command(analysis.view.profile, analysis.view.launch, analysis.earlier_namesakes);
+      message += "\nTo find the line: " + deeper_command(analysis);
     }
     texts.push_back(
         {finding.rule, tag_of(finding.rank), std::move(message), finding.gain, finding.gain_is_local, finding.line});

@@ -42,12 +42,11 @@ LaunchList list_launches(const Analyzer& analyzer, const std::vector<Group>& gro
 }
 
 std::vector<SurveyColumn> survey_columns() {
-  const std::map<Metric, std::string> short_heads = {{Metric::kDramThroughput, "DRAM"},
-                                                     {Metric::kTensorActivity, "Tensor"}};
-  std::vector<SurveyColumn> columns;
-  for (const Metric metric : kSurveyMetrics)
-    columns.push_back({short_heads.contains(metric) ? short_heads.at(metric) : names_of(metric).front(), metric});
-  return columns;
+  using enum Metric;
+  return {{names_of(kDramReadBytes).front(), "Read", kDramReadBytes},
+          {names_of(kDramWriteBytes).front(), "Written", kDramWriteBytes},
+          {"DRAM", "DRAM", kDramThroughput},
+          {"Tensor", "Tensor", kTensorActivity}};
 }
 
 std::vector<std::string> statistics_cells(const RowStatistics& row, const Style& style) {
@@ -61,7 +60,8 @@ std::vector<std::array<std::string, 3>> session_rows(const Profile& profile) {
   const Settings& settings = profile.settings;
   std::vector<std::array<std::string, 3>> rows = {
       {"Session", "Written by", "warpscope " + settings.tool_version},
-      {"Session", "Command", shell_line(settings.command)},
+      {"Session", "Command",
+       shell_line(settings.command_of_format_1.empty() ? settings.command : settings.command_of_format_1)},
       {"Session", "Mode", std::string(name_of(settings.mode))},
       {"Session", "Cache control", settings.evict_cache ? "all" : "none"},
       {"Session", "Sections", fmt::format("{}", fmt::join(settings.sections, ", "))},
@@ -88,15 +88,30 @@ std::vector<std::array<std::string, 3>> session_rows(const Profile& profile) {
 
 std::vector<std::string> losses_of(const Profile& profile) {
   std::vector<std::string> lines;
-  for (const auto& [what, count] : profile.lost) lines.push_back(fmt::format("Lost: {} {}", count, what));
+  for (const auto& [what, count] : profile.lost) {
+    // Format 1 counts these whether or not a launch lacks any. One that does has a reason of its own.
+    if (what != "counter samples") lines.push_back(fmt::format("Lost: {} {}", count, what));
+  }
   return lines;
 }
 
-std::string_view why_estimated(const Profile& profile) {
-  if (profile.settings.mode == Mode::kStep || profile.settings.mode == Mode::kApplication)
-    return "Its counters are estimates, because a collective is measured until the program's next launch or "
-           "synchronisation.";
-  return "Its counters are estimates, because it is short or overlaps other work.";
+std::vector<std::string> remarks_on(const Profile& profile, const Launch& launch) {
+  std::vector<std::string> remarks;
+  if (launch.has(Remarks::kIncludesChildren))
+    remarks.emplace_back(
+        "It launches child kernels from the GPU. Its counters include their work, and its shape does not.");
+  if (launch.has(Remarks::kHidesKernels))
+    remarks.emplace_back(
+        "This row stands for the kernels in the graph's conditional nodes, which CUPTI neither lists nor times.");
+  if (launch.has(Remarks::kColdCache) && !launch.not_measured)
+    remarks.emplace_back(
+        "It was measured from a cold cache, because the work before it could not be replayed with it.");
+  if (launch.precision == Precision::kFirm) return remarks;
+  const bool uses_own_runs = profile.settings.mode == Mode::kStep || profile.settings.mode == Mode::kApplication;
+  remarks.emplace_back(uses_own_runs ? "Its counters are estimates, because a collective is measured until the "
+                                       "program's next launch or synchronisation."
+                                     : "Its counters are estimates, because it is short or overlaps other work.");
+  return remarks;
 }
 
 }  // namespace warpscope::view

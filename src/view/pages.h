@@ -11,7 +11,7 @@ enum class Page : std::uint8_t { kDetails, kRaw, kSource, kHotspots, kSession };
 struct PageRequest {
   std::optional<Page> page;  // None leaves the choice to us.
   bool statistics_per_kernel = false;
-  bool groups_by_nvtx = false;
+  GroupBy group_by = GroupBy::kKind;
   Style style;
 };
 
@@ -32,6 +32,7 @@ LaunchList list_launches(const Analyzer& analyzer, const std::vector<Group>& gro
 
 struct SurveyColumn {
   std::string head;
+  std::string short_head;
   Metric metric;
 
   [[nodiscard]] bool counts_bytes() const { return is_additive(names_of(metric).front()); }
@@ -48,7 +49,10 @@ std::vector<std::array<std::string, 3>> session_rows(const Profile& profile);
 // What was lost while collecting, a line for each kind.
 std::vector<std::string> losses_of(const Profile& profile);
 
-// For a launch whose values are not firm.
-std::string_view why_estimated(const Profile& profile);
+// What a reader must know to take a launch's figures rightly, a sentence each.
+std::vector<std::string> remarks_on(const Profile& profile, const Launch& launch);
+
+constexpr const char* kWhyNoIdleTime =
+    "the trace lacks some of the GPU's work, such as child kernels or those in a graph's conditional nodes";
 
 }  // namespace warpscope::view

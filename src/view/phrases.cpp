@@ -31,8 +31,8 @@ std::string accuse(const MaybeCulprit& culprit, std::string_view does) {
 std::string_view blocks_word(double count) { return count == 1 ? "block" : "blocks"; }
 
 std::string_view name_of_limiter(const Occupancy& occupancy) {
-  constexpr std::array<std::string_view, 4> kNames = {"warps", "registers", "the blocks that an SM can hold",
-                                                      "shared memory"};
+  constexpr std::array<std::string_view, 5> kNames = {"warps", "registers", "the blocks that an SM can hold",
+                                                      "shared memory", "named barriers"};
   return kNames.at(static_cast<std::size_t>(occupancy.limiter()));
 }
 
@@ -64,6 +64,10 @@ std::string remedy_for(const LowTheoreticalOccupancy& facts) {
   if (facts.occupancy.limiter() == Occupancy::Limiter::kSharedMemory) {
     return fmt::format("Each block takes {} of shared memory: ask for less, or put more threads in a block.",
                        say_amount(shape.static_shared_bytes + shape.dynamic_shared_bytes, "B"));
+  }
+  if (facts.occupancy.limiter() == Occupancy::Limiter::kBarriers) {
+    return fmt::format("Each block takes {} named barriers: use lower barrier numbers, or put more threads in a block.",
+                       shape.barriers);
   }
   return fmt::format("A block has {} threads: use 128 or 256.", shape.block.volume());
 }

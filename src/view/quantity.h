@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <cstdint>
 #include <string>
 #include <string_view>
@@ -21,6 +22,10 @@ std::string format_number(double value, const std::string& unit);
 // For sentences: "3.85 us", "4.12 TB/s", "51.2 TFLOP/s", "86%", "1,106".
 std::string say_time(double nanoseconds);
 inline std::string say_time(std::uint64_t nanoseconds) { return say_time(static_cast<double>(nanoseconds)); }
+// "+3.85 us"
+inline std::string say_difference(double nanoseconds) {
+  return (nanoseconds < 0 ? "-" : "+") + say_time(std::abs(nanoseconds));
+}
 std::string say_amount(double value, std::string_view unit);
 std::string say_percent(double fraction);
 std::string say_count(double count);

@@ -1,10 +1,11 @@
+#include <fmt/format.h>
+
 #include <cmath>
 #include <utility>
 
 #include "analysis/compare/diff.h"
 #include "analysis/source/blame.h"
-#include "analysis/step/groups.h"
-#include "analysis/step/timeline.h"
+#include "model/usage_meter.h"
 #include "nvidia/cupti/compact_layout.h"
 #include "nvidia/cupti/metric_selection.h"
 #include "report/report.h"
@@ -119,16 +120,44 @@ TEST_F(OnA100, FewBlocksExposeABarrier) {
   EXPECT_THAT(rules(), ElementsAre("exposed-barrier", "dominant-stall"));
 }
 
+TEST_F(OnA100, NamedBarriersLimitBlocksFromHopperOn) {
+  launch().shape = {.grid = {100'000}, .block = {32}, .registers = 16, .barriers = 16};
+  EXPECT_EQ(value("launch__occupancy_limit_barriers"), 32);
+  profile_.gpus[0].info.attributes["compute_capability_major"] = 9;
+  EXPECT_EQ(value("launch__occupancy_limit_barriers"), 4);
+  EXPECT_THAT(of_rule("low-occupancy").message, HasSubstr("4 blocks per SM, limited by named barriers"));
+}
+
+TEST_F(OnA100, AParentOfChildKernelsGetsNoAdviceFromItsShape) {
+  launch().shape = {{1}, {1}, {}, 16};
+  launch().remarks = Remarks::kIncludesChildren;
+  EXPECT_THAT(rules(), IsEmpty());
+}
+
+TEST_F(OnA100, ATensorKernelIsNotGivenTheRateOfItsOtherArithmetic) {
+  set("gpu__time_duration.sum", 1000);
+  for (const char* operation : {"fadd", "fmul", "ffma"})
+    set(fmt::format("smsp__sass_thread_inst_executed_op_{}_pred_on.sum", operation), 1e6);
+  set("smsp__sass_thread_inst_executed_op_ffma_pred_on.sum.peak_sustained_elapsed.per_second", 1e13);
+  const auto verdict = [&] {
+    return view::words_of(Analyzer(profile_, {known_sections()}).analyse(launch()).advice.verdict);
+  };
+  EXPECT_THAT(verdict(), HasSubstr("FP32 peak"));
+  set_busy("sm__pipe_tensor_cycles_active", 50);
+  EXPECT_THAT(verdict(), Not(HasSubstr("FP32 peak")));
+}
+
 TEST_F(OnA100, ADebugBuildComesFirst) {
   launch().shape.debug_build = true;
   EXPECT_THAT(rules(), ElementsAre("debug-build", "small-grid"));
 }
 
 TEST_F(OnA100, ATimelineCountsIdleTimeAndOverlap) {
-  profile_.gpus[0].events = {{EventKind::kUpload, "", 0, 1, 3000, 5000},
-                             {EventKind::kDownload, "", 0, 1, 9000, 10'000},
-                             {EventKind::kNvtx, "n", 0, 1, 0, 50'000}};
-  const TimelineSummary timeline = timeline_of(profile_, 0).value_or(TimelineSummary{});
+  UsageMeter meter;
+  meter.add(EventKind::kDownload, 9000, 10'000, "", true);
+  meter.add(EventKind::kKernel, 0, 3850, "vectorAdd", true);
+  meter.add(EventKind::kUpload, 3000, 5000, "", true);
+  const GpuUsage timeline = meter.total().value_or(GpuUsage{});
   EXPECT_THAT((std::vector{timeline.span_ns, timeline.idle_ns, timeline.copy_ns, timeline.overlap_ns}),
               ElementsAre(10'000, 4000, 3000, 850));
   EXPECT_EQ(timeline.longest_gaps.at(0).before, "copy to host");

@@ -85,8 +85,8 @@ TEST_F(Launcher, RawCsvHasSortedColumnsWithOneUnitEach) {
   ASSERT_THAT(rows, SizeIs(14));
   EXPECT_THAT(Words(rows[0].begin() + 11, rows[0].end()),
               ElementsAre("gpu__time_duration.sum", "smsp__inst_executed.sum"));
-  EXPECT_THAT(Words(rows[1].begin() + 10, rows[1].end()), ElementsAre("", "ms", "inst"));
-  EXPECT_NEAR(std::stod(rows[2][11]), 0.003, 0.001);
+  EXPECT_THAT(Words(rows[1].begin() + 10, rows[1].end()), ElementsAre("", "ns", "inst"));
+  EXPECT_NEAR(std::stod(rows[2][11]), 3000, 1000);
   EXPECT_THAT(shell("cat F").out, Not(HasSubstr("Profiling")));
 }
 
@@ -232,8 +232,8 @@ TEST_F(Launcher, AReportHoldsNoSecretsAndNoSourceUnlessAsked) {
                 "--password=hunter4 https://me:hunter5@host/x --steps 5")
                 .status,
             0);
-  EXPECT_THAT(read_file(path("r.wsrep")),
-              AllOf(Not(HasSubstr("hunter")), Not(HasSubstr("__shared__ float tile")), HasSubstr(R"("--steps","5")")));
+  EXPECT_THAT(read_file(path("r.wsrep")), AllOf(Not(HasSubstr("hunter")), Not(HasSubstr("__shared__ float tile")),
+                                                HasSubstr(R"(recorded_program","..."])")));
 }
 
 TEST_F(Launcher, OverridesAnotherToolsInjectionPath) {
@@ -273,6 +273,68 @@ TEST_F(Launcher, AMetricThatNoChipHasIsRefusedBeforeTheProgramStarts) {
   EXPECT_EQ(result.status, 2);
   EXPECT_EQ(result.out, "");
   EXPECT_THAT(result.err, HasSubstr("Did you mean dram__bytes_read.sum"));
+}
+
+TEST_F(Launcher, ArgumentsReachATerminalAndNothingElse) {
+  write("train.sh", "exec " + in_build("tests/recorded_program") + " " + fixture("zoo-basic"));
+  const std::string command = R"(sh train.sh --hfToken hunter1 --env=HF_TOKEN=hunter2 "x?token=hunter3" hunter4.py)";
+  ASSERT_EQ(shell("warpscope -o r --html r.html --trace r.json --page details --log-file log " + command).status, 0);
+  for (const char* name : {"r.wsrep", "r.html", "r.json", "log"})
+    EXPECT_THAT(read_file(path(name)), Not(HasSubstr("hunter"))) << name;
+  EXPECT_THAT(read_file(path("log")), HasSubstr("-c 1 sh train.sh ...\n"));
+  EXPECT_THAT(shell("warpscope --json " + command).out, Not(HasSubstr("hunter")));
+  EXPECT_THAT(shell("script -qec 'warpscope " + command + "' /dev/null").out,
+              HasSubstr("sh train.sh --hfToken hunter1"));
+}
+
+TEST_F(Launcher, OlderAndAcceptedFlagsOfPublicScriptsWork) {
+  const Words row = run("warpscope --csv --units auto --kernel-base function --print-metric-instances values "
+                        "--app-replay-buffer memory --metrics gpu__time_duration.sum PROGRAM")
+                        .csv()
+                        .at(1);
+  EXPECT_EQ(row.at(4), "vectorAdd");
+  EXPECT_EQ(row.at(13), "us");
+}
+
+TEST_F(Launcher, InstructionCountsAreMetricsToo) {
+  const Json launch = launches(
+                          "--section SourceCounters --metrics "
+                          "memory_l1_wavefronts_shared,memory_l1_wavefronts_shared_ideal,launch__shared_mem_per_block_"
+                          "allocated -k 'transposeTiled<0>' PROGRAM")
+                          .at(0);
+  EXPECT_EQ(metric(launch, "memory_l1_wavefronts_shared"), launch["instruction_counts"]["shared_wavefronts"]);
+  EXPECT_GT(metric(launch, "memory_l1_wavefronts_shared"), 10 * metric(launch, "memory_l1_wavefronts_shared_ideal"));
+  EXPECT_EQ(metric(launch, "launch__shared_mem_per_block_allocated"), 32 * 32 * 4 + 1024);
+}
+
+TEST_F(Launcher, NothingInAConfigFileOrASectionFolderIsIgnoredInSilence) {
+  write("c.ini", "[Launch]\n-c=1\n");
+  EXPECT_THAT(run("warpscope --config-file-path c.ini PROGRAM").out,
+              HasSubstr("==WARNING== c.ini:2: this line is ignored"));
+  write("mine/my.TOML", "identifier = \"Mine\"\n");
+  EXPECT_THAT(shell("warpscope --section-folder mine --list-sections").out, HasSubstr("Mine"));
+}
+
+TEST_F(Launcher, AFailingDisassemblerIsNamedAndTheLinesStay) {
+  write("bin/nvdisasm", "#!/bin/sh\nexit 3\n");
+  EXPECT_THAT(run("chmod +x bin/nvdisasm; PATH=$PWD/bin:$PATH warpscope --set full -k hotSpots PROGRAM").out,
+              AllOf(HasSubstr("nvdisasm failed with status 3"), HasSubstr("zoo.cu:86")));
+}
+
+TEST_F(Launcher, AFileSizeLimitLeavesNoDraftBehind) {
+  EXPECT_THAT(shell("(ulimit -f 20; warpscope -i " + fixture("zoo-full") + " --html page.html) | cat").out,
+              HasSubstr("cannot write page.html"));
+  EXPECT_EQ(shell("ls -A").out, "");
+}
+
+TEST_F(Launcher, TwoReportsOfTheTopKernelsMergeWithTheirSharesUnchanged) {
+  ASSERT_EQ(run("for n in 0 1; do RANK=$n warpscope --top 2 -o r$n PROGRAM; done; warpscope merge -o all r0 r1").status,
+            0);
+  const auto share = [&](const char* report) {
+    return warpscope({"-i", report, "--json"}).json()["kernels"][0]["share"].get<double>();
+  };
+  EXPECT_LT(share("r0"), 0.5);
+  EXPECT_DOUBLE_EQ(share("all"), share("r0"));
 }
 
 struct Refusal {
@@ -317,8 +379,9 @@ constexpr Refusal kRefusals[] = {
     {"--toggle-signal KILL PROGRAM", "cannot be used"},
     {"--mode attach", "--replay-mode step"},
     {"--communicator tcp PROGRAM", "--replay-mode step"},
+    {"taken.wsrep", "Show it with 'warpscope -i taken.wsrep'"},
     {"./absent", "cannot find the program"},
-    {"./taken.wsrep", "not an executable"},
+    {"./wrong.ini", "not an executable"},
     {"-o taken PROGRAM", "exists. Add -f"},
     {"--html taken.wsrep -f PROGRAM", "is a report"},
     {"--log-file taken.wsrep PROGRAM", "is a report"},

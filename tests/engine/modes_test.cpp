@@ -91,7 +91,7 @@ TEST(KernelMode, SaysWhyItLeavesALaunchOut) {
   EXPECT_THAT(reasons("waits_for_host", Mode::kKernel), ElementsAre(kWaitsForHost, kNone, kNone));
   EXPECT_THAT(reasons("stream_capture", Mode::kKernel), ElementsAre(kNone, kStreamCapture, kNone, kNone, kNone));
   EXPECT_THAT(reasons("opaque_graphs", Mode::kKernel),
-              testing::UnorderedElementsAre(kGraphNotReplayable, kOpaqueGraph, kNone));
+              testing::UnorderedElementsAre(kGraphNotReplayable, kOpaqueGraph, kOpaqueGraph, kNone));
 }
 
 TEST(KernelMode, CollectsSamplesCountsAndSeriesBesideTheCounters) {
@@ -242,6 +242,58 @@ TEST(Captures, EndAndStartAgainOverMemoryThatCameBetweenThem) {
   EXPECT_EQ(fake::run_program(program(&collector), 0), alone);
   EXPECT_THAT(reasons_in(records[0].assemble(plan_for(Mode::kKernel))), ElementsAre(kNone, kNone));
   EXPECT_THAT(reasons_in(records[1].assemble(plan_for(Mode::kRange))), ElementsAre(kNone));
+}
+
+TEST(WarmCache, LeavesEachProgramAloneThoughItRecordsUnselectedLaunchesToo) {
+  for (const auto& [name, program] : fake::programs()) {
+    if (name == "thread_limit") continue;
+    SCOPED_TRACE(name);
+    Experiment experiment = experiment_in(Mode::kKernel);
+    experiment.plan.evict_cache = false;
+    experiment.plan.filters.kernel_names = {"mix"};
+    if (name.starts_with("waits_for")) experiment.patience = std::chrono::milliseconds(100);
+    check_property(program, experiment);
+  }
+}
+
+TEST(WarmCache, GivesEveryLaunchButTheFirstItsPredecessorsAcrossWindows) {
+  constexpr int kLaunches = 1000;
+  const auto program = [](fake::Script& script) {
+    const CUdeviceptr one = script.buffer(1);
+    const CUdeviceptr other = script.buffer(2);
+    for (int index = 0; index < kLaunches; ++index) {
+      script.launch("mix", index % 2 == 0 ? one : other, index % 2 == 0 ? other : one);
+      if (index % 300 == 0) script.expect(cuCtxSynchronize());
+    }
+    script.read("one", one);
+  };
+  Experiment experiment = experiment_in(Mode::kKernel);
+  experiment.plan.evict_cache = false;
+  const Profile profile = check_property(program, experiment).profile;
+  ASSERT_THAT(profile.launches, SizeIs(kLaunches));
+  for (const Launch& launch : profile.launches)
+    EXPECT_FALSE(launch.has(Remarks::kColdCache) || launch.not_measured) << launch.id;
+}
+
+TEST(Captures, EachCountTheirOwnLaunches) {
+  fake::reset();
+  TestCollector collector;
+  ASSERT_TRUE(collector.subscribe());
+  const TemporaryFolder folder;
+  RecordList records;
+  Plan plan = plan_for(Mode::kKernel);
+  plan.filters = {.skip = 1, .count = 1};
+  collector.begin_capture(plan, records, folder.path());
+  const auto program = [&](fake::Script& script) {
+    const CUdeviceptr buffer = script.buffer(1);
+    for (int capture = 0; capture < 3; ++capture) {
+      for (int launch = 0; launch < 3; ++launch) script.launch("mix", buffer, buffer);
+      std::jthread([&] { EXPECT_TRUE(collector.dispatcher().flush()); }).join();
+    }
+  };
+  fake::run_program(program, 0);
+  collector.end_capture();
+  EXPECT_THAT(reasons_in(records.assemble(plan)), ElementsAre(kNone, kNone, kNone));
 }
 
 }  // namespace

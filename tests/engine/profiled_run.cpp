@@ -54,7 +54,8 @@ void check_rows(const Profile& profile, const RecordList& records, const std::mu
 
   std::multiset<std::string> reported;
   for (const Launch& row : profile.launches) {
-    reported.insert(profile.names_of(row).mangled);
+    // A graph with conditional nodes has a row of its own, beside those of the kernels that the trace shows.
+    if (!row.has(Remarks::kHidesKernels)) reported.insert(profile.names_of(row).mangled);
     const bool has_all_values =
         !row.values.empty() && std::ranges::none_of(row.values, [](double value) { return std::isnan(value); });
     EXPECT_NE(has_all_values, static_cast<bool>(row.not_measured)) << row.not_measured.text;

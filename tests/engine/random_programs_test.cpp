@@ -100,6 +100,7 @@ void check_random_program(Mode mode, bool with_failure) {
   // Small limits make buffers span blocks, and uploads fill windows.
   Experiment experiment{.plan = plan_for(mode), .limits = {.block_bytes = 128, .staging_bytes = 2048}};
   experiment.plan.filters.kernel_names = {"mix"};
+  experiment.plan.evict_cache = *rc::gen::arbitrary<bool>();
   if (with_failure) {
     experiment.failing_call =
         *rc::gen::resize(rc::kNominalSize, rc::gen::inRange<std::size_t>(0, 100 + 40 * choices.size()));

@@ -1,4 +1,8 @@
 // Analysis and output, on reports that were recorded on a GPU.
+#include <cmath>
+#include <sstream>
+#include <utility>
+
 #include "known_answers.h"
 #include "report/report.h"
 
@@ -201,6 +205,93 @@ TEST_F(Recorded, MergeNamesTheSlowRankAndKeepsCollectivesApart) {
   EXPECT_THAT(shell("warpscope merge run.*.wsrep").out,
               AllOf(ContainsRegex("Straggler: rank 2 [^\n]*transposeNaive"),
                     ContainsRegex("Last to arrive.*ncclDevKernel_AllReduce[^\n]*rank 2")));
+}
+
+TEST_F(Recorded, ASoundReportOpensFromAPipeAndInWalMode) {
+  const std::string plain = warpscope({"-i", fixture("zoo-basic")}).out;
+  EXPECT_EQ(shell("cat " + fixture("zoo-basic") + " | warpscope -i /dev/stdin").out, plain);
+  EXPECT_EQ(shell("cp " + fixture("zoo-basic") +
+                  " w.wsrep; sqlite3 w.wsrep 'PRAGMA journal_mode = WAL' >/dev/null; warpscope -i w")
+                .out,
+            plain);
+  EXPECT_EQ(shell("ls -A").out, "w.wsrep\n");
+}
+
+TEST_F(Recorded, TheHeaderIsTheFirstLineOfAReportsCsv) {
+  const Result result =
+      warpscope({"-i", fixture("zoo-basic"), "--csv", "--page", "raw", "--metrics", "dram__bytes_raed.sum"});
+  EXPECT_THAT(result.out, testing::StartsWith(R"("ID",)"));
+  EXPECT_THAT(result.err, HasSubstr("==WARNING== The report has no metric"));
+}
+
+TEST_F(Recorded, TheBodyHasNamedTablesAndOnlyLaunchesAreIndentedByTwo) {
+  std::istringstream lines(zoo({"--print-details", "body"}));
+  std::map<std::string, int> tables;
+  int headings = 0;
+  for (std::string line; std::getline(lines, line);) {
+    if (line.find_first_not_of(' ') == 2) ++headings;
+    if (line.starts_with("    Table Name : ")) ++tables[line.substr(line.find(':') + 2)];
+  }
+  EXPECT_EQ(headings, 12);
+  EXPECT_THAT(tables,
+              ElementsAre(std::pair("GPU Throughput", 12), std::pair("Pipe Utilization (% of active cycles)", 12),
+                          std::pair("Warp State (All Cycles)", 12)));
+}
+
+TEST_F(Recorded, TextFitsTheTerminal) {
+  for (const std::string& arguments : {"-i " + fixture("zoo-full") + " --page details", "-i " + fixture("zoo-survey"),
+                                       "diff " + fixture("zoo-basic") + " " + fixture("zoo-full")}) {
+    std::istringstream lines(
+        shell("script -qec 'stty cols 80; warpscope " + arguments + "' /dev/null | tr -d '\\r'").out);
+    int count = 0;
+    for (std::string line; std::getline(lines, line); ++count) {
+      const bool is_command = line.find("warpscope --set") != std::string::npos;
+      EXPECT_TRUE(line.size() <= 80 || is_command) << line;
+    }
+    EXPECT_GT(count, 15) << arguments;
+  }
+}
+
+TEST_F(Recorded, TheCommandThatFindsALineChoosesThatLaunch) {
+  edit("zoo-basic", "r.wsrep", [](Profile& profile) { profile.launches[4].values = profile.launches[3].values; });
+  EXPECT_THAT(warpscope({"-i", "r", "-k", "transposeTiled<1>"}).out, HasSubstr("-k 'transposeTiled<1>' -c 1"));
+  edit("zoo-basic", "twice.wsrep", [](Profile& profile) { profile.launches[0].kernel = profile.launches[3].kernel; });
+  EXPECT_THAT(warpscope({"-i", "twice", "-s", "3", "-c", "1"}).out, HasSubstr("-k 'transposeTiled<0>' -s 1 -c 1"));
+}
+
+TEST_F(Recorded, TopAloneShowsTheLargestKernelsOfAReport) {
+  const Json all = warpscope({"-i", fixture("zoo-basic"), "--json"}).json()["kernels"];
+  const Json top = warpscope({"-i", fixture("zoo-basic"), "--top", "2", "--json"}).json()["kernels"];
+  ASSERT_THAT(top, SizeIs(2));
+  EXPECT_EQ(top[1]["share"], all[1]["share"]);
+}
+
+TEST_F(Recorded, FilteringASurveyLeavesItsIdleTime) {
+  EXPECT_EQ(warpscope({"-i", fixture("zoo-survey"), "-k", "regex:vectorAdd|increment", "--json"}).json()["timelines"],
+            warpscope({"-i", fixture("zoo-survey"), "--json"}).json()["timelines"]);
+}
+
+TEST_F(Recorded, ATraceHasNoPartlyOverlappingSlicesAndMarksMissingCounters) {
+  edit("zoo-survey", "r.wsrep", [](Profile& profile) {
+    scale_times(profile.launches[1], 1.5);
+    profile.gpus[0].tracks.begin()->second.back().value = NAN;
+  });
+  ASSERT_EQ(warpscope({"-i", "r", "--trace", "t.json"}).status, 0);
+  const Json trace = Json::parse(read_file(path("t.json")));
+  std::map<Json, double> ends;
+  for (const Json& event : trace["traceEvents"]) {
+    if (event["ph"] != "X") continue;
+    EXPECT_GE(event["ts"].get<double>(),
+              std::exchange(ends[event["tid"]], event["ts"].get<double>() + event["dur"].get<double>()));
+  }
+  EXPECT_THAT(ends, SizeIs(2));
+  EXPECT_THAT(trace.dump(), HasSubstr("no counter data"));
+}
+
+TEST_F(Recorded, AMisspeltMetricIsNotDroppedFromAQuery) {
+  WARPSCOPE_NEEDS_CUPTI();
+  EXPECT_THAT(warpscope({"--query-metrics", "--chip", "GH100", "--metrics", "dram__bytes,dram__bytes_raed"}).err,
+              HasSubstr("Did you mean dram__bytes_read"));
 }
 
 TEST_F(Recorded, TheOptionsPageIsCurrentAndTheCompletionsWork) {

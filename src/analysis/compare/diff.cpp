@@ -1,46 +1,14 @@
 #include "analysis/compare/diff.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <cmath>
 #include <set>
-
-#include "analysis/step/groups.h"
-#include "base/spelling.h"
 
 namespace warpscope {
 namespace {
 
 // The most comparable first: replays from a cold cache, the counters' own duration, the time in the program.
 enum class Basis : std::uint8_t { kRepeats, kMeasured, kInProgram };
-
-std::vector<double> times_of(const Profile& profile, const Group& group, Basis basis) {
-  std::vector<double> times;
-  for (const Launch* launch : group.launches) {
-    if (basis == Basis::kRepeats) {
-      // Launches in long windows are not repeated, and the rest need not be typical of them.
-      if (launch->repeats_ns.empty() && !launch->not_measured) return {};
-      times.insert(times.end(), launch->repeats_ns.begin(), launch->repeats_ns.end());
-    } else if (const auto time = LaunchView(
-                   profile, *launch)[basis == Basis::kMeasured ? Metric::kDuration : Metric::kDurationInProgram]) {
-      times.push_back(*time);
-    }
-  }
-  std::ranges::sort(times);
-  return times;
-}
-
-// Launches of one kernel and shape may do different amounts of work, so their spread is that of the middle half.
-// The least spread covers what differs between two runs of a program: clocks, placement and the timer's step.
-void set_times(KernelDiff::Side& side, const std::vector<double>& sorted) {
-  constexpr double kLeastSpread = 0.01;
-  constexpr double kLeastSpreadNs = 250;
-  const std::size_t count = sorted.size();
-  side.time_ns = sorted[count / 2];
-  const double seen = (sorted[count - 1 - count / 4] - sorted[count / 4]) / 2;
-  side.spread_ns = std::max({seen, (count == 1 ? 2 : 1) * kLeastSpread * side.time_ns, kLeastSpreadNs});
-}
 
 std::vector<KernelDiff::Change> changed_metrics(const std::vector<Table>& before, const std::vector<Table>& after) {
   constexpr double kLeastChange = 0.05;
@@ -73,78 +41,122 @@ std::vector<std::string> rules_only_in(const Advice& one, const Advice& other) {
   return rules;
 }
 
-KernelDiff::Outcome outcome_of(const KernelDiff::Side& before, const KernelDiff::Side& after) {
-  if (std::abs(after.time_ns - before.time_ns) <= before.spread_ns + after.spread_ns)
-    return KernelDiff::Outcome::kWithinSpread;
-  return after.time_ns > before.time_ns ? KernelDiff::Outcome::kSlower : KernelDiff::Outcome::kFaster;
-}
-
 bool collected_alike(const Profile& before, const Profile& after) {
   return before.settings.sections == after.settings.sections;
 }
 
-KernelDiff compare_groups(const Analyzer& before, const Group& old_group, const Analyzer& after, const Group& new_group,
-                          KernelDiff::Match matched_by) {
-  const Analysis old_one = before.analyse(*old_group.typical);
-  const Analysis new_one = after.analyse(*new_group.typical);
-  KernelDiff diff{{old_group.name, describe(old_group.typical->shape), old_group.count, 0, 0, old_one.advice.verdict},
-                  {new_group.name, describe(new_group.typical->shape), new_group.count, 0, 0, new_one.advice.verdict},
-                  matched_by};
+// In a window of more than 16 kernels, release 0.1.0 could give one launch the repeats of another.
+bool has_foreign_repeats(const Profile& profile, const Launch& launch) {
+  constexpr std::size_t kMostThatWereRight = 16;
+  return !profile.settings.command_of_format_1.empty() && profile.launches.size() > kMostThatWereRight &&
+         !launch.repeats_ns.empty();
+}
+
+// Nothing unless every launch that was measured has such a time.
+std::optional<Times> times_of(const Profile& profile, const Group& group, Basis basis) {
+  if (basis == Basis::kInProgram) {
+    const Times times = times_in_program(group.launches);
+    return times.count > 0 ? std::optional(times) : std::nullopt;
+  }
+  std::vector<double> values;
+  for (const Launch* launch : group.launches) {
+    // One launch that --top measured says less of the many that it stands for than their own times do.
+    if (launch->stands_for > 1) return std::nullopt;
+    if (basis == Basis::kRepeats) {
+      // Launches in long windows are not repeated, and the rest need not be typical of them.
+      if (launch->repeats_ns.empty() && !launch->not_measured) return std::nullopt;
+      if (has_foreign_repeats(profile, *launch)) return std::nullopt;
+      values.insert(values.end(), launch->repeats_ns.begin(), launch->repeats_ns.end());
+    } else if (const std::optional<double> time_ns = LaunchView(profile, *launch)[Metric::kDuration]) {
+      values.push_back(*time_ns);
+    }
+  }
+  if (values.empty()) return std::nullopt;
+  Times times{.count = values.size()};
+  const auto count = static_cast<double>(values.size());
+  for (const double value : values) times.mean_ns += value / count;
+  for (const double value : values) times.deviation_ns += (value - times.mean_ns) * (value - times.mean_ns) / count;
+  times.deviation_ns = std::sqrt(times.deviation_ns);
+  return times;
+}
+
+// What a whole run can differ by, however many launches it averages. Clocks follow the GPU's power and heat, and memory
+// is placed anew. Only traced repeats are free of the neighbours' cache and of the counters' own start and stop.
+double least_spread_ns(double time_ns, Basis basis) {
+  constexpr double kLeastShare = 0.03;
+  constexpr double kLeastOfRepeatsNs = 400;
+  constexpr double kLeastNs = 750;
+  return std::max(kLeastShare * time_ns, basis == Basis::kRepeats ? kLeastOfRepeatsNs : kLeastNs);
+}
+
+void set_times(KernelDiff::Side& side, const Times& times, Basis basis) {
+  constexpr double kStandardErrors = 2;
+  side.time_ns = times.mean_ns;
+  const double of_mean_ns = kStandardErrors * times.deviation_ns /
+                            std::sqrt(static_cast<double>(std::max<std::uint64_t>(times.count, 2) - 1));
+  side.spread_ns = std::max(of_mean_ns, least_spread_ns(times.mean_ns, basis));
+}
+
+TimeChange change_of(double before_ns, double after_ns, double spread_ns) {
+  TimeChange timed{before_ns, after_ns, after_ns / std::max(before_ns, 1.0) - 1, Outcome::kWithinSpread};
+  if (std::abs(after_ns - before_ns) > spread_ns)
+    timed.outcome = after_ns > before_ns ? Outcome::kSlower : Outcome::kFaster;
+  return timed;
+}
+
+KernelDiff compare_match(const Analyzer& before, const Analyzer& after, const Match& match) {
+  const Analysis old_one = before.analyse(*match.before.typical);
+  const Analysis new_one = after.analyse(*match.after.typical);
+  const auto side_of = [](const Group& group, const Analysis& analysis) {
+    return KernelDiff::Side{group.name, describe(group.typical->shape), group.count, 0, 0, analysis.advice.verdict};
+  };
+  KernelDiff diff{{}, side_of(match.before, old_one), side_of(match.after, new_one), match.by};
+
   const bool same_cache = before.profile().settings.evict_cache == after.profile().settings.evict_cache;
   for (const Basis basis : {Basis::kRepeats, Basis::kMeasured, Basis::kInProgram}) {
-    const std::vector<double> old_times = times_of(before.profile(), old_group, basis);
-    const std::vector<double> new_times = times_of(after.profile(), new_group, basis);
-    if (old_times.empty() || new_times.empty() || (basis != Basis::kInProgram && !same_cache)) continue;
-    set_times(diff.before, old_times);
-    set_times(diff.after, new_times);
-    diff.change = diff.after.time_ns / std::max(diff.before.time_ns, 1.0) - 1;
-    diff.outcome = outcome_of(diff.before, diff.after);
+    const std::optional<Times> old_times = times_of(before.profile(), match.before, basis);
+    const std::optional<Times> new_times = times_of(after.profile(), match.after, basis);
+    if (!old_times || !new_times || (basis != Basis::kInProgram && !same_cache)) continue;
+    set_times(diff.before, *old_times, basis);
+    set_times(diff.after, *new_times, basis);
+    // A pair is two versions of one kernel, however often each was launched.
+    const auto old_count =
+        static_cast<double>(match.by == Match::By::kPair ? diff.after.launches : diff.before.launches);
+    const auto new_count = static_cast<double>(diff.after.launches);
+    static_cast<TimeChange&>(diff) = change_of(old_count * diff.before.time_ns, new_count * diff.after.time_ns,
+                                               old_count * diff.before.spread_ns + new_count * diff.after.spread_ns);
     break;
   }
+
   diff.metrics = changed_metrics(before.tables(old_one), after.tables(new_one));
   // A finding that one report had no data for has not come or gone.
   if (collected_alike(before.profile(), after.profile()) &&
-      old_group.typical->not_measured.code == new_group.typical->not_measured.code) {
+      match.before.typical->not_measured.code == match.after.typical->not_measured.code) {
     diff.findings_gone = rules_only_in(old_one.advice, new_one.advice);
     diff.findings_new = rules_only_in(new_one.advice, old_one.advice);
   }
   return diff;
 }
 
-// The groups of one report, largest first, each of which is matched at most once.
-class Unmatched {
- public:
-  explicit Unmatched(const Profile& profile)
-      : profile_(profile), groups_(group_launches(profile, GroupBy::kKernelAndShape)) {}
+std::optional<TimeChange> compare_totals(const Profile& before, const Profile& after) {
+  std::array<double, 2> totals_ns{};
+  double spread_ns = 0;
+  for (std::size_t side = 0; const Profile* profile : {&before, &after}) {
+    double& total_ns = totals_ns.at(side++);
+    total_ns = static_cast<double>(profile->settings.unlisted_ns);
+    for (const Launch& launch : profile->launches) total_ns += static_cast<double>(launch.gpu_time_ns());
+    if (total_ns == 0) return std::nullopt;
+    spread_ns += least_spread_ns(total_ns, Basis::kInProgram);
+  }
+  return change_of(totals_ns[0], totals_ns[1], spread_ns);
+}
 
-  [[nodiscard]] const Group& named(const std::string& name) const {
-    const auto found = std::ranges::find_if(groups_, [&](const Group& group) {
-      const KernelNames& names = profile_.names_of(*group.typical);
-      return name == names.templated || name == names.function || name == names.mangled || name == names.demangled;
-    });
-    if (found != groups_.end()) return *found;
-    std::vector<std::string> names;
-    for (const Group& group : groups_) names.push_back(group.name);
-    throw UsageError(fmt::format("--pair: there is no kernel '{}'. The nearest are: {}", name,
-                                 fmt::join(nearest_names(name, names, 3), ", ")));
-  }
-  [[nodiscard]] std::vector<const Group*> left() const {
-    std::vector<const Group*> left;
-    for (const Group& group : groups_) {
-      if (!taken_.contains(&group)) left.push_back(&group);
-    }
-    return left;
-  }
-  [[nodiscard]] std::string key_of(const Group& group, bool with_shape) const {
-    return with_shape ? profile_.names_of(*group.typical).demangled + describe(group.typical->shape) : group.name;
-  }
-  const Group& take(const Group& group) { return **taken_.insert(&group).first; }
-
- private:
-  const Profile& profile_;
-  std::vector<Group> groups_;
-  std::set<const Group*> taken_;
-};
+std::vector<Diff::Unmatched> listed(const std::vector<Group>& kinds) {
+  std::vector<Diff::Unmatched> list;
+  list.reserve(kinds.size());
+  for (const Group& kind : kinds) list.push_back({kind.name, describe(kind.typical->shape), kind.count, kind.total_ns});
+  return list;
+}
 
 Diff compare_settings(const Profile& before, const Profile& after) {
   Diff diff;
@@ -160,32 +172,25 @@ Diff compare_settings(const Profile& before, const Profile& after) {
 }  // namespace
 
 Diff compare(const Analyzer& before, const Analyzer& after, const std::vector<Pairing>& pairs) {
-  using enum KernelDiff::Match;
   Diff diff = compare_settings(before.profile(), after.profile());
-  Unmatched old_groups(before.profile());
-  Unmatched new_groups(after.profile());
-  const auto match = [&](const Group& old_group, const Group& new_group, KernelDiff::Match by) {
-    diff.kernels.push_back(compare_groups(before, old_groups.take(old_group), after, new_groups.take(new_group), by));
-  };
-  for (const auto& [old_name, new_name] : pairs) match(old_groups.named(old_name), new_groups.named(new_name), kPair);
-  if (&before != &after) {
-    for (const bool with_shape : {true, false}) {
-      std::multimap<std::string, const Group*> offered;
-      for (const Group* group : new_groups.left()) offered.emplace(new_groups.key_of(*group, with_shape), group);
-      for (const Group* group : old_groups.left()) {
-        const auto [twin, end] = offered.equal_range(old_groups.key_of(*group, with_shape));
-        if (twin != end) match(*group, *offered.extract(twin).mapped(), with_shape ? kNameAndShape : kName);
-      }
-    }
-    for (const Group* group : old_groups.left())
-      diff.only_before.push_back(group->name + " " + describe(group->typical->shape));
-    for (const Group* group : new_groups.left())
-      diff.only_after.push_back(group->name + " " + describe(group->typical->shape));
-  }
+  const Matching matching = match_launches(before.profile(), after.profile(), pairs, &before == &after);
+  for (const Match& match : matching.matches) diff.kernels.push_back(compare_match(before, after, match));
   std::ranges::stable_sort(diff.kernels, std::greater{}, [](const KernelDiff& each) {
-    return std::pair(each.is_real(),
-                     std::abs(each.after.time_ns - each.before.time_ns) * static_cast<double>(each.after.launches));
+    return std::pair(each.is_real(), std::abs(each.after_ns - each.before_ns));
   });
+  if (&before == &after) return diff;
+
+  diff.total = compare_totals(before.profile(), after.profile());
+  // A kind that --top could have left out is not much larger than all that it did leave out.
+  const auto certain = [&](std::vector<Group> kinds, const Profile& other) {
+    const auto may_be_unlisted = [&](const Group& kind) {
+      return other.settings.unlisted_ns > 0 && kind.total_ns <= 2 * other.settings.unlisted_ns;
+    };
+    diff.leaves_out_unlisted |= std::erase_if(kinds, may_be_unlisted) > 0;
+    return listed(kinds);
+  };
+  diff.removed = certain(matching.only_before, after.profile());
+  diff.added = certain(matching.only_after, before.profile());
   return diff;
 }
 

@@ -16,15 +16,26 @@ struct RankComparison {
     std::uint32_t straggler = 0;  // The slowest process, or in a collective the one that waited least.
   };
   struct Straggler {
+    enum class Cause : std::uint8_t {
+      kSomeKernels,
+      kAllKernels,
+      kExtraKernels,  // Those that a typical rank does not run.
+      kArrivesLast    // Its kernels take no longer, but it waits less in collectives.
+    };
+    struct Part {
+      std::string kernel;
+      double lag_ns = 0;
+    };
+
     std::uint32_t process = 0;
-    double lag_ns = 0;    // Against the median rank.
-    double usual_ns = 0;  // The median rank's time in the same kernels.
-    // The kernel that lags most. None if its kernels are no slower, and it only arrives last at collectives.
-    std::optional<std::string> slowest_kernel;
+    double lag_ns = 0;    // Against a typical rank.
+    double usual_ns = 0;  // That rank's time.
+    Cause cause = Cause::kSomeKernels;
+    std::vector<Part> kernels;  // Those that lag most.
   };
 
-  std::vector<Kernel> kernels;  // Compute first, each kind by its longest time.
-  std::optional<Straggler> straggler;
+  std::vector<Kernel> kernels;        // Compute first, each kind by its longest time.
+  std::vector<Straggler> stragglers;  // The worst first.
 };
 
 RankComparison compare_ranks(const Profile& profile);

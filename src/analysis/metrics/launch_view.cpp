@@ -31,6 +31,15 @@ Computed of_device(const char* unit, const char* attribute) {
   return {unit, [attribute](const LaunchView& view) { return view[std::string(kAttributePrefix) + attribute]; }};
 }
 
+Computed of_counts(const char* unit, std::uint64_t InstructionCounts::*count) {
+  return {unit, [count](const LaunchView& view) -> Value {
+            if (!view.launch.source || view.launch.source->counts.empty()) return std::nullopt;
+            std::uint64_t sum = 0;
+            for (const auto& [address, counts] : view.launch.source->counts) sum += counts.*count;
+            return sum;
+          }};
+}
+
 std::optional<std::uint32_t> shared_config_of(const Launch& launch) {
   return launch.timing ? launch.timing->shared_config_bytes : std::nullopt;
 }
@@ -62,6 +71,13 @@ const std::map<std::string, Computed>& computed() {
       {"launch__occupancy_limit_blocks", of_occupancy("block", &Occupancy::limit_blocks)},
       {"launch__occupancy_limit_registers", of_occupancy("block", &Occupancy::limit_registers)},
       {"launch__occupancy_limit_shared_mem", of_occupancy("block", &Occupancy::limit_shared)},
+      {"launch__occupancy_limit_barriers", of_occupancy("block", &Occupancy::limit_barriers)},
+      {"launch__barrier_count", of_shape("", &LaunchShape::barriers)},
+      {"launch__shared_mem_per_block_allocated", of_occupancy("byte/block", &Occupancy::allocated_shared_bytes)},
+      {"memory_l2_theoretical_sectors_global", of_counts("sector", &InstructionCounts::global_sectors)},
+      {"memory_l2_theoretical_sectors_global_ideal", of_counts("sector", &InstructionCounts::ideal_global_sectors)},
+      {"memory_l1_wavefronts_shared", of_counts("", &InstructionCounts::shared_wavefronts)},
+      {"memory_l1_wavefronts_shared_ideal", of_counts("", &InstructionCounts::ideal_shared_wavefronts)},
       {"launch__occupancy_limit_warps", of_occupancy("block", &Occupancy::limit_warps)},
       {"sm__maximum_warps_avg_per_active_cycle", of_occupancy("warp", &Occupancy::warps)},
       {"sm__maximum_warps_per_active_cycle_pct",
@@ -73,6 +89,10 @@ const std::map<std::string, Computed>& computed() {
 
 bool is_computed_metric(const std::string& name) {
   return name.starts_with(kAttributePrefix) || computed().contains(name);
+}
+
+bool comes_from_instruction_counts(const std::string& name) {
+  return name.starts_with("memory_") && computed().contains(name);
 }
 
 std::vector<std::string> computed_metrics(const DeviceInfo& device) {

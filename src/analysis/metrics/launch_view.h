@@ -9,6 +9,7 @@ namespace warpscope {
 
 // CUPTI does not supply launch__* and device__attribute_* values, nor theoretical occupancy.
 bool is_computed_metric(const std::string& name);
+bool comes_from_instruction_counts(const std::string& name);
 std::vector<std::string> computed_metrics(const DeviceInfo& device);
 
 // One launch's metrics by name, counted and computed alike. It points into the profile.

@@ -16,7 +16,8 @@ constexpr std::uint32_t kWarpThreads = 32;
 Occupancy::Limiter Occupancy::limiter() const {
   if (blocks == limit_warps) return Limiter::kWarps;
   if (blocks == limit_registers) return Limiter::kRegisters;
-  return blocks == limit_blocks ? Limiter::kBlockSlots : Limiter::kSharedMemory;
+  if (blocks == limit_blocks) return Limiter::kBlockSlots;
+  return blocks == limit_shared ? Limiter::kSharedMemory : Limiter::kBarriers;
 }
 
 std::optional<Occupancy> occupancy_of(const DeviceInfo& device, const LaunchShape& shape,
@@ -24,13 +25,14 @@ std::optional<Occupancy> occupancy_of(const DeviceInfo& device, const LaunchShap
   const std::optional<nvidia::BlockLimits> limits = nvidia::block_limits(device, shape);
   if (!limits) return std::nullopt;
 
-  Occupancy occupancy{limits->by_slots, limits->by_registers, limits->by_shared_memory, limits->by_warps};
+  Occupancy occupancy{limits->by_slots, limits->by_registers, limits->by_shared_memory,
+                      limits->by_warps, limits->by_barriers,  limits->shared_bytes_per_block};
   if (limits->shared_bytes_per_block > 0 && shared_config_bytes.value_or(0) >= limits->shared_bytes_per_block) {
     occupancy.limit_shared = shared_config_bytes.value_or(0) / limits->shared_bytes_per_block;
   }
   const std::uint64_t threads = shape.block.volume();
-  occupancy.blocks =
-      std::min({occupancy.limit_blocks, occupancy.limit_registers, occupancy.limit_shared, occupancy.limit_warps});
+  occupancy.blocks = std::min({occupancy.limit_blocks, occupancy.limit_registers, occupancy.limit_shared,
+                               occupancy.limit_warps, occupancy.limit_barriers});
   occupancy.warps = occupancy.blocks * static_cast<std::uint32_t>(divide_up(threads, kWarpThreads));
   occupancy.fraction = static_cast<double>(occupancy.warps * kWarpThreads) /
                        static_cast<double>(device.attribute("max_threads_per_multiprocessor"));

@@ -10,13 +10,15 @@ struct Occupancy {
   std::uint32_t limit_registers = 0;
   std::uint32_t limit_shared = 0;
   std::uint32_t limit_warps = 0;
+  std::uint32_t limit_barriers = 0;
+  std::uint32_t allocated_shared_bytes = 0;  // For each block.
   std::uint32_t blocks = 0;
   std::uint32_t warps = 0;
   double fraction = 0;  // Of the SM's warps.
   std::uint64_t wave_blocks = 0;
   double waves = 0;
 
-  enum class Limiter : std::uint8_t { kWarps, kRegisters, kBlockSlots, kSharedMemory };
+  enum class Limiter : std::uint8_t { kWarps, kRegisters, kBlockSlots, kSharedMemory, kBarriers };
   [[nodiscard]] Limiter limiter() const;
 };
 

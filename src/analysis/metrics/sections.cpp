@@ -26,7 +26,7 @@ class SectionReader {
 
   Section section(const toml::table& table) const {
     allow(table, {"identifier", "title", "description", "sets", "chart", "rows", "breakdowns", "timed", "collect",
-                  "roofline", "absent"});
+                  "roofline", "table", "absent"});
     Section section;
     section.identifier = text(field(table, "identifier"));
     section.title = table.contains("title") ? text(field(table, "title")) : section.identifier;
@@ -37,6 +37,12 @@ class SectionReader {
     for (const toml::node& each : list(table.get("breakdowns"))) section.breakdowns.push_back(row(each, true));
     for (const toml::node& each : list(table.get("timed"))) section.timed.push_back(row(each, true));
     for (const toml::node& each : list(table.get("collect"))) section.collected.push_back(formula(each));
+    for (const toml::node& each : list(table.get("table"))) {
+      const toml::table& entry = as_table(each);
+      allow(entry, {"name", "rows"});
+      TableSpec& spec = section.tables.emplace_back(TableSpec{text(field(entry, "name"))});
+      for (const toml::node& line : list(entry.get("rows"))) spec.rows.push_back(row(line, false));
+    }
     for (const toml::node& each : list(table.get("roofline"))) {
       const toml::table& entry = as_table(each);
       allow(entry, {"label", "work", "peak"});
@@ -117,6 +123,9 @@ std::vector<Formula::Alternatives> Section::counted_metrics() const {
   const auto add = [&](const Formula& formula) { std::ranges::move(formula.metrics(), std::back_inserter(all)); };
   for (const RowSpec& row : rows) add(row.value);
   for (const RowSpec& row : breakdowns) add(row.value);
+  for (const TableSpec& table : tables) {
+    for (const RowSpec& row : table.rows) add(row.value);
+  }
   std::ranges::for_each(collected, add);
   for (const RooflineSpec& roofline : rooflines) {
     add(roofline.work);
@@ -172,6 +181,7 @@ std::vector<Section> sections_of(const Settings& settings) {
 MetricRequest request_for(const std::vector<Section>& sections, const std::vector<std::string>& typed_metrics) {
   MetricRequest request;
   std::ranges::remove_copy_if(typed_metrics, std::back_inserter(request.typed), is_computed_metric);
+  request.instruction_counts = std::ranges::any_of(typed_metrics, comes_from_instruction_counts);
   for (const Section& section : sections) {
     std::ranges::move(section.counted_metrics(), std::back_inserter(request.wanted));
     for (const RowSpec& row : section.breakdowns)

@@ -16,6 +16,11 @@ struct RowSpec {
   std::optional<std::string> unit;  // The metric's own if there is none.
 };
 
+struct TableSpec {
+  std::string name;
+  std::vector<RowSpec> rows;
+};
+
 struct RooflineSpec {
   std::string label;
   Formula work;  // Operations in the launch.
@@ -30,6 +35,7 @@ struct Section {
   std::vector<std::string> sets;
   Chart chart = Chart::kNone;
   std::vector<RowSpec> rows;
+  std::vector<TableSpec> tables;  // Shown only under --print-details body.
   std::vector<RowSpec> breakdowns;
   std::vector<RowSpec> timed;
   std::vector<Formula> collected;

@@ -15,6 +15,8 @@ std::optional<Verdict::Rate> nearest_rate(const Evidence& evidence, std::span<co
   if (evidence.dram) nearest = Verdict::Rate{evidence.dram->bytes_per_second, evidence.dram->peak};
   for (const Roofline& roofline : rooflines) {
     if (roofline.flops_per_second < roofline.peak / kTraceDivisor) continue;
+    // The little that a matrix product does on the other pipes is not its rate.
+    if (evidence.load.uses_tensor_cores() && !roofline.name.starts_with("Tensor")) continue;
     if (!nearest || roofline.flops_per_second / roofline.peak > nearest->achieved / nearest->peak) {
       nearest = Verdict::Rate{roofline.flops_per_second, roofline.peak, roofline.name};
     }

@@ -6,9 +6,9 @@ namespace warpscope {
 
 Evidence::Evidence(const LaunchView& view, const SourceProfile* source_profile)
     : launch(view.launch),
-      is_kernel(view.is_kernel()),
-      from_cold_cache(view.profile.settings.evict_cache),
-      occupancy(view.occupancy),
+      is_kernel(view.is_kernel() && !launch.has(Remarks::kIncludesChildren)),
+      from_cold_cache(view.profile.settings.evict_cache || launch.has(Remarks::kColdCache)),
+      occupancy(is_kernel ? view.occupancy : std::nullopt),
       load(view),
       dram(dram_bandwidth(view)),
       counted_stalls(counted_stall_shares(view)),

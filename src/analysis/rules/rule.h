@@ -13,9 +13,9 @@ struct Evidence {
   Evidence(const LaunchView& view, const SourceProfile* source_profile);
 
   const Launch& launch;
-  bool is_kernel;
+  bool is_kernel;  // One kernel alone, so that its shape says something of its counters.
   bool from_cold_cache;
-  const std::optional<Occupancy>& occupancy;
+  std::optional<Occupancy> occupancy;
   Load load;
   std::optional<Bandwidth> dram;
   StallShares counted_stalls;

@@ -2,6 +2,9 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
+
+#include "analysis/step/kinds.h"
 
 namespace warpscope {
 namespace {
@@ -32,6 +35,29 @@ const Launch* typical_of(std::vector<const Launch*> launches) {
   return launches[launches.size() / 2];
 }
 
+// In order of their first launches. Kinds still have to be split by size.
+std::vector<std::vector<const Launch*>> partition_launches(const Profile& profile, GroupBy by) {
+  using Key = std::tuple<std::string, std::uint32_t, std::uint32_t, std::uint64_t, Shape>;
+  std::map<Key, std::size_t> places;
+  std::vector<std::vector<const Launch*>> parts;
+  for (const Launch& launch : profile.launches) {
+    Key key;
+    auto& [range, gpu, kernel, code, shape] = key;
+    if (by == GroupBy::kNvtx) {
+      range = nvtx_label(launch.site);
+    } else {
+      kernel = launch.kernel;
+      code = launch.site.origin == Origin::kSamples && launch.source ? launch.source->module : launch.variant.code;
+    }
+    if (by == GroupBy::kKind || by == GroupBy::kProcessKernelAndShape) shape = shape_of(launch);
+    if (by == GroupBy::kProcessKernelAndShape) gpu = launch.gpu;
+    const auto [place, is_new] = places.try_emplace(key, parts.size());
+    if (is_new) parts.emplace_back();
+    parts[place->second].push_back(&launch);
+  }
+  return parts;
+}
+
 }  // namespace
 
 std::string nvtx_label(const LaunchSite& site) {
@@ -40,32 +66,46 @@ std::string nvtx_label(const LaunchSite& site) {
   return name.substr(0, std::min({name.find(", seq = "), name.find(", op_id = "), name.find(", sizes = ")}));
 }
 
+Times times_in_program(const std::vector<const Launch*>& launches) {
+  Times times;
+  double squares = 0;
+  for (const Launch* launch : launches) {
+    if (!launch->timing) continue;
+    const auto deviation_ns = static_cast<double>(launch->deviation_ns);
+    times.count += launch->stands_for;
+    times.mean_ns += static_cast<double>(launch->gpu_time_ns());
+    squares += static_cast<double>(launch->stands_for) *
+               (launch->mean_time_ns() * launch->mean_time_ns() + deviation_ns * deviation_ns);
+  }
+  if (times.count == 0) return times;
+  times.mean_ns /= static_cast<double>(times.count);
+  times.deviation_ns =
+      std::sqrt(std::max(0.0, squares / static_cast<double>(times.count) - times.mean_ns * times.mean_ns));
+  return times;
+}
+
 std::vector<Group> group_launches(const Profile& profile, GroupBy by) {
-  using Key = std::tuple<std::uint32_t, std::uint32_t, ModuleId, Shape, std::string>;
-  std::map<Key, std::size_t> places;
+  std::vector<std::vector<const Launch*>> parts = partition_launches(profile, by);
+  if (by == GroupBy::kKind) {
+    for (const std::vector<const Launch*>& alike : std::exchange(parts, {}))
+      std::ranges::move(split_into_kinds(alike), std::back_inserter(parts));
+  }
+
   std::vector<Group> groups;
   auto whole = static_cast<double>(profile.settings.unlisted_ns);
-  for (const Launch& launch : profile.launches) {
-    const bool by_shape = by == GroupBy::kKernelAndShape || by == GroupBy::kProcessKernelAndShape;
-    // Two cubins can hold different kernels of one name.
-    const Key key = by == GroupBy::kNvtx
-                        ? Key{0, 0, 0, {}, nvtx_label(launch.site)}
-                        : Key{by == GroupBy::kProcessKernelAndShape ? launch.gpu : 0, launch.kernel,
-                              launch.site.origin == Origin::kSamples && launch.source ? launch.source->module : 0,
-                              by_shape ? shape_of(launch) : Shape{}, ""};
-    const auto [place, is_new] = places.try_emplace(key, groups.size());
-    if (is_new) groups.push_back({by == GroupBy::kNvtx ? std::get<4>(key) : profile.names_of(launch).templated});
-    Group& group = groups[place->second];
-    group.launches.push_back(&launch);
-    group.count += launch.stands_for;
-    group.total_ns += launch.gpu_time_ns();
-    group.samples += samples_of(launch);
-    whole += static_cast<double>(launch.gpu_time_ns() + samples_of(launch));
+  for (std::vector<const Launch*>& part : parts) {
+    const Launch* typical = typical_of(part);
+    Group& group = groups.emplace_back(
+        Group{by == GroupBy::kNvtx ? nvtx_label(typical->site) : profile.names_of(*typical).templated, std::move(part),
+              typical});
+    for (const Launch* launch : group.launches) {
+      group.count += launch->stands_for;
+      group.total_ns += launch->gpu_time_ns();
+      group.samples += samples_of(*launch);
+    }
+    whole += static_cast<double>(group.total_ns + group.samples);
   }
-  for (Group& group : groups) {
-    group.typical = typical_of(group.launches);
-    group.share = static_cast<double>(group.total_ns + group.samples) / std::max(whole, 1.0);
-  }
+  for (Group& group : groups) group.share = static_cast<double>(group.total_ns + group.samples) / std::max(whole, 1.0);
   std::ranges::stable_sort(groups, std::greater{}, &Group::share);
   return groups;
 }

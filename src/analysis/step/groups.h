@@ -4,7 +4,12 @@
 
 namespace warpscope {
 
-enum class GroupBy : std::uint8_t { kKernel, kKernelAndShape, kProcessKernelAndShape, kNvtx };
+enum class GroupBy : std::uint8_t {
+  kKind,    // See kinds.h.
+  kKernel,  // Its name and its code.
+  kProcessKernelAndShape,
+  kNvtx
+};
 
 // Launches taken together. It points into the profile.
 struct Group {
@@ -20,6 +25,15 @@ struct Group {
 
 // The largest share first.
 std::vector<Group> group_launches(const Profile& profile, GroupBy by);
+
+struct Times {
+  double mean_ns = 0;
+  double deviation_ns = 0;
+  std::uint64_t count = 0;
+};
+
+// Of those that have a time.
+Times times_in_program(const std::vector<const Launch*>& launches);
 
 // The innermost NVTX range, without the numbers that PyTorch adds to an operator's name.
 std::string nvtx_label(const LaunchSite& site);

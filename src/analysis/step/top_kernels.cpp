@@ -6,45 +6,69 @@
 
 namespace warpscope {
 namespace {
-
-KernelShape key_of(const Profile& profile, const Launch& launch) {
-  return {profile.names_of(launch).mangled, launch.shape.grid, launch.shape.block};
+KernelOnGrid kernel_on_grid(const Profile& profile, const Launch& launch) {
+  return {profile.names_of(launch).mangled, launch.shape.grid};
 }
 
+// The earliest that takes about the usual time, so that a run with --kill can end soon.
+const Launch& representative_of(const Group& kind) {
+  constexpr double kAboutTheSame = 0.1;
+  const double usual_ns = kind.typical->mean_time_ns();
+  return **std::ranges::find_if(kind.launches, [&](const Launch* launch) {
+    return std::abs(launch->mean_time_ns() - usual_ns) <= kAboutTheSame * usual_ns;
+  });
+}
 }  // namespace
 
 TopKernels::TopKernels(const Profile& survey, std::uint64_t most) {
   std::set<std::uint32_t> kernels;
   for (const Group& group : group_launches(survey, GroupBy::kKernel)) {
-    if (kernels.size() < most && !is_collective(survey.names_of(*group.typical).mangled)) {
-      kernels.insert(group.typical->kernel);
-    }
+    const bool can_be_measured =
+        group.typical->site.origin != Origin::kRange && !is_collective(survey.names_of(*group.typical).mangled);
+    if (kernels.size() < most && can_be_measured) kernels.insert(group.typical->kernel);
   }
+
+  std::map<const Launch*, std::uint64_t> places;
+  std::map<std::pair<std::uint32_t, KernelOnGrid>, std::uint64_t> seen;
+  for (const Launch& launch : survey.launches)
+    places[&launch] = seen[{launch.process, kernel_on_grid(survey, launch)}]++;
+
   // Each process measures its own launches, so each gets an even part of the survey's.
   const std::uint64_t processes = std::max<std::uint64_t>(survey.processes.size(), 1);
-  for (const Group& group : group_launches(survey, GroupBy::kKernelAndShape)) {
-    if (kernels.contains(group.typical->kernel)) {
-      weights_[key_of(survey, *group.typical)] = {divide_up(group.count, processes), group.total_ns / processes};
-    } else {
-      unlisted_ns_ += group.total_ns / processes;
-    }
+  whole_ns_ = survey.settings.unlisted_ns / processes;
+  for (const Group& kind : group_launches(survey, GroupBy::kKind)) {
+    whole_ns_ += kind.total_ns / processes;
+    const Launch& launch = representative_of(kind);
+    // Where a row that stands for many launches lies among the others is not known, unless it is the first.
+    if (!kernels.contains(launch.kernel) || (launch.total_ns && places.at(&launch) > 0)) continue;
+    Weight& weight = kinds_[kernel_on_grid(survey, launch)][places.at(&launch)];
+    weight.launches += divide_up(kind.count, processes);
+    weight.total_ns += kind.total_ns / processes;
+    weight.deviation_ns = static_cast<std::uint64_t>(times_in_program(kind.launches).deviation_ns);
   }
 }
 
 void TopKernels::narrow(LaunchFilters& filters) const {
-  for (const auto& [shape, weight] : weights_) filters.once_each.push_back(shape);
-  filters.skip = 0;
-  filters.count.reset();
+  for (const auto& [launches, kinds] : kinds_) {
+    for (const auto& [place, weight] : kinds) filters.chosen[launches].push_back(place);
+  }
 }
 
 void TopKernels::weigh(Profile& profile) const {
-  profile.settings.unlisted_ns = unlisted_ns_ * profile.processes.size();
+  std::uint64_t unlisted_ns = whole_ns_ * profile.processes.size();
+  std::map<std::pair<std::uint32_t, KernelOnGrid>, std::size_t> seen;
   for (Launch& launch : profile.launches) {
-    const auto weight = weights_.find(key_of(profile, launch));
-    if (weight == weights_.end()) continue;
-    launch.stands_for = weight->second.launches;
-    launch.total_ns = weight->second.total_ns;
+    const auto kinds = kinds_.find(kernel_on_grid(profile, launch));
+    if (kinds == kinds_.end()) continue;
+    const std::size_t earlier = seen[{launch.process, kinds->first}]++;
+    if (earlier >= kinds->second.size()) continue;
+    const Weight& weight = std::next(kinds->second.begin(), static_cast<std::ptrdiff_t>(earlier))->second;
+    launch.stands_for = weight.launches;
+    launch.total_ns = weight.total_ns;
+    launch.deviation_ns = weight.deviation_ns;
+    unlisted_ns -= std::min(unlisted_ns, weight.total_ns);
   }
+  profile.settings.unlisted_ns = unlisted_ns;
 }
 
 }  // namespace warpscope

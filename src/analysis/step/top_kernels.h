@@ -4,24 +4,26 @@
 
 namespace warpscope {
 
-// The launches that --top measures, and how many each stands for.
+// The launches that --top measures, one of each kind, and how many each stands for.
 class TopKernels {
  public:
   TopKernels(const Profile& survey, std::uint64_t most);
 
-  [[nodiscard]] bool empty() const { return weights_.empty(); }
+  [[nodiscard]] bool empty() const { return kinds_.empty(); }
   void narrow(LaunchFilters& filters) const;
-  // Gives each measured launch the count and the time of all those of its kernel and shape.
+  // Gives each measured launch the count and the time of all those of its kind.
   void weigh(Profile& profile) const;
 
  private:
   struct Weight {
     std::uint64_t launches = 0;
     std::uint64_t total_ns = 0;
+    std::uint64_t deviation_ns = 0;
   };
 
-  std::map<KernelShape, Weight> weights_;
-  std::uint64_t unlisted_ns_ = 0;
+  // By the place of the launch to measure among those of its kernel and grid.
+  std::map<KernelOnGrid, std::map<std::uint64_t, Weight>> kinds_;
+  std::uint64_t whole_ns_ = 0;  // Of each process.
 };
 
 }  // namespace warpscope

@@ -21,8 +21,7 @@ constexpr Duration kLongestSilence = 30s;
 // The runner has a watchdog of its own. This is for a hang that it misses.
 constexpr Duration kLeastAllowance = 10min;
 constexpr std::uint64_t kSlowestBatch = 20'000;
-// Room for what the driver takes beside an allocation.
-constexpr std::uint64_t kMargin = 512 * kMiB;
+
 constexpr Duration kLongestWaitForRoom = 1s;
 
 Reason runner_failure(const std::string& what) {
@@ -137,6 +136,8 @@ void JobQueue::blame(const Waiting& job, const Reason& failure) {
 
 Batch JobQueue::batch_of(const std::vector<Waiting>& jobs) {
   Batch batch{env_.plan, rendezvous_.folder, env_.idle.patience().count(), jobs.front().gpu, stored_cubins_};
+  // Copying a job's inputs leaves the cache in no state that the program had.
+  batch.plan.evict_cache = true;
   for (const Waiting& each : jobs) {
     Job& job = batch.jobs.emplace_back(each.job);
     for (std::size_t index = 0; index < job.steps.size(); ++index) {
@@ -229,7 +230,7 @@ void JobQueue::run() {
 void JobQueue::make_room(Device& device, std::optional<std::uint64_t> bytes) {
   if (!runner_) return;
   const std::uint64_t spare = device.spare_bytes(Tier::kDevice);
-  if (bytes && spare >= *bytes + kMargin) return;
+  if (bytes && spare >= *bytes + kAllocationMargin) return;
   stop_runner();
   // The driver frees a process's memory a moment after its end.
   const Clock::time_point deadline = Clock::now() + std::min(kLongestWaitForRoom, env_.idle.patience());

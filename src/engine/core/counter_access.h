@@ -50,7 +50,7 @@ class CounterAccess {
   std::string chip_of(const Device& device);
 
   // Waits for the other processes of this run. Throws Error at the limit.
-  void take_turn(const Device& device, Duration limit);
+  void take_turn(const Device& device, Duration limit = std::chrono::minutes(2));
   // Tells the run's other processes on this GPU how many collectives this one has reached in this run.
   void reach_collective(const Device& device, std::uint32_t run, std::uint64_t count) const;
   // Waits until they all have reached as many. Returns false at the limit.

@@ -17,6 +17,7 @@ void CubinRegistry::loaded(Handle context, std::uint32_t load_number, ByteView i
     const Cubin elf(image);
     cubin->variables = elf.variables();
     cubin->imports = elf.imports();
+    cubin->code = elf.code();
     cubin->debug_build = elf.is_debug_build();
   } catch (const Error&) {
     return;  // Its kernels find no cubin, and say so.

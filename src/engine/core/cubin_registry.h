@@ -16,6 +16,7 @@ struct LoadedCubin {
   Handle module = 0;  // 0 until it is known which of the driver's modules it became.
   std::vector<std::string> variables;
   std::map<std::string, Cubin::Imports> imports;
+  std::map<std::string, Cubin::Code> code;
   bool debug_build = false;
   Bytes image;  // Kept only if the plan needs it.
   ModuleId id = 0;

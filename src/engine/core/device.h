@@ -40,6 +40,9 @@ using PointerScan = std::vector<std::uint32_t>;
 
 enum class Tier : std::uint8_t { kDevice, kHost };
 
+// Room for what the driver takes beside an allocation: page tables, code and local memory.
+constexpr std::uint64_t kAllocationMargin = 512 * kMiB;
+
 // One of the replay's own streams.
 using Lane = std::uint32_t;
 

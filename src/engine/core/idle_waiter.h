@@ -48,6 +48,8 @@ class IdleWaiter {
   [[nodiscard]] Duration brief_limit() const;
   // For when there is another way to get counters.
   [[nodiscard]] Duration shortest_limit() const;
+  // How long a rehearsed kernel may run beyond twice its time in the program, before it is taken to be waiting.
+  [[nodiscard]] Duration grace() const { return patience_ / 6; }
   // For a wait on other processes of the job.
   [[nodiscard]] Duration peer_limit() const;
   // For when giving up costs counters: longer with more work queued, and short if the last wait failed.

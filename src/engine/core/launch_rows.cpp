@@ -10,6 +10,11 @@ bool LaunchRows::turn_down_if_paused(const std::string& kernel) {
   return flag != nullptr;
 }
 
+bool LaunchRows::expects_launches() const {
+  const char* flag = paused_by_();
+  return !selector_.exhausted() && (flag == nullptr || flag != kBetweenCaptures);
+}
+
 bool LaunchRows::rules_out(const std::string& kernel) {
   return turn_down_if_paused(kernel) || selector_.rules_out(kernel);
 }
@@ -19,9 +24,15 @@ bool LaunchRows::selects(const KernelWork& kernel, const LaunchSite& site) {
 }
 
 LaunchId LaunchRows::add_row(const std::string& kernel, const LaunchShape& shape, const LaunchSite& site,
-                             const Reason& if_unmeasured) {
-  sink_.emit(record::Launched{next_id_, kernel, shape, site, if_unmeasured});
+                             const Reason& if_unmeasured, const Variant& variant) {
+  sink_.emit(record::Launched{next_id_, kernel, shape, site, if_unmeasured, variant});
   return next_id_++;
+}
+
+LaunchId LaunchRows::add_row(const KernelWork& kernel, const LaunchSite& site, const Reason& if_unmeasured) {
+  const LaunchId row = add_row(kernel.function->name, kernel.shape, site, if_unmeasured, variant_of(kernel));
+  if (kernel.function->launches_kernels) sink_.emit(record::Remarked{row, Remarks::kIncludesChildren});
+  return row;
 }
 
 bool LaunchRows::admit(Submission& submission) {
@@ -30,7 +41,7 @@ bool LaunchRows::admit(Submission& submission) {
   for (Operation& operation : submission.operations) {
     const KernelWork* kernel = operation.kernel();
     if (kernel == nullptr || !selects(*kernel, submission.site)) continue;
-    operation.row = add_row(kernel->function->name, kernel->shape, submission.site, because(ReasonCode::kProgramEnded));
+    operation.row = add_row(*kernel, submission.site, because(ReasonCode::kProgramEnded));
     any = true;
   }
   return any;
@@ -46,6 +57,12 @@ void LaunchRows::withdraw(const Submission& submission) {
 void LaunchRows::miss(std::span<const Operation> operations, const Reason& reason) {
   for (const Operation& operation : operations) {
     if (operation.row) sink_.emit(record::Missed{*operation.row, record::Data::kCounters, reason});
+  }
+}
+
+void LaunchRows::remark(std::span<const Operation> operations, std::uint32_t remarks) {
+  for (const Operation& operation : operations) {
+    if (operation.row) sink_.emit(record::Remarked{*operation.row, remarks});
   }
 }
 
@@ -65,12 +82,20 @@ void LaunchRows::follow(const Submission& submission) {
   if (submission.rows_from_trace) {
     followed.site_of_new_rows = submission.site;
     followed.hazard = submission.hazard;
+    if (!submission.hides_kernels) return;
+    // No filter can be asked about kernels whose names are not known, so this row is always there.
+    LaunchSite site = submission.site;
+    site.origin = Origin::kRange;
+    const LaunchId row = add_row("graph with conditional nodes", {}, site, because(ReasonCode::kOpaqueGraph));
+    sink_.emit(record::Remarked{row, Remarks::kHidesKernels});
+    sink_.emit(record::Missed{row, record::Data::kCounters, because(ReasonCode::kOpaqueGraph)});
     return;
   }
   for (const Operation& operation : submission.operations) {
     const KernelWork* kernel = operation.kernel();
     followed.by_node.emplace(operation.graph_node,
-                             Expected{kernel != nullptr ? kernel->function : nullptr, operation.row, operation.timing});
+                             Expected{kernel != nullptr ? kernel->function : nullptr, operation.row, operation.timing,
+                                      kernel != nullptr && kernel->shape.block.volume() == 1});
   }
 }
 
@@ -90,7 +115,10 @@ std::optional<LaunchId> LaunchRows::place(const TraceRecord& record, Followed& f
   // Nodes of a child graph are numbered anew when it is instantiated. They are listed in the order that they run in.
   if (match == last) match = std::ranges::find_if(followed.by_node, fits);
   if (match == followed.by_node.end()) return std::nullopt;
-  *match->second.timing = record.timing;
+  const Expected& expected = match->second;
+  *expected.timing = record.timing;
+  if (expected.row && expected.has_block_of_one && record.shape.block.volume() > 1)
+    sink_.emit(record::Reshaped{*expected.row, record.shape.grid, record.shape.block});
   return followed.by_node.extract(match).mapped().row;
 }
 

@@ -1,12 +1,16 @@
 #pragma once
 
 #include <functional>
+#include <set>
 
 #include "engine/core/submission.h"
 #include "engine/core/tracer.h"
 #include "select/selector.h"
 
 namespace warpscope {
+
+// Why collection is off between captures, as `paused_by` gives it.
+constexpr std::string_view kBetweenCaptures = "--delay, --duration or --toggle-signal";
 
 // Gives each selected launch its row, and later its time in the program from the trace. Needs the gate's lock.
 class LaunchRows {
@@ -17,17 +21,21 @@ class LaunchRows {
 
   [[nodiscard]] Selector& selector() { return selector_; }
   [[nodiscard]] bool paused() const { return paused_by_() != nullptr; }
+  // Whether a launch could be selected at any moment, with no word from the launcher.
+  [[nodiscard]] bool expects_launches() const;
 
   // Whether a launch is turned down whatever its shape and place. If so it has been counted, as by `selects`.
   bool rules_out(const std::string& kernel);
   bool selects(const KernelWork& kernel, const LaunchSite& site);
   LaunchId add_row(const std::string& kernel, const LaunchShape& shape, const LaunchSite& site,
-                   const Reason& if_unmeasured);
+                   const Reason& if_unmeasured, const Variant& variant = {});
+  LaunchId add_row(const KernelWork& kernel, const LaunchSite& site, const Reason& if_unmeasured);
   // Gives rows to the submission's selected launches, and returns whether there are any.
   bool admit(Submission& submission);
   // The driver refused the submission.
   void withdraw(const Submission& submission);
   void miss(std::span<const Operation> operations, const Reason& reason);
+  void remark(std::span<const Operation> operations, std::uint32_t remarks);
 
   // Tells the user of a failure, once, and returns it as a row's reason.
   Reason explain(Reason failure);
@@ -57,6 +65,7 @@ class LaunchRows {
     std::shared_ptr<const KernelFunction> function;  // Null for a fill or a copy.
     std::optional<LaunchId> row;
     std::shared_ptr<std::optional<Timing>> timing;
+    bool has_block_of_one = false;
   };
   struct Followed {
     std::multimap<std::uint32_t, Expected> by_node;

@@ -16,7 +16,11 @@ struct Submission {
   std::vector<Operation> operations;
   Reason hazard;                 // Why it cannot be replayed, if the driver call alone shows that.
   bool rows_from_trace = false;  // Which kernels it runs is decided on the GPU.
+  bool hides_kernels = false;    // The trace does not show them either.
   bool runs_host_code = false;
+
+  Clock::time_point reached_us;              // When the call's entry, and later its exit, reached the collector.
+  std::optional<Clock::time_point> entered;  // When the driver got the call, if the mode has noted it.
 
   // Set by the recorder: copies to issue on the call's stream before the call itself, and the window to join.
   std::vector<CopyWork> stagings;
@@ -44,6 +48,11 @@ struct Submission {
       if (kernel->has_unknown_attribute) return because(ReasonCode::kUnknownAttribute);
     }
     return {};
+  }
+  [[nodiscard]] bool launches_kernels() const {
+    return std::ranges::any_of(operations, [](const Operation& operation) {
+      return operation.kernel() != nullptr && operation.kernel()->function->launches_kernels;
+    });
   }
   [[nodiscard]] bool uses_heap() const {
     return std::ranges::any_of(operations, [](const Operation& operation) {

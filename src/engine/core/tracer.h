@@ -1,6 +1,7 @@
 #pragma once
 
-#include "model/records.h"
+#include "model/launch.h"
+#include "model/timeline.h"
 
 namespace warpscope {
 

@@ -22,6 +22,9 @@ struct KernelFunction {
   bool debug_build = false;
   bool prints = false;
   bool uses_heap = false;
+  bool launches_kernels = false;
+  std::uint32_t barriers = 0;
+  std::uint64_t code_hash = 0;
   Reason hazard;  // Why no launch of it can be replayed, if none can.
   struct Parameter {
     std::uint32_t offset = 0;
@@ -75,11 +78,19 @@ struct Operation {
   Work work;
   std::uint32_t graph_node = 0;  // The index that the trace gives this node within its graph.
   std::optional<LaunchId> row;   // Set if it is a selected launch.
+  // Nothing that ran before it in the program can be replayed before it, so no replay can give it their cache.
+  bool lacks_predecessors = false;
   // Filled in when the trace reports it, which may be before or after the operation joins a window.
   std::shared_ptr<std::optional<Timing>> timing = std::make_shared<std::optional<Timing>>();
 
   [[nodiscard]] const KernelWork* kernel() const { return std::get_if<KernelWork>(&work); }
+  [[nodiscard]] bool is_download() const {
+    const auto* copy = std::get_if<CopyWork>(&work);
+    return copy != nullptr && copy->to.on_host;
+  }
   [[nodiscard]] std::uint64_t duration_ns() const { return *timing ? (*timing)->duration_ns() : 0; }
 };
+
+Variant variant_of(const KernelWork& kernel);
 
 }  // namespace warpscope

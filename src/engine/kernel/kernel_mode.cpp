@@ -50,7 +50,14 @@ bool KernelMode::holds_long_work(Gate::Lock& lock) {
   return false;
 }
 
-void KernelMode::close_if_due(Gate::Lock& lock) {
+// With --cache-control none, the launches before a selected one must be in its window. Any launch may be the last of
+// them.
+bool KernelMode::wants_lead_in() const {
+  return !env_.plan.evict_cache && env_.rows.expects_launches() && !env_.rows.unavailable() &&
+         Clock::now() >= no_lead_in_until_;
+}
+
+void KernelMode::close_if_due(Gate::Lock& lock, bool is_selected) {
   const Window* window = recorder_.window();
   const std::size_t operations = window->operations.size();
   if (operations >= kMostOperations) {
@@ -58,15 +65,28 @@ void KernelMode::close_if_due(Gate::Lock& lock) {
     return;
   }
   if (operations < next_checks_.close_at_operations) return;
-  const bool is_full =
-      window->kernels >= Slice::kMostKernels || window->unselected_run > Replayer::kLongestUnselectedRun;
+  // A snapshot now would take the cache from this very launch, in the program's own run.
+  if (window->is_only_lead_in && is_selected) return;
+  const bool has_moved_on =
+      !window->is_only_lead_in && !wants_lead_in() && window->unselected_run > Replayer::kLongestUnselectedRun;
+  const bool is_full = window->kernels >= Slice::kMostKernels || has_moved_on;
   if (!is_full && !holds_long_work(lock)) return;
   next_checks_.close_at_operations = operations + kOperationsBetweenTries;
-  try_close_and_go_on(lock, env_.idle.may_wait() ? env_.idle.patience() : env_.idle.fair_limit());
+  try_close_and_go_on(lock, env_.idle.may_wait() ? env_.idle.patience() : env_.idle.fair_limit(), afterwards());
 }
 
 bool KernelMode::passes_over(const Device& /*device*/, const KernelFunction& function) {
-  return !has_window() && env_.rows.rules_out(function.name);
+  return !has_window() && !wants_lead_in() && env_.rows.rules_out(function.name);
+}
+
+// As `open_for`. The launch loses nothing by a failure, so the GPU is not waited for again for a while.
+bool KernelMode::open_lead_in(Gate::Lock& lock, Submission& submission, Recorder::Assessment& assessment) {
+  constexpr int kWaitsBetweenTries = 10;
+  const Duration limit = env_.idle.may_wait() ? env_.idle.brief_limit() : env_.idle.fair_limit();
+  if (!open_for(lock, submission, assessment, limit)) return false;
+  if (has_window()) recorder_.window()->is_only_lead_in = true;
+  if (assessment.hazard.code == ReasonCode::kGpuBusy) no_lead_in_until_ = Clock::now() + kWaitsBetweenTries * limit;
+  return true;
 }
 
 // Afterwards, either a window is open that the submission fits into, or none is. Each wait in here lets other threads
@@ -81,10 +101,14 @@ Recorder::Assessment KernelMode::find_window(Gate::Lock& lock, Submission& submi
       if (obstacle || !can_go_on) close_or_abandon(lock);
       continue;
     }
-    const bool needs_new_window = is_selected && !assessment.hazard && !has_window();
+    if (assessment.hazard || has_window()) return assessment;
+    if (!is_selected) {
+      if (wants_lead_in() && !open_lead_in(lock, submission, assessment)) continue;
+      return assessment;
+    }
     // There is no need to wait for a collective, since the runner can measure what is launched beside it.
     const Duration limit = env_.idle.collective_in_flight() ? env_.idle.shortest_limit() : env_.idle.fair_limit();
-    if (!needs_new_window || open_for(lock, submission, assessment, limit)) return assessment;
+    if (open_for(lock, submission, assessment, limit)) return assessment;
   }
 }
 
@@ -103,6 +127,7 @@ Reason KernelMode::give_to_runner(Gate::Lock& lock, const Submission& submission
     if (!ready) return ready.obstacle;
     if (env_.idle.capturing()) return because(ReasonCode::kStreamCapture);
     jobs_.add(submission, hazard);
+    if (!env_.plan.evict_cache) env_.rows.remark(submission.operations, Remarks::kColdCache);
     return {};
   } catch (const Error&) {
     Reason failure = current_failure();
@@ -116,9 +141,9 @@ Reason KernelMode::give_to_runner(Gate::Lock& lock, const Submission& submission
 // before it runs. Only a selected launch opens a new window, and one that no window can hold goes to the runner.
 void KernelMode::before_work(Gate::Lock& lock, Submission& submission) {
   const bool is_selected = env_.rows.admit(submission);
-  if (has_window()) close_if_due(lock);
+  if (has_window()) close_if_due(lock, is_selected);
   if (submission.is_graph()) release_counters(lock);
-  if (!is_selected && !has_window()) return;
+  if (!is_selected && !has_window() && !wants_lead_in()) return;
 
   Recorder::Assessment assessment = find_window(lock, submission, is_selected);
   if (has_window() && !recorder_.reserve(submission, assessment)) {
@@ -156,19 +181,19 @@ void KernelMode::after_work(Gate::Lock& lock, Submission& submission, bool succe
 void KernelMode::after_synchronize(Gate::Lock& lock) {
   env_.counters.await_evaluation();
   if (!has_window() && env_.rows.awaits_timings()) env_.rows.harvest(false);
-  if (!has_window() && jobs_.empty()) return;
-
+  const auto has_rows = [this] { return has_window() && !recorder_.window()->is_only_lead_in; };
+  if (!has_rows() && jobs_.empty()) return;
   const bool is_early = early_closes_ < kEarlyCloses;
   const auto is_due = [&](Clock::time_point since) {
     return is_early || Clock::now() - since >= kOldAge || env_.rows.selector().exhausted();
   };
-  if (has_window() && is_due(recorder_.window()->opened)) try_close(lock, kWaitAfterSynchronize);
+  if (has_rows() && is_due(recorder_.window()->opened)) try_close(lock, kWaitAfterSynchronize, afterwards());
   if (!jobs_.empty() && is_due(jobs_.oldest())) try_run_jobs(lock, kWaitAfterSynchronize);
-  if (is_early && !has_window() && jobs_.empty()) ++early_closes_;
+  if (is_early && !has_rows() && jobs_.empty()) ++early_closes_;
 }
 
 void KernelMode::region_ended(Gate::Lock& lock) {
-  try_close(lock, env_.idle.fair_limit());
+  try_close(lock, env_.idle.fair_limit(), afterwards());
   try_run_jobs(lock, env_.idle.fair_limit());
 }
 
@@ -195,11 +220,11 @@ void KernelMode::stand_down() noexcept {
   ReplayingMode::stand_down();
 }
 
-void KernelMode::replay(Window& window) {
+bool KernelMode::replay(Window& window) {
   next_checks_ = {};
-  for (std::string& kernel : replayer_.replay_launches(window)) {
-    waiting_kernels_.insert(std::move(kernel));
-  }
+  const std::vector<std::string> waiting = replayer_.replay_launches(window);
+  waiting_kernels_.insert(waiting.begin(), waiting.end());
+  return waiting.empty();
 }
 
 void KernelMode::give_up(Window& window, const Reason& reason) {

@@ -30,13 +30,16 @@ class KernelMode final : public ReplayingMode {
     std::size_t weigh_at_kernels = 16;
   };
 
-  void replay(Window& window) override;
+  bool replay(Window& window) override;
   void give_up(Window& window, const Reason& reason) override;
 
   Recorder::Assessment assess(const Submission& submission);
+  bool open_lead_in(Gate::Lock& lock, Submission& submission, Recorder::Assessment& assessment);
   Recorder::Assessment find_window(Gate::Lock& lock, Submission& submission, bool is_selected);
+  [[nodiscard]] bool wants_lead_in() const;
+  [[nodiscard]] Afterwards afterwards() const { return wants_lead_in() ? Afterwards::kLeadIn : Afterwards::kEnd; }
   bool holds_long_work(Gate::Lock& lock);
-  void close_if_due(Gate::Lock& lock);
+  void close_if_due(Gate::Lock& lock, bool is_selected);
   Reason give_to_runner(Gate::Lock& lock, const Submission& submission, const Reason& hazard);
   void try_run_jobs(Gate::Lock& lock, Duration limit);
 
@@ -44,6 +47,7 @@ class KernelMode final : public ReplayingMode {
   std::set<std::string> waiting_kernels_;  // Found to wait for other kernels, and so boundaries from then on.
   NextChecks next_checks_;
   int early_closes_ = 0;
+  Clock::time_point no_lead_in_until_;  // The GPU did not come to rest for one.
 };
 
 }  // namespace warpscope

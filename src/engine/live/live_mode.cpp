@@ -50,7 +50,7 @@ std::optional<LiveMode::Visit> LiveMode::look_up(const KernelWork& kernel, const
     visit.entry = *known;
   } else {
     if (!goes_by_step() || env_.rows.selects(kernel, site)) {
-      visit.entry.row = env_.rows.add_row(kernel.function->name, kernel.shape, site, if_passes_are_missing());
+      visit.entry.row = env_.rows.add_row(kernel, site, if_passes_are_missing());
     }
     ledger_.put(visit.key, visit.entry);
   }
@@ -131,6 +131,11 @@ void LiveMode::before_work(Gate::Lock& lock, Submission& submission) {
   std::optional<Visit> visit = look_up(kernel, submission.site);
   if (!visit) {
     finish_pass();
+    return;
+  }
+  if (submission.hazard.code == ReasonCode::kGreenContext) {
+    time_only(submission, *visit);
+    exclude(std::move(*visit), submission.hazard);
     return;
   }
   const std::uint32_t passes = passes_needed(*submission.device);

@@ -2,10 +2,18 @@
 
 #include <map>
 
-#include "model/plan.h"
 #include "spool/spool.h"
 
 namespace warpscope {
+
+// A kernel and the shape that it was launched with.
+struct KernelShape {
+  std::string kernel;
+  Dim3 grid;
+  Dim3 block;
+
+  auto operator<=>(const KernelShape&) const = default;
+};
 
 // Which passes each launch has had, in the modes that take one pass from each run or step of the program. It is kept
 // in the run folder, so that the next run's process goes on from it.

@@ -72,9 +72,9 @@ void RangeMode::interrupt(Gate::Lock& lock, const Barrier& barrier) {
   }
 }
 
-void RangeMode::replay(Window& window) {
+bool RangeMode::replay(Window& window) {
   const std::optional<LaunchId> row = std::exchange(row_, std::nullopt);
-  if (!row) return;
+  if (!row) return false;
   env_.rows.harvest(true);
   std::optional<Timing> whole;
   for (const Operation& operation : window.operations) {
@@ -82,6 +82,7 @@ void RangeMode::replay(Window& window) {
   }
   if (whole) env_.sink.emit(record::Timed{*row, *whole});
   replayer_.replay_range(window, *row);
+  return false;
 }
 
 void RangeMode::give_up(Window& /*window*/, const Reason& reason) {

@@ -17,7 +17,7 @@ class RangeMode final : public ReplayingMode {
   void region_ended(Gate::Lock& lock) override;
 
  private:
-  void replay(Window& window) override;
+  bool replay(Window& window) override;
   void give_up(Window& window, const Reason& reason) override;
   void interrupt(Gate::Lock& lock, const Barrier& barrier) override;
 

@@ -5,12 +5,13 @@
 namespace warpscope {
 namespace {
 
+using TracedKernels = std::vector<std::pair<const Operation*, Timing>>;
+
 // Runs the slice with the trace on, and returns when each of its kernels ran. Empty if the trace is incomplete.
-std::vector<std::pair<const Operation*, Timing>> run_traced(const ModeEnvironment& env, const Slice& slice,
-                                                            const std::function<void()>& before_first,
-                                                            const std::function<void()>& after_last) {
+TracedKernels run_traced(const ModeEnvironment& env, const Slice& slice, const std::function<void()>& before_first,
+                         const std::function<void()>& after_last) {
   Tracer& tracer = env.tracer;
-  std::vector<std::pair<const Operation*, Timing>> times;
+  TracedKernels times;
   run_slice(
       env.watchdog, slice,
       [&] {
@@ -18,7 +19,7 @@ std::vector<std::pair<const Operation*, Timing>> run_traced(const ModeEnvironmen
         before_first();
       },
       [&](const Operation& operation, const KernelWork&) {
-        if (operation.row && env.plan.evict_cache) slice.device.evict_cache(false);
+        if (starts_cold(env.plan, operation)) slice.device.evict_cache(false);
         slice.device.issue(operation.work, 0);
         times.emplace_back(&operation, Timing{});
       });
@@ -28,14 +29,15 @@ std::vector<std::pair<const Operation*, Timing>> run_traced(const ModeEnvironmen
   // Kernels that a kernel launches have no call of their own.
   std::erase_if(records,
                 [](const TraceRecord& each) { return each.kind != EventKind::kKernel || each.correlation == 0; });
-  std::ranges::sort(records, {}, &TraceRecord::correlation);
+  // They ran in one stream. Calls that are made within a callback can all have the correlation of that callback's call.
+  std::ranges::sort(records, {}, [](const TraceRecord& record) { return record.timing.start_ns; });
   if (records.size() != times.size()) return {};
   for (std::size_t index = 0; index < records.size(); ++index) times[index].second = records[index].timing;
   return times;
 }
 
 // Averages neighbours, so that a long kernel's series is no longer than a chart can show.
-std::vector<TimedValue> thinned(const std::vector<TimedValue>& series) {
+std::vector<TimedValue> averaged(const std::vector<TimedValue>& series) {
   constexpr std::size_t kMostPoints = 64;
   const std::size_t step = divide_up(series.size(), kMostPoints);
   std::vector<TimedValue> points;
@@ -68,41 +70,45 @@ void sample_on_timer(const ModeEnvironment& env, const Slice& slice, const std::
   constexpr std::uint64_t kShortestIntervalNs = 2000;
   constexpr std::uint64_t kEvictionNs = 70'000;
   constexpr std::uint64_t kSamplesPerSlice = 2000;
-  constexpr std::uint64_t kBufferBytes = 64 * kMiB;
+  constexpr std::uint64_t kBufferBytes = 128 * kMiB;
+  constexpr std::uint64_t kSeveralIntervals = 4;
   std::uint64_t total_ns = 0;
   for (const Operation* operation : slice.operations) total_ns += operation->duration_ns() + kEvictionNs;
+  const std::uint64_t interval_ns = std::max(kShortestIntervalNs, total_ns / kSamplesPerSlice);
+
   const CounterConfig config = env.instruments.schedule_on_timer(chip, env.plan.metrics.timed).groups.at(0);
   const std::unique_ptr<PmSampler> sampler = env.instruments.pm_sampler(slice.device, config);
-  sampler->set_up(std::max(kShortestIntervalNs, total_ns / kSamplesPerSlice), kBufferBytes);
-
-  auto times = run_traced(
+  sampler->set_up(interval_ns, kBufferBytes);
+  TracedKernels times = run_traced(
       env, slice, [&] { sampler->start(); }, [&] { sampler->stop(); });
   std::erase_if(times, [](const auto& each) { return !each.first->row; });
+  if (!sampler->decode() || times.empty()) throw Error("the timer's samples or the trace were incomplete");
+
   // A sample belongs to the kernel that its middle falls in.
   const auto owner_of = [&](const PmSample& sample) {
     const std::uint64_t middle = sample.start_ns + (sample.end_ns - sample.start_ns) / 2;
     const auto next = std::ranges::lower_bound(times, middle, {}, [](const auto& each) { return each.second.end_ns; });
     return next != times.end() && next->second.start_ns <= middle ? next : times.end();
   };
-
   std::map<const Operation*, TimeSeries> series;
-  if (!sampler->decode() || times.empty()) throw Error("the timer's samples or the trace were incomplete");
   const auto has_owner = [&](const PmSample& sample) { return owner_of(sample) != times.end(); };
   for (const PmSample& sample : sampler->evaluate(has_owner)) {
     const auto& [operation, timing] = *owner_of(sample);
     const std::uint64_t since_start = std::max(sample.start_ns, timing.start_ns) - timing.start_ns;
-    for (std::size_t index = 0; index < config.metrics.size(); ++index) {
+    for (std::size_t index = 0; index < config.metrics.size(); ++index)
       series[operation][config.metrics[index]].push_back({since_start, sample.values[index]});
-    }
   }
-  for (const Operation* operation : slice.operations) {
-    if (!operation->row) continue;
+
+  for (const auto& [operation, timing] : times) {
+    const LaunchId row = operation->row.value_or(0);
     TimeSeries& own = series[operation];
-    for (auto& [metric, points] : own) points = thinned(points);
+    for (auto& [metric, points] : own) points = averaged(points);
     if (own.empty()) {
-      env.sink.emit(record::Missed{*operation->row, record::Data::kTimeSeries, because(ReasonCode::kBetweenSamples)});
+      const bool is_short = timing.duration_ns() < kSeveralIntervals * interval_ns;
+      env.sink.emit(record::Missed{row, record::Data::kTimeSeries,
+                                   because(is_short ? ReasonCode::kBetweenSamples : ReasonCode::kSamplesLost)});
     } else {
-      env.sink.emit(record::Series{operation->row, slice.device.ordinal(), std::move(own)});
+      env.sink.emit(record::Series{row, slice.device.ordinal(), std::move(own)});
     }
   }
 }

@@ -29,6 +29,7 @@ struct Target {
   std::uint32_t period_exponent = 0;
   PcSamples samples;
   std::uint64_t attributed = 0;
+  bool starts_cold = false;
 
   [[nodiscard]] bool wants_more() const { return attributed < kEnoughSamples && samples.runs < kMostRuns; }
 };
@@ -50,11 +51,11 @@ std::uint32_t period_for(std::uint64_t cycles) {
 }
 
 // Without a sampler it only warms the copy up, whose first run would otherwise stall on fetching instructions.
-void run_twin(const ModeEnvironment& env, Device& device, Target& target, PcSampler* sampler) {
+void run_twin(Device& device, Target& target, PcSampler* sampler) {
   device.wait(0, Watchdog::kNoLimit);
   device.transfer(target.module->into_copy, Watchdog::kNoLimit);
   if (sampler != nullptr) {
-    if (env.plan.evict_cache) device.evict_cache(false);
+    if (target.starts_cold) device.evict_cache(false);
     device.wait(0, Watchdog::kNoLimit);
     sampler->start();
   }
@@ -92,6 +93,7 @@ void PcSamplingPass::run(const ModeEnvironment& env, const Slice& slice) {
     const std::uint64_t cycles = cycles_of(*operation, device.info());
     const std::uint32_t exponent = env.plan.period_exponent.value_or(period_for(cycles));
     targets[operation].period_exponent = exponent;
+    targets[operation].starts_cold = starts_cold(env.plan, *operation);
     periods.insert(exponent);
     most_samples_per_sm = std::max(most_samples_per_sm, cycles >> exponent);
   }
@@ -121,7 +123,7 @@ void PcSamplingPass::run(const ModeEnvironment& env, const Slice& slice) {
         [&](const Operation& operation, const KernelWork&) {
           const auto target = targets.find(&operation);
           if (target != targets.end() && included(target->second)) {
-            run_twin(env, device, target->second, with);
+            run_twin(device, target->second, with);
           } else {
             device.issue(operation.work, 0);
           }

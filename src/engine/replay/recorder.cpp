@@ -5,11 +5,6 @@ namespace {
 
 constexpr std::uint64_t kStagingAlignment = 256;
 
-bool is_download(const Operation& operation) {
-  const auto* copy = std::get_if<CopyWork>(&operation.work);
-  return copy != nullptr && copy->to.on_host;
-}
-
 bool is_upload(const CopyWork& copy) { return copy.from.on_host && !copy.to.on_host; }
 
 // Replay leaves out whatever writes host memory without a kernel: no kernel in the window can read it.
@@ -125,7 +120,28 @@ bool Recorder::add_resuming_checkpoint() {
   for (const Snapshot::Block& block : blocks) {
     window_->operations.push_back({CopyWork{{block.span.address}, {block.copy->address}, block.span.bytes}});
   }
+  window_->resumed_at = window_->operations.size();
   return true;
+}
+
+void Recorder::move_up() {
+  Window& window = *window_;
+  Snapshot now = capture_state(*window.store, *window.device, env_.memory);
+  if (window.later_start) {
+    const std::size_t dropped = window.later_start->operations_before;
+    window.start = std::move(window.later_start->state);
+    window.operations.erase(window.operations.begin(),
+                            window.operations.begin() + static_cast<std::ptrdiff_t>(dropped));
+    std::erase_if(window.checkpoints, [&](const Window::Checkpoint& each) { return each.operations_before < dropped; });
+    for (Window::Checkpoint& each : window.checkpoints) each.operations_before -= dropped;
+    window.resumed_at -= std::min(window.resumed_at, dropped);
+  }
+  window.later_start = {window.operations.size(), std::move(now)};
+  for (Operation& operation : window.operations) operation.row.reset();
+  window.kernels = 0;
+  window.unselected_run = 0;
+  window.opened = Clock::now();
+  window.is_only_lead_in = true;
 }
 
 bool Recorder::reserve(Submission& submission, const Assessment& assessment) {
@@ -134,7 +150,9 @@ bool Recorder::reserve(Submission& submission, const Assessment& assessment) {
     staging = window_->device->allocate(Tier::kDevice, limits_.staging_bytes);
     if (!staging) return false;
   }
-  if (std::ranges::any_of(submission.operations, is_download)) window_->needs_checkpoint = true;
+  if (std::ranges::any_of(submission.operations, &Operation::is_download)) window_->needs_checkpoint = true;
+  if (std::ranges::any_of(submission.operations, [](const Operation& each) { return each.row.has_value(); }))
+    window_->is_only_lead_in = false;
   std::erase_if(submission.operations, [&](const Operation& each) { return !is_replayed(env_.memory, each); });
   // The host may reuse an upload's source once the upload has run, so the same stream copies it aside first.
   for (Operation& operation : submission.operations) {
@@ -155,6 +173,9 @@ bool Recorder::append(Submission& submission) {
       ++window_->kernels;
       window_->unselected_run = operation.row ? 0 : window_->unselected_run + 1;
     }
+    operation.lacks_predecessors = window_->operations.size() == window_->resumed_at;
+    if (operation.lacks_predecessors && !env_.plan.evict_cache)
+      env_.rows.remark(std::span(&operation, 1), Remarks::kColdCache);
     window_->operations.push_back(std::move(operation));
   }
   submission.operations.clear();
@@ -164,16 +185,16 @@ bool Recorder::append(Submission& submission) {
 void Recorder::join(const Region& region) {
   if (!window_ || !region.is_private_to(*window_->device)) return;
   window_->store->capture(window_->start, std::span(&region.span, 1), env_.idle.fair_limit());
+  if (window_->later_start)
+    window_->store->capture(window_->later_start->state, std::span(&region.span, 1), env_.idle.fair_limit());
 }
 
 bool Recorder::is_in_the_way(Device& device, std::optional<std::uint64_t> bytes) const {
-  // Room for what the driver takes beside the request: page tables, code and local memory.
-  constexpr std::uint64_t kMargin = 512 * kMiB;
   bool holds = false;
   for (const auto& [context, workspace] : workspaces_) {
     holds = holds || workspace.staging || workspace.store->holds_device_memory();
   }
-  return holds && (!bytes || device.spare_bytes(Tier::kDevice) < *bytes + kMargin);
+  return holds && (!bytes || device.spare_bytes(Tier::kDevice) < *bytes + kAllocationMargin);
 }
 
 void Recorder::release(Workspace& workspace) const {

@@ -24,6 +24,12 @@ struct Window {
   };
   bool needs_checkpoint = false;
   std::vector<Checkpoint> checkpoints;
+  std::size_t resumed_at = 0;  // The operation after the latest checkpoint's copies, which displace the cache.
+
+  // Under --cache-control none, a window also holds the launches that lead up to selected ones. To stay short without
+  // losing them, it keeps a later state that it can start from, once there are enough operations after that.
+  std::optional<Checkpoint> later_start;
+  bool is_only_lead_in = false;
 };
 
 // Keeps the open window, and the device memory that windows need. Needs the gate's lock.
@@ -53,6 +59,10 @@ class Recorder {
   // The same, with copies in the window that make a replay go on from the checkpoint. Returns false, and adds none, if
   // they would cost more than a new window.
   bool add_resuming_checkpoint();
+  // Drops the operations before the window's later start, and makes the present state its later start. What stays
+  // becomes a lead-in with no rows. The process must be at rest. Throws Error if there is no room.
+  void move_up();
+
   // Takes a submission that fits into the window: `reserve` before the driver runs it and `append` after. They
   // return false if the window cannot hold it after all.
   bool reserve(Submission& submission, const Assessment& assessment);
@@ -60,6 +70,7 @@ class Recorder {
   // Adds new memory to the open window's snapshot. Throws Error if it cannot.
   void join(const Region& region);
   std::unique_ptr<Window> take() { return std::move(window_); }
+  void put_back(std::unique_ptr<Window> window) { window_ = std::move(window); }
 
   // Whether freeing what windows keep on the device could matter to an allocation of this size.
   [[nodiscard]] bool is_in_the_way(Device& device, std::optional<std::uint64_t> bytes) const;

@@ -11,10 +11,8 @@ namespace {
 
 using namespace std::chrono_literals;
 
-constexpr Duration kLongestWaitForTurn = 2min;
 constexpr Duration kLongestRestore = 10min;
-// A rehearsed operation gets this share of the patience, beyond twice its time, before it is taken to be waiting.
-constexpr int kGraceDivisor = 6;
+
 // The watchdog allows a range this long, plus this many times its duration in the program.
 constexpr Duration kLeastRangeAllowance = 30s;
 constexpr int kSlowestRange = 1000;
@@ -90,7 +88,7 @@ void Replayer::prepare(Window& window) {
   if (env_.tracer.take_dropped() > 0 && env_.idle.may_wait())
     throw MeasurementError(because(ReasonCode::kTraceIncomplete));
   env_.counters.metrics_of(device);
-  env_.counters.take_turn(device, kLongestWaitForTurn);
+  env_.counters.take_turn(device);
 }
 
 // The program must never run on with rewound memory. Either this succeeds, or the context is lost and the program's
@@ -131,8 +129,6 @@ Reason Replayer::replay_and_restore(Window& window, const std::function<void()>&
     failure = std::current_exception();
   }
   if (end) {
-    window.start = {};
-    window.checkpoints.clear();
     // A pass that was cut short would hold the kernels that do the restoring.
     if (failure) env_.counters.disable_profiler();
     restore(window, *end);
@@ -147,23 +143,56 @@ Reason Replayer::replay_and_restore(Window& window, const std::function<void()>&
   }
 }
 
+void Replayer::run_from(Window& window, const Snapshot& start, std::span<const Operation> operations) {
+  window.store->restore(start);
+  if (operations.empty()) return;
+  Slice slice{*window.device, {}, [] {}};
+  for (const Operation& operation : operations) slice.operations.push_back(&operation);
+  run_slice(
+      env_.watchdog, slice, [] {},
+      [&](const Operation& operation, const KernelWork&) { window.device->issue(operation.work, 0); });
+}
+
+// Starting a pass disturbs the cache, so the last of the earlier operations run within it.
+void Replayer::measure_after(Window& window, const Snapshot& start, std::span<const Operation> earlier,
+                             const std::vector<const Operation*>& operations) {
+  const std::size_t outside = earlier.size() - std::min(earlier.size(), kLongestUnselectedRun);
+  std::vector<Operation> lead_in(earlier.begin() + static_cast<std::ptrdiff_t>(outside), earlier.end());
+  Slice slice{*window.device, {}, [&] { run_from(window, start, earlier.first(outside)); }};
+  for (Operation& operation : lead_in) {
+    operation.row.reset();
+    slice.operations.push_back(&operation);
+  }
+  slice.operations.insert(slice.operations.end(), operations.begin(), operations.end());
+  measurer_.measure(slice);
+}
+
 std::vector<std::string> Replayer::replay_launches(Window& window) {
   Device& device = *window.device;
-  Rehearsal rehearsal(device, env_.watchdog, window.operations, env_.idle.patience() / kGraceDivisor);
+  Rehearsal rehearsal(device, env_.watchdog, window.operations, env_.idle.grace());
   std::set<const Operation*> settled;
 
   const Reason failure = replay_and_restore(window, [&] {
-    std::optional<Snapshot> later_start;
+    std::optional<Snapshot> slice_start;
+    const Operation* first_after_start = window.operations.data();
     while (rehearsal.has_selected_left()) {
-      const Snapshot& start = later_start ? *later_start : window.start;
-      const auto rewind = [&] { window.store->restore(start); };
-      rewind();
-      const Slice slice{device, rehearse_slice(rehearsal), rewind};
+      const Snapshot& start = slice_start ? *slice_start : window.start;
+      const std::span<const Operation> earlier(first_after_start, &rehearsal.next());
+      const std::size_t entangled_before = rehearsal.entangled().size();
+      run_from(window, start, earlier);
+      const std::vector<const Operation*> operations = rehearse_slice(rehearsal);
+
+      // A snapshot spares the next slice these operations, but does not bring back their cache. Kernels that wait for
+      // each other cannot be run again one by one.
+      const bool starts_anew = env_.plan.evict_cache || rehearsal.entangled().size() > entangled_before;
       std::optional<Snapshot> next_start;
-      if (rehearsal.has_selected_left()) next_start = capture_state(*window.store, device, env_.memory);
-      if (!slice.operations.empty()) measurer_.measure(slice);
-      settled.insert(slice.operations.begin(), slice.operations.end());
-      later_start = std::move(next_start);
+      if (starts_anew && rehearsal.has_selected_left()) next_start = capture_state(*window.store, device, env_.memory);
+
+      if (!operations.empty()) measure_after(window, start, earlier, operations);
+      settled.insert(operations.begin(), operations.end());
+      if (!next_start) continue;
+      slice_start = std::move(next_start);
+      first_after_start = &rehearsal.next();
     }
   });
 

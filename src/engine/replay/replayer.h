@@ -24,6 +24,10 @@ class Replayer {
  private:
   // Runs `replay` between saving and putting back the program's state. Returns why it failed, if it did.
   Reason replay_and_restore(Window& window, const std::function<void()>& replay);
+  void run_from(Window& window, const Snapshot& start, std::span<const Operation> operations);
+  // `earlier` are the operations between `start` and the first of `operations`.
+  void measure_after(Window& window, const Snapshot& start, std::span<const Operation> earlier,
+                     const std::vector<const Operation*>& operations);
   void prepare(Window& window);
   void restore(Window& window, const Snapshot& state);
 

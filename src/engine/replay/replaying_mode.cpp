@@ -27,11 +27,8 @@ Reason ReplayingMode::hazard_of_process(Device& device) {
 }
 
 bool ReplayingMode::follows_download(const Submission& submission) {
-  const auto writes_gpu = [](const Operation& operation) {
-    const auto* copy = std::get_if<CopyWork>(&operation.work);
-    return copy == nullptr || !copy->to.on_host;
-  };
-  return has_window() && recorder_.window()->needs_checkpoint && std::ranges::any_of(submission.operations, writes_gpu);
+  return has_window() && recorder_.window()->needs_checkpoint &&
+         !std::ranges::all_of(submission.operations, &Operation::is_download);
 }
 
 Reason ReplayingMode::checkpoint(Gate::Lock& lock, const std::function<void()>& add) {
@@ -75,12 +72,13 @@ void ReplayingMode::abandon(const Reason& reason) {
   if (const auto window = recorder_.take()) give_up(*window, reason);
 }
 
-void ReplayingMode::try_close(Gate::Lock& lock, Duration limit) {
-  try_close_and_go_on(lock, limit);
+void ReplayingMode::try_close(Gate::Lock& lock, Duration limit, Afterwards afterwards) {
+  try_close_and_go_on(lock, limit, afterwards);
   env_.counters.await_evaluation();
 }
 
-void ReplayingMode::try_close_and_go_on(Gate::Lock& lock, Duration limit) {
+void ReplayingMode::try_close_and_go_on(Gate::Lock& lock, Duration limit, Afterwards afterwards) {
+  if (has_window() && recorder_.window()->is_only_lead_in && afterwards == Afterwards::kEnd) recorder_.take();
   if (!has_window()) return;
   const std::uint64_t serial = recorder_.window()->serial;
   const IdleWaiter::Outcome rest = env_.idle.settle(lock, recorder_.window()->device, limit);
@@ -92,13 +90,20 @@ void ReplayingMode::try_close_and_go_on(Gate::Lock& lock, Duration limit) {
 
   auto window = recorder_.take();
   Device& device = *window->device;
-  replay(*window);
-  window.reset();
+  const bool can_lead_in = window->is_only_lead_in || replay(*window);
   last_replay_ = Clock::now();
   // Another process's allocation cannot ask us to make room, nor its collector for the counters.
   if (env_.counters.is_shared(device)) {
+    window.reset();
     env_.counters.release();
     recorder_.release_device_memory();
+  } else if (can_lead_in && afterwards == Afterwards::kLeadIn) {
+    recorder_.put_back(std::move(window));
+    try {
+      recorder_.move_up();
+    } catch (const Error&) {
+      recorder_.take();  // The next selected launch then says that it lacks its predecessors.
+    }
   }
 }
 

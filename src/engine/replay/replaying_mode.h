@@ -22,8 +22,9 @@ class ReplayingMode : public CollectionMode {
   void stand_down() noexcept override;
 
  protected:
-  // Measures a window that has been taken from the recorder. The process is at rest.
-  virtual void replay(Window& window) = 0;
+  // Measures a window that has been taken from the recorder. The process is at rest. Returns whether its operations
+  // could be run again, one by one, before others.
+  virtual bool replay(Window& window) = 0;
   // The window will not be replayed. Nothing was changed, so nothing needs restoring.
   virtual void give_up(Window& window, const Reason& reason) = 0;
   // Something that cannot be recorded is about to happen, and a window is open.
@@ -37,11 +38,14 @@ class ReplayingMode : public CollectionMode {
   [[nodiscard]] bool follows_download(const Submission& submission);
   // Brings the process to rest and calls `add`. Returns the obstacle, if the same window is open and still needs that.
   Reason checkpoint(Gate::Lock& lock, const std::function<void()>& add);
+  // What becomes of a window that has been replayed. Only if the program's work goes on unbroken can it lead in to
+  // more.
+  enum class Afterwards : std::uint8_t { kEnd, kLeadIn };
   // Leaves the window open if the GPU is still busy at the limit.
-  void try_close(Gate::Lock& lock, Duration limit);
+  void try_close(Gate::Lock& lock, Duration limit, Afterwards afterwards = Afterwards::kEnd);
   // The same, but the program goes on while the counters are evaluated. They are lost if it then ends abruptly, so
   // this is for when more work is known to follow.
-  void try_close_and_go_on(Gate::Lock& lock, Duration limit);
+  void try_close_and_go_on(Gate::Lock& lock, Duration limit, Afterwards afterwards);
   // These three leave no window open.
   void close_or_abandon(Gate::Lock& lock);
   void close_before(Gate::Lock& lock, const Barrier& barrier);

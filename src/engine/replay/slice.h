@@ -2,6 +2,7 @@
 
 #include "engine/core/device.h"
 #include "engine/core/watchdog.h"
+#include "model/plan.h"
 
 namespace warpscope {
 
@@ -13,6 +14,11 @@ struct Slice {
   std::vector<const Operation*> operations;
   std::function<void()> rewind;  // Puts memory back to where the first operation found it.
 };
+
+// Whether L2 is evicted before it.
+inline bool starts_cold(const Plan& plan, const Operation& operation) {
+  return operation.row && (plan.evict_cache || operation.lacks_predecessors);
+}
 
 // Stands in for issuing a kernel.
 using IssueKernel = std::function<void(const Operation&, const KernelWork&)>;

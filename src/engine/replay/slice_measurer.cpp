@@ -55,20 +55,21 @@ const Bytes& SliceMeasurer::run_passes(const Slice& slice, const RangeSetup& set
 SliceMeasurer::Evaluation SliceMeasurer::count(const Slice& slice, const CounterConfig& config,
                                                const record::Progress& progress) {
   Device& device = slice.device;
-  const bool evicts = env_.plan.evict_cache && depends_on_cache(config);
+  const bool minds_cache = depends_on_cache(config);
+  const auto evicts = [&](const Operation& operation) { return minds_cache && starts_cold(env_.plan, operation); };
   std::vector<std::size_t> selected_ranges;
   std::size_t ranges = 0;
   std::set<const Operation*> swept;
   for (const Operation* operation : slice.operations) {
     if (operation->kernel() == nullptr) continue;
-    if (evicts && operation->row && needs_exact_eviction(config, *operation)) swept.insert(operation);
+    if (evicts(*operation) && needs_exact_eviction(config, *operation)) swept.insert(operation);
     if (operation->row) selected_ranges.push_back(ranges + swept.size());
     ++ranges;
   }
   ranges += swept.size();
 
   const IssueKernel launch = [&](const Operation& operation, const KernelWork&) {
-    if (evicts && operation.row) device.evict_cache(swept.contains(&operation));
+    if (evicts(operation)) device.evict_cache(swept.contains(&operation));
     device.issue(operation.work, 0);
   };
   const auto count_into = [&](const CounterLayout* layout) {
@@ -124,7 +125,8 @@ void SliceMeasurer::measure(const Slice& slice) {
   const std::unique_ptr<Guard> current = device.make_current();
   const DeviceMetrics& metrics = env_.counters.metrics_of(device);
   const MetricRequest& request = env_.plan.metrics;
-  device.prepare_for_passes(env_.plan.evict_cache);
+  device.prepare_for_passes(
+      std::ranges::any_of(slice.operations, [&](const Operation* each) { return starts_cold(env_.plan, *each); }));
 
   const std::uint32_t passes = metrics.passes + (request.pc_samples ? 1 : 0) + (request.instruction_counts ? 1 : 0) +
                                (request.timed.empty() ? 0 : 1);

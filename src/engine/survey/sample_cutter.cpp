@@ -5,8 +5,8 @@
 namespace warpscope {
 namespace {
 
-// About 50 MB, and five seconds at the shortest interval.
-constexpr std::size_t kMostSamples = 500'000;
+// About 10 MB, and 25 seconds at the interval of a long run.
+constexpr std::size_t kMostSamples = 100'000;
 constexpr std::uint64_t kSamplesForAFirmValue = 10;
 constexpr double kLeastCoverage = 0.99;
 

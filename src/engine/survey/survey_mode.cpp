@@ -2,11 +2,14 @@
 
 #include <unistd.h>
 
+#include <utility>
+
 namespace warpscope {
 namespace {
 
 // The first synchronisations read the trace, so that a short program that ends without exit handlers has its times.
 constexpr int kEarlyReads = 4;
+constexpr Duration kLongestLaunchCall = std::chrono::milliseconds(1);
 
 }  // namespace
 
@@ -14,8 +17,10 @@ SurveyMode::SurveyMode(const ModeEnvironment& env) : env_(env), is_survey_(env.p
   if (is_survey_) env.rows.observe([this](const TraceRecord& record, auto row) { on_trace(record, row); });
 }
 
-void SurveyMode::start_sampling(const Device& device) {
-  if (!is_survey_ || env_.idle.capturing() || samplers_.contains(device.ordinal())) return;
+// Returns whether it has paused the program to do so.
+bool SurveyMode::start_sampling(const Device& device) {
+  if (!is_survey_ || env_.idle.capturing() || samplers_.contains(device.ordinal())) return false;
+  const std::uint64_t start_ns = env_.tracer.now_ns();
   std::unique_ptr<SurveySampler>& sampler = samplers_[device.ordinal()];
   try {
     const CounterSchedule schedule =
@@ -27,6 +32,23 @@ void SurveyMode::start_sampling(const Device& device) {
     env_.sink.emit(record::Notice{false, "this survey has times but no counters: " + no_counters_.text});
   }
   env_.counters.note_use();
+  note_own_pause(device.ordinal(), start_ns);
+  return true;
+}
+
+// The program has been held from then until now, so every GPU that it uses may have stood idle for us.
+void SurveyMode::note_own_pause(std::uint32_t device, std::uint64_t start_ns) {
+  const std::uint64_t end_ns = env_.tracer.now_ns();
+  meters_.try_emplace(device);
+  for (auto& [ordinal, meter] : meters_) meter.add_own_pause(start_ns, end_ns);
+  env_.sink.emit(
+      TimelineEvent{EventKind::kOwnPause, "", device, static_cast<std::uint64_t>(gettid()), start_ns, end_ns});
+}
+
+void SurveyMode::spool_usage() {
+  for (auto& [ordinal, meter] : meters_) {
+    if (const std::optional<GpuUsage> usage = meter.total()) env_.sink.emit(record::Usage{ordinal, *usage});
+  }
 }
 
 bool SurveyMode::wants_copies() {
@@ -40,19 +62,39 @@ bool SurveyMode::wants_copies() {
 void SurveyMode::before_work(Gate::Lock& /*lock*/, Submission& submission) {
   if (submission.has_kernel()) {
     if (!env_.rows.admit(submission)) return;
-    start_sampling(*submission.device);
+    if (start_sampling(*submission.device)) submission.reached_us = Clock::now();
     if (submission.rows_from_trace) submission.hazard = no_counters_;
+    if (submission.hides_kernels || submission.launches_kernels())
+      meters_[submission.device->ordinal()].note_missed_work();
   } else if (!wants_copies()) {
     return;
   }
   env_.rows.follow(submission);
+  submission.entered = Clock::now();
+  const Duration delay = *submission.entered - submission.reached_us + std::exchange(delay_at_exit_, {});
+  if (is_survey_ && !submission.rows_from_trace)
+    delays_[submission.correlation] = {static_cast<std::uint64_t>(delay.count()), env_.tracer.now_ns()};
 }
 
 void SurveyMode::after_work(Gate::Lock& /*lock*/, Submission& submission, bool succeeded) {
-  if (!succeeded) env_.rows.withdraw(submission);
+  if (!succeeded) {
+    env_.rows.withdraw(submission);
+    delays_.erase(submission.correlation);
+  }
+  delay_at_exit_ = Clock::now() - submission.reached_us;
+  // While a sampler is being set up again, the driver holds the program's calls.
+  const auto sampler = samplers_.find(submission.device->ordinal());
+  if (!submission.entered || sampler == samplers_.end() || !sampler->second) return;
+  const Duration held = sampler->second->set_up_time_since(*submission.entered);
+  if (held > kLongestLaunchCall)
+    note_own_pause(sampler->first, env_.tracer.now_ns() - static_cast<std::uint64_t>(held.count()));
 }
 
 void SurveyMode::on_trace(const TraceRecord& record, std::optional<LaunchId> row) {
+  const bool is_selected = record.kind == EventKind::kKernel ? row.has_value() : record.followed;
+  const auto delay = delays_.extract(record.correlation);
+  meters_[record.device].add(record.kind, record.timing.start_ns, record.timing.end_ns, record.kernel, is_selected,
+                             delay ? delay.mapped() : UsageMeter::Delay{});
   const auto sampler = samplers_.find(record.device);
   if (sampler != samplers_.end() && sampler->second) {
     sampler->second->add_work(record.timing, row);
@@ -80,18 +122,31 @@ void SurveyMode::after_synchronize(Gate::Lock& /*lock*/) {
   if (early_reads_ == kEarlyReads || !env_.rows.awaits_timings()) return;
   ++early_reads_;
   env_.rows.harvest(false);
+  spool_usage();
 }
 
 void SurveyMode::read_trace() {
   if (!env_.idle.capturing()) env_.rows.harvest(false);
-  if (const std::uint64_t dropped = env_.tracer.take_dropped(); dropped > 0)
+  if (const std::uint64_t dropped = env_.tracer.take_dropped(); dropped > 0) {
     env_.sink.emit(record::Lost{"trace records", dropped});
+    for (auto& [ordinal, meter] : meters_) meter.note_missed_work();
+  }
+}
+
+void SurveyMode::on_timer(Gate::Lock& /*lock*/) {
+  read_trace();
+  // For a program that ends with no exit handlers. It takes a millisecond, so it is not done each time.
+  constexpr int kTicksBetweenUsages = 5;
+  if (++ticks_ % kTicksBetweenUsages == 0) spool_usage();
 }
 
 bool SurveyMode::flush(Gate::Lock& lock, Flush /*kind*/) {
-  if (!env_.rows.awaits_timings() && samplers_.empty()) return true;
+  if (!env_.rows.awaits_timings() && samplers_.empty() && meters_.empty()) return true;
   if (env_.idle.settle(lock, nullptr)) env_.rows.stop_tracing();
   read_trace();
+  spool_usage();
+  meters_.clear();
+  delays_.clear();
   samplers_.clear();
   return true;
 }

@@ -2,6 +2,7 @@
 
 #include "engine/core/collection_mode.h"
 #include "engine/survey/survey_sampler.h"
+#include "model/usage_meter.h"
 
 namespace warpscope {
 
@@ -16,12 +17,14 @@ class SurveyMode final : public CollectionMode {
   void after_work(Gate::Lock& lock, Submission& submission, bool succeeded) override;
   void after_synchronize(Gate::Lock& lock) override;
   void nvtx_changed(const NvtxTracker::Change& change) override;
-  void on_timer(Gate::Lock& /*lock*/) override { read_trace(); }
+  void on_timer(Gate::Lock& lock) override;
   bool flush(Gate::Lock& lock, Flush kind) override;
   void stand_down() noexcept override { samplers_.clear(); }
 
  private:
-  void start_sampling(const Device& device);
+  bool start_sampling(const Device& device);
+  void note_own_pause(std::uint32_t device, std::uint64_t start_ns);
+  void spool_usage();
   bool wants_copies();
   void read_trace();
   void on_trace(const TraceRecord& record, std::optional<LaunchId> row);
@@ -29,9 +32,13 @@ class SurveyMode final : public CollectionMode {
   ModeEnvironment env_;
   bool is_survey_;
   std::map<std::uint32_t, std::unique_ptr<SurveySampler>> samplers_;  // By ordinal. Null where it failed.
+  std::map<std::uint32_t, UsageMeter> meters_;                        // By ordinal.
+  std::unordered_map<std::uint32_t, UsageMeter::Delay> delays_;       // By correlation, until the trace has the work.
+  Duration delay_at_exit_{};                                          // It holds up the next call.
   Reason no_counters_;
   std::map<std::uint64_t, TimelineEvent> open_ranges_;
   int early_reads_ = 0;
+  int ticks_ = 0;
 };
 
 }  // namespace warpscope

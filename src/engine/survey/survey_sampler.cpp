@@ -1,6 +1,7 @@
 #include "engine/survey/survey_sampler.h"
 
 #include <algorithm>
+#include <cmath>
 #include <limits>
 
 #include "base/threads.h"
@@ -69,9 +70,19 @@ void SurveySampler::add_work(const Timing& timing, std::optional<LaunchId> row) 
   if (!failed_) cutter_.add_work(timing, row);
 }
 
-void SurveySampler::report_gap_before(std::uint64_t time_ns) {
-  if (!decoded_until_ns_ || time_ns < *decoded_until_ns_ + interval_ns_) return;
-  sink_.emit(record::Lost{"counter samples", (time_ns - *decoded_until_ns_) / interval_ns_});
+Duration SurveySampler::set_up_time_since(Clock::time_point start) {
+  const std::lock_guard lock(mutex_);
+  return std::max<Duration>(set_up_ended_.value_or(Clock::now()) - std::max(set_up_began_, start), {});
+}
+
+// Without this, the last value of each track would be taken to hold through the gap that follows.
+void SurveySampler::end_tracks() {
+  if (!decoded_until_ns_) return;
+  TimeSeries ends;
+  for (const std::string& metric : config_.metrics) {
+    if (!is_additive(metric)) ends[metric] = {{*decoded_until_ns_, NAN}};
+  }
+  sink_.emit(record::Series{std::nullopt, ordinal_, std::move(ends)});
 }
 
 void SurveySampler::pass_on_decoded() {
@@ -81,7 +92,6 @@ void SurveySampler::pass_on_decoded() {
 
   const std::lock_guard lock(mutex_);
   for (PmSample& sample : samples) {
-    report_gap_before(sample.start_ns);
     decoded_until_ns_ = sample.end_ns;
     cutter_.add_sample({sample.start_ns, sample.end_ns, std::move(sample.values)});
   }
@@ -90,12 +100,22 @@ void SurveySampler::pass_on_decoded() {
 // Changing the interval discards what has not been decoded, so there is a gap for as long as both take. Evaluating
 // is left until afterwards.
 void SurveySampler::widen_interval() {
+  std::unique_lock lock(mutex_);
+  set_up_began_ = Clock::now();
+  set_up_ended_.reset();
+  lock.unlock();
+
   sampler_->stop();
   sampler_->decode();
   interval_ns_ = std::max(2 * interval_ns_, kSecondIntervalNs);
   sampler_->set_up(interval_ns_, kLaterBufferBytes);
   sampler_->start();
+
+  lock.lock();
+  set_up_ended_ = Clock::now();
+  lock.unlock();
   pass_on_decoded();
+  end_tracks();
 }
 
 void SurveySampler::take_step() {
@@ -126,15 +146,16 @@ void SurveySampler::run(const std::stop_token& stop) {
       take_step();
       std::this_thread::sleep_for(std::chrono::nanoseconds(std::min(kSamplesPerStep * interval_ns_, kLongestStepNs)));
     }
-    const std::uint64_t ended_ns = tracer_.now_ns();
     sampler_->stop();
-    const bool complete = sampler_->decode();
+    sampler_->decode();
     pass_on_decoded();
-    if (!complete) report_gap_before(ended_ns);
+    end_tracks();
     cut(std::numeric_limits<std::uint64_t>::max());
   } catch (...) {
     sink_.emit(record::Notice{true, "counter sampling stopped: " + current_failure().text});
     failed_ = true;
+    const std::lock_guard lock(mutex_);
+    set_up_ended_ = set_up_ended_.value_or(Clock::now());
   }
 }
 

@@ -18,12 +18,15 @@ class SurveySampler {
   // Thread-safe.
   void add_work(const Timing& timing, std::optional<LaunchId> row);
 
+  // How much of the time since then has gone on setting the sampler up again. Thread-safe.
+  Duration set_up_time_since(Clock::time_point start);
+
  private:
   void run(const std::stop_token& stop);
   void take_step();
   void widen_interval();
   void pass_on_decoded();
-  void report_gap_before(std::uint64_t time_ns);
+  void end_tracks();
   void cut(std::uint64_t until_ns);
 
   std::uint32_t ordinal_;
@@ -34,7 +37,9 @@ class SurveySampler {
   std::uint64_t interval_ns_;
   std::optional<std::uint64_t> decoded_until_ns_;
   std::atomic<bool> failed_ = false;
-  std::mutex mutex_;  // For the cutter.
+  std::mutex mutex_;  // For the next three.
+  Clock::time_point set_up_began_;
+  std::optional<Clock::time_point> set_up_ended_ = Clock::time_point();
   SampleCutter cutter_;
   std::jthread thread_;
 };

@@ -1,6 +1,7 @@
 #include "nvidia/calls/call_interpreter.h"
 
 #include "nvidia/calls/call_table.h"
+#include "nvidia/calls/work_reader.h"
 #include "nvidia/cupti/cupti_library.h"
 #include "nvidia/driver/issue.h"
 
@@ -30,6 +31,19 @@ std::uint64_t local_memory_bytes(const Submission& submission) {
 // Some launches matter to the process's state, whether or not the mode wants them.
 bool can_be_passed_over(const KernelFunction& function) {
   return function.local_bytes <= kDefaultStackBytes && !function.uses_heap;
+}
+
+// What a launch takes from its stream.
+void read_stream(const Program& program, CUstream stream, Submission& submission) {
+  if (program.has_green_contexts) {
+    CUgreenCtx green = nullptr;
+    check(driver().cuStreamGetGreenCtx(stream, &green), "read a stream");
+    if (green != nullptr) submission.hazard = because(ReasonCode::kGreenContext);
+  }
+  if (!program.has_stream_attributes || submission.is_graph()) return;
+  for (Operation& operation : submission.operations) {
+    if (auto* kernel = std::get_if<KernelWork>(&operation.work)) add_policy_of_stream(stream, *kernel);
+  }
 }
 
 void read_site(const CudaDevice& device, CUstream stream, LaunchSite& site) {
@@ -72,6 +86,7 @@ std::optional<Submission> CallInterpreter::read_work(Gate::Lock& lock, const Dri
 
   Submission submission{&device, call.correlation, to_handle(work.stream)};
   work.describe(device, submission);
+  read_stream(*program_, work.stream, submission);
   if (submission.has_kernel()) read_site(device, work.stream, submission.site);
   if (submission.uses_heap()) process.memory.note_heap(device.context());
   if (const std::uint64_t bytes = local_memory_bytes(submission); bytes > 0)

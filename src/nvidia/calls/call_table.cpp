@@ -32,7 +32,7 @@ constexpr const char* kHarmless[] = {"cuInit",
                                      "cuStreamIsCapturing",
                                      "cuStreamWaitEvent",
                                      "cuStreamDestroy*",
-                                     "cuStreamSetAttribute",
+
                                      "cuStreamCopyAttributes",
                                      "cuStreamUpdateCaptureDependencies*",
                                      "cuThreadExchangeStreamCaptureMode",

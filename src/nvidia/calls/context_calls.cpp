@@ -8,6 +8,10 @@ namespace {
 
 void stream_created(Program& program, const Call& /*call*/) { program.process.idle.kernels_may_wait(); }
 
+void stream_attribute_set(Program& program, const Call& /*call*/) { program.has_stream_attributes = true; }
+
+void green_context_created(Program& program, const Call& /*call*/) { program.has_green_contexts = true; }
+
 // Every thread has its own stream behind the one per-thread handle.
 Handle stream_key(const Call& call) {
   CUstream stream = call.stream(call.params<CUstream>());
@@ -74,6 +78,8 @@ void add_context_calls(CallRules& rules) {
   add_rule(rules, {"cuDevicePrimaryCtxReset", "cuDevicePrimaryCtxReset_v2"},
            {kBarrier, before_primary_reset, context_gone});
   rules["cuCtxDestroy_v2"] = {kBarrier, before_destroy, context_gone};
+  rules["cuStreamSetAttribute"] = {kNoted, stream_attribute_set};
+  rules["cuGreenCtxCreate"] = {kBarrier, green_context_created};
   rules["cuGreenCtxDestroy"] = {kBarrier, before_green_destroy, context_gone};
 }
 

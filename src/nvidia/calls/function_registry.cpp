@@ -96,6 +96,11 @@ const LaunchableFunction& FunctionRegistry::resolve(CudaDevice& device, Handle h
     kernel.debug_build = cubin->debug_build;
     kernel.prints = imports.prints;
     kernel.uses_heap = imports.uses_heap;
+    kernel.launches_kernels = imports.launches_kernels;
+    if (const auto code = cubin->code.find(kernel.name); code != cubin->code.end()) {
+      kernel.barriers = code->second.barriers;
+      kernel.code_hash = code->second.hash;
+    }
     kernel.hazard = imports.launches_graphs ? because(ReasonCode::kLaunchesGraphs) : variables.hazard;
   } else {
     kernel.hazard = because(ReasonCode::kUnknownVariables);

@@ -69,7 +69,10 @@ std::vector<CUlaunchAttribute> attributes_of(CUgraphNode node) {
   // A node has a value for every attribute. One that was never set begins with zero, or for the carveout with -1.
   std::vector<CUlaunchAttribute> attributes;
   for (const int id : kReplayedAttributes) {
-    if (const auto attribute = read(id); attribute && attribute->value.cooperative > 0)
+    const std::optional<CUlaunchAttribute> attribute = read(id);
+    if (!attribute) continue;
+    const bool is_policy = id == CU_LAUNCH_ATTRIBUTE_ACCESS_POLICY_WINDOW;
+    if (is_policy ? attribute->value.accessPolicyWindow.num_bytes > 0 : attribute->value.cooperative > 0)
       attributes.push_back(*attribute);
   }
   return attributes;
@@ -139,6 +142,9 @@ class GraphReader {
       case CU_GRAPH_NODE_TYPE_MEM_FREE:
         graph_.hazard = hazard_of("allocates or frees memory");
         return;
+      case CU_GRAPH_NODE_TYPE_CONDITIONAL:
+        graph_.has_conditional_nodes = true;
+        throw unknown_content();
       default:
         throw unknown_content();
     }
@@ -203,6 +209,7 @@ void GraphRegistry::describe(CUgraphExec executable, Submission& into) const {
   const auto found = graphs_.find(executable);
   if (found == graphs_.end() || found->second.content_unknown) {
     into.rows_from_trace = true;
+    into.hides_kernels = found != graphs_.end() && found->second.has_conditional_nodes;
     into.hazard = because(ReasonCode::kOpaqueGraph);
     return;
   }

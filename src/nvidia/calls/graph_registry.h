@@ -25,6 +25,7 @@ class GraphRegistry {
     std::vector<Node> nodes;  // In an order that respects every dependency.
     Reason hazard;
     bool content_unknown = false;
+    bool has_conditional_nodes = false;
   };
 
   void instantiated(Program& program, CUcontext context, CUgraphExec executable, CUgraph graph);

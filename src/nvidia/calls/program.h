@@ -45,6 +45,9 @@ struct Program {
   VirtualMemory virtual_memory;
   std::multimap<Handle, Handle> mipmap_levels;
   std::set<Handle> capturing_streams;
+  // Only then is it worth asking about each launch's stream.
+  bool has_stream_attributes = false;
+  bool has_green_contexts = false;
 };
 
 }  // namespace warpscope::nvidia

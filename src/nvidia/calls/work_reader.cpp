@@ -58,7 +58,8 @@ KernelWork read_launch(FunctionRegistry& functions, CudaDevice& device, const La
                 kernel.static_shared_bytes,
                 launch.dynamic_shared_bytes,
                 kernel.local_bytes,
-                kernel.debug_build};
+                kernel.debug_build,
+                kernel.barriers};
   read_arguments(work, function, launch);
   for (const CUlaunchAttribute& attribute : launch.attributes) {
     const int id = attribute.id;
@@ -72,6 +73,18 @@ KernelWork read_launch(FunctionRegistry& functions, CudaDevice& device, const La
     }
   }
   return work;
+}
+
+void add_policy_of_stream(CUstream stream, KernelWork& work) {
+  CUlaunchAttribute policy{};
+  policy.id = CU_LAUNCH_ATTRIBUTE_ACCESS_POLICY_WINDOW;
+  for (std::size_t at = 0; at < work.attributes.size(); at += sizeof policy) {
+    if (std::memcmp(&work.attributes[at], &policy.id, sizeof policy.id) == 0) return;  // The launch has its own.
+  }
+  check(driver().cuStreamGetAttribute(stream, policy.id, &policy.value), "read a stream");
+  const auto* raw = reinterpret_cast<const std::uint8_t*>(&policy);
+  if (policy.value.accessPolicyWindow.num_bytes > 0)
+    work.attributes.insert(work.attributes.end(), raw, raw + sizeof policy);
 }
 
 CopyWork read_copy(const MemoryMap& memory, Address to, Address from, std::uint64_t bytes) {

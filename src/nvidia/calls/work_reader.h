@@ -33,6 +33,8 @@ constexpr int kReplayedAttributes[] = {CU_LAUNCH_ATTRIBUTE_ACCESS_POLICY_WINDOW,
 
 // All throw Error for what cannot be recorded.
 KernelWork read_launch(FunctionRegistry& functions, CudaDevice& device, const LaunchParameters& launch);
+// A replay runs in another stream, so the launch takes its own stream's L2 access policy with it.
+void add_policy_of_stream(CUstream stream, KernelWork& work);
 CopyWork read_copy(const MemoryMap& memory, Address to, Address from, std::uint64_t bytes);
 CopyWork read_copy(const MemoryMap& memory, const CUDA_MEMCPY2D& copy);
 CopyWork read_copy(const MemoryMap& memory, const CUDA_MEMCPY3D& copy);

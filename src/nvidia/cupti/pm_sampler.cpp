@@ -50,6 +50,8 @@ void CuptiPmSampler::prepare_counter_data(std::uint64_t samples) {
   size.numMetrics = names.size();
   size.maxSamples = static_cast<std::uint32_t>(samples);
   check(cupti().cuptiPmSamplingGetCounterDataSize(&size), "size the PM samples");
+  // The first decoding of a run needs far more room than later ones.
+  if (size.counterDataSize < counter_data_.capacity() / 4) counter_data_ = Bytes();
   counter_data_.resize(size.counterDataSize);
 
   auto clear = WARPSCOPE_PARAMS(CUpti_PmSampling_CounterDataImage_Initialize_Params);

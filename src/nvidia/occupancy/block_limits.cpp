@@ -11,6 +11,7 @@ namespace {
 constexpr int kWarpThreads = 32;
 constexpr std::uint64_t kMostThreads = 1024;
 constexpr std::uint32_t kMostRegisters = 256;
+constexpr std::uint32_t kMostBarriers = 16;
 // Reports come from strangers, and NVIDIA's header multiplies these as int.
 constexpr std::int64_t kLargestSize = 1 << 20;
 
@@ -49,6 +50,7 @@ std::optional<BlockLimits> block_limits(const DeviceInfo& device, const LaunchSh
   cudaOccFuncAttributes function;
   function.maxThreadsPerBlock = INT_MAX;
   function.numRegs = static_cast<int>(shape.registers);
+  function.numBlockBarriers = static_cast<int>(std::min(shape.barriers, kMostBarriers));
   function.sharedSizeBytes = shape.static_shared_bytes;
   function.shmemLimitConfig = FUNC_SHMEM_LIMIT_OPTIN;
   function.maxDynamicSharedSizeBytes = shape.dynamic_shared_bytes;
@@ -64,8 +66,9 @@ std::optional<BlockLimits> block_limits(const DeviceInfo& device, const LaunchSh
   const auto limit = [&](int blocks) {
     return static_cast<std::uint32_t>(blocks == INT_MAX ? result.blockLimitBlocks : blocks);
   };
-  return BlockLimits{limit(result.blockLimitBlocks), limit(result.blockLimitRegs), limit(result.blockLimitSharedMem),
-                     limit(result.blockLimitWarps), static_cast<std::uint32_t>(result.allocatedSharedMemPerBlock)};
+  return BlockLimits{limit(result.blockLimitBlocks),    limit(result.blockLimitRegs),
+                     limit(result.blockLimitSharedMem), limit(result.blockLimitWarps),
+                     limit(result.blockLimitBarriers),  static_cast<std::uint32_t>(result.allocatedSharedMemPerBlock)};
 }
 
 }  // namespace warpscope::nvidia

@@ -10,6 +10,7 @@ struct BlockLimits {
   std::uint32_t by_registers = 0;
   std::uint32_t by_shared_memory = 0;  // With the largest shared memory configuration.
   std::uint32_t by_warps = 0;
+  std::uint32_t by_barriers = 0;
   std::uint32_t shared_bytes_per_block = 0;  // As allocated, with the driver's part and rounding.
 };
 

@@ -76,6 +76,10 @@ void write_details(std::ostream& out, const Analyzer& analyzer, const Style& sty
     if (analyzer.runs_rules() && launch.not_measured) {
       write_row(out, {leading, {"Findings", "", "", "", "not-measured", "WRN", launch.not_measured.text, "", ""}});
     }
+    for (const std::string& remark :
+         analyzer.runs_rules() && launch.remarks != 0 ? remarks_on(analyzer.profile(), launch) : Cells{}) {
+      write_row(out, {leading, {"Findings", "", "", "", "remark", "INF", remark, "", ""}});
+    }
     for (const FindingText& finding : findings_of(analysis)) {
       const char* kind = finding.gain_is_local ? "local" : "global";
       write_row(out, {leading,
@@ -176,7 +180,7 @@ void write_groups_csv(std::ostream& out, const Profile& profile, const std::vect
   }
   Cells heads = {"Name", "Share", "Time (ns)", "Count"};
   for (const SurveyColumn& column : survey_columns()) heads.push_back(names_of(column.metric).front());
-  write_row(out, {heads, {"Estimated"}});
+  write_row(out, {heads, {"Estimated", "Grid Size", "Block Size"}});
   for (const Group& group : groups) {
     Cells cells = {group.name, fmt::format("{:.2f}", 100 * group.share), std::to_string(group.total_ns),
                    std::to_string(group.count)};
@@ -186,7 +190,9 @@ void write_groups_csv(std::ostream& out, const Profile& profile, const std::vect
       cells.push_back(total ? fmt::format("{:.{}f}", total->value, column.counts_bytes() ? 0 : 2) : "n/a");
       estimated |= total && total->estimated;
     }
-    write_row(out, {cells, {estimated ? "yes" : "no"}});
+    write_row(
+        out,
+        {cells, {estimated ? "yes" : "no", describe(group.typical->shape.grid), describe(group.typical->shape.block)}});
   }
 }
 

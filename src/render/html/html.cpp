@@ -17,6 +17,7 @@
 #include "view/memory_chart.h"
 #include "view/pages.h"
 #include "view/quantity.h"
+#include "view/short_names.h"
 #include "view/source_rows.h"
 #include "view/stall_words.h"
 
@@ -32,7 +33,7 @@ constexpr std::size_t kDetailBytes = 8 * kMiB;
 constexpr std::size_t kSourceBytes = 6 * kMiB;
 constexpr std::size_t kMostTimelineItems = 100'000;
 constexpr std::size_t kMostTrackPoints = 10'000;
-constexpr std::size_t kLongestName = 240;
+constexpr std::size_t kLongestName = 120;
 
 std::string_view web_file(std::string_view name) {
   return std::ranges::find(embedded::web(), name, &embedded::File::name)->content;
@@ -82,6 +83,7 @@ Json detail_json(const Analyzer& analyzer, const Analysis& analysis) {
   Json detail = {{"signature", launch["demangled"]},
                  {"launch", launch["id"]},
                  {"missing", view.launch.not_measured.text},
+                 {"remarks", launch["remarks"]},
                  {"findings", launch["findings"]},
                  {"rooflines", launch["rooflines"]},
                  {"units", Json::array()},
@@ -112,12 +114,13 @@ Json detail_json(const Analyzer& analyzer, const Analysis& analysis) {
 
 Json ranks_with_conclusion(const Profile& profile) {
   Json ranks = ranks_json(profile);
-  ranks["conclusion"] = conclusion_of(profile, compare_ranks(profile));
+  ranks["conclusion"] = fmt::format("{}", fmt::join(conclusions_of(profile, compare_ranks(profile)), " "));
   return ranks;
 }
 
 Json diff_with_results(const Diff& diff) {
   Json data = diff_json(diff);
+  data["answer"] = answer_of(diff);
   for (std::size_t index = 0; const KernelDiff& kernel : diff.kernels) {
     data["kernels"][index++].update({{"result", words_of(kernel.outcome)}, {"has_details", deserves_details(kernel)}});
   }
@@ -154,20 +157,23 @@ Json timeline_json(const Profile& profile, const std::vector<Group>& groups) {
   for (std::uint32_t gpu = 0; gpu < profile.gpus.size(); ++gpu) {
     for (const TimelineEvent& event : profile.gpus[gpu].events) {
       const bool is_range = event.kind == EventKind::kNvtx;
-      add(gpu, is_range ? "NVTX" : "Copies", event.start_ns, event.end_ns,
+      const char* lane = event.kind == EventKind::kOwnPause ? "Profiler" : "Copies";
+      add(gpu, is_range ? "NVTX" : lane, event.start_ns, event.end_ns,
           is_range ? shortened(event.name, 40) : std::string(name_of(event.kind)));
     }
-    if (const std::optional<TimelineSummary> summary = timeline_of(profile, gpu)) {
+    if (const std::optional<GpuUsage>& summary = profile.gpus[gpu].usage) {
       timeline["facts"].push_back(fmt::format("{}: {} in all, {} idle, {} of copies with {} under kernels",
                                               label_of(profile.processes[profile.gpus[gpu].process]),
-                                              say_time(summary->span_ns), say_time(summary->idle_ns),
+                                              say_time(summary->span_ns),
+                                              summary->misses_work ? "an unknown time" : say_time(summary->idle_ns),
                                               say_time(summary->copy_ns), say_time(summary->overlap_ns)));
     }
   }
   for (const auto& [metric, points] : profile.gpus.empty() ? TimeSeries{} : profile.gpus[0].tracks) {
     Json kept = Json::array();
-    for (std::size_t at = 0; at < points.size(); at += divide_up(points.size(), kMostTrackPoints)) {
-      if (points[at].time_ns >= origin) kept.push_back({points[at].time_ns - origin, std::round(points[at].value)});
+    for (const TimedValue& point : thinned(points, kMostTrackPoints)) {
+      kept.push_back({point.time_ns - std::min(point.time_ns, origin),
+                      std::isnan(point.value) ? Json() : Json(std::round(point.value))});
     }
     timeline["tracks"].push_back({{"name", metric.substr(0, metric.find('.'))}, {"points", kept}});
   }
@@ -182,7 +188,7 @@ Json timeline_json(const Profile& profile, const std::vector<Group>& groups) {
 
 void write_html(std::ostream& out, const Analyzer& analyzer) {
   const Profile& profile = analyzer.profile();
-  const std::vector<Group> groups = group_launches(profile, GroupBy::kKernelAndShape);
+  const std::vector<Group> groups = group_launches(profile, GroupBy::kKind);
   Json data = {{"title", shell_line(profile.settings.command)},
                {"subtitle", fmt::format("{}, {} mode", profile.gpus.empty() ? "No GPU" : profile.gpus[0].info.name,
                                         name_of(profile.settings.mode))},
@@ -196,7 +202,8 @@ void write_html(std::ostream& out, const Analyzer& analyzer) {
 
   std::size_t detail_bytes = 0;
   std::size_t source_bytes = 0;
-  for (const Group& group : groups) {
+  const std::vector<std::string> labels = row_labels(groups, kLongestName);
+  for (std::size_t index = 0; const Group& group : groups) {
     const Analysis analysis = analyzer.analyse(*group.typical);
     Json detail;
     if (detail_bytes < kDetailBytes) {
@@ -208,7 +215,7 @@ void write_html(std::ostream& out, const Analyzer& analyzer) {
       source_bytes += text_of(detail["source"]).size();
     }
     const Load load(analysis.view);
-    data["kernels"].push_back({{"name", shortened(group.name, kLongestName)},
+    data["kernels"].push_back({{"name", labels[index++]},
                                {"shape", analysis.view.is_kernel() ? describe(group.typical->shape) : ""},
                                {"share", group.share},
                                {"total_ns", group.total_ns},

@@ -4,10 +4,9 @@
 #include <nlohmann/json.hpp>
 #include <utility>
 
-#include "analysis/step/timeline.h"
 #include "view/comparisons.h"
 #include "view/findings.h"
-#include "view/values.h"
+#include "view/pages.h"
 
 namespace warpscope::render {
 
@@ -126,24 +125,35 @@ Json group_json(const Analyzer& analyzer, const Group& group) {
 
 Json timelines_json(const Profile& profile) {
   Json timelines = Json::array();
-  for (std::uint32_t gpu = 0; gpu < profile.gpus.size(); ++gpu) {
-    const std::optional<TimelineSummary> timeline = timeline_of(profile, gpu);
-    if (!timeline) continue;
+  for (const Gpu& gpu : profile.gpus) {
+    if (!gpu.usage) continue;
+    const GpuUsage& usage = *gpu.usage;
     Json gaps = Json::array();
-    for (const TimelineSummary::Gap& gap : timeline->longest_gaps) {
-      gaps.push_back(
-          {{"start_ns", gap.start_ns}, {"length_ns", gap.length_ns}, {"after", gap.after}, {"before", gap.before}});
+    for (const GpuUsage::Gap& gap : usage.misses_work ? std::vector<GpuUsage::Gap>{} : usage.longest_gaps) {
+      gaps.push_back({{"start_ns", gap.start_ns},
+                      {"length_ns", gap.length_ns},
+                      {"after", KernelNames(gap.after).function},
+                      {"before", KernelNames(gap.before).function}});
     }
-    timelines.push_back({{"pid", profile.processes[profile.gpus[gpu].process].pid},
-                         {"device", profile.gpus[gpu].info.ordinal},
-                         {"span_ns", timeline->span_ns},
-                         {"idle_ns", timeline->idle_ns},
-                         {"kernel_ns", timeline->kernel_ns},
-                         {"copy_ns", timeline->copy_ns},
-                         {"overlap_ns", timeline->overlap_ns},
+    timelines.push_back({{"pid", profile.processes[gpu.process].pid},
+                         {"device", gpu.info.ordinal},
+                         {"span_ns", usage.span_ns},
+                         {"idle_ns", usage.misses_work ? Json() : Json(usage.idle_ns)},
+                         {"no_idle_time", usage.misses_work ? Json(kWhyNoIdleTime) : Json()},
+                         {"kernel_ns", usage.kernel_ns},
+                         {"copy_ns", usage.copy_ns},
+                         {"overlap_ns", usage.overlap_ns},
                          {"longest_gaps", gaps}});
   }
   return timelines;
+}
+
+void write_groups(std::ostream& out, const Analyzer& analyzer, std::string_view key, GroupBy by) {
+  out << ",\n\"" << key << "\":[";
+  const char* separator = "\n";
+  for (const Group& group : group_launches(analyzer.profile(), by))
+    out << std::exchange(separator, ",\n") << text_of(group_json(analyzer, group));
+  out << "]";
 }
 
 Json side_json(const KernelDiff::Side& side) {
@@ -191,6 +201,8 @@ Json launch_json(const Analyzer& analyzer, const Analysis& analysis) {
                 {"estimated", launch.precision != Precision::kFirm},
                 {"not_measured", or_null(launch.not_measured.text)},
                 {"no_source", or_null(launch.no_source.text)},
+                {"no_series", or_null(launch.no_series.text)},
+                {"remarks", remarks_on(view.profile, launch)},
                 {"verdict", or_null(words_of(analysis.advice.verdict))},
                 {"metrics", std::move(metrics)},
                 {"findings", Json::array()},
@@ -220,7 +232,7 @@ Json ranks_json(const Profile& profile) {
     return Json{
         {"rank", or_null(process.rank)}, {"host", process.host}, {"pid", process.pid}, {"label", label_of(process)}};
   };
-  Json ranks = {{"kernels", Json::array()}, {"straggler", nullptr}};
+  Json ranks = {{"kernels", Json::array()}, {"straggler", nullptr}, {"stragglers", Json::array()}};
   for (const RankComparison::Kernel& kernel : comparison.kernels) {
     ranks["kernels"].push_back({{"kernel", kernel.name},
                                 {"collective", kernel.collective},
@@ -230,15 +242,15 @@ Json ranks_json(const Profile& profile) {
                                 {"most_ns", kernel.most_ns},
                                 {"straggler", process_json(kernel.straggler)}});
   }
-  if (comparison.straggler) {
-    ranks["straggler"] = process_json(comparison.straggler->process);
-    ranks["straggler"]["evidence"] = evidence_of(*comparison.straggler);
+  for (const RankComparison::Straggler& straggler : comparison.stragglers) {
+    ranks["stragglers"].emplace_back(process_json(straggler.process))["evidence"] = evidence_of(straggler);
   }
+  if (!comparison.stragglers.empty()) ranks["straggler"] = ranks["stragglers"][0];
   return ranks;
 }
 
 // One launch at a time, so that memory does not grow with the output.
-void write_json(std::ostream& out, const Analyzer& analyzer, const std::vector<Group>& groups) {
+void write_json(std::ostream& out, const Analyzer& analyzer, GroupBy by) {
   const Profile& profile = analyzer.profile();
   Json head = {{"version", 1},
                {"mode", name_of(profile.settings.mode)},
@@ -258,12 +270,8 @@ void write_json(std::ostream& out, const Analyzer& analyzer, const std::vector<G
       out << std::exchange(separator, ",\n") << text_of(launch_json(analyzer, analyzer.analyse(launch)));
   }
   out << "]";
-  if (!groups.empty() || profile.settings.mode == Mode::kSurvey || profile.settings.mode == Mode::kSample) {
-    out << ",\n\"kernels\":[";
-    separator = "\n";
-    for (const Group& group : groups) out << std::exchange(separator, ",\n") << text_of(group_json(analyzer, group));
-    out << "]";
-  }
+  write_groups(out, analyzer, "kernels", by == GroupBy::kNvtx ? by : GroupBy::kKernel);
+  write_groups(out, analyzer, "kinds", GroupBy::kKind);
   out << "}\n";
 }
 
@@ -282,16 +290,29 @@ Json diff_json(const Diff& diff) {
                        {"old", side_json(kernel.before)},
                        {"new", side_json(kernel.after)},
                        {"change", or_null(kernel.change)},
+                       {"difference_ns", number(std::round(kernel.after_ns - kernel.before_ns))},
                        {"real", kernel.is_real()},
                        {"metrics", metrics},
                        {"findings_gone", kernel.findings_gone},
                        {"findings_new", kernel.findings_new}});
   }
-  return {{"version", 1},
-          {"notes", notes_of(diff)},
-          {"kernels", kernels},
-          {"only_old", diff.only_before},
-          {"only_new", diff.only_after}};
+  Json data = {{"version", 1}, {"notes", notes_of(diff)}, {"total", nullptr}, {"kernels", kernels}};
+  if (diff.total)
+    data["total"] = {{"old_ns", number(diff.total->before_ns)},
+                     {"new_ns", number(diff.total->after_ns)},
+                     {"change", or_null(diff.total->change)},
+                     {"real", diff.total->is_real()}};
+  const auto add_unmatched = [&](const char* key, const char* key_of_names, const std::vector<Diff::Unmatched>& kinds) {
+    data.update({{key, Json::array()}, {key_of_names, Json::array()}});
+    for (const Diff::Unmatched& kind : kinds) {
+      data[key].push_back(
+          {{"kernel", kind.name}, {"shape", kind.shape}, {"launches", kind.launches}, {"total_ns", kind.total_ns}});
+      data[key_of_names].push_back(kind.name + " " + kind.shape);
+    }
+  };
+  add_unmatched("removed", "only_old", diff.removed);
+  add_unmatched("added", "only_new", diff.added);
+  return data;
 }
 
 void write_diff_json(std::ostream& out, const Diff& diff) { out << text_of(diff_json(diff)) << '\n'; }

@@ -4,14 +4,13 @@
 #include <ostream>
 
 #include "analysis/compare/diff.h"
-#include "analysis/step/groups.h"
 
 // docs/output.md lists the keys.
 namespace warpscope::render {
 
 using Json = nlohmann::ordered_json;
 
-void write_json(std::ostream& out, const Analyzer& analyzer, const std::vector<Group>& groups);
+void write_json(std::ostream& out, const Analyzer& analyzer, GroupBy by);
 void write_diff_json(std::ostream& out, const Diff& diff);
 
 Json launch_json(const Analyzer& analyzer, const Analysis& analysis);

@@ -16,7 +16,7 @@ using namespace warpscope::view;
 
 namespace {
 
-constexpr int kPlotColumns = 64;
+constexpr int kPlotColumns = 60;
 constexpr int kPlotRows = 12;
 
 // Maps whole decades onto the cells of one axis.
@@ -40,7 +40,7 @@ struct LogAxis {
 void print_memory_chart(std::ostream& out, const LaunchView& view) {
   auto label = memory_chart_labels(view);
   const auto box = [&](const std::string& name, const std::string& text) {
-    out << fmt::format("    +{:-<84}+\n    | {:<10}{:<73}|\n    +{:-<84}+\n", "", name, text, "");
+    out << fmt::format("    +{:-<74}+\n    | {:<10}{:<63}|\n    +{:-<74}+\n", "", name, text, "");
   };
   const auto link = [&](const std::string& read, const std::string& write) {
     out << fmt::format("{:16}^ {:<36}| {}\n{:16}|{:37}v\n", "", read, write, "", "");
@@ -89,9 +89,9 @@ void print_roofline_plot(std::ostream& out, const Roofline& roofline) {
     if (row <= up.cell_of(roofline.peak))
       out << fmt::format("    {:>13} |{}\n", label, grid[row].substr(0, grid[row].find_last_not_of(' ') + 1));
   }
-  out << fmt::format("{:18}+{:-<{}}\n{:19}{:<28g}FLOP/byte{:>27g}\n", "", "", kPlotColumns, "",
+  out << fmt::format("{:18}+{:-<{}}\n{:19}{:<26g}FLOP/byte{:>25g}\n", "", "", kPlotColumns, "",
                      std::pow(10, across.low), std::pow(10, across.high));
-  out << fmt::format("{:19}{}, log scales: . and = are roofs{}\n", "", printable(roofline.name), legend);
+  print_line(out, fmt::format("{}, log scales: . and = are roofs{}", roofline.name, legend), 19);
 }
 
 void print_series(std::ostream& out, const Launch& launch, const Section& section) {
@@ -108,11 +108,14 @@ void print_series(std::ostream& out, const Launch& launch, const Section& sectio
       shades += kShades[static_cast<std::size_t>(std::clamp(level, 0.0, 9.0))];
       sum += point.value;
     }
-    out << fmt::format("    {:<20} |{}| mean {:.1f}{}, most {:.1f}\n", printable(spec.label), shades,
-                       sum / static_cast<double>(series->second.size()), is_percent ? "%" : "", most);
+    const std::string figures = fmt::format(
+        "mean {:.1f}{}, most {:.1f}", sum / static_cast<double>(series->second.size()), is_percent ? "%" : "", most);
+    const std::string line = fmt::format("    {:<20} |{}| {}", printable(spec.label), shades, figures);
+    const bool fits = width_for(out) == 0 || line.size() <= width_for(out);
+    out << (fits ? line : fmt::format("    {}: {}\n    |{}|", printable(spec.label), figures, shades)) << '\n';
   }
   if (!launch.series.empty())
-    out << fmt::format("    Time runs from left to right. The shades '{}' go from idle to peak.\n", kShades);
+    print_line(out, fmt::format("Time runs from left to right. The shades '{}' go from idle to peak.", kShades), 4);
   if (launch.no_series) print_wrapped(out, "No samples: " + launch.no_series.text + ".", 4);
 }
 

@@ -2,12 +2,11 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-
 #include "render/text/plain_text.h"
 #include "view/comparisons.h"
-#include "view/findings.h"  // Words for verdicts.
+#include "view/findings.h"  // For a verdict.
 #include "view/quantity.h"
+#include "view/short_names.h"
 #include "view/values.h"
 
 namespace warpscope::render {
@@ -15,14 +14,15 @@ namespace warpscope::render {
 using namespace warpscope::view;
 
 namespace {
-
-void print_changes(std::ostream& out, const KernelDiff& kernel) {
-  out << '\n' << printable(title_of(kernel) + " " + kernel.after.shape) << '\n';
-  if (!words_of(kernel.before.verdict).empty())
-    out << "  Before: " << printable(words_of(kernel.before.verdict)) << '\n';
-  if (!words_of(kernel.after.verdict).empty()) out << "  After:  " << printable(words_of(kernel.after.verdict)) << '\n';
-  if (!kernel.findings_gone.empty()) out << fmt::format("  Findings gone: {}\n", fmt::join(kernel.findings_gone, ", "));
-  if (!kernel.findings_new.empty()) out << fmt::format("  New findings: {}\n", fmt::join(kernel.findings_new, ", "));
+void print_changes(std::ostream& out, const KernelDiff& kernel, const std::string& label) {
+  out << '\n';
+  print_line(out, label);
+  if (!words_of(kernel.before.verdict).empty()) print_line(out, "Before: " + words_of(kernel.before.verdict), 2);
+  if (!words_of(kernel.after.verdict).empty()) print_line(out, "After:  " + words_of(kernel.after.verdict), 2);
+  if (!kernel.findings_gone.empty())
+    print_line(out, fmt::format("Findings gone: {}", fmt::join(kernel.findings_gone, ", ")), 2);
+  if (!kernel.findings_new.empty())
+    print_line(out, fmt::format("New findings: {}", fmt::join(kernel.findings_new, ", ")), 2);
   TextTable table({"Metric Name", "Metric Unit", "Old", "New"}, "lrrr");
   for (const KernelDiff::Change& metric : kernel.metrics) {
     const double larger = std::max(metric.before, metric.after);
@@ -32,49 +32,104 @@ void print_changes(std::ostream& out, const KernelDiff& kernel) {
   if (!kernel.metrics.empty()) table.print(out, 2);
 }
 
+// A line of the table of differences: a kind that was matched, added or removed.
+struct DiffRow {
+  NameAndShape kind;
+  double difference_ns = 0;
+  bool is_real = true;
+  std::vector<std::string> cells;
+  const KernelDiff* matched = nullptr;
+};
+
+std::vector<DiffRow> rows_of(const Diff& diff) {
+  std::vector<DiffRow> rows;
+  for (const KernelDiff& kernel : diff.kernels) {
+    const std::uint64_t old_count = kernel.before.launches;
+    const std::uint64_t new_count = kernel.after.launches;
+    std::string result = kernel.change ? fmt::format("{:+.1f}%, ", 100 * *kernel.change) : "";
+    result += words_of(kernel.outcome);
+    if (kernel.matched_by == Match::By::kName) result += ", new shape";
+    rows.push_back({{title_of(kernel), kernel.after.shape},
+                    kernel.after_ns - kernel.before_ns,
+                    kernel.is_real(),
+                    {old_count == new_count ? std::to_string(new_count) : fmt::format("{} -> {}", old_count, new_count),
+                     time_of(kernel.before), time_of(kernel.after), result},
+                    &kernel});
+  }
+  const auto each = [](const Diff::Unmatched& kind) {
+    return kind.total_ns > 0 ? say_time(ratio(kind.total_ns, kind.launches)) : "n/a";
+  };
+  for (const Diff::Unmatched& kind : diff.removed)
+    rows.push_back({{kind.name, kind.shape},
+                    -static_cast<double>(kind.total_ns),
+                    true,
+                    {std::to_string(kind.launches), each(kind), "", "removed"}});
+  for (const Diff::Unmatched& kind : diff.added)
+    rows.push_back({{kind.name, kind.shape},
+                    static_cast<double>(kind.total_ns),
+                    true,
+                    {std::to_string(kind.launches), "", each(kind), "added"}});
+  std::ranges::stable_sort(rows, std::greater{},
+                           [](const DiffRow& row) { return std::pair(row.is_real, std::abs(row.difference_ns)); });
+  return rows;
+}
 }  // namespace
 
 void print_ranks(std::ostream& out, const Profile& profile) {
+  constexpr std::size_t kOtherColumns = 64;
   const RankComparison comparison = compare_ranks(profile);
+  std::vector<std::string> names;
+  for (const RankComparison::Kernel& kernel : comparison.kernels) names.push_back(kernel.name);
+  names = short_names(names, name_width(out, kOtherColumns));
+
   for (const bool collective : {false, true}) {
     if (std::ranges::count(comparison.kernels, collective, &RankComparison::Kernel::collective) == 0) continue;
-    out << (collective ? "Collectives: their time includes waiting, so the straggler has the shortest\n"
-                       : "Compute kernels: each rank's total time\n");
+    print_line(out, collective ? "Collectives: their time includes waiting, so the straggler has the shortest"
+                               : "Compute kernels: each rank's total time");
     TextTable table({"Kernel", "Ranks", "Least", "Median", "Most", "Spread", collective ? "Last to arrive" : "Slowest"},
                     "lrrrrrl");
-    for (const RankComparison::Kernel& kernel : comparison.kernels) {
+    for (std::size_t index = 0; index < names.size(); ++index) {
+      const RankComparison::Kernel& kernel = comparison.kernels[index];
       if (kernel.collective != collective) continue;
-      table.add({shortened(kernel.name, kNameWidth), std::to_string(kernel.ranks), say_time(kernel.least_ns),
-                 say_time(kernel.median_ns), say_time(kernel.most_ns),
-                 say_percent(ratio(kernel.most_ns - kernel.least_ns, kernel.median_ns)),
-                 kernel.ranks > 1 ? label_of(profile.processes[kernel.straggler]) : ""});
+      table.add({names[index], std::to_string(kernel.ranks), say_time(kernel.least_ns), say_time(kernel.median_ns),
+                 say_time(kernel.most_ns), say_percent(ratio(kernel.most_ns - kernel.least_ns, kernel.median_ns)),
+                 label_of(profile.processes[kernel.straggler])});
     }
     table.print(out, 2);
   }
-  out << printable(conclusion_of(profile, comparison)) << '\n';
+  for (const std::string& line : conclusions_of(profile, comparison)) print_line(out, line);
 }
 
 void print_diff(std::ostream& out, const Diff& diff) {
-  for (const std::string& note : notes_of(diff)) out << "Note: " << printable(note) << ".\n";
-  TextTable table({"Kernel", "Launches", "Old", "New", "Change", "Result", "Matched by"}, "lrrrrll");
-  for (const KernelDiff& kernel : diff.kernels) {
-    table.add({shortened(title_of(kernel), kNameWidth),
-               kernel.before.launches == kernel.after.launches
-                   ? std::to_string(kernel.after.launches)
-                   : fmt::format("{} -> {}", kernel.before.launches, kernel.after.launches),
-               time_of(kernel.before), time_of(kernel.after),
-               kernel.change ? fmt::format("{:+.1f}%", 100 * *kernel.change) : "n/a",
-               std::string(words_of(kernel.outcome)), std::string(words_of(kernel.matched_by))});
+  constexpr std::size_t kOtherColumns = 72;
+  constexpr std::size_t kMostUnchangedRows = 15;
+  constexpr std::size_t kMostInDetail = 5;
+  for (const std::string& line : answer_of(diff)) print_line(out, line);
+  for (const std::string& note : notes_of(diff)) print_line(out, "Note: " + note + ".");
+  if (diff.kernels.empty()) out << "No kernel matches. Pair them with --pair OLD=NEW.\n";
+
+  const std::vector<DiffRow> rows = rows_of(diff);
+  std::vector<NameAndShape> kinds;
+  kinds.reserve(rows.size());
+  for (const DiffRow& row : rows) kinds.push_back(row.kind);
+  const std::vector<std::string> labels = row_labels(kinds, name_width(out, kOtherColumns));
+  const std::size_t shown = std::min(
+      rows.size(), static_cast<std::size_t>(std::ranges::count(rows, true, &DiffRow::is_real)) + kMostUnchangedRows);
+  TextTable table({"Change", "Kernel", "Launches", "Old, each", "New, each", "Result"}, "rlrrrl");
+  for (std::size_t index = 0; index < shown; ++index) {
+    std::vector<std::string> cells = {say_difference(rows[index].difference_ns), labels[index]};
+    cells.insert(cells.end(), rows[index].cells.begin(), rows[index].cells.end());
+    table.add(std::move(cells));
   }
-  if (diff.kernels.empty()) {
-    out << "No kernel matches. Pair them with --pair OLD=NEW.\n";
-  } else {
-    table.print(out, 0);
-  }
-  for (const std::string& name : diff.only_before) out << "Only in the old report: " << printable(name) << '\n';
-  for (const std::string& name : diff.only_after) out << "Only in the new report: " << printable(name) << '\n';
-  for (const KernelDiff& kernel : diff.kernels) {
-    if (deserves_details(kernel)) print_changes(out, kernel);
+  if (shown > 0) table.print(out, 0);
+  if (shown < rows.size())
+    print_line(out, fmt::format("{} more did not really change. --json and --html list them.", rows.size() - shown));
+
+  std::size_t detailed = 0;
+  for (std::size_t index = 0; index < rows.size() && detailed < kMostInDetail; ++index) {
+    if (rows[index].matched == nullptr || !deserves_details(*rows[index].matched)) continue;
+    print_changes(out, *rows[index].matched, labels[index]);
+    ++detailed;
   }
 }
 

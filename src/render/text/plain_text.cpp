@@ -1,10 +1,6 @@
 #include "render/text/plain_text.h"
 
-#include <fmt/format.h>
-
-#include <algorithm>
-#include <cmath>
-#include <sstream>
+#include <numeric>
 #include <utility>
 
 #include "view/values.h"
@@ -12,6 +8,39 @@
 namespace warpscope::render {
 
 using namespace warpscope::view;
+
+namespace {
+constexpr std::size_t kNarrowestText = 12;
+
+int width_slot() {
+  static const int kSlot = std::ios_base::xalloc();
+  return kSlot;
+}
+
+// Breaks at spaces, and within a word only if it is longer than a line.
+std::vector<std::string> wrapped(std::string text, std::size_t width) {
+  std::vector<std::string> lines;
+  while (width_of(text) > width) {
+    std::size_t end = text.rfind(' ', width);
+    if (end == std::string::npos || end < width / 2) end = shortened(text + "...", width + 3).size() - 3;
+    lines.push_back(text.substr(0, end));
+    text.erase(0, text.find_first_not_of(' ', end));
+  }
+  lines.push_back(std::move(text));
+  return lines;
+}
+}  // namespace
+
+void set_width(std::ostream& out, std::size_t columns) { out.iword(width_slot()) = static_cast<long>(columns); }
+
+std::size_t width_for(std::ostream& out) { return static_cast<std::size_t>(out.iword(width_slot())); }
+
+std::size_t name_width(std::ostream& out, std::size_t other_columns) {
+  constexpr std::size_t kNarrowest = 48;
+  constexpr std::size_t kWidest = 80;
+  const std::size_t width = width_for(out);
+  return width == 0 ? kWidest : std::clamp(width - std::min(width, other_columns), kNarrowest, kWidest);
+}
 
 void TextTable::add(std::vector<std::string> cells) {
   for (std::string& cell : cells) cell = printable(cell);
@@ -24,13 +53,30 @@ void TextTable::print(std::ostream& out, std::size_t indent) const {
     for (std::size_t column = 0; column < row.size(); ++column)
       widths[column] = std::max(widths[column], width_of(row[column]));
   }
-  const auto print_row = [&](const std::vector<std::string>& row) {
-    std::string line(indent, ' ');
-    for (std::size_t column = 0; column < row.size(); ++column) {
-      const std::string padding(widths[column] - width_of(row[column]), ' ');
-      line += (alignment_[column] == 'r' ? padding + row[column] : row[column] + padding) + " ";
+  std::size_t length = std::accumulate(widths.begin(), widths.end(), indent + widths.size() - 1);
+  for (; width_for(out) > 0 && length > width_for(out); --length) {
+    std::size_t* widest = nullptr;
+    for (std::size_t column = 0; column < widths.size(); ++column) {
+      if (alignment_[column] == 'l' && (widest == nullptr || widths[column] > *widest)) widest = &widths[column];
     }
-    out << std::string_view(line).substr(0, line.find_last_not_of(' ') + 1) << '\n';
+    if (widest == nullptr || *widest <= kNarrowestText) break;
+    --*widest;
+  }
+
+  const auto print_row = [&](const std::vector<std::string>& row) {
+    std::vector<std::vector<std::string>> cells;
+    std::size_t height = 1;
+    for (std::size_t column = 0; column < row.size(); ++column)
+      height = std::max(height, cells.emplace_back(wrapped(row[column], widths[column])).size());
+    for (std::size_t level = 0; level < height; ++level) {
+      std::string line(indent, ' ');
+      for (std::size_t column = 0; column < row.size(); ++column) {
+        const std::string text = level < cells[column].size() ? cells[column][level] : "";
+        const std::string padding(widths[column] - width_of(text), ' ');
+        line += (alignment_[column] == 'r' ? padding + text : text + padding) + " ";
+      }
+      out << std::string_view(line).substr(0, line.find_last_not_of(' ') + 1) << '\n';
+    }
   };
   std::vector<std::string> rule;
   rule.reserve(widths.size());
@@ -42,17 +88,31 @@ void TextTable::print(std::ostream& out, std::size_t indent) const {
   }
 }
 
-void print_wrapped(std::ostream& out, const std::string& text, std::size_t indent, std::string_view first_prefix) {
-  constexpr std::size_t kWidth = 118;
-  const std::size_t end = text.find('\n');
-  std::istringstream words(printable(text.substr(0, end)));
-  std::string line = fmt::format("{:{}}", first_prefix, indent);
-  for (std::string word; words >> word;) {
-    if (line.size() > indent && line.size() + word.size() >= kWidth)
-      out << std::exchange(line, std::string(indent, ' ')) << '\n';
-    line += (line.size() > indent ? " " : "") + word;
+void print_line(std::ostream& out, const std::string& text, std::size_t indent) {
+  constexpr std::size_t kHangingIndent = 4;
+  const std::size_t width = width_for(out);
+  const std::size_t room =
+      width > indent + kHangingIndent + kNarrowestText ? width - indent - kHangingIndent : SIZE_MAX;
+  const std::string clean = printable(text);
+  if (indent + width_of(clean) <= width) {
+    out << std::string(indent, ' ') << clean << '\n';
+    return;
   }
-  out << line << '\n';
+  for (std::size_t margin = indent; const std::string& line : wrapped(clean, room)) {
+    out << std::string(std::exchange(margin, indent + kHangingIndent), ' ') << line << '\n';
+  }
+}
+
+void print_wrapped(std::ostream& out, const std::string& text, std::size_t indent, std::string_view first_prefix) {
+  constexpr std::size_t kWidest = 118;
+  const std::size_t width =
+      width_for(out) == 0 ? kWidest : std::clamp(width_for(out), indent + kNarrowestText, kWidest);
+  const std::size_t end = text.find('\n');
+  for (const std::string& line : wrapped(printable(text.substr(0, end)), width - indent)) {
+    std::string margin(std::exchange(first_prefix, ""));
+    margin.resize(indent, ' ');
+    out << margin << line << '\n';
+  }
   if (end != std::string::npos) out << std::string(indent, ' ') << printable(text.substr(end + 1)) << '\n';
 }
 

@@ -34,9 +34,11 @@ std::string stall_counts(const Stalls& stalls) {
 void print_totals(std::ostream& out, const Analysis& analysis) {
   if (analysis.source && analysis.source->period_cycles > 0) {
     const SourceProfile& source = *analysis.source;
-    out << fmt::format(
-        "    Total samples: {} at {} distinct PCs, one every {} cycles on each SM; {} dropped, {} unattributed\n",
-        source.taken, source.distinct_pcs, source.period_cycles, source.dropped, source.unattributed());
+    print_line(
+        out,
+        fmt::format("Total samples: {} at {} distinct PCs, one every {} cycles on each SM; {} dropped, {} unattributed",
+                    source.taken, source.distinct_pcs, source.period_cycles, source.dropped, source.unattributed()),
+        4);
     out << fmt::format("    Blame: {} samples charged to their cause, {} with no cause found\n", source.sum.blamed,
                        source.unblamed);
     if (source.sum.samples < kManySamples)

@@ -5,13 +5,13 @@
 #include <algorithm>
 #include <cmath>
 
-#include "analysis/step/timeline.h"
 #include "render/text/plain_text.h"
 #include "render/text/source_pages.h"
 #include "view/commands.h"
 #include "view/findings.h"
 #include "view/pages.h"
 #include "view/quantity.h"
+#include "view/short_names.h"
 #include "view/stall_words.h"
 
 namespace warpscope::render {
@@ -33,79 +33,126 @@ std::string describe_whole(const std::vector<Group>& groups, std::string_view th
                      say_time(total_ns));
 }
 
-void print_timeline(std::ostream& out, const Profile& profile, std::uint32_t gpu) {
-  const std::optional<TimelineSummary> timeline = timeline_of(profile, gpu);
-  if (!timeline) return;
+void print_usage(std::ostream& out, const Profile& profile, const Gpu& gpu) {
+  constexpr std::size_t kLongestName = 48;
+  if (!gpu.usage) return;
+  const GpuUsage& usage = *gpu.usage;
   const auto part = [](std::uint64_t some_ns, std::uint64_t all_ns) {
     return fmt::format("{} ({})", say_time(some_ns), say_percent(ratio(some_ns, all_ns)));
   };
-  out << fmt::format("\nDevice {} of {}: {} from first work to last\n", profile.gpus[gpu].info.ordinal,
-                     printable(label_of(profile.processes[profile.gpus[gpu].process])), say_time(timeline->span_ns));
-  out << fmt::format("  Kernels {}, GPU idle {}\n", part(timeline->kernel_ns, timeline->span_ns),
-                     part(timeline->idle_ns, timeline->span_ns));
-  out << fmt::format("  Copies {}, of which {} overlap compute\n", say_time(timeline->copy_ns),
-                     part(timeline->overlap_ns, timeline->copy_ns));
-  TextTable gaps({"Longest gaps", "At", "After", "Before"}, "rrll");
-  for (const TimelineSummary::Gap& gap : timeline->longest_gaps) {
-    gaps.add({say_time(gap.length_ns), say_time(gap.start_ns), shortened(gap.after, kNameWidth),
-              shortened(gap.before, kNameWidth)});
+  out << '\n';
+  print_line(out, fmt::format("Device {} of {}: {} from first work to last", gpu.info.ordinal,
+                              label_of(profile.processes[gpu.process]), say_time(usage.span_ns)));
+  if (usage.misses_work) {
+    print_line(out, fmt::format("GPU idle n/a: {}", kWhyNoIdleTime), 2);
+    return;
   }
-  if (!timeline->longest_gaps.empty()) gaps.print(out, 2);
+  print_line(
+      out,
+      fmt::format("Kernels {}, GPU idle {}", part(usage.kernel_ns, usage.span_ns), part(usage.idle_ns, usage.span_ns)),
+      2);
+  print_line(out,
+             fmt::format("Copies {}, of which {} overlap compute", say_time(usage.copy_ns),
+                         part(usage.overlap_ns, usage.copy_ns)),
+             2);
+  TextTable gaps({"Longest gaps", "At", "After", "Before"}, "rrll");
+  for (const GpuUsage::Gap& gap : usage.longest_gaps) {
+    const std::vector<std::string> names =
+        short_names({KernelNames(gap.after).templated, KernelNames(gap.before).templated}, kLongestName);
+    gaps.add({say_time(gap.length_ns), say_time(gap.start_ns), names[0], names[1]});
+  }
+  if (!usage.longest_gaps.empty()) gaps.print(out, 2);
+}
+
+std::string_view things_of(GroupBy by) {
+  if (by == GroupBy::kKind) return "kinds";
+  return by == GroupBy::kNvtx ? "NVTX ranges" : "kernels";
+}
+
+std::string survey_cell(const std::optional<Total>& total, const SurveyColumn& column) {
+  if (!total) return "n/a";
+  return (total->estimated ? "~" : "") +
+         (column.counts_bytes() ? say_amount(std::round(total->value), "B") : say_percent(total->value / 100));
+}
+
+// What the rows of a summary hide.
+void print_hidden_work(std::ostream& out, const Profile& profile, const std::vector<Group>& groups,
+                       const std::vector<std::string>& labels) {
+  for (std::size_t index = 0; index < groups.size(); ++index) {
+    const Launch& launch = *groups[index].typical;
+    if (launch.has(Remarks::kIncludesChildren | Remarks::kHidesKernels))
+      print_wrapped(out, labels[index] + ": " + remarks_on(profile, launch).front(), 4);
+  }
 }
 
 }  // namespace
 
-void print_summary(std::ostream& out, const Analyzer& analyzer, const std::vector<Group>& groups) {
-  out << "Summary: " << describe_whole(groups, "kernels") << '\n';
+void print_summary(std::ostream& out, const Analyzer& analyzer, const std::vector<Group>& groups, GroupBy by) {
+  constexpr std::size_t kOtherColumns = 100;
+  print_line(out, "Summary: " + describe_whole(groups, things_of(by)));
+  const std::vector<std::string> labels = row_labels(groups, name_width(out, kOtherColumns));
   TextTable table({"Share", "Time", "Count", "Kernel", "First finding", "Verdict"}, "rrrlll");
-  for (const Group& group : groups) {
+  for (std::size_t index = 0; const Group& group : groups) {
     const Advice advice = analyzer.analyse(*group.typical).advice;
     table.add({share_of(group), group.total_ns > 0 ? say_time(group.total_ns) : "n/a", std::to_string(group.count),
-               shortened(group.name, 40), advice.findings.empty() ? "" : advice.findings[0].rule,
-               words_of(advice.verdict)});
+               labels[index++], advice.findings.empty() ? "" : advice.findings[0].rule, words_of(advice.verdict)});
   }
-  table.print(out, 2);
+  // Scripts take a line that is indented by two spaces for the heading of a launch.
+  table.print(out, 4);
+  print_hidden_work(out, analyzer.profile(), groups, labels);
 }
 
-void print_survey(std::ostream& out, const Profile& profile, const std::vector<Group>& groups, bool by_nvtx) {
-  out << "Survey: " << describe_whole(groups, by_nvtx ? "NVTX ranges" : "kernels") << '\n';
+void print_survey(std::ostream& out, const Analyzer& analyzer, const std::vector<Group>& groups, GroupBy by) {
+  constexpr std::size_t kOtherColumns = 112;
+  constexpr std::size_t kOtherColumnsIfNarrow = 64;
+  constexpr std::size_t kRoomForNames = 60;
+  const Profile& profile = analyzer.profile();
+  const bool is_narrow = width_for(out) > 0 && width_for(out) < kOtherColumns + kRoomForNames;
+  print_line(out, "Survey: " + describe_whole(groups, things_of(by)));
+
   std::vector<std::string> heads = {"Share", "Time", "Count"};
-  for (const SurveyColumn& column : survey_columns()) heads.push_back(column.head);
-  heads.insert(heads.end(), {"Registers", "Max occupancy", by_nvtx ? "Range: its largest kernel" : "Kernel"});
+  for (const SurveyColumn& column : survey_columns()) heads.push_back(is_narrow ? column.short_head : column.head);
+  if (!is_narrow) heads.insert(heads.end(), {"Registers", "Max occupancy"});
+  heads.emplace_back(by == GroupBy::kNvtx ? "Range: its largest kernel" : "Kernel");
   TextTable table(heads, std::string(heads.size() - 1, 'r') + "l");
+
+  const std::vector<std::string> labels =
+      row_labels(groups, name_width(out, is_narrow ? kOtherColumnsIfNarrow : kOtherColumns));
   bool any_estimate = false;
-  for (const Group& group : groups) {
-    std::vector<std::string> cells = {share_of(group), say_time(group.total_ns), std::to_string(group.count)};
+  for (std::size_t index = 0; const Group& group : groups) {
+    std::vector<std::string> cells = {share_of(group), group.typical->timing ? say_time(group.total_ns) : "n/a",
+                                      std::to_string(group.count)};
     for (const SurveyColumn& column : survey_columns()) {
       const std::optional<Total> total = total_of(profile, group, column.metric);
-      cells.emplace_back(total && total->estimated ? "~" : "");
-      any_estimate |= !cells.back().empty();
-      if (!total) cells.back() = "n/a";
-      if (total)
-        cells.back() +=
-            column.counts_bytes() ? say_amount(std::round(total->value), "B") : say_percent(total->value / 100);
+      any_estimate |= total && total->estimated;
+      cells.push_back(survey_cell(total, column));
     }
     const LaunchView view(profile, *group.typical);
-    cells.insert(cells.end(), {std::to_string(view.launch.shape.registers),
-                               view.occupancy ? say_percent(view.occupancy->fraction) : "n/a",
-                               shortened(group.name, kNameWidth) +
-                                   (by_nvtx ? ": " + shortened(profile.names_of(view.launch).function, kNameWidth)
-                                            : " " + describe(view.launch.shape))});
+    if (!is_narrow)
+      cells.insert(cells.end(), {view.is_kernel() ? std::to_string(view.launch.shape.registers) : "n/a",
+                                 view.occupancy ? say_percent(view.occupancy->fraction) : "n/a"});
+    cells.push_back(labels[index++] + (by == GroupBy::kNvtx ? ": " + profile.names_of(view.launch).function : ""));
     table.add(std::move(cells));
   }
   table.print(out, 2);
-  if (any_estimate) out << "  ~ marks an estimate: the kernel is short, or overlaps other work.\n";
-  for (std::uint32_t gpu = 0; gpu < profile.gpus.size(); ++gpu) print_timeline(out, profile, gpu);
+  if (any_estimate) print_line(out, "~ marks an estimate: the kernel is short, or overlaps other work.", 2);
+  print_hidden_work(out, profile, groups, labels);
+
+  for (const Gpu& gpu : profile.gpus) print_usage(out, profile, gpu);
   out << "\nTo profile the top kernels in depth:\n  "
-      << printable(rerun_command(profile.settings, {"--set", "detailed", "--top", "5"})) << '\n';
+      << printable(
+             rerun_command(profile.settings, {"--set", "detailed", "--top", "5"}, analyzer.selection().whole_command))
+      << '\n';
 }
 
 void print_samples(std::ostream& out, const Analyzer& analyzer, const std::vector<Group>& groups) {
   constexpr std::size_t kKernelsInDetail = 5;
   TextTable table({"Share", "Samples", "Kernel", "Hottest line", "Warps were"}, "rrlll");
-  for (const Group& group : groups) {
+  constexpr std::size_t kOtherColumns = 80;
+  const std::vector<std::string> labels = row_labels(groups, name_width(out, kOtherColumns));
+  for (std::size_t index = 0; const Group& group : groups) {
     const SourceProfile source = analyzer.analyse(*group.typical).source.value_or(SourceProfile{});
-    table.add({share_of(group), std::to_string(group.samples), shortened(group.name, kNameWidth),
+    table.add({share_of(group), std::to_string(group.samples), labels[index++],
                source.lines.empty()
                    ? ""
                    : fmt::format("{}:{}", file_name_of(source.lines[0].line), source.lines[0].line.line),
@@ -113,9 +160,10 @@ void print_samples(std::ostream& out, const Analyzer& analyzer, const std::vecto
   }
   out << "Kernels by share of PC samples\n";
   table.print(out, 2);
-  for (const Group& group : std::span(groups).first(std::min(kKernelsInDetail, groups.size()))) {
-    out << "\n  " << printable(shortened(group.name, 2 * kNameWidth)) << '\n';
-    print_hotspots(out, analyzer.analyse(*group.typical));
+  for (std::size_t index = 0; index < std::min(kKernelsInDetail, groups.size()); ++index) {
+    out << '\n';
+    print_line(out, labels[index], 2);
+    print_hotspots(out, analyzer.analyse(*groups[index].typical));
   }
   if (groups.size() > kKernelsInDetail) out << "\nAdd --page hotspots for the lines of every kernel.\n";
 }

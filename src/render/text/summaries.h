@@ -8,8 +8,8 @@
 namespace warpscope::render {
 
 // Kernels by share of GPU time, with the verdict on each.
-void print_summary(std::ostream& out, const Analyzer& analyzer, const std::vector<Group>& groups);
-void print_survey(std::ostream& out, const Profile& profile, const std::vector<Group>& groups, bool by_nvtx);
+void print_summary(std::ostream& out, const Analyzer& analyzer, const std::vector<Group>& groups, GroupBy by);
+void print_survey(std::ostream& out, const Analyzer& analyzer, const std::vector<Group>& groups, GroupBy by);
 void print_samples(std::ostream& out, const Analyzer& analyzer, const std::vector<Group>& groups);
 
 }  // namespace warpscope::render

@@ -27,10 +27,10 @@ void print_heading(std::ostream& out, const LaunchView& view, const Style& style
   if (view.is_kernel()) line += " " + describe(launch.shape);
   if (launch.site.origin != Origin::kSamples)
     line += fmt::format(", Context {}, Stream {}", launch.site.context, launch.site.stream);
-  out << fmt::format("  {}, Device {}, CC {}\n", printable(line), view.gpu.info.ordinal,
-                     compute_capability(view.gpu.info));
+  print_line(out, fmt::format("{}, Device {}, CC {}", line, view.gpu.info.ordinal, compute_capability(view.gpu.info)),
+             2);
   const std::vector<std::string> ranges = nvtx_names(launch.site.nvtx);
-  if (!ranges.empty()) out << printable(fmt::format("    NVTX: {}", fmt::join(ranges, " / "))) << '\n';
+  if (!ranges.empty()) print_line(out, fmt::format("NVTX: {}", fmt::join(ranges, " / ")), 4);
 }
 
 void print_rows(std::ostream& out, const std::vector<Row>& rows, const Style& style) {
@@ -88,7 +88,7 @@ void print_details(std::ostream& out, const Analyzer& analyzer, const Analysis& 
   for (const Table& table : analyzer.tables(analysis)) {
     const bool has_values = std::ranges::any_of(table.rows, [](const Row& row) { return row.value.has_value(); });
     if (!measured && !has_values && table.section != nullptr) continue;
-    out << "    Section: " << printable(table.title) << '\n';
+    out << (table.is_named ? "    Table Name : " : "    Section: ") << printable(table.title) << '\n';
     print_rows(out, table.rows, style);
     if (table.section != nullptr) print_section_body(out, analysis, *table.section);
     out << '\n';
@@ -107,10 +107,10 @@ void print_launches(std::ostream& out, const Analyzer& analyzer, std::span<const
     const Analysis analysis = analyzer.analyse(*launch);
     print_heading(out, analysis.view, style);
     const std::string verdict = words_of(analysis.advice.verdict);
-    if (page != Page::kRaw && !verdict.empty()) out << "    Verdict: " << printable(verdict) << '\n';
+    if (page != Page::kRaw && !verdict.empty()) print_line(out, "Verdict: " + verdict, 4);
     if (launch->not_measured)
       print_wrapped(out, "Counters are missing: " + launch->not_measured.text + ".", 10, "    WRN");
-    if (launch->precision != Precision::kFirm) out << "    " << view::why_estimated(analyzer.profile()) << '\n';
+    for (const std::string& remark : remarks_on(analyzer.profile(), *launch)) print_line(out, remark, 4);
     if (page == Page::kDetails) {
       print_details(out, analyzer, analysis, style);
       continue;
@@ -135,9 +135,10 @@ void print_statistics(std::ostream& out, const Analyzer& analyzer, const Style& 
     const Launch& launch = *group.typical;
     if (std::exchange(process, launch.process) != launch.process) print_process(out, profile.processes[launch.process]);
     const DeviceInfo& device = profile.gpus[launch.gpu].info;
-    out << fmt::format("  {} {}, Device {}, CC {}, Invocations {}\n",
-                       printable(profile.names_of(launch).in(style.kernel_names)), describe(launch.shape),
-                       device.ordinal, compute_capability(device), group.count);
+    print_line(out,
+               fmt::format("{} {}, Device {}, CC {}, Invocations {}", profile.names_of(launch).in(style.kernel_names),
+                           describe(launch.shape), device.ordinal, compute_capability(device), group.count),
+               2);
     const std::vector<RowStatistics> rows = statistics_of(analyzer, group);
     for (auto row = rows.begin(); row != rows.end();) {
       const std::string& title = row->title;
@@ -154,7 +155,7 @@ void print_session(std::ostream& out, const Profile& profile) {
   std::string last;
   for (const auto& [heading, name, value] : session_rows(profile)) {
     if (std::exchange(last, heading) != heading) out << heading << '\n';
-    out << printable(fmt::format("  {:<40} {}", name, value)) << '\n';
+    print_line(out, fmt::format("{:<40} {}", name, value), 2);
   }
 }
 

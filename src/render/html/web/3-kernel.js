@@ -54,7 +54,7 @@ function kernelView(kernel) {
   if (!detail) return [html("section", {}, [...head, remark("To keep this file small, only the larger kernels have details. Use -k NAME for this one.")])];
   const rooflines = detail.rooflines.filter((roofline) => roofline.levels.length > 0);
   return [
-    html("section", {}, [...head, detail.missing !== "" && html("p", { class: "WRN" }, [`Counters are missing: ${detail.missing}.`]), ...detail.findings.map(findingView)]),
+    html("section", {}, [...head, detail.missing !== "" && html("p", { class: "WRN" }, [`Counters are missing: ${detail.missing}.`]), ...detail.remarks.map(remark), ...detail.findings.map(findingView)]),
     html("div", { class: "cards" }, [
       detail.units.length > 0 && card("Throughput, as a share of peak", [barChart(detail.units)]),
       detail.stalls.length > 0 && card("Where warps spend their time", [barChart(detail.stalls)]),

@@ -38,6 +38,10 @@ function timelineView(timeline, kernels) {
       context.fillStyle = colour("--accent");
       points.forEach(([at, value], point) => {
         const end = points[point + 1]?.[0] ?? at;
+        if (value === null) {
+          if (x(end) - x(at) > 50) context.fillText("no data", x(at) + 4, base - 14);
+          return;
+        }
         const rise = ((trackHeight - 6) * Math.min(value, 100)) / 100;
         if (end > first && at < first + span) context.fillRect(x(at), base, Math.max(1, x(end) - x(at)), -rise);
       });

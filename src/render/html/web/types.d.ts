@@ -1,4 +1,4 @@
-// The data that src/output/html.cpp writes into the page.
+// The data that ../html.cpp writes into the page.
 interface Finding {
   rule: string;
   type: string;
@@ -35,6 +35,7 @@ interface Detail {
   signature: string;
   launch: number;
   missing: string;
+  remarks: string[];
   findings: Finding[];
   rooflines: Roofline[];
   units: [string, number][];
@@ -60,7 +61,7 @@ interface Kernel {
 interface Timeline {
   lanes: string[];
   items: [lane: number, start_ns: number, length_ns: number, kernelOrLabel: number | string][];
-  tracks: { name: string; points: [number, number][] }[];
+  tracks: { name: string; points: [number, number | null][] }[];
   facts: string[];
   left_out: number;
 }
@@ -72,8 +73,17 @@ interface Ranks {
 
 interface DiffSide {
   kernel: string;
+  shape: string;
+  launches: number;
   time_ns: number | null;
   verdict: string;
+}
+
+interface UnmatchedKind {
+  kernel: string;
+  shape: string;
+  launches: number;
+  total_ns: number;
 }
 
 interface Diff {
@@ -89,8 +99,9 @@ interface Diff {
     findings_gone: string[];
     findings_new: string[];
   }[];
-  only_old: string[];
-  only_new: string[];
+  answer: string[];
+  removed: UnmatchedKind[];
+  added: UnmatchedKind[];
 }
 
 interface PageData {

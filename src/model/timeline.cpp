@@ -1,0 +1,13 @@
+#include "model/timeline.h"
+
+#include <array>
+
+namespace warpscope {
+
+std::string_view name_of(EventKind kind) {
+  constexpr std::array<std::string_view, 7> kNames = {
+      "kernel", "copy to device", "copy to host", "copy on device", "memset", "NVTX range", "warpscope's own set-up"};
+  return kNames.at(static_cast<std::size_t>(kind));
+}
+
+}  // namespace warpscope
