@@ -6,6 +6,7 @@ foreach(name zoo hazards more_hazards planted stress)
   warpscope_program(tests/programs/${name}.cu --extended-lambda -gencode=arch=compute_90,code=[sm_90,compute_90] -L${WARPSCOPE_CUDA_LIBRARIES}/stubs -lcuda)
 endforeach()
 
+warpscope_program(tests/programs/solver_loop.cu -g -arch=sm_90)
 warpscope_program(tests/programs/advice_traps.cu -arch=sm_90 -rdc=true -lcudadevrt)
 
 # Tests find the tree from where they lie, so that a build can be copied to a GPU host with it.
@@ -25,7 +26,7 @@ function(warpscope_tests name)
 endfunction()
 
 warpscope_tests(gpu gpu)
-add_dependencies(gpu_tests program_zoo program_hazards program_more_hazards program_planted program_stress program_advice_traps program_transpose program_matmul)
+add_dependencies(gpu_tests program_zoo program_hazards program_more_hazards program_planted program_stress program_advice_traps program_solver_loop program_transpose program_matmul)
 gtest_discover_tests(gpu_tests DISCOVERY_MODE PRE_TEST PROPERTIES RESOURCE_LOCK gpu LABELS gpu)
 
 add_subdirectory(fakes)
@@ -45,7 +46,7 @@ gtest_discover_tests(engine_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES PROPE
 warpscope_tests(unit analysis api cli inject render report)
 target_link_libraries(unit_tests PRIVATE warpscope_engine cuda_headers)
 target_compile_definitions(unit_tests PRIVATE WARPSCOPE_NVCC="${WARPSCOPE_NVCC}")
-add_dependencies(unit_tests recorded_program scripted_program)
+add_dependencies(unit_tests recorded_program scripted_program calls_for_python)
 gtest_discover_tests(unit_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES PROPERTIES LABELS unit)
 
 # A layer that includes a header which it may not see must fail the build.

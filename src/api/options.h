@@ -44,6 +44,7 @@ struct RunOptions {
 
   // Processes that differ in one of these environment variables get separate profiles.
   std::vector<std::string> split_by_variables;
+  bool wants_operator_shapes = false;  // Also in a survey, whose host they slow down.
   bool keeps_source_text = false;
   bool program_output_to_errors = false;
   Installation installation;

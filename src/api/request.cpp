@@ -113,7 +113,8 @@ MetricRequest survey_metrics() {
 Request request_of(const RunOptions& options) {
   const std::vector<Section> sections = sections_to_collect(options);
   const Mode mode = options.mode;
-  const bool has_regions = mode == Mode::kStep || mode == Mode::kRange || mode == Mode::kAppRange;
+  const bool has_regions =
+      mode == Mode::kStep || mode == Mode::kRange || mode == Mode::kAppRange || mode == Mode::kAdvise;
   Request request{.settings = settings_of(options, sections)};
   request.plan = {.mode = mode,
                   .metrics = mode == Mode::kSurvey ? survey_metrics() : request_for(sections, options.collect.metrics),
@@ -121,6 +122,7 @@ Request request_of(const RunOptions& options) {
                   .evict_cache = request.settings.evict_cache,
                   .profile_from_start = options.profile_from_start,
                   .nvtx_marks_regions = has_regions && !options.filters.nvtx_include.empty(),
+                  .operator_shapes = options.wants_operator_shapes,
                   .period_exponent = options.period_exponent,
                   .application_only = options.application_only,
                   .process_names = options.process_names,

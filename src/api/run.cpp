@@ -8,6 +8,7 @@
 #include "api/ceilings.h"
 #include "api/request.h"
 #include "nvidia/machine.h"
+#include "run/host_lines.h"
 #include "run/supervisor.h"
 #include "run/symbolize.h"  // attach_sources
 
@@ -48,11 +49,12 @@ void warn_of_unmeasured(const Profile& profile, Observer& observer) {
 void complete(Profile& profile, const fs::path& scratch, const RunOptions& options, Observer& observer) {
   const std::size_t notices_told = profile.notices.size();
   run::symbolize(profile, scratch);
+  run::look_up_host_lines(profile, scratch);
   if (options.keeps_source_text) attach_sources(profile);
   for (const record::Notice& notice : std::span(profile.notices).subspan(notices_told)) observer.warning(notice.text);
   for (Gpu& gpu : profile.gpus) gpu.ceilings = saved_ceilings(gpu.info);
   profile.count_namesakes();
-  warn_of_unmeasured(profile, observer);
+  if (profile.steps.empty()) warn_of_unmeasured(profile, observer);  // A step's answer says so itself.
 }
 
 bool has_driver(Observer& observer) {

@@ -5,6 +5,7 @@
 #include <boost/algorithm/string/case_conv.hpp>
 #include <set>
 
+#include "analysis/changes/step_advice.h"
 #include "analysis/step/groups.h"
 #include "base/files.h"
 #include "base/pattern.h"
@@ -61,6 +62,7 @@ void check_section(const std::string& entry, const std::vector<Section>& availab
 void check_rule(const std::string& name) {
   std::vector<std::string> names;
   for (const Rule& rule : all_rules()) names.emplace_back(rule.name);
+  for (const auto& [rule, meaning] : step_rules()) names.emplace_back(rule);
   if (std::ranges::count(names, name) > 0) return;
   throw UsageError(fmt::format("--rule: there is no rule '{}'. Did you mean {}? --list-rules names them all", name,
                                nearest_names(name, names, 1)[0]));
@@ -82,6 +84,8 @@ bool is_collected_by_default(const Section& section, const RunOptions& options) 
   const bool is_source = section.chart == Chart::kHotspots;
   if (options.mode == Mode::kSurvey) return section.identifier == "LaunchStats" || section.identifier == "Occupancy";
   if (options.mode == Mode::kSample) return is_source;
+  if (options.mode == Mode::kAdvise)
+    return is_source || is_in_set(section, "basic") || section.identifier == "StepRates";
   return is_in_set(section, "basic") || (options.default_includes_source && is_source);
 }
 }  // namespace

@@ -7,6 +7,7 @@
 
 #include <csignal>
 #include <sstream>
+#include <thread>
 
 #include "base/error.h"
 #include "base/files.h"
@@ -65,6 +66,13 @@ Child::~Child() {
   if (ending_) return;
   kill(pid_, SIGKILL);
   waitpid(pid_, nullptr, 0);
+}
+
+std::optional<Ending> Child::wait(Duration limit) {
+  constexpr Duration kBetweenPolls = std::chrono::milliseconds(2);
+  const Clock::time_point deadline = Clock::now() + limit;
+  while (!poll() && Clock::now() < deadline) std::this_thread::sleep_for(kBetweenPolls);
+  return poll();
 }
 
 std::optional<Ending> Child::poll() {

@@ -8,6 +8,8 @@
 #include <string>
 #include <vector>
 
+#include "base/basics.h"
+
 namespace warpscope {
 
 // How a process ended.
@@ -34,6 +36,8 @@ class Child {
 
   [[nodiscard]] pid_t pid() const { return pid_; }
   std::optional<Ending> poll();
+  // Nothing if it still runs at the limit.
+  std::optional<Ending> wait(Duration limit);
 
  private:
   pid_t pid_ = 0;

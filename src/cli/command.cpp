@@ -53,6 +53,7 @@ int toggle_signal_of(const Arguments& arguments) {
 
 Mode mode_of(const Arguments& arguments) {
   if (arguments.verb() == kSurvey) return Mode::kSurvey;
+  if (arguments.verb() == kAdvise) return Mode::kAdvise;
   if (arguments.verb() == kSample) return Mode::kSample;
   return mode_named(arguments.text("replay-mode")).value_or(Mode::kKernel);
 }
@@ -87,7 +88,8 @@ api::RunOptions run_options_of(const Arguments& arguments) {
   const std::string page = arguments.text("page");
   return {.mode = mode_of(arguments),
           .collect = sections_of(arguments),
-          .default_includes_source = page == "source" || page == "hotspots" || arguments.has("folded"),
+          .default_includes_source =
+              page == "source" || page == "hotspots" || (arguments.has("folded") && !arguments.has("group-by")),
           .filters = filters_of(arguments),
           .schedule = {.delay = arguments.seconds("delay"),
                        .duration = arguments.seconds("duration"),
@@ -100,6 +102,7 @@ api::RunOptions run_options_of(const Arguments& arguments) {
           .period_exponent = period_exponent_of(arguments),
           .application_only = arguments.text("target-processes") == "application-only",
           .process_names = arguments.all("target-processes-filter"),
+          .wants_operator_shapes = arguments.text("group-by") == "operator",
           .keeps_source_text = arguments.flag("import-source"),
           .program_output_to_errors = arguments.flag("json")};
 }
@@ -115,14 +118,19 @@ view::PageRequest page_of(const Arguments& arguments) {
           .value_or(NameBase::kDemangled);
   return {.page = choice<view::Page>(arguments, "page", {kDetails, kRaw, kSource, kHotspots, kSession}),
           .statistics_per_kernel = arguments.text("print-summary") == "per-kernel",
-          .group_by = choice<GroupBy>(arguments, "group-by", {GroupBy::kKind, GroupBy::kKernel, GroupBy::kNvtx})
+          .group_by = choice<GroupBy>(arguments, "group-by",
+                                      {GroupBy::kKind, GroupBy::kKernel, GroupBy::kLine, GroupBy::kFunction,
+                                       GroupBy::kOperator, GroupBy::kNvtx})
                           .value_or(GroupBy::kKind),
-          .style = {units == "base", names, source != "sass", source != "cuda"}};
+          .style = {units == "base", names, source != "sass", source != "cuda"},
+          .is_brief = arguments.flag("brief")};
 }
 
 render::Format format_of(const Arguments& arguments) {
   if (arguments.flag("csv") && arguments.flag("json"))
     throw UsageError("--csv and --json cannot both be printed. Choose one");
+  if (arguments.flag("brief") && (arguments.flag("csv") || arguments.flag("json")))
+    throw UsageError("--brief prints text, so it cannot go with --csv or --json. Choose one");
   if (arguments.flag("json")) return render::Format::kJson;
   return arguments.flag("csv") ? render::Format::kCsv : render::Format::kText;
 }
@@ -177,7 +185,7 @@ Command command_of(const Arguments& arguments) {
                               .folded = arguments.text("folded"),
                               .log = arguments.text("log-file", "stdout"),
                               .overwrite = arguments.flag("force-overwrite")},
-                  .is_quiet = arguments.flag("quiet"),
+                  .is_quiet = arguments.flag("quiet") || arguments.flag("brief"),
                   .pairs = pairs_of(arguments)};
   if (arguments.has("fail-above"))
     command.fail_above = parse_amount("fail-above", arguments.text("fail-above"), "%") / 100;

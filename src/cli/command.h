@@ -47,7 +47,7 @@ struct Command {
 
   // Whether it asks for a page, as against leaving the choice to us.
   [[nodiscard]] bool asks_for_page() const {
-    return page.page || page.statistics_per_kernel || format != render::Format::kText;
+    return page.page || page.statistics_per_kernel || page.is_brief || format != render::Format::kText;
   }
 };
 

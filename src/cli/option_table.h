@@ -16,7 +16,8 @@ enum Verb : std::uint8_t {
   kDiff = 8,
   kMerge = 16,
   kCalibrate = 32,
-  kDoctor = 64
+  kDoctor = 64,
+  kAdvise = 128
 };
 
 struct VerbSpec {

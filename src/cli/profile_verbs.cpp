@@ -9,6 +9,7 @@
 #include "render/html/html.h"
 #include "render/json/json.h"
 #include "render/json/trace.h"
+#include "render/text/brief.h"
 #include "render/text/comparison_pages.h"
 #include "render/text/folded.h"
 #include "report/report.h"
@@ -21,7 +22,8 @@ void present(const Profile& profile, const Command& command, Console& console, O
   const Analyzer analyzer = api::analyse(profile, command.show, console);
   files.write_text(Output::kHtml, variables, [&](std::ostream& out) { render::write_html(out, analyzer); });
   files.write_text(Output::kTrace, variables, [&](std::ostream& out) { render::write_trace(out, profile); });
-  files.write_text(Output::kFolded, variables, [&](std::ostream& out) { render::write_folded(out, profile); });
+  files.write_text(Output::kFolded, variables,
+                   [&](std::ostream& out) { render::write_folded(out, profile, command.page.group_by); });
   if (prints) {
     Selection selection = analyzer.selection();
     if (console.results_on_terminal()) selection.whole_command = command.run.command;
@@ -96,6 +98,8 @@ int diff_reports(const Command& command, Console& console) {
   });
   if (command.format == render::Format::kJson) {
     render::write_diff_json(console.results(), diff);
+  } else if (command.page.is_brief) {
+    render::print_brief(console.results(), diff);
   } else {
     render::print_diff(console.results(), diff);
   }

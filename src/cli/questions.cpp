@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include "analysis/changes/step_advice.h"
 #include "api/metrics.h"
 #include "api/sections.h"
 #include "cli/verbs.h"  // What this file defines.
@@ -30,6 +31,7 @@ void list_sections(const Command& command, std::ostream& out) {
 void list_rules(std::ostream& out) {
   render::TextTable table({"Identifier", "Description"}, "ll");
   for (const Rule& rule : all_rules()) table.add({std::string(rule.name), std::string(rule.description)});
+  for (const auto& [name, meaning] : step_rules()) table.add({std::string(name), std::string(meaning)});
   table.print(out, 0);
 }
 

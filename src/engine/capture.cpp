@@ -2,12 +2,13 @@
 
 #include <utility>
 
+#include "engine/advise/advise_mode.h"
 #include "engine/app_range/app_range_mode.h"
-#include "engine/kernel/kernel_mode.h"
 #include "engine/live/live_mode.h"
 #include "engine/range/range_mode.h"
 #include "engine/sample/sample_mode.h"
 #include "engine/survey/survey_mode.h"
+#include "sites/operator_switch.h"
 
 namespace warpscope {
 namespace {
@@ -25,6 +26,8 @@ std::unique_ptr<CollectionMode> make_mode(const ModeEnvironment& env, const Capt
       return std::make_unique<LiveMode>(env, ledger_stem);
     case Mode::kAppRange:
       return std::make_unique<AppRangeMode>(env, ledger_stem);
+    case Mode::kAdvise:
+      return std::make_unique<AdviseMode>(env, setup.limits, setup.runner, setup.rendezvous);
     case Mode::kSample:
       return std::make_unique<SampleMode>(env);
     case Mode::kSurvey:
@@ -49,6 +52,19 @@ Capture::Capture(ProcessState& process, Tracer& tracer, const Instruments& instr
   mode_ = make_mode({process.idle, process.memory, process.reach, tracer, instruments, setup_.plan, sink(), rows_,
                      counters_, cubins_, watchdog_},
                     setup_);
+  ask_for_operators();
+}
+
+void Capture::ask_for_operators() {
+  const Plan& plan = setup_.plan;
+  if (plan.mode == Mode::kAdvise) return;  // It goes by its phases.
+  const bool has_rows_of_launches =
+      plan.mode != Mode::kSample && plan.mode != Mode::kRange && plan.mode != Mode::kAppRange;
+  // A run that replays nothing is there for its times, and shapes would slow its host down.
+  const bool wants_shapes = plan.operator_shapes || (plan.mode != Mode::kSurvey && !plan.metrics.empty());
+  const bool is_wanted = has_rows_of_launches && !rows_.paused() && !rows_.selector().exhausted();
+  const OperatorDetail detail = wants_shapes ? OperatorDetail::kShapes : OperatorDetail::kNames;
+  want_operators(is_wanted ? detail : OperatorDetail::kNone);
 }
 
 Capture::~Capture() {
@@ -83,6 +99,7 @@ void Capture::end_region(Gate::Lock& lock) {
 
 void Capture::profiler_started(Gate::Lock& lock) {
   profiler_on_ = true;
+  ask_for_operators();
   if (!setup_.plan.nvtx_marks_regions) begin_region(lock, "profiler range");
 }
 

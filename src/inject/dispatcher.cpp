@@ -2,6 +2,7 @@
 
 #include "engine/core/own_calls.h"
 #include "nvidia/cupti/cupti_instruments.h"
+#include "sites/operator_switch.h"
 
 namespace warpscope::inject {
 
@@ -76,6 +77,7 @@ void Dispatcher::retire_capture() noexcept {
   if (active_capture() == nullptr) return;
   process_.retired_mode = std::exchange(process_.mode, &process_.no_mode);
   process_.retired_mode->stand_down();
+  want_operators(OperatorDetail::kNone);
 }
 
 // The process must be at rest.
@@ -184,6 +186,7 @@ void Dispatcher::finish() noexcept {
 void Dispatcher::on_timer() noexcept {
   with_capture([](Gate::Lock& lock, Capture& capture) {
     capture.mode().on_timer(lock);
+    capture.ask_for_operators();
     capture.report_tally();
   });
 }
@@ -211,6 +214,7 @@ void Dispatcher::enter(Gate::Lock& lock, const DriverCall& call, CallInProgress&
     process_.mode->before_barrier(lock, {.call = std::string(call.name), .submits_work = call.role == CallRole::kWork});
   interpreter_.note_entry(lock, call);
   if (progress.work != nullptr) process_.mode->before_work(lock, *progress.work);
+  if (call.role == CallRole::kSynchronize) process_.mode->before_synchronize(call.correlation);
 
   Capture* capture = active_capture();
   if (capture != nullptr && call.role == CallRole::kProfilerStart) capture->profiler_started(lock);
@@ -224,7 +228,10 @@ void Dispatcher::exit(Gate::Lock& lock, const DriverCall& call, CallInProgress& 
     if (submission.has_collective()) process_.idle.collective_launched();
     process_.mode->after_work(lock, submission, call.succeeded);
   }
-  if (call.role == CallRole::kSynchronize) process_.idle.program_synchronized();
+  if (call.role == CallRole::kSynchronize) {
+    process_.idle.program_synchronized();
+    process_.mode->synchronized(call.correlation);
+  }
 
   Capture* capture = active_capture();
   if (capture == nullptr) return;

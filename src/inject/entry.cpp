@@ -12,6 +12,8 @@
 #include "nvidia/cupti/rival_clients.h"
 #include "nvidia/machine.h"
 #include "nvidia/nvtx/nvtx_hooks.h"
+#include "sites/call_sites.h"
+#include "sites/operator_switch.h"
 
 namespace warpscope::inject {
 
@@ -53,10 +55,12 @@ void finish_at_exit() {
 // Source data comes from them, and the runner loads them.
 bool needs_cubins(const Plan& plan) {
   return plan.metrics.pc_samples || plan.metrics.instruction_counts ||
-         (plan.mode == Mode::kKernel && !plan.metrics.empty());
+         ((plan.mode == Mode::kKernel || plan.mode == Mode::kAdvise) && !plan.metrics.empty());
 }
 
 void start_collecting(const spool::RunFolder& folder, const std::string& name, const Plan& plan, RecordSink& sink) {
+  find_python_api();
+  CallSites::instance();  // It asks the loader for Python, which must not happen under the gate's lock.
   dispatcher = new Dispatcher({.keeps_cubins = needs_cubins(plan)});
   dispatcher->subscribe();
   pthread_atfork(nullptr, nullptr, [] { dispatcher->disown(); });

@@ -8,6 +8,8 @@
 #include <string>
 #include <vector>
 
+#include "model/call_site.h"
+
 namespace warpscope {
 
 // Counts up from 0 in each process while collecting, and over the whole report afterwards.
@@ -47,6 +49,7 @@ struct Remarks {
   static constexpr std::uint32_t kIncludesChildren = 1;  // It launches kernels from the GPU.
   static constexpr std::uint32_t kColdCache = 2;     // Under --cache-control none, its predecessors were not replayed.
   static constexpr std::uint32_t kHidesKernels = 4;  // The row is a graph whose kernels the trace does not show.
+  static constexpr std::uint32_t kMeasuredAsAnother = 8;  // Its counters are those of a like launch.
 };
 
 // "(256, 1, 1)", and "(196, 1, 1)x(256, 1, 1)".
@@ -73,6 +76,7 @@ struct LaunchSite {
   std::uint32_t stream = 0;
   Origin origin = Origin::kStream;
   NvtxStack nvtx;
+  CallSiteId call_site = 0;
 };
 
 // How well timed samples, which count a whole GPU, tell one launch from its neighbours. Stored in reports.

@@ -116,9 +116,22 @@ std::vector<bool> possible_pointers(const std::string& symbol, std::size_t param
 }
 
 bool is_collective(std::string_view kernel) {
-  constexpr std::string_view kSigns[] = {"ncclDevKernel", "ncclKernel", "ncclSym", "nvshmem", "mscclKernel"};
-  return std::ranges::any_of(kSigns,
-                             [&](std::string_view sign) { return kernel.find(sign) != std::string_view::npos; });
+  return has_any(kernel, {"ncclDevKernel", "ncclKernel", "ncclSym", "nvshmem", "mscclKernel"});
+}
+
+bool is_matrix_product(std::string_view kernel) {
+  return has_any(kernel, {"gemm", "gemv", "nvjet", "xmma", "triton_tem_", "fprop", "dgrad", "wgrad"});
+}
+
+bool is_users_own(std::string_view kernel, const CallSite& site) {
+  if (site.operator_name().starts_with("aten::") || site.has_frame_in("jax") || is_collective(kernel)) return false;
+  return !has_any(kernel, {"N2at6native", "N2at4cuda", "N3cub", "N6thrust", "cublas", "cudnn", "cutlass", "nvjet",
+                           "xmma", "_sgemm_", "splitKreduce", "gemvx", "triton_poi_", "triton_red_", "triton_per_",
+                           "triton_tem_", "cupy_", "_fusion", "pytorch_flash"});
+}
+
+bool has_any(std::string_view text, std::initializer_list<std::string_view> parts) {
+  return std::ranges::any_of(parts, [&](std::string_view part) { return text.find(part) != std::string_view::npos; });
 }
 
 }  // namespace warpscope

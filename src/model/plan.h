@@ -6,7 +6,7 @@
 
 namespace warpscope {
 
-enum class Mode : std::uint8_t { kKernel, kApplication, kStep, kRange, kAppRange, kSurvey, kSample };
+enum class Mode : std::uint8_t { kKernel, kApplication, kStep, kRange, kAppRange, kSurvey, kSample, kAdvise };
 enum class NameBase : std::uint8_t { kFunction, kDemangled, kMangled };
 enum class FilterMode : std::uint8_t { kGlobal, kPerGpu, kPerLaunchConfig };
 
@@ -66,6 +66,7 @@ struct Plan {
   bool evict_cache = true;
   bool profile_from_start = true;
   bool nvtx_marks_regions = false;
+  bool operator_shapes = false;  // Also in a run that replays nothing.
   std::optional<std::uint32_t> period_exponent;
 
   bool application_only = false;

@@ -3,12 +3,13 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <utility>
 
 namespace warpscope {
 namespace {
 
-constexpr std::array<std::string_view, 7> kModeNames = {"kernel",    "application", "step",  "range",
-                                                        "app-range", "survey",      "sample"};
+constexpr std::array<std::string_view, 8> kModeNames = {"kernel",    "application", "step",   "range",
+                                                        "app-range", "survey",      "sample", "advise"};
 
 void add_new(std::vector<std::string>& list, const std::vector<std::string>& more) {
   for (const std::string& entry : more) {
@@ -51,6 +52,11 @@ bool Profile::add_notice(const record::Notice& notice) {
   return true;
 }
 
+const Launch* Profile::find_launch(LaunchId id) const {
+  const auto found = std::ranges::lower_bound(launches, id, {}, &Launch::id);
+  return found != launches.end() && found->id == id ? &*found : nullptr;
+}
+
 const std::string& Profile::selecting_name(const Launch& launch) const {
   // A longer name would bury the command that it is in, so it is used only if other instances may have gone unseen.
   constexpr std::size_t kLongestHandyName = 48;
@@ -74,14 +80,30 @@ void Profile::append(Profile other) {
   for (const KernelNames& kernel : other.kernels_) kernel_places.push_back(add_kernel(kernel.mangled));
   for (const MetricInfo& metric : other.metrics_) metric_places.push_back(add_metric(metric));
   const auto first_process = static_cast<std::uint32_t>(processes.size());
+  const auto moved_site = [first = static_cast<CallSiteId>(call_sites.size() - 1)](CallSiteId& site) {
+    site += site != 0 ? first : 0;
+  };
+  std::map<LaunchId, LaunchId> new_ids;
   for (Launch& launch : other.launches) {
-    launch.id = launches.empty() ? 0 : launches.back().id + 1;
+    const LaunchId old_id = std::exchange(launch.id, launches.empty() ? 0 : launches.back().id + 1);
+    if (!other.steps.empty()) new_ids[old_id] = launch.id;
+    moved_site(launch.site.call_site);
     launch.process += first_process;
     launch.gpu += static_cast<std::uint32_t>(gpus.size());
     launch.kernel = kernel_places[launch.kernel];
     launch.values = rearranged(launch.values, metric_places);
     launches.push_back(std::move(launch));
   }
+  for (Step& step : other.steps) {
+    step.gpu += static_cast<std::uint32_t>(gpus.size());
+    for (StepCall& call : step.calls) {
+      moved_site(call.site);
+      moved_site(call.host_work);
+      call.launch = new_ids.contains(call.launch) ? new_ids.at(call.launch) : kNoLaunch;
+    }
+    steps.push_back(std::move(step));
+  }
+  std::ranges::move(other.call_sites.begin() + 1, other.call_sites.end(), std::back_inserter(call_sites));
   for (Gpu& gpu : other.gpus) gpus.emplace_back(std::move(gpu)).process += first_process;
   std::ranges::move(other.processes, std::back_inserter(processes));
 

@@ -80,6 +80,8 @@ class Profile {
   std::vector<ProcessInfo> processes;
   std::vector<Gpu> gpus;
   std::vector<Launch> launches;
+  std::vector<CallSite> call_sites = std::vector<CallSite>(1);
+  std::vector<Step> steps;  // From `advise`, one for each process.
   MetricExpansions expansions;
   std::map<ModuleId, Module> modules;
   std::map<std::string, std::string> sources;  // By path.
@@ -89,6 +91,9 @@ class Profile {
   [[nodiscard]] const std::vector<KernelNames>& kernels() const { return kernels_; }
   [[nodiscard]] const std::vector<MetricInfo>& metrics() const { return metrics_; }
   [[nodiscard]] const KernelNames& names_of(const Launch& launch) const { return kernels_[launch.kernel]; }
+  [[nodiscard]] const CallSite& site_of(const Launch& launch) const { return call_sites[launch.site.call_site]; }
+  // Null if it is not there, as when a filter has left it out.
+  [[nodiscard]] const Launch* find_launch(LaunchId id) const;
   [[nodiscard]] std::optional<std::uint32_t> find_metric(const std::string& name) const;
 
   // The name that -k needs in order to find the launch again in another run.

@@ -59,6 +59,7 @@ enum class ReasonCode : std::uint8_t {
   kUnmatchedRange = 61,
   kTooFewSteps = 62,
   kOnlyKernelMode = 63,
+  kNotAmongKinds = 64,
 
   // Sampling.
   kSamplesLost = 70,

@@ -2,9 +2,9 @@
 
 #include <variant>
 
-#include "model/launch.h"
 #include "model/reasons.h"
 #include "model/samples.h"
+#include "model/step.h"
 #include "model/timeline.h"
 
 // What a collector tells the launcher. Each record stands alone, because the program may die after any of them.
@@ -54,6 +54,32 @@ struct Usage {
   std::uint32_t device = 0;
   GpuUsage usage;
 };
+
+// Comes before the first record that names it.
+struct Site {
+  CallSiteId id = 0;
+  CallSite site;
+};
+
+struct StepKernel {
+  std::uint32_t call = 0;  // Its place in the step.
+  std::string name;
+  LaunchShape shape;
+  LaunchSite site;
+  Variant variant;
+  Timing timing;
+  std::optional<LaunchId> measured_as;  // The row of a like launch.
+};
+
+// The best account so far of the process's step. Each replaces the last.
+struct StepFound {
+  std::uint32_t device = 0;
+  Step step;
+  std::vector<StepKernel> kernels;
+};
+
+// The last step that was found is final, and all its counters have been spooled.
+struct Answered {};
 
 // The driver refused the launch, so it never ran.
 struct Withdrawn {
@@ -164,7 +190,7 @@ using Record =
                  record::Values, record::Repeated, record::Missed, record::Cubin, record::Sampled, record::Counted,
                  record::Series, record::FunctionSampled, TimelineEvent, record::Lost, record::Tally, record::Progress,
                  record::Notice, record::RegionMarked, record::Stopped, record::CaptureEnded, record::RunsNeeded,
-                 record::Remarked, record::Reshaped, record::Usage>;
+                 record::Remarked, record::Reshaped, record::Usage, record::Site, record::StepFound, record::Answered>;
 
 class RecordSink {
  public:

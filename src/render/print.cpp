@@ -4,7 +4,9 @@
 
 #include "render/csv/csv.h"
 #include "render/json/json.h"
+#include "render/text/brief.h"
 #include "render/text/plain_text.h"
+#include "render/text/step_page.h"
 #include "render/text/summaries.h"
 #include "render/text/text_pages.h"
 
@@ -19,6 +21,13 @@ void print_text(std::ostream& out, const Analyzer& analyzer, const std::vector<G
       return;
     case view::Content::kSurvey:
       print_survey(out, analyzer, groups, request.group_by);
+      if (request.group_by == GroupBy::kNvtx) print_call_tree(out, analyzer.profile(), request.group_by);
+      return;
+    case view::Content::kStep:
+      print_step(out, analyzer);
+      return;
+    case view::Content::kCallTree:
+      print_call_tree(out, analyzer.profile(), request.group_by);
       return;
     case view::Content::kSamples:
       print_samples(out, analyzer, groups);
@@ -46,7 +55,8 @@ void print_csv(std::ostream& out, const Analyzer& analyzer, const std::vector<Gr
   const view::Content content = view::content_of(analyzer.profile(), request);
   if (content == view::Content::kStatistics) {
     write_statistics_csv(out, analyzer, request.style);
-  } else if (content == view::Content::kSurvey || content == view::Content::kSamples) {
+  } else if (content == view::Content::kSurvey || content == view::Content::kCallTree ||
+             content == view::Content::kSamples) {
     write_groups_csv(out, analyzer.profile(), groups);
   } else {
     write_csv(out, analyzer, request.page.value_or(view::Page::kDetails), request.style);
@@ -57,6 +67,10 @@ void print_csv(std::ostream& out, const Analyzer& analyzer, const std::vector<Gr
 
 void print(std::ostream& out, const Analyzer& analyzer, const view::PageRequest& request, Format format,
            bool on_terminal) {
+  if (request.is_brief) {
+    print_brief(out, analyzer, request.group_by);
+    return;
+  }
   if (format == Format::kJson) {
     write_json(out, analyzer, request.group_by);
     return;

@@ -90,6 +90,40 @@ void launch_columns(auto& column, auto& launch, auto& extras, std::int64_t versi
   column("scalars_hash", launch.variant.scalars);
   column("remarks", launch.remarks);
   column("deviation_ns", launch.deviation_ns);
+  column("call_site", launch.site.call_site);
+}
+
+void call_site_columns(auto& column, auto& id, auto& site, auto& frames, auto& operators, auto& shapes) {
+  column("id", id);
+  column("frames", frames);
+  column("operators", operators);
+  column("shapes", shapes);
+  column("is_backward", site.is_backward);
+}
+
+void step_columns(auto& column, auto& step) {
+  column("gpu", step.gpu);
+  column("wall_ns", step.wall_ns);
+  column("traced_wall_ns", step.traced_wall_ns);
+  column("host_start_ns", step.host_start_ns);
+  column("steps_timed", step.steps_timed);
+  column("timed_host_ns", step.timed_host_ns);
+  column("repeats", step.repeats);
+}
+
+void step_call_columns(auto& column, auto& gpu, auto& call, auto& reads_from) {
+  column("gpu", gpu);
+  column("kind", call.kind);
+  column("call_site", call.site);
+  column("host_work", call.host_work);
+  column("host_start_ns", call.host_start_ns);
+  column("host_end_ns", call.host_end_ns);
+  column("start_ns", call.start_ns);
+  column("end_ns", call.end_ns);
+  column("bytes", call.bytes);
+  column("is_pageable", call.is_pageable);
+  column("launch", call.launch);
+  column("reads_from", reads_from);
 }
 
 // `total` is null for a launch that has only instruction counts.

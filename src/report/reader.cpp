@@ -60,9 +60,9 @@ Bytes unpacked(const Bytes& packed) {
 }
 
 Launch& launch_with(Profile& profile, std::uint64_t id) {
-  const auto found = std::ranges::lower_bound(profile.launches, id, {}, &Launch::id);
-  require(found != profile.launches.end() && found->id == id, "a row names a launch that is not there");
-  return *found;
+  const Launch* found = profile.find_launch(id);
+  require(found != nullptr, "a row names a launch that is not there");
+  return profile.launches[static_cast<std::size_t>(found - profile.launches.data())];
 }
 
 Gpu& gpu_with(Profile& profile, std::uint32_t id) {
@@ -135,6 +135,43 @@ void read_lists(const Database& database, Profile& profile, std::int64_t version
   }
 }
 
+void read_call_sites(const Database& database, Profile& profile) {
+  std::size_t id = 0;
+  std::string frames;
+  std::string operators;
+  std::string shapes;
+  for (RowReader rows = database.query("SELECT * FROM call_sites ORDER BY id"); rows.next();) {
+    CallSite& site = profile.call_sites.emplace_back();
+    call_site_columns(rows, id, site, frames, operators, shapes);
+    require(id + 1 == profile.call_sites.size(), "a call site is missing");
+    parsed(frames).get_to(site.frames);
+    parsed(operators).get_to(site.operators);
+    parsed(shapes).get_to(site.shapes);
+  }
+}
+
+void read_steps(const Database& database, Profile& profile) {
+  for (RowReader rows = database.query("SELECT * FROM steps ORDER BY gpu"); rows.next();) {
+    Step& step = profile.steps.emplace_back();
+    step_columns(rows, step);
+    gpu_with(profile, step.gpu);
+  }
+  std::uint32_t gpu = 0;
+  std::string reads_from;
+  for (RowReader rows = database.query("SELECT * FROM step_calls ORDER BY rowid"); rows.next();) {
+    StepCall call;
+    step_call_columns(rows, gpu, call, reads_from);
+    parsed(reads_from).get_to(call.reads_from);
+    const auto step = std::ranges::find(profile.steps, gpu, &Step::gpu);
+    require(step != profile.steps.end() && call.kind <= StepCall::Kind::kOutside, "a call belongs to no step");
+    require(call.start_ns <= call.end_ns && call.host_start_ns <= call.host_end_ns, "a call ends before it starts");
+    require(std::max(call.site, call.host_work) < profile.call_sites.size(), "a call names a site that is not there");
+    require(std::ranges::all_of(call.reads_from, [&](std::uint32_t source) { return source < step->calls.size(); }),
+            "a call reads from a later one");
+    step->calls.push_back(std::move(call));
+  }
+}
+
 void read_launches(const Database& database, Profile& profile, std::int64_t version) {
   LaunchExtras extras;
   for (RowReader rows = database.query("SELECT * FROM launches ORDER BY id"); rows.next();) {
@@ -142,6 +179,7 @@ void read_launches(const Database& database, Profile& profile, std::int64_t vers
     launch_columns(rows, launch, extras, version);
     require(launch.kernel < profile.kernels().size(), "a launch names a kernel that is not there");
     require(launch.site.origin <= Origin::kSamples && launch.stands_for > 0, "a launch is of an unknown kind");
+    require(launch.site.call_site < profile.call_sites.size(), "a launch names a call site that is not there");
     const Gpu& gpu = gpu_with(profile, launch.gpu);
     launch.process = gpu.process;
     launch.site.device = gpu.info.ordinal;
@@ -308,6 +346,10 @@ Profile read(const std::filesystem::path& path) {
     Profile profile;
     read_settings(database, profile);
     read_lists(database, profile, version);
+    if (version >= 2) {
+      read_call_sites(database, profile);
+      read_steps(database, profile);
+    }
     read_launches(database, profile, version);
     read_source_data(database, profile);
     read_code(database, profile);

@@ -18,7 +18,15 @@ CREATE TABLE launches (
   passes INTEGER, estimated INTEGER, not_measured TEXT, no_source TEXT, no_series TEXT,
   stands_for INTEGER, total_ns INTEGER, nvtx TEXT, repeats_ns TEXT, metric_values TEXT,
   not_measured_code INTEGER, no_source_code INTEGER, no_series_code INTEGER,
-  barriers INTEGER, code_hash INTEGER, scalars_hash INTEGER, remarks INTEGER, deviation_ns INTEGER);
+  barriers INTEGER, code_hash INTEGER, scalars_hash INTEGER, remarks INTEGER, deviation_ns INTEGER,
+  call_site INTEGER);
+CREATE TABLE call_sites (id INTEGER PRIMARY KEY, frames TEXT, operators TEXT, shapes TEXT, is_backward INTEGER);
+CREATE TABLE steps (
+  gpu INTEGER PRIMARY KEY REFERENCES gpus, wall_ns INTEGER, traced_wall_ns INTEGER, host_start_ns INTEGER,
+  steps_timed INTEGER, timed_host_ns INTEGER, repeats INTEGER);
+CREATE TABLE step_calls (
+  gpu INTEGER REFERENCES steps, kind INTEGER, call_site INTEGER, host_work INTEGER, host_start_ns INTEGER,
+  host_end_ns INTEGER, start_ns INTEGER, end_ns INTEGER, bytes INTEGER, is_pageable INTEGER, launch INTEGER, reads_from TEXT);
 CREATE TABLE modules (id INTEGER PRIMARY KEY, cubin_zstd BLOB);
 CREATE TABLE instructions (
   module INTEGER REFERENCES modules, function TEXT, offset INTEGER, sass TEXT, control INTEGER, lines TEXT);

@@ -139,6 +139,32 @@ void write_launches(Database& database, const Profile& profile) {
   }
 }
 
+void write_call_sites(Database& database, const Profile& profile) {
+  RowWriter rows = database.insert_into("call_sites");
+  for (std::size_t id = 1; id < profile.call_sites.size(); ++id) {
+    const CallSite& site = profile.call_sites[id];
+    const std::string frames = text_of(site.frames);
+    const std::string operators = text_of(site.operators);
+    const std::string shapes = text_of(site.shapes);
+    call_site_columns(rows, id, site, frames, operators, shapes);
+    rows.add_row();
+  }
+}
+
+void write_steps(Database& database, const Profile& profile) {
+  RowWriter steps = database.insert_into("steps");
+  RowWriter calls = database.insert_into("step_calls");
+  for (const Step& step : profile.steps) {
+    step_columns(steps, step);
+    steps.add_row();
+    for (const StepCall& call : step.calls) {
+      const std::string reads_from = text_of(call.reads_from);
+      step_call_columns(calls, step.gpu, call, reads_from);
+      calls.add_row();
+    }
+  }
+}
+
 void write_source_data(Database& database, const Profile& profile) {
   RowWriter heads = database.insert_into("launch_sources");
   RowWriter samples = database.insert_into("samples");
@@ -198,7 +224,8 @@ std::filesystem::path write(const Profile& profile, const std::filesystem::path&
                     "user_version = {};",
                     kApplicationId, kFormatVersion));
     database.execute(std::string(embedded::schema().front().content));
-    for (const auto part : {write_settings, write_lists, write_gpus, write_launches, write_source_data, write_code})
+    for (const auto part : {write_settings, write_lists, write_gpus, write_launches, write_call_sites, write_steps,
+                            write_source_data, write_code})
       part(database, profile);
     database.execute("COMMIT");
   });

@@ -28,7 +28,8 @@ SourceData& source_of(Launch& launch, ModuleId module) {
 }  // namespace
 
 Assembler::Assembler(const Plan& plan) : mode_(plan.mode), wants_counters_(!plan.metrics.empty()) {
-  const bool replays_launches = mode_ == Mode::kKernel || mode_ == Mode::kSurvey || mode_ == Mode::kSample;
+  const bool replays_launches =
+      mode_ == Mode::kKernel || mode_ == Mode::kAdvise || mode_ == Mode::kSurvey || mode_ == Mode::kSample;
   if (!replays_launches) no_source_ = because(ReasonCode::kOnlyKernelMode);
 }
 
@@ -56,6 +57,7 @@ void Assembler::absorb(record::Launched launched) {
   launch.kernel = profile_.add_kernel(launched.kernel);
   launch.shape = launched.shape;
   launch.site = std::move(launched.site);
+  launch.site.call_site = place_of_site(launch.site.call_site);
   launch.variant = launched.variant;
   if (wants_counters_) launch.not_measured = std::move(launched.if_unmeasured);
   if (wants_counters_ && mode_ == Mode::kSurvey) launch.not_measured = because(ReasonCode::kSamplesUnread);
@@ -78,13 +80,15 @@ void Assembler::fold(Entry entry) {
   // Times that lie this close fall in one kind anyway. A program whose shapes or ranges never repeat gets coarser rows.
   constexpr double kStepOfTimes = 1.1;
   const int time_step = static_cast<int>(std::log1p(static_cast<double>(time_ns)) / std::log(kStepOfTimes));
-  std::string finer = fmt::format("{} {} {} {}", key, describe(launch.shape), time_step, nvtx_label(launch.site));
+  std::string finer = fmt::format("{} {} {} {} {}", key, describe(launch.shape), time_step, launch.site.call_site,
+                                  nvtx_label(launch.site));
   if (folded_.size() < kMostFoldedRows || folded_.contains(finer)) key = std::move(finer);
   const auto [place, is_new] = folded_.try_emplace(key, launch);
   Launch& row = place->second;
   const std::uint64_t total_ns = row.total_ns.value_or(0) + time_ns;
   row.total_ns = total_ns;
   row.stands_for += is_new ? 0 : 1;
+  if (row.site.call_site != launch.site.call_site) row.site.call_site = 0;
   if (row.variant.scalars != launch.variant.scalars) row.variant.scalars = 0;
   for (std::size_t index = 0; index < std::min(row.values.size(), launch.values.size()); ++index) {
     const double weight = is_additive(profile_.metrics()[index].name) ? 1 / static_cast<double>(row.stands_for)
@@ -197,6 +201,16 @@ void Assembler::absorb(const record::Timed& timed) {
   if (!wants_counters_ || reruns_program(mode_)) settle(timed.id);
 }
 
+void Assembler::absorb(record::Site site) {
+  site_places_[site.id] = static_cast<CallSiteId>(profile_.call_sites.size());
+  profile_.call_sites.push_back(std::move(site.site));
+}
+
+CallSiteId Assembler::place_of_site(CallSiteId id) const {
+  const auto place = site_places_.find(id);
+  return place != site_places_.end() ? place->second : 0;
+}
+
 void Assembler::absorb(const record::Remarked& remarked) {
   if (Entry* entry = find(remarked.id)) entry->launch.remarks |= remarked.remarks;
 }
@@ -235,8 +249,52 @@ std::optional<Assembler::Finished> Assembler::add(Record record) {
   return finished;
 }
 
+Launch Assembler::launch_of(const record::StepKernel& kernel, std::uint32_t gpu) {
+  // A launch that took this much more or less time was given other work, though nothing else told them apart.
+  constexpr std::uint64_t kMostTimesApart = 2;
+  constexpr std::uint64_t kSlackNs = 10'000;
+  const Entry* measured = kernel.measured_as ? find(*kernel.measured_as) : nullptr;
+  const std::uint64_t own_ns = kernel.timing.duration_ns();
+  const std::uint64_t other_ns = measured != nullptr ? measured->launch.duration_ns().value_or(own_ns) : own_ns;
+  const bool is_alike =
+      measured != nullptr && std::max(own_ns, other_ns) <= kMostTimesApart * std::min(own_ns, other_ns) + kSlackNs;
+
+  Launch launch = is_alike ? measured->launch : Launch{.shape = kernel.shape};
+  if (is_alike && measured->has_values) launch.remarks |= Remarks::kMeasuredAsAnother;
+  if (!is_alike)
+    launch.not_measured = because(is_collective(kernel.name) ? ReasonCode::kCollective : ReasonCode::kNotAmongKinds);
+  launch.gpu = gpu;
+  launch.kernel = profile_.add_kernel(kernel.name);
+  launch.site = kernel.site;
+  launch.variant = kernel.variant;
+  launch.timing = kernel.timing;
+  return launch;
+}
+
+// The rows that were measured come from any round of the loop. The report's launches are those of the step itself.
+void Assembler::replace_rows_by_step() {
+  std::map<LaunchId, Entry> rows;
+  has_answer_ = false;
+  if (std::optional<record::StepFound> found = std::exchange(step_, std::nullopt)) {
+    Step& step = profile_.steps.emplace_back(std::move(found->step));
+    step.gpu = gpu_of(found->device);
+    for (StepCall& call : step.calls) {
+      call.site = place_of_site(call.site);
+      call.host_work = place_of_site(call.host_work);
+    }
+    for (const record::StepKernel& kernel : found->kernels) {
+      Launch& launch = rows[kernel.call].launch = launch_of(kernel, step.gpu);
+      step.calls.at(kernel.call).launch = launch.id = kernel.call;
+      launch.site.call_site = step.calls[kernel.call].site;
+    }
+  }
+  entries_ = std::move(rows);
+}
+
 Profile Assembler::take(bool keep_whole_program) {
+  if (mode_ == Mode::kAdvise) replace_rows_by_step();
   Profile taken = profile_;
+  profile_.steps.clear();
   taken.processes = {process};
   if (uses_gpu()) std::ranges::move(std::exchange(ranges_, {}), std::back_inserter(taken.gpus[0].events));
   for (Gpu& gpu : profile_.gpus) gpu = {gpu.process, std::move(gpu.info)};

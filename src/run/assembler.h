@@ -32,6 +32,9 @@ class Assembler {
   std::uint32_t capture_ended = 0;
   bool marked_region = false;
 
+  // Under `advise`: whether there is a final step to take, and whether one may be on its way.
+  [[nodiscard]] bool has_answer() const { return has_answer_; }
+  [[nodiscard]] bool has_step() const { return step_.has_value(); }
   [[nodiscard]] bool has_stopped() const { return stopped_; }
   [[nodiscard]] bool uses_gpu() const { return !profile_.gpus.empty(); }
   [[nodiscard]] std::uint64_t launched() const { return launched_; }
@@ -59,6 +62,9 @@ class Assembler {
   void absorb(DeviceInfo info);
   void absorb(record::MetricTable table);
   void absorb(const record::Timed& timed);
+  void absorb(record::Site site);
+  void absorb(record::StepFound found) { step_ = std::move(found); }
+  void absorb(record::Answered /*answered*/) { has_answer_ = true; }
   void absorb(const record::Remarked& remarked);
   void absorb(const record::Reshaped& reshaped);
   void absorb(record::Usage usage) { profile_.gpus[gpu_of(usage.device)].usage = std::move(usage.usage); }
@@ -78,6 +84,9 @@ class Assembler {
 
   void settle(LaunchId id);
   void fold(Entry entry);
+  [[nodiscard]] CallSiteId place_of_site(CallSiteId id) const;
+  Launch launch_of(const record::StepKernel& kernel, std::uint32_t gpu);
+  void replace_rows_by_step();
 
   Mode mode_;
   bool wants_counters_;
@@ -86,6 +95,9 @@ class Assembler {
   Profile profile_;
   std::map<LaunchId, Entry> entries_;
   std::map<std::uint32_t, std::vector<std::uint32_t>> metric_places_;  // By GPU.
+  std::map<CallSiteId, CallSiteId> site_places_;
+  std::optional<record::StepFound> step_;
+  bool has_answer_ = false;
   std::map<std::string, Launch> folded_;
   std::vector<TimelineEvent> ranges_;  // They belong to no GPU, and are filed with the process's first.
   std::map<ModuleId, Bytes> cubins_;

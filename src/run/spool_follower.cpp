@@ -15,10 +15,14 @@ void SpoolFollower::on_record(Source& source, Record record) {
     source.pid = hello->process.pid;
     observer_.status(fmt::format("Connected to process {} ({})", source.pid, hello->process.executable));
   } else if (const auto* notice = std::get_if<record::Notice>(&record)) {
-    failed_ |= notice->is_failure;
+    // `advise` has most of its answer without counters.
+    const bool is_failure = notice->is_failure && (plan_.mode != Mode::kAdvise || source.assembler.has_stopped());
+    failed_ |= is_failure;
     const bool is_new = told_.insert(notice->text).second;
-    if (is_new && notice->is_failure) observer_.error(notice->text);
-    if (is_new && !notice->is_failure) observer_.warning(notice->text);
+    if (is_new && is_failure) observer_.error(notice->text);
+    if (is_new && !is_failure) observer_.warning(notice->text);
+  } else if (std::holds_alternative<record::Stopped>(record)) {
+    failed_ = true;
   } else if (const auto* progress = std::get_if<record::Progress>(&record)) {
     progress_ = *progress;
     if (!first_pass_) first_pass_ = Clock::now();
@@ -75,7 +79,7 @@ void SpoolFollower::show_progress() {
   Progress progress{.pass = progress_->pass, .passes = progress_->passes, .elapsed = Clock::now() - *first_pass_};
   const std::uint64_t promised =
       plan_.filters.chosen.empty() ? plan_.filters.count.value_or(0) : plan_.filters.chosen_count();
-  progress.knows_total = promised > 0 && plan_.filters.mode == FilterMode::kGlobal;
+  progress.knows_total = (promised > 0 || plan_.mode == Mode::kAdvise) && plan_.filters.mode == FilterMode::kGlobal;
   for (const Source* source : in_order_) {
     progress.known_launches += std::max(source->assembler.launched(), promised);
     progress.finished_launches += source->assembler.settled_in_run();
@@ -153,6 +157,21 @@ bool SpoolFollower::has_settled(std::uint64_t launches) const {
          });
 }
 
+bool SpoolFollower::has_answer() {
+  // A rank that never finds a loop must not hold back the answer for the others.
+  constexpr Duration kLongestWaitForRanks = std::chrono::seconds(30);
+  if (std::ranges::none_of(in_order_, [](const Source* source) { return source->assembler.has_answer(); }))
+    return false;
+  if (!first_answer_) first_answer_ = Clock::now();
+  const bool has_all = std::ranges::all_of(in_order_, [](const Source* source) {
+    return source->pid == 0 || source->assembler.has_answer() ||
+           (!source->assembler.has_step() && source->assembler.launched() == 0);
+  });
+  if (!has_all && Clock::now() - *first_answer_ < kLongestWaitForRanks) return false;
+  first_answer_.reset();
+  return true;
+}
+
 std::uint32_t SpoolFollower::passes() const {
   std::uint32_t most = 0;
   for (const Source* source : in_order_) most = std::max(most, source->assembler.passes);
@@ -169,6 +188,8 @@ std::string SpoolFollower::why_nothing() const {
     return fmt::format("No kernels were profiled: no process{} used CUDA.",
                        filtered ? " that --target-processes and its filter allow" : "");
   }
+  if (plan_.mode == Mode::kAdvise)
+    return "There is no step to advise on: the program launched no kernel of its own, or none within its marks.";
   std::vector<record::Tally> tallies;
   for (const Source* source : in_order_) tallies.push_back(source->assembler.tally);
   std::string text = explain_empty_selection(tallies, plan_.filters);

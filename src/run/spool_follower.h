@@ -27,6 +27,8 @@ class SpoolFollower {
   [[nodiscard]] bool has_flushed(std::uint32_t capture) const;
   // Whether each process that uses a GPU is done with this many launches.
   [[nodiscard]] bool has_settled(std::uint64_t launches) const;
+  // Under `advise`: whether the processes that have found a step have all made it final.
+  [[nodiscard]] bool has_answer();
   [[nodiscard]] std::uint32_t passes() const;
   [[nodiscard]] bool marked_region() const;
   [[nodiscard]] bool failed() const { return failed_; }
@@ -53,6 +55,7 @@ class SpoolFollower {
   std::map<std::filesystem::path, Source> sources_;
   std::vector<Source*> in_order_;  // As they first connected.
   std::set<std::string> told_;
+  std::optional<Clock::time_point> first_answer_;
   bool failed_ = false;
   bool has_warned_of_length_ = false;
   std::uint64_t finished_ = 0;

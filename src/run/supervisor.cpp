@@ -88,9 +88,11 @@ void Supervisor::follow_schedule(const Delivery& deliver) {
   if (capture_pending_ && follower_.has_flushed(folder_.switchboard().capture)) {
     capture_pending_ = false;
     ++captures_delivered_;
-    if (!deliver_results(deliver)) observer_.warning(follower_.why_nothing());
+    if (!deliver_results(deliver) && (plan_.mode != Mode::kAdvise || captures_delivered_ == 1))
+      observer_.warning(follower_.why_nothing());
   }
   if (capture_pending_) return;
+  if (plan_.mode == Mode::kAdvise && follower_.has_answer() && deliver_results(deliver)) ++captures_delivered_;
   const bool is_due = next_switch_ && Clock::now() >= *next_switch_;
   if (!std::exchange(switch_wanted_, false) && !is_due) return;
   switch_capture();

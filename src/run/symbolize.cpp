@@ -19,7 +19,6 @@ namespace fs = std::filesystem;
 using namespace std::chrono_literals;
 
 constexpr Duration kLongestDisassembly = 5min;
-constexpr Duration kPollInterval = 5ms;
 
 // Throws Error if it fails. Lines and counts do not need it.
 Listing disassemble(const fs::path& nvdisasm, const Cubin& cubin, const Bytes& image,
@@ -33,9 +32,7 @@ Listing disassemble(const fs::path& nvdisasm, const Cubin& cubin, const Bytes& i
   write_file(input, {reinterpret_cast<const char*>(image.data()), image.size()});
   Child child({.command = {nvdisasm, "-c", "-ndf", "-fun", fmt::format("{}", fmt::join(symbols, ",")), input},
                .output_file = output});
-  const Clock::time_point deadline = Clock::now() + kLongestDisassembly;
-  while (!child.poll() && Clock::now() < deadline) std::this_thread::sleep_for(kPollInterval);
-  const std::optional<Ending> ending = child.poll();
+  const std::optional<Ending> ending = child.wait(kLongestDisassembly);
   if (!ending) throw Error(nvdisasm.string() + " did not finish");
   if (ending->status != 0)
     throw Error(
@@ -114,6 +111,11 @@ void attach_sources(Profile& profile) {
       for (const Instruction& instruction : code) {
         if (const std::optional<SourceLine> line = users_line(instruction.lines)) files.insert(line->file);
       }
+    }
+  }
+  for (const CallSite& site : profile.steps.empty() ? std::span<const CallSite>() : profile.call_sites) {
+    for (const Frame* frame : site.users_frames()) {
+      if (frame->line > 0) files.insert(frame->file);
     }
   }
   for (const std::string& file : files) {

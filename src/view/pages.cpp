@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "analysis/step/call_tree.h"
 #include "view/commands.h"
 
 namespace warpscope::view {
@@ -16,6 +17,10 @@ std::string dotted(std::uint32_t version, std::uint32_t major, std::uint32_t min
 Content content_of(const Profile& profile, const PageRequest& request) {
   if (request.statistics_per_kernel) return Content::kStatistics;
   if (request.page == Page::kSession) return Content::kSession;
+  if (!request.page && groups_by_caller(request.group_by) &&
+      (request.group_by != GroupBy::kNvtx || profile.settings.mode != Mode::kSurvey))
+    return Content::kCallTree;
+  if (!request.page && !profile.steps.empty()) return Content::kStep;
   if (!request.page && profile.settings.mode == Mode::kSurvey) return Content::kSurvey;
   if (!request.page && profile.settings.mode == Mode::kSample) return Content::kSamples;
   return Content::kLaunches;
@@ -97,9 +102,14 @@ std::vector<std::string> losses_of(const Profile& profile) {
 
 std::vector<std::string> remarks_on(const Profile& profile, const Launch& launch) {
   std::vector<std::string> remarks;
-  if (launch.has(Remarks::kIncludesChildren))
-    remarks.emplace_back(
-        "It launches child kernels from the GPU. Its counters include their work, and its shape does not.");
+  if (launch.has(Remarks::kIncludesChildren)) {
+    remarks.emplace_back(profile.settings.mode == Mode::kSurvey
+                             ? "It launches child kernels from the GPU, which CUPTI neither lists nor times."
+                             : "It launches child kernels from the GPU. Its counters include their work. Its shape and "
+                               "its time in the program do not.");
+  }
+  if (launch.has(Remarks::kMeasuredAsAnother))
+    remarks.emplace_back("Its counters are those of one launch of its kind.");
   if (launch.has(Remarks::kHidesKernels))
     remarks.emplace_back(
         "This row stands for the kernels in the graph's conditional nodes, which CUPTI neither lists nor times.");

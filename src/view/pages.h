@@ -13,9 +13,10 @@ struct PageRequest {
   bool statistics_per_kernel = false;
   GroupBy group_by = GroupBy::kKind;
   Style style;
+  bool is_brief = false;
 };
 
-enum class Content : std::uint8_t { kLaunches, kStatistics, kSurvey, kSamples, kSession };
+enum class Content : std::uint8_t { kLaunches, kStatistics, kSurvey, kSamples, kSession, kStep, kCallTree };
 
 Content content_of(const Profile& profile, const PageRequest& request);
 

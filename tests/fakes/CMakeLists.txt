@@ -13,3 +13,6 @@ warpscope_embed(scripts fake_kernels "${CMAKE_CURRENT_BINARY_DIR}/kernels.cubin"
 
 add_executable(scripted_program scripted_program.cpp)
 target_link_libraries(scripted_program PRIVATE scripts)
+
+add_library(calls_for_python MODULE calls_for_python.cpp)
+target_link_libraries(calls_for_python PRIVATE scripts)

@@ -186,6 +186,10 @@ FAKE_CALL(cuStreamCreateWithPriority, (CUstream * stream, unsigned flags, int pr
 FAKE_DRIVER(cuStreamDestroy, (CUstream stream),
             { return check_alive(stream_of(stream).context) ? CUDA_SUCCESS : CUDA_ERROR_INVALID_HANDLE; })
 FAKE_DRIVER(cuStreamGetAttribute, (CUstream, CUstreamAttrID, CUstreamAttrValue*), { return CUDA_ERROR_NOT_SUPPORTED; })
+FAKE_DRIVER(cuStreamGetCaptureInfo,
+            (CUstream, CUstreamCaptureStatus*, cuuint64_t*, CUgraph*, const CUgraphNode**, const CUgraphEdgeData**,
+             size_t*),
+            { return CUDA_ERROR_NOT_SUPPORTED; })
 FAKE_DRIVER(cuStreamGetGreenCtx, (CUstream, CUgreenCtx*), { return CUDA_ERROR_NOT_SUPPORTED; })
 FAKE_DRIVER(cuStreamGetCtx, (CUstream stream, CUcontext* context),
             { return hand_out(context, *stream_of(stream).context); })

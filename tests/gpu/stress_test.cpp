@@ -129,7 +129,7 @@ TEST_P(Nccl, OneRankAloneKeepsItsChecksum) {
 INSTANTIATE_TEST_SUITE_P(All, Nccl,
                          testing::Values("--replay-mode kernel", "--set quick --replay-mode step",
                                          "--set quick --replay-mode application", "--set quick --replay-mode range",
-                                         "--set quick --replay-mode app-range", "survey", "sample"),
+                                         "--set quick --replay-mode app-range", "survey", "sample", "advise"),
                          [](const auto& each) {
                            std::string name = each.param;
                            name.erase(0, name.rfind(' ') + 1);

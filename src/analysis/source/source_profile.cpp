@@ -7,29 +7,12 @@
 #include "analysis/source/sass.h"
 
 namespace warpscope {
-namespace {
-
-bool is_library_file(const SourceLine& line) {
-  const std::string& path = line.file;
-  const auto has = [&](std::string_view part) { return path.find(part) != std::string::npos; };
-  const std::string name = file_name_of(line);
-  // NVRTC's built-in headers have no folder.
-  const bool cuda_name = name.starts_with("__nv_") || name.ends_with("_intrinsics.hpp") ||
-                         name.ends_with("atomic_functions.hpp") || name.starts_with("cuda_fp") ||
-                         name.starts_with("cuda_bf16");
-  return cuda_name || path.starts_with("/usr/include/") || has("/triton/language/") || has("/include/crt/") ||
-         has("/include/cccl/") || has("/include/cooperative_groups") || has("/include/cub/") ||
-         has("/include/thrust/") ||
-         (has("/include/") && (has("/targets/") || has("/usr/local/cuda") || has("-packages/")));
-}
-
-}  // namespace
 
 std::string file_name_of(const SourceLine& line) { return line.file.substr(line.file.rfind('/') + 1); }
 
 std::optional<SourceLine> users_line(const std::vector<SourceLine>& chain) {
   if (chain.empty()) return std::nullopt;
-  const auto own = std::ranges::find_if_not(chain, is_library_file);
+  const auto own = std::ranges::find_if_not(chain, is_library_header, &SourceLine::file);
   return own != chain.end() ? *own : chain.back();
 }
 

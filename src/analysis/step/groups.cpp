@@ -4,6 +4,7 @@
 #include <cmath>
 #include <utility>
 
+#include "analysis/step/call_tree.h"
 #include "analysis/step/kinds.h"
 
 namespace warpscope {
@@ -42,9 +43,9 @@ std::vector<std::vector<const Launch*>> partition_launches(const Profile& profil
   std::vector<std::vector<const Launch*>> parts;
   for (const Launch& launch : profile.launches) {
     Key key;
-    auto& [range, gpu, kernel, code, shape] = key;
-    if (by == GroupBy::kNvtx) {
-      range = nvtx_label(launch.site);
+    auto& [caller, gpu, kernel, code, shape] = key;
+    if (groups_by_caller(by)) {
+      caller = path_of(profile, launch, by).back();
     } else {
       kernel = launch.kernel;
       code = launch.site.origin == Origin::kSamples && launch.source ? launch.source->module : launch.variant.code;
@@ -96,8 +97,8 @@ std::vector<Group> group_launches(const Profile& profile, GroupBy by) {
   for (std::vector<const Launch*>& part : parts) {
     const Launch* typical = typical_of(part);
     Group& group = groups.emplace_back(
-        Group{by == GroupBy::kNvtx ? nvtx_label(typical->site) : profile.names_of(*typical).templated, std::move(part),
-              typical});
+        Group{groups_by_caller(by) ? path_of(profile, *typical, by).back() : profile.names_of(*typical).templated,
+              std::move(part), typical});
     for (const Launch* launch : group.launches) {
       group.count += launch->stands_for;
       group.total_ns += launch->gpu_time_ns();

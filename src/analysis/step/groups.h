@@ -8,7 +8,11 @@ enum class GroupBy : std::uint8_t {
   kKind,    // See kinds.h.
   kKernel,  // Its name and its code.
   kProcessKernelAndShape,
-  kNvtx
+  // The rest go by the innermost entry of a launch's path: see call_tree.h.
+  kNvtx,
+  kLine,
+  kFunction,
+  kOperator
 };
 
 // Launches taken together. It points into the profile.

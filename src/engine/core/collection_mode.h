@@ -19,8 +19,9 @@ enum class Flush : std::uint8_t {
   kFinal,  // The process or a context is ending. What cannot be measured now is given up.
 };
 
-// One way of collecting: a --replay-mode, `survey` or `sample`. It is told what the program does, on the program's
-// threads and always under the gate's lock. This class itself collects nothing, and stands in between captures.
+// One way of collecting: a --replay-mode, `advise`, `survey` or `sample`. It is told what the program does, on the
+// program's threads and always under the gate's lock. This class itself collects nothing, and stands in between
+// captures.
 class CollectionMode {
  public:
   virtual ~CollectionMode() = default;
@@ -30,6 +31,9 @@ class CollectionMode {
   // These two come before and after the driver runs the call.
   virtual void before_work(Gate::Lock& /*lock*/, Submission& /*submission*/) {}
   virtual void after_work(Gate::Lock& /*lock*/, Submission& /*submission*/, bool /*succeeded*/) {}
+  // These two come around a call that waits for the GPU.
+  virtual void before_synchronize(std::uint32_t /*correlation*/) {}
+  virtual void synchronized(std::uint32_t /*correlation*/) {}
   // The program has waited for the GPU, or read from it.
   virtual void after_synchronize(Gate::Lock& /*lock*/) {}
 

@@ -128,6 +128,21 @@ bool CounterAccess::await_peers(const Device& device, std::uint32_t run, std::ui
   return true;
 }
 
+void CounterAccess::set_timing(bool is_timing) noexcept {
+  if (is_timing) {
+    const FileDescriptor file(open(timing_file_.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, 0600));
+  } else {
+    unlink(timing_file_.c_str());
+  }
+}
+
+bool CounterAccess::is_a_peer_timing() const {
+  std::error_code ignored;
+  const std::filesystem::directory_iterator entries(rendezvous_.folder, ignored);
+  return std::any_of(begin(entries), end(entries),
+                     [](const auto& entry) { return entry.path().filename().string().starts_with("timing."); });
+}
+
 void CounterAccess::evaluate_aside(std::function<void()> evaluate) {
   evaluation_ = start_quiet_thread([evaluate = std::move(evaluate)](const std::stop_token&) { evaluate(); });
 }

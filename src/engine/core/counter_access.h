@@ -55,6 +55,9 @@ class CounterAccess {
   void reach_collective(const Device& device, std::uint32_t run, std::uint64_t count) const;
   // Waits until they all have reached as many. Returns false at the limit.
   [[nodiscard]] bool await_peers(const Device& device, std::uint32_t run, std::uint64_t count, Duration limit) const;
+  // Tells the run's other processes that a pause of theirs would slow down the steps that this one is timing.
+  void set_timing(bool is_timing) noexcept;
+  [[nodiscard]] bool is_a_peer_timing() const;
   [[nodiscard]] bool holds_turn() const { return static_cast<bool>(turn_); }
   // Configures the profiler and starts a pass, waiting a few seconds if another tool has the counters.
   RangeProfiler& start_first_pass(const Device& device, const std::function<void(RangeProfiler&)>& configure);
@@ -78,6 +81,7 @@ class CounterAccess {
   int uses_noted_ = 0;
   std::map<std::uint32_t, std::string> chips_;
   std::map<std::uint32_t, DeviceMetrics> metrics_;  // By ordinal.
+  std::filesystem::path timing_file_ = rendezvous_.folder / ("timing." + rendezvous_.process_name);
   FileDescriptor turn_;
   std::string turn_uuid_;
   std::unique_ptr<RangeProfiler> profiler_;

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "sites/call_sites.h"
+
 namespace warpscope {
 
 bool LaunchRows::turn_down_if_paused(const std::string& kernel) {
@@ -30,12 +32,26 @@ LaunchId LaunchRows::add_row(const std::string& kernel, const LaunchShape& shape
 }
 
 LaunchId LaunchRows::add_row(const KernelWork& kernel, const LaunchSite& site, const Reason& if_unmeasured) {
-  const LaunchId row = add_row(kernel.function->name, kernel.shape, site, if_unmeasured, variant_of(kernel));
+  const LaunchId row = add_row(kernel.function->name, kernel.shape, with_call_site(site, kernel.captured_at),
+                               if_unmeasured, variant_of(kernel));
   if (kernel.function->launches_kernels) sink_.emit(record::Remarked{row, Remarks::kIncludesChildren});
   return row;
 }
 
+void LaunchRows::spool_site(CallSiteId id) {
+  if (id == 0 || !spooled_sites_.insert(id).second) return;
+  sink_.emit(record::Site{id, CallSites::instance().at(id)});
+}
+
+LaunchSite LaunchRows::with_call_site(LaunchSite site, CallSiteId known) {
+  site.call_site = known != 0 ? known : CallSites::instance().current(site.nvtx).id;
+  spool_site(site.call_site);
+  return site;
+}
+
 bool LaunchRows::admit(Submission& submission) {
+  if (submission.has_given_rows)
+    return std::ranges::any_of(submission.operations, [](const Operation& each) { return each.row.has_value(); });
   if (submission.rows_from_trace) return !paused() && !selector_.exhausted();
   bool any = false;
   for (Operation& operation : submission.operations) {
@@ -78,13 +94,13 @@ void LaunchRows::follow(const Submission& submission) {
   // Nothing says when a graph of unknown content has finished, so the oldest are dropped if the GPU never rests.
   constexpr std::size_t kMostFollowed = 100'000;
   if (followed_.size() >= kMostFollowed) followed_.erase(followed_.begin());
-  Followed& followed = followed_[submission.correlation];
+  Followed& followed = followed_[submission.correlation] = {};
   if (submission.rows_from_trace) {
-    followed.site_of_new_rows = submission.site;
+    followed.site_of_new_rows = with_call_site(submission.site, 0);
     followed.hazard = submission.hazard;
     if (!submission.hides_kernels) return;
     // No filter can be asked about kernels whose names are not known, so this row is always there.
-    LaunchSite site = submission.site;
+    LaunchSite site = *followed.site_of_new_rows;
     site.origin = Origin::kRange;
     const LaunchId row = add_row("graph with conditional nodes", {}, site, because(ReasonCode::kOpaqueGraph));
     sink_.emit(record::Remarked{row, Remarks::kHidesKernels});
@@ -145,7 +161,10 @@ void LaunchRows::stop_tracing() {
 }
 
 void LaunchRows::flush_tally() {
-  if (auto tally = selector_.take_tally()) sink_.emit(*tally);
+  const std::optional<record::Tally> tally = selector_.take_tally();
+  if (tally) sink_.emit(*tally);
+  const std::string shortfall = next_id_ > 0 || !spooled_sites_.empty() ? CallSites::instance().shortfall() : "";
+  if (!shortfall.empty() && told_.insert(shortfall).second) sink_.emit(record::Notice{false, shortfall});
 }
 
 }  // namespace warpscope

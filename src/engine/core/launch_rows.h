@@ -29,7 +29,9 @@ class LaunchRows {
   bool selects(const KernelWork& kernel, const LaunchSite& site);
   LaunchId add_row(const std::string& kernel, const LaunchShape& shape, const LaunchSite& site,
                    const Reason& if_unmeasured, const Variant& variant = {});
+  // This one must be called on the thread that launches the kernel, since it reads the call site.
   LaunchId add_row(const KernelWork& kernel, const LaunchSite& site, const Reason& if_unmeasured);
+  void spool_site(CallSiteId id);
   // Gives rows to the submission's selected launches, and returns whether there are any.
   bool admit(Submission& submission);
   // The driver refused the submission.
@@ -48,6 +50,8 @@ class LaunchRows {
   void harvest(bool idle);
   [[nodiscard]] bool awaits_timings() const { return !followed_.empty(); }
   // The GPU must be idle. Tracing adds instructions to kernels, so it is off during a replay.
+  // The collector's own kernels must run after this: in a callback they get the correlation of the program's call, and
+  // would give it their time.
   void stop_tracing();
   void flush_tally();
 
@@ -73,6 +77,7 @@ class LaunchRows {
     Reason hazard;
   };
 
+  LaunchSite with_call_site(LaunchSite site, CallSiteId known);
   bool turn_down_if_paused(const std::string& kernel);
   std::optional<LaunchId> place(const TraceRecord& record, Followed& followed);
 
@@ -84,6 +89,7 @@ class LaunchRows {
   LaunchId next_id_ = 0;
   Reason unavailable_;
   std::set<std::string> told_;
+  std::set<CallSiteId> spooled_sites_;
   std::map<std::uint32_t, Followed> followed_;  // By correlation.
 };
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "model/step.h"
+
 namespace warpscope {
 
 // Runs a step that must not be left undone, such as putting the program's memory back. A passing failure, of any

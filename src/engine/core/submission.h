@@ -18,6 +18,7 @@ struct Submission {
   bool rows_from_trace = false;  // Which kernels it runs is decided on the GPU.
   bool hides_kernels = false;    // The trace does not show them either.
   bool runs_host_code = false;
+  bool has_given_rows = false;  // The mode has chosen which launches get rows, and the filters are not asked.
 
   Clock::time_point reached_us;              // When the call's entry, and later its exit, reached the collector.
   std::optional<Clock::time_point> entered;  // When the driver got the call, if the mode has noted it.

@@ -44,6 +44,7 @@ struct KernelWork {
   std::vector<std::uint32_t> argument_offsets;  // Empty if the program passed one packed buffer.
   Bytes attributes;                             // The driver's launch attributes.
   bool has_unknown_attribute = false;
+  CallSiteId captured_at = 0;  // For a node of a graph.
 };
 
 struct FillWork {

@@ -169,6 +169,11 @@ void Replayer::measure_after(Window& window, const Snapshot& start, std::span<co
 
 std::vector<std::string> Replayer::replay_launches(Window& window) {
   Device& device = *window.device;
+  // Evicting takes a page of memory, which --cache-control none must not need. The restore leaves a cold enough cache.
+  constexpr std::uint64_t kRoomToEvict = 8 * kMiB;
+  if (!env_.plan.evict_cache && device.spare_bytes(Tier::kDevice) < kRoomToEvict) {
+    for (Operation& operation : window.operations) operation.lacks_predecessors = false;
+  }
   Rehearsal rehearsal(device, env_.watchdog, window.operations, env_.idle.grace());
   std::set<const Operation*> settled;
 

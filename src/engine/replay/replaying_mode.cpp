@@ -36,6 +36,7 @@ Reason ReplayingMode::checkpoint(Gate::Lock& lock, const std::function<void()>& 
   if (!has_window() || !recorder_.window()->needs_checkpoint) return {};
   if (!rest) return rest.obstacle;
   try {
+    env_.rows.stop_tracing();
     add();
     return {};
   } catch (const Error&) {
@@ -56,6 +57,7 @@ bool ReplayingMode::open_for(Gate::Lock& lock, Submission& submission, Recorder:
   try {
     assessment.hazard = hazard_of_process(device);
     if (assessment.hazard) return true;
+    env_.rows.stop_tracing();
     env_.reach.trace_pointers(device);
     assessment = recorder_.assess(submission);
     if (!assessment.hazard) recorder_.open(device);
@@ -100,6 +102,7 @@ void ReplayingMode::try_close_and_go_on(Gate::Lock& lock, Duration limit, Afterw
   } else if (can_lead_in && afterwards == Afterwards::kLeadIn) {
     recorder_.put_back(std::move(window));
     try {
+      env_.rows.stop_tracing();
       recorder_.move_up();
     } catch (const Error&) {
       recorder_.take();  // The next selected launch then says that it lacks its predecessors.

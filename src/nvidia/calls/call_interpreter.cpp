@@ -4,6 +4,7 @@
 #include "nvidia/calls/work_reader.h"
 #include "nvidia/cupti/cupti_library.h"
 #include "nvidia/driver/issue.h"
+#include "sites/call_sites.h"
 
 namespace warpscope::nvidia {
 namespace {
@@ -44,6 +45,18 @@ void read_stream(const Program& program, CUstream stream, Submission& submission
   for (Operation& operation : submission.operations) {
     if (auto* kernel = std::get_if<KernelWork>(&operation.work)) add_policy_of_stream(stream, *kernel);
   }
+}
+
+// The node that a captured launch has just added is all that the stream's next one will depend on.
+void note_captured_launch(Program& program, CUstream stream) {
+  CUstreamCaptureStatus status = CU_STREAM_CAPTURE_STATUS_NONE;
+  const CUgraphNode* nodes = nullptr;
+  const CUgraphEdgeData* edges = nullptr;
+  std::size_t count = 0;
+  if (driver().cuStreamGetCaptureInfo(stream, &status, nullptr, nullptr, &nodes, &edges, &count) != CUDA_SUCCESS)
+    return;
+  if (status == CU_STREAM_CAPTURE_STATUS_ACTIVE && count == 1)
+    program.graphs.captured(*nodes, CallSites::instance().current(NvtxTracker::instance().covering()).id);
 }
 
 void read_site(const CudaDevice& device, CUstream stream, LaunchSite& site) {
@@ -111,6 +124,9 @@ void CallInterpreter::note_entry(Gate::Lock& lock, const DriverCall& call) {
 void CallInterpreter::note_exit(Gate::Lock& lock, const DriverCall& call) {
   const CallRule::Handler handler = call.rule->rule.exit;
   if (call.succeeded && handler != nullptr) handler(*program_, {call, lock});
+  if (call.succeeded && call.role == CallRole::kWork && program_->process.idle.capturing() && is_launch(call)) {
+    note_captured_launch(*program_, call.rule->rule.read_work(*program_, {call, lock}).stream);
+  }
 }
 
 void CallInterpreter::note_context_ending(Handle context) {

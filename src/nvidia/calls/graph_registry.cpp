@@ -116,6 +116,7 @@ class GraphReader {
       case CU_GRAPH_NODE_TYPE_KERNEL:
         node.work = read_kernel_node(program_, context_, parameters(driver().cuGraphKernelNodeGetParams),
                                      attributes_of(node.handle));
+        std::get<KernelWork>(*node.work).captured_at = program_.graphs.site_of(node.handle);
         break;
       case CU_GRAPH_NODE_TYPE_MEMCPY:
         node.work = read_copy(program_.process.memory, parameters(driver().cuGraphMemcpyNodeGetParams));
@@ -173,6 +174,18 @@ KernelWork read_kernel_node(Program& program, CUcontext context, const CUDA_KERN
 
 FillWork read_fill_node(const CUDA_MEMSET_NODE_PARAMS& params) {
   return {params.dst, params.pitch, params.width, params.height, params.value, params.elementSize};
+}
+
+void GraphRegistry::captured(CUgraphNode node, CallSiteId site) {
+  // No call says when a node is destroyed, and a graph is instantiated soon after its capture.
+  constexpr std::size_t kMostKept = 500'000;
+  if (sites_.size() >= kMostKept) sites_.clear();
+  sites_[node] = site;
+}
+
+CallSiteId GraphRegistry::site_of(CUgraphNode node) const {
+  const auto found = sites_.find(node);
+  return found != sites_.end() ? found->second : 0;
 }
 
 void GraphRegistry::instantiated(Program& program, CUcontext context, CUgraphExec executable, CUgraph graph) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <unordered_map>
 
 #include "engine/core/submission.h"
 #include "nvidia/driver/driver.h"
@@ -28,6 +29,10 @@ class GraphRegistry {
     bool has_conditional_nodes = false;
   };
 
+  void captured(CUgraphNode node, CallSiteId site);
+  // 0 for a node that was not captured.
+  [[nodiscard]] CallSiteId site_of(CUgraphNode node) const;
+
   void instantiated(Program& program, CUcontext context, CUgraphExec executable, CUgraph graph);
   // The executable now has the parameters of another graph of the same shape: all of it, or one child graph node.
   void updated(Program& program, CUcontext context, CUgraphExec executable, CUgraph graph, CUgraphNode child = nullptr);
@@ -39,6 +44,7 @@ class GraphRegistry {
 
  private:
   std::map<CUgraphExec, Graph> graphs_;
+  std::unordered_map<CUgraphNode, CallSiteId> sites_;
 };
 
 // The work of a kernel node, with its launch attributes.

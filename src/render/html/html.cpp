@@ -11,6 +11,7 @@
 #include "base/embedded_file.h"
 #include "embedded/web.h"
 #include "render/json/json.h"
+#include "view/changes.h"
 #include "view/commands.h"
 #include "view/comparisons.h"
 #include "view/findings.h"  // Words for verdicts.
@@ -197,6 +198,12 @@ void write_html(std::ostream& out, const Analyzer& analyzer) {
                {"timeline", profile.settings.mode == Mode::kSurvey ? timeline_json(profile, groups) : Json()},
                {"ranks", profile.processes.size() > 1 ? ranks_with_conclusion(profile) : Json()},
                {"diff", nullptr}};
+  if (const std::optional<StepAdvice> advice = advise_on_step(analyzer)) {
+    data["step"] = {{"overview", overview_of(profile, *advice)}, {"changes", Json::array()}};
+    for (const Change& change : advice->changes)
+      data["step"]["changes"].push_back(
+          {change.rule, place_of(change), saving_of(change, *advice), message_of(change)});
+  }
   for (const record::Notice& notice : profile.notices) data["notes"].push_back(notice.text);
   for (const std::string& loss : losses_of(profile)) data["notes"].push_back(loss);
 

@@ -4,6 +4,7 @@
 #include <nlohmann/json.hpp>
 #include <utility>
 
+#include "render/json/step_json.h"
 #include "view/comparisons.h"
 #include "view/findings.h"
 #include "view/pages.h"
@@ -175,6 +176,7 @@ Json launch_json(const Analyzer& analyzer, const Analysis& analysis) {
   const Launch& launch = view.launch;
   const KernelNames& names = view.profile.names_of(launch);
   const ProcessInfo& process = view.profile.processes[launch.process];
+  const CallSite& site = view.profile.site_of(launch);
   Json::object_t metrics;
   for (const std::string& metric : analyzer.raw_metrics()) {
     // The names are unique, so the search that an ordered object makes for each can be skipped.
@@ -195,6 +197,10 @@ Json launch_json(const Analyzer& analyzer, const Analysis& analysis) {
                 {"stream", launch.site.stream},
                 {"in_graph", launch.site.origin == Origin::kGraph},
                 {"nvtx", nvtx_names(launch.site.nvtx)},
+                {"stack", stack_json(site)},
+                {"operator", or_null(std::string(site.operator_name()))},
+                {"operator_shapes", site.shapes},
+                {"backward", site.is_backward},
                 {"duration_in_program_ns", or_null(launch.duration_ns())},
                 {"stands_for", launch.stands_for},
                 {"passes", launch.passes},
@@ -261,6 +267,8 @@ void write_json(std::ostream& out, const Analyzer& analyzer, GroupBy by) {
   for (const MetricInfo& metric : profile.metrics()) head["units"][metric.name] = metric.unit;
   if (profile.settings.mode == Mode::kSurvey) head["timelines"] = timelines_json(profile);
   if (profile.processes.size() > 1) head["ranks"] = ranks_json(profile);
+  add_step_json(head, analyzer);
+  if (groups_by_caller(by)) head["tree"] = tree_json(call_tree_of(profile, by));
   std::string text = text_of(head);
   text.pop_back();
   out << text << ",\n\"launches\":[";
@@ -270,7 +278,7 @@ void write_json(std::ostream& out, const Analyzer& analyzer, GroupBy by) {
       out << std::exchange(separator, ",\n") << text_of(launch_json(analyzer, analyzer.analyse(launch)));
   }
   out << "]";
-  write_groups(out, analyzer, "kernels", by == GroupBy::kNvtx ? by : GroupBy::kKernel);
+  write_groups(out, analyzer, "kernels", groups_by_caller(by) ? by : GroupBy::kKernel);
   write_groups(out, analyzer, "kinds", GroupBy::kKind);
   out << "}\n";
 }

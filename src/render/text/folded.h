@@ -2,11 +2,12 @@
 
 #include <ostream>
 
-#include "model/profile.h"
+#include "analysis/step/groups.h"
 
 namespace warpscope::render {
 
-// "kernel;file:line;stall samples" on each line, for flame graphs.
-void write_folded(std::ostream& out, const Profile& profile);
+// For flame graphs: "kernel;file:line;stall samples" on each line, or with launches grouped by their callers,
+// "outer;inner;kernel nanoseconds".
+void write_folded(std::ostream& out, const Profile& profile, GroupBy by);
 
 }  // namespace warpscope::render

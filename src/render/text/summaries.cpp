@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "analysis/step/call_tree.h"
 #include "render/text/plain_text.h"
 #include "render/text/source_pages.h"
 #include "view/commands.h"
@@ -64,9 +65,11 @@ void print_usage(std::ostream& out, const Profile& profile, const Gpu& gpu) {
   if (!usage.longest_gaps.empty()) gaps.print(out, 2);
 }
 
-std::string_view things_of(GroupBy by) {
-  if (by == GroupBy::kKind) return "kinds";
-  return by == GroupBy::kNvtx ? "NVTX ranges" : "kernels";
+std::string things_of(GroupBy by, std::size_t count) {
+  std::string thing = groups_by_caller(by) ? "place" : "kernel";
+  if (by == GroupBy::kKind) thing = "kind";
+  if (by == GroupBy::kNvtx) thing = "NVTX range";
+  return count == 1 ? thing : thing + "s";
 }
 
 std::string survey_cell(const std::optional<Total>& total, const SurveyColumn& column) {
@@ -89,7 +92,7 @@ void print_hidden_work(std::ostream& out, const Profile& profile, const std::vec
 
 void print_summary(std::ostream& out, const Analyzer& analyzer, const std::vector<Group>& groups, GroupBy by) {
   constexpr std::size_t kOtherColumns = 100;
-  print_line(out, "Summary: " + describe_whole(groups, things_of(by)));
+  print_line(out, "Summary: " + describe_whole(groups, things_of(by, groups.size())));
   const std::vector<std::string> labels = row_labels(groups, name_width(out, kOtherColumns));
   TextTable table({"Share", "Time", "Count", "Kernel", "First finding", "Verdict"}, "rrrlll");
   for (std::size_t index = 0; const Group& group : groups) {
@@ -108,7 +111,7 @@ void print_survey(std::ostream& out, const Analyzer& analyzer, const std::vector
   constexpr std::size_t kRoomForNames = 60;
   const Profile& profile = analyzer.profile();
   const bool is_narrow = width_for(out) > 0 && width_for(out) < kOtherColumns + kRoomForNames;
-  print_line(out, "Survey: " + describe_whole(groups, things_of(by)));
+  print_line(out, "Survey: " + describe_whole(groups, things_of(by, groups.size())));
 
   std::vector<std::string> heads = {"Share", "Time", "Count"};
   for (const SurveyColumn& column : survey_columns()) heads.push_back(is_narrow ? column.short_head : column.head);

@@ -29,6 +29,13 @@ void print_heading(std::ostream& out, const LaunchView& view, const Style& style
     line += fmt::format(", Context {}, Stream {}", launch.site.context, launch.site.stream);
   print_line(out, fmt::format("{}, Device {}, CC {}", line, view.gpu.info.ordinal, compute_capability(view.gpu.info)),
              2);
+  const CallSite& site = view.profile.site_of(launch);
+  if (const Frame* frame = site.users_frame()) {
+    print_line(out,
+               fmt::format("Called from: {}{}{}{}", describe(*frame), site.is_backward ? ", in its backward pass" : "",
+                           site.operators.empty() ? "" : ", by ", site.operator_name()),
+               4);
+  }
   const std::vector<std::string> ranges = nvtx_names(launch.site.nvtx);
   if (!ranges.empty()) print_line(out, fmt::format("NVTX: {}", fmt::join(ranges, " / ")), 4);
 }

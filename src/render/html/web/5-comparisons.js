@@ -1,3 +1,11 @@
+/** @param {Step} step */
+function stepView({ overview, changes }) {
+  return card("The step", [
+    ...overview.map(remark),
+    ...changes.flatMap(([rule, place, saving, message]) => [html("p", { class: "verdict" }, [`${rule} at ${place}: ${saving}`]), html("p", {}, [message])]),
+  ]);
+}
+
 /** @param {Ranks} ranks */
 function ranksView({ kernels, conclusion }) {
   return card("Ranks", [

@@ -104,7 +104,13 @@ interface Diff {
   added: UnmatchedKind[];
 }
 
+interface Step {
+  overview: string[];
+  changes: [rule: string, place: string, saving: string, message: string][];
+}
+
 interface PageData {
+  step?: Step;
   title: string;
   subtitle: string;
   notes: string[];

@@ -1,0 +1,161 @@
+// Chains of kernels that hand large tensors to each other through memory.
+#include <numeric>
+
+#include "analysis/changes/step_evidence.h"
+
+namespace warpscope {
+namespace {
+using StepKernel = StepEvidence::Kernel;
+
+// Below this, a kernel's time is that of being launched, which is another rule's business.
+constexpr double kShortestWorthFusingNs = 4000;
+
+bool is_softmax(const StepKernel& kernel) { return has_any(kernel.name, {"softmax", "SoftMax"}); }
+
+// Whether it does little to each element that it reads.
+bool can_be_fused(const StepEvidence& evidence, const StepKernel& kernel) {
+  constexpr double kLeastDramLoad = 0.5;
+  if (is_users_own(kernel.name, *kernel.site))
+    return Load(evidence.analysis_of(kernel).view)[Unit::kDram] >= kLeastDramLoad;
+  return is_softmax(kernel) || has_any(kernel.name, {"elementwise_kernel", "reduce_kernel", "dropout_kernel", "cupy_"});
+}
+
+// A user can compile or rewrite one function. Across functions that would be a change to the whole model.
+bool is_in_same_function(const StepKernel& one, const StepKernel& other) {
+  const Frame* first = one.site->users_frame();
+  const Frame* second = other.site->users_frame();
+  if (first == nullptr || second == nullptr) return first == second;
+  return first->file == second->file && first->function == second->function;
+}
+
+class ChainFinder {
+ public:
+  explicit ChainFinder(const StepEvidence& evidence)
+      : evidence_(evidence), kernels_(evidence.kernels), chain_of_(kernels_.size()) {
+    std::iota(chain_of_.begin(), chain_of_.end(), 0);
+    for (std::size_t index = 0; index < kernels_.size(); ++index) by_call_[kernels_[index].call] = index;
+  }
+
+  // Each chain's kernels, in order.
+  std::map<std::size_t, std::vector<std::size_t>> chains() {
+    std::size_t run_start = 0;  // Nothing can be fused across other work that may need its result.
+    std::vector<std::size_t> members;
+    for (std::size_t index = 0; index < kernels_.size(); ++index) {
+      if (!can_be_fused(evidence_, kernels_[index])) {
+        run_start = index + 1;
+        continue;
+      }
+      members.push_back(index);
+      for (const std::size_t source : sources_of(index)) {
+        if (source >= run_start && is_in_same_function(kernels_[source], kernels_[index]))
+          chain_of_[root_of(source)] = root_of(index);
+      }
+    }
+    std::map<std::size_t, std::vector<std::size_t>> by_root;
+    for (const std::size_t index : members) by_root[root_of(index)].push_back(index);
+    return by_root;
+  }
+
+  // Attention is a softmax between two batched products: the one that the chain reads, and the one that reads it.
+  [[nodiscard]] std::vector<std::size_t> products_around(const std::vector<std::size_t>& chain) const {
+    constexpr std::size_t kFarthestReader = 8;
+    if (std::ranges::none_of(chain, [&](std::size_t index) { return is_softmax(kernels_[index]); })) return {};
+    std::vector<std::size_t> products;
+    for (const std::size_t index : chain) {
+      for (const std::size_t source : sources_of(index)) {
+        if (products.empty() && is_batched_product(source)) products.push_back(source);
+      }
+    }
+    for (std::size_t next = chain.back() + 1;
+         products.size() == 1 && next < std::min(kernels_.size(), chain.back() + kFarthestReader); ++next) {
+      const auto is_in_chain = [&](std::size_t source) { return std::ranges::count(chain, source) > 0; };
+      if (is_batched_product(next) && std::ranges::any_of(sources_of(next), is_in_chain)) products.push_back(next);
+    }
+    return products.size() == 2 ? products : std::vector<std::size_t>{};
+  }
+
+ private:
+  [[nodiscard]] bool is_batched_product(std::size_t index) const {
+    const std::string_view name = kernels_[index].site->operator_name();
+    return is_matrix_product(kernels_[index].name) && name != "aten::mm" && name != "aten::addmm";
+  }
+
+  [[nodiscard]] std::vector<std::size_t> sources_of(std::size_t index) const {
+    std::vector<std::size_t> sources;
+    for (const std::uint32_t call : evidence_.step.calls[kernels_[index].call].reads_from) {
+      if (by_call_.contains(call)) sources.push_back(by_call_.at(call));
+    }
+    return sources;
+  }
+
+  std::size_t root_of(std::size_t index) {
+    while (chain_of_[index] != index) index = chain_of_[index] = chain_of_[chain_of_[index]];
+    return index;
+  }
+
+  const StepEvidence& evidence_;
+  const std::vector<StepKernel>& kernels_;
+  std::vector<std::size_t> chain_of_;
+  std::map<std::size_t, std::size_t> by_call_;
+};
+
+// A fused attention still multiplies the matrices, at a lower rate than a plain product.
+double fused_attention_ns(const StepEvidence& evidence, const StepKernel& product) {
+  constexpr double kShareOfTensorPeak = 0.35;
+  const std::optional<MatmulSizes> sizes = matmul_sizes_of(*product.site);
+  if (!sizes || has_fp32_inputs(product.name) || evidence.tensor_peak() <= 0) return product.time_ns;
+  return std::min(product.time_ns, 1e9 * sizes->flops() / (kShareOfTensorPeak * evidence.tensor_peak()));
+}
+
+// The line that most of the chain's time is at.
+CallSiteId costliest_site(const StepEvidence& evidence, const std::vector<std::size_t>& chain) {
+  std::map<std::string, std::pair<double, CallSiteId>> by_line;
+  for (const std::size_t index : chain) {
+    const StepKernel& kernel = evidence.kernels[index];
+    const Frame* frame = kernel.site->users_frame();
+    auto& [time_ns, site] = by_line[frame != nullptr ? describe(*frame) : ""];
+    time_ns += kernel.time_ns;
+    site = kernel.launch->site.call_site;
+  }
+  return std::ranges::max_element(by_line, {}, [](const auto& entry) { return entry.second.first; })->second.second;
+}
+
+void add_chain(const StepEvidence& evidence, const std::vector<std::size_t>& chain,
+               const std::vector<std::size_t>& products, std::vector<Change>& changes) {
+  double total_ns = 0;
+  double fused_ns = 0;
+  for (const std::size_t index : chain) {
+    total_ns += evidence.kernels[index].time_ns;
+    // One kernel still has to read and write about as much as the largest of them does.
+    if (products.empty()) fused_ns = std::max(fused_ns, evidence.kernels[index].time_ns);
+  }
+  if (total_ns < kShortestWorthFusingNs * static_cast<double>(chain.size()) || total_ns <= fused_ns) return;
+  for (const std::size_t index : products) {
+    total_ns += evidence.kernels[index].time_ns;
+    fused_ns += fused_attention_ns(evidence, evidence.kernels[index]);
+  }
+
+  Change change = evidence.change_at(costliest_site(evidence, chain), "unfused-chain",
+                                     UnfusedChain{.is_pytorch = evidence.is_pytorch});
+  change.costs_ns = total_ns;
+  change.saves_ns = total_ns - fused_ns;
+  auto& facts = std::get<UnfusedChain>(add_up(changes, std::move(change)).facts);
+  facts.launches += chain.size() + products.size();
+  facts.is_attention = facts.is_attention || !products.empty();
+  for (const std::size_t index : chain) {
+    const CallSite& site = *evidence.kernels[index].site;
+    if (!site.is_backward && !site.operators.empty() && std::ranges::count(facts.operators, site.operator_name()) == 0)
+      facts.operators.emplace_back(site.operator_name());
+  }
+}
+}  // namespace
+
+std::vector<Change> fusion_changes(const StepEvidence& evidence) {
+  std::vector<Change> changes;
+  ChainFinder finder(evidence);
+  for (const auto& [root, chain] : finder.chains()) add_chain(evidence, chain, finder.products_around(chain), changes);
+  for (Change& change : changes) change.saves_ns = evidence.saving_on_gpu(change.saves_ns);
+  return changes;
+}
+
+}  // namespace warpscope

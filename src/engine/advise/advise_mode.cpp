@@ -1,0 +1,519 @@
+#include "engine/advise/advise_mode.h"
+
+#include <numeric>
+#include <utility>
+
+#include "sites/operator_switch.h"
+
+namespace warpscope {
+namespace {
+using namespace std::chrono_literals;
+
+constexpr std::size_t kFewestSteps = 3;
+constexpr Duration kShortestLoop = 40ms;
+// Loading and warming up can repeat too, but seldom for this long.
+constexpr Duration kTimeOfAMainLoop = 3s;
+constexpr Duration kTimeToAverageOver = 60ms;
+constexpr Duration kSlowStep = 500ms;
+constexpr Duration kBetweenGlances = 2s;
+constexpr Duration kLongestWaitForPeers = 5s;
+// Until a loop shows, all work is logged. A program with more than this and no loop is answered for as it is.
+constexpr std::size_t kMostEntries = 200'000;
+constexpr std::size_t kMostKinds = 400;
+// A program with no loop would never get counters, so its own kernels are measured at first sight, for this long.
+constexpr Duration kTimeForFirstSights = 8s;
+// PyTorch acts on a request only between operators.
+constexpr std::size_t kMostStepsToQuieten = 2;
+
+ModeEnvironment with_plan(const ModeEnvironment& env, const Plan& plan) {
+  return {env.idle, env.memory, env.reach,    env.tracer, env.instruments, plan,
+          env.sink, env.rows,   env.counters, env.cubins, env.watchdog};
+}
+}  // namespace
+
+AdviseMode::AdviseMode(const ModeEnvironment& env, const ReplayLimits& limits, const RunnerSetup& runner,
+                       const Rendezvous& rendezvous)
+    : plan_of_measurer_(env.plan), env_(env), measurer_(with_plan(env, plan_of_measurer_), limits, runner, rendezvous) {
+  enter(Phase::kWatching);
+}
+
+// The GPU is idle while the collector works, and that is not the program's doing.
+template <class Work>
+void AdviseMode::as_own_pause(Work work) {
+  const Clock::time_point start = Clock::now();
+  work();
+  const Duration spent = Clock::now() - start;
+  if (spent < HostSampler::kLongStretch) return;
+  own_time_ += spent;
+  const std::uint64_t end_ns = env_.tracer.now_ns();
+  log_.add_outside(end_ns - static_cast<std::uint64_t>(spent.count()), end_ns);
+}
+
+// The host runs ahead of the GPU, so only this shows how long its work takes.
+bool AdviseMode::come_to_rest(Gate::Lock& lock) {
+  const Duration limit = env_.idle.may_wait() ? env_.idle.patience() : env_.idle.fair_limit();
+  const bool is_at_rest = static_cast<bool>(env_.idle.settle(lock, nullptr, limit));
+  if (!env_.idle.capturing() && env_.rows.awaits_timings()) env_.rows.harvest(is_at_rest);
+  return is_at_rest;
+}
+
+void AdviseMode::enter(Phase phase) {
+  phase_ = phase;
+  phase_began_ = Clock::now();
+  steps_in_phase_ = 0;
+  counted_ = 0;
+  outside_time_ = waiting_time_ = {};
+  log_.clear();
+  step_starts_.clear();
+  next_look_at_entries_ = 0;
+  sampler_.reset();
+  if (phase == Phase::kTracing) sampler_.emplace();
+
+  // Libraries have no lines, and their users could not change them.
+  const bool wants_lines = phase == Phase::kWatching && !has_marks_;
+  plan_of_measurer_.metrics.pc_samples = wants_lines && env_.plan.metrics.pc_samples;
+  plan_of_measurer_.metrics.instruction_counts = wants_lines && env_.plan.metrics.instruction_counts;
+
+  OperatorDetail detail = OperatorDetail::kNone;
+  if (phase == Phase::kWatching) detail = has_marks_ ? OperatorDetail::kShapes : OperatorDetail::kNames;
+  if (phase == Phase::kPreparing || phase == Phase::kMeasuring) detail = OperatorDetail::kShapes;
+  want_operators(detail);
+}
+
+// An outer loop need not wait: the inner one was seen in its first round, which is often slower than the rest.
+bool AdviseMode::beats_earlier_loop(const Loop& loop) const {
+  return Duration(loop.held_ns) > time_to_beat_ || loop.encloses(loop_);
+}
+
+void AdviseMode::look_for_loop(Gate::Lock& lock) {
+  constexpr std::size_t kFewestNewEntries = 32;
+  constexpr int kGrowthDivisor = 8;
+  const std::size_t entries = log_.entries().size();
+  const Clock::time_point now = Clock::now();
+  if (entries <= kFewestSteps || (entries < next_look_at_entries_ && now < next_look_) || env_.idle.capturing()) return;
+  next_look_at_entries_ = entries + std::max(kFewestNewEntries, entries / kGrowthDivisor);
+  // A GPU that will not rest may be waiting for this very thread, and is not waited for again soon.
+  const bool is_at_rest = come_to_rest(lock);
+  if (!is_at_rest) next_look_at_entries_ += 4 * entries;
+  next_look_ = Clock::now() +
+               (is_at_rest ? std::max<Duration>(kShortestLoop, (now - phase_began_) / kGrowthDivisor / kGrowthDivisor)
+                           : 2 * (now - phase_began_) + kBetweenGlances);
+
+  std::optional<Loop> loop;
+  std::vector<std::size_t> places;
+  as_own_pause([&] {
+    std::vector<Beat> beats;
+    std::tie(beats, places) = log_.beats();
+    loop = find_loop(beats, kFewestSteps, true);
+  });
+  if (!loop || Duration(loop->held_ns) < kShortestLoop || !beats_earlier_loop(*loop)) {
+    if (entries >= kMostEntries) answer_with_what_there_is(lock);
+    return;
+  }
+
+  loop_ = std::move(*loop);
+  const std::span<const CallLog::Entry> last_step = log_.entries().subspan(
+      places[loop_.starts.end()[-2]], places[loop_.starts.back()] - places[loop_.starts.end()[-2]]);
+  counted_kernel_ = std::ranges::find_if(last_step, [](const CallLog::Entry& entry) {
+                      return entry.function != nullptr;
+                    })->function->name;
+  counted_per_step_ = static_cast<std::size_t>(std::ranges::count_if(last_step, [&](const CallLog::Entry& entry) {
+    return entry.function && entry.function->name == counted_kernel_;
+  }));
+  steps_to_time_ = std::max<std::size_t>(Duration(loop_.period_ns()) > kSlowStep ? 1 : kFewestSteps,
+                                         kTimeToAverageOver / Duration(loop_.period_ns() + 1));
+  work_in_step_ = places.size() - loop_.starts.back();
+  launches_in_step_ = static_cast<std::size_t>(
+      std::ranges::count_if(log_.entries().subspan(places[loop_.starts.back()]),
+                            [](const CallLog::Entry& entry) { return entry.beat.can_begin_step; }));
+  strangers_.clear();
+  time_away_ = {};
+  if (loop_.anchor == answered_anchor_) {
+    enter(Phase::kAsleep);
+    return;
+  }
+
+  // It stands if the program ends before there is anything better.
+  held_ = Duration(loop_.held_ns);
+  std::vector<std::size_t> starts;
+  for (const std::size_t start : loop_.starts) starts.push_back(places[start]);
+  const auto [first, next] = log_.typical_among(starts);
+  found_ = log_.step_from(first, next);
+  found_->step.repeats = true;
+  spool(*found_);
+  measurer_.flush(lock, Flush::kPause);
+  enter(Phase::kQuieting);
+}
+
+// Returns true for the launch that should begin the step after the last timed one, and for all that follow.
+bool AdviseMode::counts_toward_timing(const KernelFunction& function) {
+  if (function.name == counted_kernel_) ++counted_;
+  return loop_.anchor != kMarkedStart && counted_ > steps_to_time_ * counted_per_step_;
+}
+
+bool AdviseMode::passes_over(const Device& /*device*/, const KernelFunction& function) {
+  if (phase_ == Phase::kAsleep) return true;
+  if (phase_ != Phase::kTiming || is_first_in_region_) return false;
+  // The submission that follows is counted again.
+  if (!counts_toward_timing(function)) return true;
+  if (function.name == counted_kernel_) --counted_;
+  return false;
+}
+
+// Other work that keeps coming back may be the rest of an outer loop, which only a longer look can show. Each such
+// place gets one look.
+void AdviseMode::note_stranger(std::uint64_t token) {
+  if (strangers_.insert(token).second && loop_.anchor != answered_anchor_ && ++steps_with_stranger_[token] == 2)
+    may_be_inner_loop_ = true;
+}
+
+bool AdviseMode::begins_step(const Placed& placed, bool is_launch) {
+  if (std::exchange(last_token_, placed.token) != placed.token || placed.token == kMarkedStart) run_has_launch_ = false;
+  const bool is_first_launch = is_launch && !std::exchange(run_has_launch_, true);
+  if (phase_ == Phase::kWatching || phase_ == Phase::kAsleep) return false;
+  if (placed.token != loop_.anchor) {
+    if (placed.has_stack && !loop_.tokens.contains(placed.token)) note_stranger(placed.token);
+    return false;
+  }
+  return loop_.every > 0 ? is_launch && launches_in_step_ >= loop_.every : is_first_launch;
+}
+
+// The program has gone on to other work. Another loop takes this one's place only by holding more time.
+void AdviseMode::leave_loop() {
+  may_be_inner_loop_ = false;
+  if (loop_.anchor == answered_anchor_ && (time_away_ += kBetweenGlances) < held_) {
+    enter(Phase::kAsleep);
+    return;
+  }
+  if (loop_.anchor == answered_anchor_) measured_.clear();  // The launcher has taken their rows.
+  time_to_beat_ = loop_.anchor == answered_anchor_ ? Duration() : std::max(time_to_beat_, held_ + held_ / 2);
+  enter(Phase::kWatching);
+}
+
+void AdviseMode::end_timing(Gate::Lock& lock) {
+  const std::uint64_t steps = loop_.anchor == kMarkedStart ? steps_in_phase_ : (counted_ - 1) / counted_per_step_;
+  const Duration on_host = std::max(Clock::now() - phase_began_ - outside_time_ - waiting_time_, Duration());
+  host_ns_ = static_cast<std::uint64_t>(on_host.count()) / std::max<std::uint64_t>(steps, 1);
+  const bool is_sound = come_to_rest(lock) && operator_detail() == OperatorDetail::kNone;
+  const Duration spent = Clock::now() - phase_began_ - outside_time_;
+  held_ += spent;
+  steps_timed_ = is_sound ? steps : 0;
+  wall_ns_ = static_cast<std::uint64_t>(spent.count()) / std::max<std::uint64_t>(steps, 1);
+  enter(Phase::kTracing);
+}
+
+// Steps that fill caches or build plans can be alike for a while, and then give way to much faster ones.
+bool AdviseMode::has_sped_up(Gate::Lock& lock) {
+  constexpr double kLeastTimesFaster = 1.5;
+  if (steps_in_phase_ < kFewestSteps || steps_timed_ == 0 || !come_to_rest(lock)) return false;
+  const Duration spent = Clock::now() - phase_began_;
+  return ratio(wall_ns_ * steps_in_phase_, static_cast<std::uint64_t>(spent.count())) > kLeastTimesFaster;
+}
+
+void AdviseMode::end_measuring(Gate::Lock& lock) {
+  measurer_.flush(lock, Flush::kPause);
+  if (found_ && phase_ == Phase::kMeasuring) {
+    add_descriptions(*found_, timed_entries_, log_.entries());
+    spool(*found_);
+  }
+  timed_entries_ = {};
+  enter(Phase::kConfirming);
+}
+
+// The decision of this mode. Tracing and operators slow the host, and a replay stops the program. So the step's length,
+// its timeline, and its description with its counters each come from other rounds of the loop.
+void AdviseMode::step_began(Gate::Lock& lock) {
+  // The driver holds about a thousand launches. Beyond that a launch waits, and would look like slow host code.
+  constexpr std::size_t kMostQueued = 900;
+  constexpr std::size_t kMostStepsToTrace = 9;
+  ++steps_in_phase_;
+  work_in_step_ = launches_in_step_ = 0;
+  strangers_.clear();
+  const std::size_t steps_to_trace =
+      std::min(steps_to_time_, std::clamp(kMostQueued / loop_.length, kFewestSteps, kMostStepsToTrace));
+  switch (phase_) {
+    case Phase::kQuieting:
+      if (operator_detail() != OperatorDetail::kNone && steps_in_phase_ <= kMostStepsToQuieten) return;
+      if (come_to_rest(lock)) env_.rows.stop_tracing();
+      enter(Phase::kTiming);
+      counted_ = 1;
+      return;
+    case Phase::kTiming:
+      if (loop_.anchor != kMarkedStart || steps_in_phase_ >= steps_to_time_) end_timing(lock);
+      return;
+    case Phase::kTracing: {
+      // The first traced step is slowed by the start of the trace, and the last gives only the end of the one before.
+      step_starts_.push_back(log_.entries().size());
+      if (steps_in_phase_ < steps_to_trace + 2) return;
+      step_starts_.pop_back();
+      come_to_rest(lock);
+      const auto [first, next] = log_.typical_among(step_starts_);
+      if (record::StepFound found = log_.step_from(first, next); !found.kernels.empty()) {
+        found.step.repeats = true;
+        found.step.steps_timed = steps_timed_;
+        found.step.timed_host_ns = host_ns_;
+        if (steps_timed_ > 0) found.step.wall_ns = wall_ns_;
+        timed_entries_.assign(log_.entries().begin() + static_cast<std::ptrdiff_t>(first),
+                              log_.entries().begin() + static_cast<std::ptrdiff_t>(next));
+        spool(*(found_ = std::move(found)));
+      }
+      held_ += Clock::now() - phase_began_;
+      env_.counters.set_timing(false);
+      enter(Phase::kPreparing);
+      return;
+    }
+    case Phase::kPreparing:
+      if (!env_.counters.is_a_peer_timing() || Clock::now() - phase_began_ > kLongestWaitForPeers)
+        enter(Phase::kMeasuring);
+      return;
+    case Phase::kMeasuring:
+      end_measuring(lock);
+      return;
+    case Phase::kConfirming:
+      if (loop_.anchor != answered_anchor_ && held_ + (Clock::now() - phase_began_) < kTimeOfAMainLoop) return;
+      if (loop_.anchor != answered_anchor_ && has_sped_up(lock)) {
+        enter(Phase::kQuieting);
+        return;
+      }
+      if (loop_.anchor != answered_anchor_) answer();
+      held_ = std::max(held_, kTimeOfAMainLoop) + kBetweenGlances;
+      enter(Phase::kAsleep);
+      return;
+    default:
+      return;
+  }
+}
+
+bool AdviseMode::choose_to_measure(CallLog::Entry& entry, Operation& operation, const Submission& submission) {
+  if (!entry.function || phase_ == Phase::kTracing || env_.plan.metrics.empty() ||
+      entry.function->hazard.code == ReasonCode::kCollective)
+    return false;
+  if (phase_ == Phase::kWatching && !has_marks_ && !is_users_kernel(entry)) return false;
+  const std::uint64_t kind = kind_of_launch(entry);
+  const bool has_time = phase_ == Phase::kMeasuring || own_time_ < (has_marks_ ? 2 : 1) * kTimeForFirstSights;
+  if (!measured_.contains(kind) && has_time && measured_.size() < kMostKinds) {
+    operation.row = measured_[kind] =
+        env_.rows.add_row(*operation.kernel(), submission.site, because(ReasonCode::kProgramEnded));
+  }
+  if (measured_.contains(kind)) entry.kernel.measured_as = measured_.at(kind);
+  return operation.row.has_value();
+}
+
+void AdviseMode::log_and_measure(Gate::Lock& lock, Submission& submission, const Placed& placed) {
+  std::vector<CallLog::Entry> entries = entries_of(submission, placed, env_.memory, env_.tracer.now_ns());
+  bool has_rows = false;
+  for (std::size_t index = 0; index < entries.size(); ++index)
+    has_rows |= choose_to_measure(entries[index], submission.operations[index], submission);
+  if (sampler_) entries.front().call.host_work = sampler_->take_commonest();
+
+  if (has_rows || measurer_.minds_barriers() || submission.is_graph()) {
+    // The measurer takes out what it does not replay, such as downloads, and the trace must time those too.
+    const Submission whole = submission;
+    as_own_pause([&] { measurer_.before_work(lock, submission); });
+    env_.rows.follow(whole);
+  } else {
+    env_.rows.follow(submission);
+  }
+  if (!logs_calls()) return;
+  const std::uint64_t now_ns = env_.tracer.now_ns();
+  for (CallLog::Entry& entry : entries) log_.add(std::move(entry)).call.host_start_ns = now_ns;
+}
+
+void AdviseMode::before_work(Gate::Lock& lock, Submission& submission) {
+  constexpr std::size_t kLongestStepTimesUsual = 4;
+  constexpr std::size_t kWorkBeyondAnyStep = 64;
+  submission.has_given_rows = true;
+  if (sampler_) sampler_->call_began();
+  const auto pass_on = [&] { measurer_.before_work(lock, submission); };
+  if (phase_ == Phase::kAsleep || is_changing_phase_ || is_outside_marks() || submission.operations.empty()) {
+    if (submission.rows_from_trace && logs_calls())
+      env_.sink.emit(record::Notice{
+          false,
+          "the step lacks the kernels of a graph whose nodes are chosen on the GPU, and shows their time as idle"});
+    pass_on();
+    return;
+  }
+  if (phase_ == Phase::kTiming && !is_first_in_region_) {
+    bool is_due = false;
+    for (const Operation& operation : submission.operations)
+      is_due |= operation.kernel() != nullptr && counts_toward_timing(*operation.kernel()->function);
+    if (!is_due) return;
+    // The calls before this one were not looked at.
+    last_token_ = 0;
+    launches_in_step_ = loop_.every;
+  }
+
+  Placed placed = place_of_call(submission);
+  if (submission.has_kernel() && std::exchange(is_first_in_region_, false)) placed.token = kMarkedStart;
+  if (placed.site.is_set_up) {
+    pass_on();
+    return;
+  }
+
+  is_changing_phase_ = true;
+  if (phase_ == Phase::kWatching) {
+    if (log_.entries().empty() && !answered_anchor_) env_.counters.set_timing(true);
+    look_for_loop(lock);
+  }
+  const bool is_new_step = begins_step(placed, submission.has_kernel());
+  const bool follows_loop = phase_ != Phase::kWatching && phase_ != Phase::kAsleep;
+  if (is_new_step) {
+    step_began(lock);
+  } else if (follows_loop && (may_be_inner_loop_ || strangers_.size() > kMostStrangers ||
+                              work_in_step_ > kLongestStepTimesUsual * loop_.length + kWorkBeyondAnyStep)) {
+    if (phase_ == Phase::kConfirming && loop_.anchor != answered_anchor_) held_ += Clock::now() - phase_began_;
+    measurer_.flush(lock, Flush::kPause);
+    leave_loop();
+  }
+  is_changing_phase_ = false;
+  work_in_step_ += submission.operations.size();
+  launches_in_step_ += submission.has_kernel() ? 1 : 0;
+  if (logs_calls()) {
+    log_and_measure(lock, submission, placed);
+  } else {
+    pass_on();
+  }
+}
+
+void AdviseMode::after_work(Gate::Lock& lock, Submission& submission, bool succeeded) {
+  if (logs_calls()) log_.end_call(submission.correlation, env_.tracer.now_ns(), succeeded);
+  measurer_.after_work(lock, submission, succeeded);
+  if (sampler_) sampler_->call_ended();
+}
+
+void AdviseMode::before_synchronize(std::uint32_t correlation) {
+  wait_began_ = Clock::now();
+  if (!logs_calls() || is_outside_marks() || log_.entries().empty()) return;
+  if (sampler_) sampler_->call_began();
+  const CallSites::Found site = CallSites::instance().current();
+  if (site.is_set_up) return;
+  const StepCall call{.kind = StepCall::Kind::kWait,
+                      .site = site.id,
+                      .host_work = sampler_ ? sampler_->take_commonest() : 0,
+                      .host_start_ns = env_.tracer.now_ns()};
+  log_.add({.call = call, .beat = {.token = site.stack}, .correlation = correlation});
+}
+
+void AdviseMode::synchronized(std::uint32_t correlation) {
+  const Clock::time_point now = Clock::now();
+  if (!is_outside_marks()) waiting_time_ += now - std::max(std::exchange(wait_began_, now), phase_began_);
+  if (logs_calls()) log_.end_call(correlation, env_.tracer.now_ns(), true);
+  if (sampler_) sampler_->call_ended();
+}
+
+// A step may wait for the GPU a hundred times, and one replay serves them all. So only a program that may end soon,
+// with no exit handlers, is measured here.
+void AdviseMode::after_synchronize(Gate::Lock& lock) {
+  if (phase_ == Phase::kWatching && measurer_.minds_barriers())
+    as_own_pause([&] { measurer_.after_synchronize(lock); });
+}
+
+void AdviseMode::before_barrier(Gate::Lock& lock, const Barrier& barrier) {
+  as_own_pause([&] { measurer_.before_barrier(lock, barrier); });
+}
+
+void AdviseMode::region_began(Gate::Lock& /*lock*/, const std::string& /*name*/) {
+  in_region_ = is_first_in_region_ = true;
+  if (!std::exchange(has_marks_, true) && !answered_anchor_) {
+    // What came before the first mark is not what the user means.
+    found_.reset();
+    time_to_beat_ = {};
+    enter(Phase::kWatching);
+  }
+  if (region_ended_ns_ == 0) return;
+  const std::uint64_t now_ns = env_.tracer.now_ns();
+  outside_time_ += Duration(now_ns - region_ended_ns_);
+  if (logs_calls()) log_.add_outside(region_ended_ns_, now_ns);
+}
+
+void AdviseMode::region_ended(Gate::Lock& lock) {
+  if (!std::exchange(in_region_, false)) return;
+  const Clock::time_point called = Clock::now();
+  if (phase_ != Phase::kAsleep && phase_ != Phase::kConfirming) env_.idle.settle(lock, nullptr);
+  waiting_time_ += Clock::now() - called;
+  region_ended_ns_ = env_.tracer.now_ns();
+  const Clock::time_point start = Clock::now();
+  if (phase_ == Phase::kWatching) measurer_.region_ended(lock);
+  own_time_ += Clock::now() - start;
+}
+
+void AdviseMode::on_timer(Gate::Lock& lock) {
+  const Duration in_phase = Clock::now() - phase_began_;
+  if (is_changing_phase_) return;
+  if (phase_ == Phase::kAsleep && loop_.anchor == answered_anchor_ && in_phase > kBetweenGlances) {
+    work_in_step_ = 0;
+    strangers_.clear();
+    enter(Phase::kConfirming);
+  }
+  // The launch that is counted may never come again.
+  constexpr int kSlowestTimesUsual = 10;
+  if (phase_ == Phase::kTiming &&
+      in_phase - outside_time_ > kBetweenGlances + kSlowestTimesUsual * Duration(steps_to_time_ * loop_.period_ns()))
+    leave_loop();
+  // Reading the trace would hold up the calls that are being timed.
+  if (phase_ != Phase::kTiming && phase_ != Phase::kTracing) measurer_.on_timer(lock);
+}
+
+void AdviseMode::spool(const record::StepFound& found) {
+  for (const StepCall& call : found.step.calls) {
+    env_.rows.spool_site(call.site);
+    env_.rows.spool_site(call.host_work);
+  }
+  env_.sink.emit(found);
+}
+
+void AdviseMode::answer() {
+  answered_anchor_ = loop_.anchor;
+  env_.counters.set_timing(false);
+  env_.counters.await_evaluation();
+  if (std::exchange(found_, std::nullopt)) env_.sink.emit(record::Answered{});
+}
+
+// The steps that were watched were slowed by the trace, which the answer says by having none that were timed.
+void AdviseMode::answer_with_what_there_is(Gate::Lock& lock) {
+  come_to_rest(lock);
+  if (phase_ == Phase::kMeasuring) end_measuring(lock);
+  if (phase_ == Phase::kTracing && found_ && steps_timed_ > 0) {
+    found_->step.wall_ns = wall_ns_;
+    found_->step.timed_host_ns = host_ns_;
+    found_->step.steps_timed = steps_timed_;
+    spool(*found_);
+  }
+  if (phase_ == Phase::kWatching && !log_.entries().empty()) {
+    const auto [beats, places] = log_.beats();
+    const std::optional<Loop> loop = find_loop(beats, 2, false);
+    record::StepFound found = log_.step_from(0, log_.entries().size());
+    // A few like launches in a row are no main loop.
+    if (loop && 2 * loop->held_ns >= std::accumulate(found.kernels.begin(), found.kernels.end(), std::uint64_t{0},
+                                                     [](std::uint64_t sum, const record::StepKernel& kernel) {
+                                                       return sum + kernel.timing.duration_ns();
+                                                     })) {
+      std::vector<std::size_t> starts;
+      for (const std::size_t start : loop->starts) starts.push_back(places[start]);
+      const auto [first, next] = log_.typical_among(starts);
+      found = log_.step_from(first, next);
+      found.step.repeats = true;
+    }
+    const bool beats_earlier = loop && beats_earlier_loop(*loop) && loop->anchor != answered_anchor_;
+    if (!found.kernels.empty() && (beats_earlier || (!found_ && !answered_anchor_)))
+      spool(*(found_ = std::move(found)));
+  }
+  loop_ = {};
+  answer();
+  answered_anchor_ = kMarkedStart + 1;  // No loop has this anchor, so there are no more glances.
+  enter(Phase::kAsleep);
+}
+
+bool AdviseMode::flush(Gate::Lock& lock, Flush kind) {
+  if (!measurer_.flush(lock, kind)) return false;
+  answer_with_what_there_is(lock);
+  return true;
+}
+
+void AdviseMode::stand_down() noexcept {
+  sampler_.reset();
+  env_.counters.set_timing(false);
+  measurer_.stand_down();
+}
+
+}  // namespace warpscope

@@ -1,0 +1,135 @@
+#pragma once
+
+#include "engine/advise/call_reader.h"
+#include "engine/advise/host_sampler.h"
+#include "engine/kernel/kernel_mode.h"
+
+namespace warpscope {
+
+// `advise`: finds the step that the program repeats, times it, describes it, measures each kind of its launches once,
+// and then keeps out of the way. It goes from phase to phase only where a step begins.
+class AdviseMode final : public CollectionMode {
+ public:
+  AdviseMode(const ModeEnvironment& env, const ReplayLimits& limits, const RunnerSetup& runner,
+             const Rendezvous& rendezvous);
+
+  bool passes_over(const Device& device, const KernelFunction& function) override;
+  void before_work(Gate::Lock& lock, Submission& submission) override;
+  void after_work(Gate::Lock& lock, Submission& submission, bool succeeded) override;
+  void before_synchronize(std::uint32_t correlation) override;
+  void synchronized(std::uint32_t correlation) override;
+  void region_began(Gate::Lock& lock, const std::string& name) override;
+  void region_ended(Gate::Lock& lock) override;
+  void on_timer(Gate::Lock& lock) override;
+  bool flush(Gate::Lock& lock, Flush kind) override;
+  void stand_down() noexcept override;
+
+  // These matter only while launches are being measured.
+  void after_synchronize(Gate::Lock& lock) override;
+  [[nodiscard]] bool minds_barriers() override { return measurer_.minds_barriers(); }
+  void before_barrier(Gate::Lock& lock, const Barrier& barrier) override;
+  void before_stream_capture(Gate::Lock& lock) override { measurer_.before_stream_capture(lock); }
+  void memory_added(const Region& region) override { measurer_.memory_added(region); }
+  void make_room(Gate::Lock& lock, Device& device, std::optional<std::uint64_t> bytes) override {
+    measurer_.make_room(lock, device, bytes);
+  }
+  // The program may go on in another context, so this gives no answer yet.
+  void before_context_ends(Gate::Lock& lock, const Device& /*device*/) override {
+    measurer_.flush(lock, Flush::kFinal);
+  }
+  void forget(Device& device) override { measurer_.forget(device); }
+
+ private:
+  enum class Phase : std::uint8_t {
+    kWatching,    // All work is traced and logged, until a loop shows.
+    kQuieting,    // PyTorch's operators are being turned off.
+    kTiming,      // Launches are only counted, so the steps take their own time.
+    kTracing,     // A few steps are traced and logged.
+    kPreparing,   // Operators are turned on with their shapes, and the job's other processes end their timing.
+    kMeasuring,   // One step is logged, and each new kind of launch in it is measured.
+    kConfirming,  // Steps are only recognised, until the loop has lasted long enough to be the program's main one.
+    kAsleep       // Nothing is done, but for a glance now and then.
+  };
+
+  [[nodiscard]] bool logs_calls() const {
+    return phase_ == Phase::kWatching || phase_ == Phase::kTracing || phase_ == Phase::kMeasuring;
+  }
+  [[nodiscard]] bool is_outside_marks() const {
+    return env_.rows.paused() || (has_marks_ ? !in_region_ : env_.plan.nvtx_marks_regions);
+  }
+  template <class Work>
+  void as_own_pause(Work work);
+  bool come_to_rest(Gate::Lock& lock);
+  void enter(Phase phase);
+
+  [[nodiscard]] bool beats_earlier_loop(const Loop& loop) const;
+  void look_for_loop(Gate::Lock& lock);
+  bool counts_toward_timing(const KernelFunction& function);
+  bool begins_step(const Placed& placed, bool is_launch);
+  void note_stranger(std::uint64_t token);
+  void leave_loop();
+  void step_began(Gate::Lock& lock);
+  void end_timing(Gate::Lock& lock);
+  bool has_sped_up(Gate::Lock& lock);
+  void end_measuring(Gate::Lock& lock);
+  void log_and_measure(Gate::Lock& lock, Submission& submission, const Placed& placed);
+  bool choose_to_measure(CallLog::Entry& entry, Operation& operation, const Submission& submission);
+
+  void spool(const record::StepFound& found);
+  void answer();
+  void answer_with_what_there_is(Gate::Lock& lock);
+
+  Plan plan_of_measurer_;
+  ModeEnvironment env_;
+  KernelMode measurer_;
+
+  Phase phase_ = Phase::kWatching;
+  bool is_changing_phase_ = false;  // A thread is waiting for the GPU on the way to the next phase.
+  Clock::time_point phase_began_ = Clock::now();
+  std::size_t steps_in_phase_ = 0;
+  CallLog log_;
+  std::optional<HostSampler> sampler_;
+  std::map<std::uint64_t, LaunchId> measured_;  // By kind.
+  Duration own_time_{};                         // Spent on measuring.
+  Duration waiting_time_{};                     // In the program's waits for the GPU, in this phase.
+  Clock::time_point wait_began_;
+  Duration outside_time_{};  // Between marked regions.
+
+  // The user's marks.
+  bool has_marks_ = false;
+  bool in_region_ = false;
+  bool is_first_in_region_ = false;
+  std::uint64_t region_ended_ns_ = 0;
+
+  // The search.
+  std::size_t next_look_at_entries_ = 0;
+  Clock::time_point next_look_;
+  Duration time_to_beat_{};  // That of the loop which the program was in before.
+
+  // The loop, and where the program is in it.
+  Loop loop_;
+  Duration held_{};
+  std::uint64_t last_token_ = 0;
+  bool run_has_launch_ = false;  // Among the latest calls that have that token.
+  std::size_t launches_in_step_ = 0;
+  std::size_t work_in_step_ = 0;
+  std::unordered_set<std::uint64_t> strangers_;  // The tokens of this step that are not the loop's.
+  std::map<std::uint64_t, int> steps_with_stranger_;
+  bool may_be_inner_loop_ = false;
+  std::string counted_kernel_;  // By name, since a program may load its code anew in each step.
+  std::size_t counted_per_step_ = 0;
+  std::size_t counted_ = 0;
+  std::size_t steps_to_time_ = 0;
+  std::vector<std::size_t> step_starts_;  // In the log.
+
+  // What has been found out.
+  std::uint64_t wall_ns_ = 0;
+  std::uint64_t host_ns_ = 0;
+  std::uint64_t steps_timed_ = 0;
+  std::optional<record::StepFound> found_;
+  std::vector<CallLog::Entry> timed_entries_;
+  std::optional<std::uint64_t> answered_anchor_;
+  Duration time_away_{};  // From the loop that has been answered for.
+};
+
+}  // namespace warpscope

@@ -1,0 +1,55 @@
+#pragma once
+
+#include "engine/advise/loop_finder.h"
+#include "engine/core/work.h"
+#include "model/records.h"
+
+namespace warpscope {
+
+// The program's calls over some steps. Needs the gate's lock.
+class CallLog {
+ public:
+  struct Entry {
+    StepCall call;
+    Beat beat;
+    std::uint64_t number = 0;  // Counts up over all logs of the process.
+    std::uint32_t correlation = 0;
+    std::uint64_t outside_before_ns = 0;
+    std::shared_ptr<std::optional<Timing>> timing;  // Null for a call that is no work. The trace fills it in.
+    std::uint32_t device = 0;
+
+    // Of a kernel.
+    std::shared_ptr<const KernelFunction> function;
+    record::StepKernel kernel;
+    std::vector<std::uint64_t> writers;  // The numbers of the work whose results it reads, as PyTorch tells them.
+    std::vector<Address> pointers;
+  };
+
+  [[nodiscard]] std::span<const Entry> entries() const { return entries_; }
+  Entry& add(Entry entry);
+  // The driver has returned from a call.
+  void end_call(std::uint32_t correlation, std::uint64_t time_ns, bool succeeded);
+  void add_outside(std::uint64_t start_ns, std::uint64_t end_ns);
+  void clear();
+
+  // The work that the trace has timed, and for each piece its place among the entries.
+  [[nodiscard]] std::pair<std::vector<Beat>, std::vector<std::size_t>> beats() const;
+
+  // The entries from `first` up to `next`, which begins the following step or is past the end.
+  [[nodiscard]] record::StepFound step_from(std::size_t first, std::size_t next) const;
+  // The one of median length among the steps that begin at these entries. The last of them is not complete.
+  [[nodiscard]] std::pair<std::size_t, std::size_t> typical_among(std::span<const std::size_t> starts) const;
+
+ private:
+  [[nodiscard]] std::uint64_t own_time_ns(const Entry& entry) const;
+
+  std::vector<Entry> entries_;
+  std::uint64_t outside_ns_ = 0;
+};
+
+// Gives the calls of a timed step what a later one found out about them: their operators, what they read, and their
+// counters. `timed` are the entries that the step was made from.
+void add_descriptions(record::StepFound& found, std::span<const CallLog::Entry> timed,
+                      std::span<const CallLog::Entry> described);
+
+}  // namespace warpscope

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <unordered_set>
+#include <vector>
+
+namespace warpscope {
+
+// A piece of GPU work, as the search for a loop sees it.
+struct Beat {
+  std::uint64_t token = 0;   // The same for work from the same place in the program.
+  std::uint64_t kernel = 0;  // These two are hashes, of its name and of the buffers that it is given.
+  std::uint64_t arguments = 0;
+  std::uint64_t time_ns = 0;  // When the GPU began it, less the time that was no part of the program's own run.
+  bool can_begin_step = false;
+  bool has_stack = false;  // If not, its token goes by the kernel's name, which may change with the size of the data.
+};
+
+// The token of the first work in a region that the user has marked.
+constexpr std::uint64_t kMarkedStart = 1;
+
+// A step begins at the first launch in each run of its anchor's token. Where all work has one token, it begins at every
+// n-th launch instead.
+struct Loop {
+  std::uint64_t anchor = 0;
+  std::size_t every = 0;                     // That n, or 0.
+  std::vector<std::size_t> starts;           // Of its latest steps that are alike. The last one is still under way.
+  std::uint64_t held_ns = 0;                 // The time of those that are complete.
+  std::size_t length = 0;                    // Of a typical step, in pieces of work.
+  std::unordered_set<std::uint64_t> tokens;  // Of that step, and of what else its steps did.
+
+  std::unordered_set<std::uint64_t> kernels;  // Of that step.
+
+  // Whether its step is several times as long as the other's, and runs nearly all of the same kernels.
+  [[nodiscard]] bool encloses(const Loop& inner) const;
+  [[nodiscard]] std::uint64_t period_ns() const { return held_ns / (starts.size() - 1); }
+};
+
+// Logging adds a line or two to some steps. More than this many new places mean that the loop has been left.
+constexpr std::size_t kMostStrangers = 4;
+
+// The loop that has held the most time without a break, among those of at least `fewest_steps`. With `must_go_on`, the
+// work must end within it.
+std::optional<Loop> find_loop(std::span<const Beat> beats, std::size_t fewest_steps, bool must_go_on);
+
+}  // namespace warpscope

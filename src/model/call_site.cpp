@@ -1,0 +1,75 @@
+#include "model/call_site.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <filesystem>
+
+namespace warpscope {
+namespace {
+bool has_part(std::string_view text, std::string_view part) { return text.find(part) != std::string_view::npos; }
+
+// A library of models, such as transformers, is not among these: its lines are where its user's choices take effect.
+bool is_in_python_framework(const std::string& path) {
+  constexpr std::string_view kFolders[] = {"/torch/", "/triton/", "/jax/",        "/jaxlib/", "/cupy/",
+                                           "/cupyx/", "/numba/",  "/numba_cuda/", "/numpy/",  "/cuda/"};
+  if (path.starts_with('<')) return path != "<string>" && path != "<stdin>" && !path.starts_with("<ipython");
+  if (has_part(path, "/torchinductor_") || has_part(path, "/torch_compile_debug/")) return true;
+  const std::size_t packages = path.rfind("-packages/");
+  if (packages == std::string::npos) return has_part(path, "/lib/python3.") || has_part(path, "/lib64/python3.");
+  const std::string_view package = std::string_view(path).substr(path.find('/', packages));
+  return std::ranges::any_of(kFolders, [&](std::string_view folder) { return package.starts_with(folder); });
+}
+
+bool is_framework(const Frame& frame) {
+  constexpr std::string_view kRuntimeFunctions[] = {"cudaLaunch",     "cudaMem",          "cudaGraphLaunch",
+                                                    "cudaDeviceSync", "cudaStreamSync",   "cudaEventSync",
+                                                    "__cuda",         "libcudart_static", "_start"};
+  if (frame.address != 0 || frame.file.ends_with(".stub.c") || is_library_header(frame.file)) return true;
+  // torch.compile makes this function from text.
+  if (frame.file == "<string>" && frame.function == "launcher") return true;
+  if (frame.line == 0)
+    return std::ranges::any_of(kRuntimeFunctions,
+                               [&](std::string_view start) { return frame.function.starts_with(start); });
+  return is_in_python_framework(frame.file);
+}
+}  // namespace
+
+bool is_library_header(const std::string& path) {
+  const auto has = [&](std::string_view part) { return has_part(path, part); };
+  const std::string name = path.substr(path.rfind('/') + 1);
+  // NVRTC's built-in headers have no folder.
+  const bool cuda_name = name.starts_with("__nv_") || name.ends_with("_intrinsics.hpp") ||
+                         name.ends_with("atomic_functions.hpp") || name.starts_with("cuda_fp") ||
+                         name.starts_with("cuda_bf16");
+  return cuda_name || path.starts_with("/usr/include/") || has("/triton/language/") || has("/include/crt/") ||
+         has("/include/cccl/") || has("/include/cooperative_groups") || has("/include/cub/") ||
+         has("/include/thrust/") ||
+         (has("/include/") && (has("/targets/") || has("/usr/local/cuda") || has("-packages/")));
+}
+
+std::string describe(const Frame& frame) {
+  return frame.line == 0 ? frame.function
+                         : fmt::format("{}:{} {}", std::filesystem::path(frame.file).filename().string(), frame.line,
+                                       frame.function);
+}
+
+std::vector<const Frame*> CallSite::users_frames() const {
+  std::vector<const Frame*> own;
+  for (const Frame& frame : frames) {
+    if (!is_framework(frame)) own.push_back(&frame);
+  }
+  return own;
+}
+
+bool CallSite::has_frame_in(std::string_view package) const {
+  const std::string folder = fmt::format("-packages/{}/", package);
+  return std::ranges::any_of(frames, [&](const Frame& frame) { return has_part(frame.file, folder); });
+}
+
+const Frame* CallSite::users_frame() const {
+  const auto own = std::ranges::find_if_not(frames, is_framework);
+  return own != frames.end() ? &*own : nullptr;
+}
+
+}  // namespace warpscope

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace warpscope {
+
+struct Frame {
+  std::string file;
+  std::uint32_t line = 0;  // 0 if the file is a binary with no line table.
+  std::string function;
+  std::uint64_t address = 0;  // In `file`, while that is still a binary whose line has not been looked up.
+
+  bool operator==(const Frame&) const = default;
+};
+
+// "model.py:41 Head.forward", or only the function for a binary with no lines.
+std::string describe(const Frame& frame);
+
+// The place in the program's code that some GPU work comes from.
+struct CallSite {
+  // The innermost first. Those of a backward kernel end with the stack of its forward operator.
+  std::vector<Frame> frames;
+  std::vector<std::string> operators;             // PyTorch's, from the outermost in, or XLA's operation.
+  std::vector<std::vector<std::int64_t>> shapes;  // Of the innermost operator's inputs, if they were recorded.
+  bool is_backward = false;
+
+  // The innermost operator, or nothing.
+  [[nodiscard]] std::string_view operator_name() const {
+    return operators.empty() ? std::string_view() : operators.back();
+  }
+  // Whether a frame is in this installed Python package.
+  [[nodiscard]] bool has_frame_in(std::string_view package) const;
+  // The frames that are not in Python's own library, in a framework or in CUDA.
+  [[nodiscard]] std::vector<const Frame*> users_frames() const;
+  // The innermost of those. Null if there is none.
+  [[nodiscard]] const Frame* users_frame() const;
+};
+
+// Indexes a list of call sites, whose first is empty and stands for an unknown one.
+using CallSiteId = std::uint32_t;
+
+// Whether a file is a header of CUDA, the system or a framework.
+bool is_library_header(const std::string& path);
+
+}  // namespace warpscope

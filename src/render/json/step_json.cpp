@@ -1,0 +1,97 @@
+#include "render/json/step_json.h"
+
+#include <nlohmann/json.hpp>
+
+#include "view/changes.h"
+
+namespace warpscope::render {
+
+using namespace warpscope::view;
+
+namespace {
+Json frame_json(const Frame* frame) {
+  if (frame == nullptr) return {{"file", nullptr}, {"line", nullptr}, {"function", nullptr}, {"path", nullptr}};
+  return {{"file", file_name_of({frame->file})},
+          {"line", frame->line > 0 ? Json(frame->line) : Json()},
+          {"function", frame->function},
+          {"path", frame->file}};
+}
+
+Json frames_json(std::span<const Frame> frames) {
+  Json list = Json::array();
+  for (const Frame& frame : frames) list.push_back(frame_json(&frame));
+  return list;
+}
+
+std::int64_t whole_number(double value) { return std::llround(value); }
+
+Json time_json(const Profile& profile, const StepAdvice& advice) {
+  constexpr std::array<std::string_view, StepTime::kCauses> kCauseNames = {"host-work", "wait", "launching", "queued"};
+  const StepTime& time = advice.time;
+  Json step = {{"wall_ns", whole_number(time.wall_ns)},
+               {"gpu_busy_ns", whole_number(time.busy_ns())},
+               {"launches", advice.launches},
+               {"attributed_share", advice.attributed_share},
+               {"kernel_ns", whole_number(time.kernel_ns)},
+               {"copy_ns", whole_number(time.copy_ns)},
+               {"communication_ns", whole_number(time.communication_ns)},
+               {"idle_ns", whole_number(time.idle_ns)},
+               {"host_ns", whole_number(time.host_ns)},
+               {"repeats", time.step->repeats},
+               {"steps_timed", time.step->steps_timed},
+               {"measured_share", advice.measured_share},
+               {"pid", profile.processes[profile.gpus[time.step->gpu].process].pid},
+               {"arithmetic", nullptr},
+               {"dram", nullptr},
+               {"idle", Json::array()},
+               {"notes", shortfalls_of(profile, advice)}};
+  if (advice.arithmetic)
+    step["arithmetic"] = {
+        {"name", advice.arithmetic->name}, {"flops", advice.arithmetic->amount}, {"peak", advice.arithmetic->peak}};
+  if (advice.dram) step["dram"] = {{"bytes", whole_number(advice.dram->amount)}, {"peak", advice.dram->peak}};
+  for (const StepTime::Idle& idle : time.idle) {
+    step["idle"]
+        .emplace_back(frame_json(profile.call_sites[idle.site].users_frame()))
+        .update({{"cause", kCauseNames.at(static_cast<std::size_t>(idle.cause))},
+                 {"idle_ns", whole_number(idle.time_ns)},
+                 {"gaps", idle.gaps}});
+  }
+  return step;
+}
+}  // namespace
+
+Json stack_json(const CallSite& site) {
+  const Frame* own = site.users_frame();
+  return frames_json(
+      std::span(site.frames).subspan(own != nullptr ? static_cast<std::size_t>(own - site.frames.data()) : 0));
+}
+
+void add_step_json(Json& head, const Analyzer& analyzer) {
+  const std::optional<StepAdvice> advice = advise_on_step(analyzer);
+  if (!advice) return;
+  head.update({{"step", time_json(analyzer.profile(), *advice)}, {"changes", Json::array()}, {"lines", Json::array()}});
+  for (const Change& change : advice->changes) {
+    Json& entry = head["changes"].emplace_back(Json{{"rule", change.rule}});
+    entry.update(frame_json(change.stack.empty() ? nullptr : change.stack.data()));
+    entry.update({{"saves_ns", whole_number(change.saves_ns)},
+                  {"message", message_of(change)},
+                  {"stack", frames_json(change.stack)}});
+  }
+  for (const StepAdvice::Line& line : advice->lines) {
+    head["lines"]
+        .emplace_back(frame_json(&line.frame))
+        .update({{"total_ns", whole_number(line.time_ns)},
+                 {"backward_ns", whole_number(line.backward_ns)},
+                 {"launches", line.launches},
+                 {"operator", line.costliest_operator}});
+  }
+}
+
+Json tree_json(const CallTree& tree) {
+  Json children = Json::array();
+  for (const CallTree& child : tree.children) children.push_back(tree_json(child));
+  return {
+      {"name", tree.name}, {"total_ns", tree.total_ns}, {"launches", tree.launches}, {"children", std::move(children)}};
+}
+
+}  // namespace warpscope::render

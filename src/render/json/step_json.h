@@ -1,0 +1,16 @@
+#pragma once
+
+#include "analysis/step/call_tree.h"
+#include "render/json/json.h"
+
+namespace warpscope::render {
+
+// A stack from the user's own frame outwards, or all of it if it has none of theirs.
+Json stack_json(const CallSite& site);
+
+// Adds "step", "lines" and "changes", if the report has a step.
+void add_step_json(Json& head, const Analyzer& analyzer);
+
+Json tree_json(const CallTree& tree);
+
+}  // namespace warpscope::render

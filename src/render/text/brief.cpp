@@ -1,0 +1,121 @@
+#include "render/text/brief.h"
+
+#include <fmt/format.h>
+
+#include "analysis/step/call_tree.h"
+#include "view/changes.h"
+#include "view/comparisons.h"
+#include "view/findings.h"  // words_of for a verdict
+#include "view/phrases.h"
+#include "view/quantity.h"
+#include "view/short_names.h"
+#include "view/values.h"
+
+namespace warpscope::render {
+
+using namespace warpscope::view;
+
+namespace {
+constexpr std::size_t kLongestBriefName = 64;
+
+// The lines come in order of their worth.
+void print_what_fits(std::ostream& out, const std::vector<std::string>& lines) {
+  constexpr std::size_t kLongestLine = 700;
+  constexpr std::string_view kMore = "Leave out --brief for the rest.\n";
+  std::size_t bytes = kMore.size();
+  for (const std::string& line : lines) {
+    const std::string clean = shortened(printable(line), kLongestLine);
+    if ((bytes += clean.size() + 1) > kMostBriefBytes) {
+      out << kMore;
+      return;
+    }
+    out << clean << '\n';
+  }
+}
+
+void add_step(std::vector<std::string>& lines, const Profile& profile, const StepAdvice& advice) {
+  constexpr std::size_t kMostChanges = 5;
+  constexpr std::size_t kMostLines = 5;
+  lines = overview_of(profile, advice);
+  for (std::size_t index = 0; index < std::min(kMostChanges, advice.changes.size()); ++index) {
+    const Change& change = advice.changes[index];
+    lines.push_back(fmt::format("{}. [{}] {}: {}. {}", index + 1, change.rule, place_of(change),
+                                saving_of(change, advice), message_of(change)));
+  }
+  if (advice.changes.empty()) lines.emplace_back("No change that these rules know of would save 1% of the step.");
+  for (const std::string& note : shortfalls_of(profile, advice)) lines.push_back("Note: " + note);
+  for (const StepAdvice::Line& line : std::span(advice.lines).first(std::min(kMostLines, advice.lines.size()))) {
+    lines.push_back(fmt::format("{} at {} ({})", say_time(line.time_ns), describe(line.frame),
+                                shortened(line.costliest_operator, kLongestBriefName)));
+  }
+}
+
+std::string brief_row(const Analyzer& analyzer, const Group& group, const std::string& label, bool with_advice) {
+  const Analysis analysis = analyzer.analyse(*group.typical);
+  std::string row = fmt::format("{:.1f}% {}", 100 * group.share, label);
+  if (group.total_ns > 0)
+    row += fmt::format(", {} in {}", say_time(group.total_ns),
+                       group.count == 1 ? "1 launch" : fmt::format("{} launches", group.count));
+  if (const Frame* frame = analyzer.profile().site_of(*group.typical).users_frame())
+    row += ", from " + describe(*frame);
+  if (group.samples > 0 && analysis.source && !analysis.source->lines.empty())
+    row += ", mostly at " + place_of(analysis.source->lines.front().line);
+  if (group.typical->not_measured)
+    return row + ". No counters" + (with_advice ? ": " + group.typical->not_measured.text + "." : ".");
+  const Verdict& verdict = analysis.advice.verdict;
+  if (const std::string words = words_of(verdict); !words.empty()) row += ". " + words + ".";
+  if (with_advice && verdict.lead)
+    row += fmt::format(" [{}] {}", verdict.lead->rule, phrase(verdict.lead->facts).message);
+  return row;
+}
+
+void add_groups(std::vector<std::string>& lines, const Analyzer& analyzer, GroupBy by) {
+  constexpr std::size_t kMostRows = 12;
+  constexpr std::size_t kRowsWithAdvice = 4;
+  const Profile& profile = analyzer.profile();
+  if (profile.processes.size() > 1) lines = conclusions_of(profile, compare_ranks(profile));
+  for (const Gpu& gpu : std::span(profile.gpus).first(std::min<std::size_t>(profile.gpus.size(), 1))) {
+    if (gpu.usage && !gpu.usage->misses_work)
+      lines.push_back(fmt::format("The GPU is idle for {} of {}.",
+                                  say_percent(ratio(gpu.usage->idle_ns, gpu.usage->span_ns)),
+                                  say_time(gpu.usage->span_ns)));
+  }
+  const std::vector<Group> groups = group_launches(profile, by);
+  const std::vector<std::string> labels = row_labels(groups, kLongestBriefName);
+  for (std::size_t index = 0; index < std::min(kMostRows, groups.size()); ++index)
+    lines.push_back(brief_row(analyzer, groups[index], labels[index], index < kRowsWithAdvice));
+  if (groups.size() > kMostRows)
+    lines.push_back(fmt::format("{} smaller ones are left out.", groups.size() - kMostRows));
+}
+}  // namespace
+
+void print_brief(std::ostream& out, const Analyzer& analyzer, GroupBy by) {
+  std::vector<std::string> lines;
+  if (const std::optional<StepAdvice> advice = advise_on_step(analyzer); advice && !groups_by_caller(by)) {
+    add_step(lines, analyzer.profile(), *advice);
+  } else {
+    add_groups(lines, analyzer, by);
+  }
+  print_what_fits(out, lines);
+}
+
+void print_brief(std::ostream& out, const Diff& diff) {
+  std::vector<std::string> lines = answer_of(diff);
+  for (const std::string& note : notes_of(diff)) lines.push_back("Note: " + note + ".");
+  std::multimap<double, std::string, std::greater<>> by_size;
+  const auto add = [&](double difference_ns, const std::string& name, std::string_view result) {
+    by_size.emplace(std::abs(difference_ns), fmt::format("{} {}: {}", say_difference(difference_ns),
+                                                         short_names({name}, kLongestBriefName).front(), result));
+  };
+  for (const KernelDiff& kernel : diff.kernels) {
+    if (deserves_details(kernel))
+      add(kernel.after_ns - kernel.before_ns, title_of(kernel),
+          fmt::format("{:+.1f}%, {}", 100 * kernel.change.value_or(0), words_of(kernel.outcome)));
+  }
+  for (const Diff::Unmatched& kind : diff.removed) add(-static_cast<double>(kind.total_ns), kind.name, "removed");
+  for (const Diff::Unmatched& kind : diff.added) add(static_cast<double>(kind.total_ns), kind.name, "added");
+  for (const auto& [size, line] : by_size) lines.push_back(line);
+  print_what_fits(out, lines);
+}
+
+}  // namespace warpscope::render

@@ -1,0 +1,40 @@
+#pragma once
+
+#include "base/basics.h"
+#include "model/call_site.h"
+
+namespace warpscope {
+
+// Reads CPython's frames straight from memory. It never takes the GIL: a launch can come from a thread that another,
+// which holds the GIL, is waiting for.
+class PythonStacks {
+ public:
+  // A thread's own frames cannot change while it is in here. Those of another can, so each read of them is checked.
+  enum class Access : std::uint8_t { kOwnThread, kOtherThread };
+
+  // Looks for an interpreter in this process.
+  PythonStacks();
+
+  // Empty if this is not a Python process.
+  [[nodiscard]] const std::string& version() const { return version_; }
+  [[nodiscard]] bool can_read() const { return layout_ != nullptr; }
+
+  // The interpreter's state of the calling thread. 0 if it has none, or if it cannot be read.
+  [[nodiscard]] Address this_thread() const;
+  // The same for the same frames, and quick. 0 if the thread has no frames.
+  [[nodiscard]] std::uint64_t fingerprint(Address thread, Access access) const;
+  [[nodiscard]] std::vector<Frame> frames(Address thread, Access access) const;
+
+  struct Layout;
+
+ private:
+  template <class Visit>
+  void walk(Address thread, Access access, Visit visit) const;
+
+  std::string version_;
+  const Layout* layout_ = nullptr;
+  void* (*state_of_thread_)() = nullptr;
+  int (*is_initialised_)() = nullptr;
+};
+
+}  // namespace warpscope

@@ -1,0 +1,147 @@
+// The search for a loop, and `advise` around every scripted program.
+#include "base/process.h"
+#include "engine/advise/loop_finder.h"
+#include "engine/profiled_run.h"
+
+namespace warpscope::test {
+namespace {
+
+// Each letter is one launch of a microsecond, from the place that the letter stands for.
+std::vector<Beat> beats_of(const std::string& letters) {
+  std::vector<Beat> beats;
+  for (const char letter : letters)
+    beats.push_back({static_cast<std::uint64_t>(letter), 0, 0, 1000 * beats.size(), true, true});
+  return beats;
+}
+
+std::string repeated(const std::string& letters, int times) {
+  std::string all;
+  for (int time = 0; time < times; ++time) all += letters;
+  return all;
+}
+
+std::size_t step_length_of(const std::string& letters) {
+  const std::optional<Loop> loop = find_loop(beats_of(letters), 3, true);
+  return loop ? loop->length : 0;
+}
+
+TEST(LoopFinder, FindsTheStepPastTheLoopsOfLoading) {
+  EXPECT_EQ(step_length_of(repeated("xy", 200) + repeated("abcdefg", 5)), 7U);
+}
+
+TEST(LoopFinder, PrefersTheStepToItsLayers) {
+  EXPECT_EQ(step_length_of(repeated("a" + repeated("bcd", 12) + "ef" + repeated("ghi", 12) + "jklmn", 5)), 80U);
+}
+
+TEST(LoopFinder, IsNotMisledByLoggingInSomeSteps) {
+  EXPECT_EQ(step_length_of(repeated(repeated("abcdefgh", 10) + "z", 6) + repeated("abcdefgh", 3)), 8U);
+}
+
+TEST(LoopFinder, FindsNothingInWorkThatDoesNotRepeatOrHasMovedOn) {
+  EXPECT_EQ(step_length_of("abcdefghijklmnopqrstuvwxyz"), 0U);
+  EXPECT_EQ(step_length_of(repeated("ab", 50) + "cdefghijk"), 0U);
+}
+
+TEST(LoopFinder, TellsStepsOfOnePlaceApartByTheirArguments) {
+  std::vector<Beat> beats = beats_of(repeated("a", 120));
+  for (std::size_t index = 0; index < beats.size(); ++index) beats[index].arguments = index % 6;
+  EXPECT_EQ(find_loop(beats, 3, true).value().length, 6U);
+}
+
+TEST(LoopFinder, TakesTheKernelsOfOneLineForAStepThoughItsBuffersTakeTurns) {
+  std::vector<Beat> beats = beats_of(repeated("a", 120));
+  for (std::size_t index = 0; index < beats.size(); ++index) {
+    beats[index].kernel = index % 5;
+    beats[index].arguments = index % 10;
+  }
+  EXPECT_EQ(find_loop(beats, 3, true).value().length, 5U);
+}
+
+TEST(LoopFinder, DoesNotTakeTheRestOfASmallStepForLogging) {
+  EXPECT_EQ(step_length_of(repeated(repeated("ab", 8) + "c", 6)), 17U);
+}
+
+TEST(LoopFinder, IsNotMisledByMemsetsBetweenTheKernelsOfALine) {
+  std::vector<Beat> beats = beats_of(repeated("aaaaaaaabbbb", 6));
+  for (std::size_t index = 0; index < beats.size(); ++index) beats[index].can_begin_step = index % 2 == 1;
+  EXPECT_EQ(find_loop(beats, 3, true).value().length, 12U);
+}
+
+TEST(LoopFinder, KnowsAnOuterLoopByItsKernels) {
+  const Loop token{.length = 3, .kernels = {1, 2, 3}};
+  EXPECT_TRUE((Loop{.length = 40, .kernels = {1, 2, 3, 4}}.encloses(token)));
+  EXPECT_FALSE((Loop{.length = 40, .kernels = {1, 2, 4}}.encloses(token)));
+  EXPECT_FALSE(token.encloses(token));
+}
+
+struct Advised {
+  Profile profile;
+  std::size_t calls = 0;
+};
+
+// `advise` reports one step and not each launch, so only the rest of `check_property` holds for it.
+Advised advise_safely(const fake::Program& program, int steps, std::optional<std::size_t> failing_call = {}) {
+  fake::reset();
+  const fake::Outcome alone = fake::run_program(program, steps);
+  const TemporaryFolder folder;
+  RecordList records;
+  const Plan plan = plan_for(Mode::kAdvise);
+  TestCollector collector(std::chrono::milliseconds(100));
+  if (failing_call) fake::fail_call(*failing_call, fake::Failure::kErrorCode);
+  if (collector.subscribe()) collector.begin_capture(plan, records, folder.path());
+  const fake::Outcome profiled = fake::run_program(program, steps);
+  collector.end_capture();
+
+  SCOPED_TRACE("this failed: " + fake::failed_function());
+  EXPECT_THAT(profiled.failed_calls, testing::IsEmpty());
+  EXPECT_EQ(profiled.buffers, alone.buffers);
+  EXPECT_THAT(fake::violations(), testing::IsEmpty());
+  EXPECT_FALSE(fake::counters_are_held());
+  EXPECT_EQ(fake::device_bytes_held_by_profiler(), 0U);
+  return {records.assemble(plan), fake::calls_made()};
+}
+
+// Its steps take long enough for `advise` to go through all its phases.
+void slow_loop(fake::Script& script) {
+  constexpr int kSteps = 40;
+  const CUdeviceptr first = script.buffer(10);
+  const CUdeviceptr second = script.buffer(20);
+  for (int step = 0; step < kSteps; ++step) {
+    script.launch("mix", first, second);
+    script.launch("other", second, first);
+    script.launch("mix", first, second);
+    script.read("first", first);
+    std::this_thread::sleep_for(std::chrono::milliseconds(15));
+  }
+}
+
+TEST(Advise, LeavesEachProgramAlone) {
+  for (const auto& [name, program] : fake::programs()) {
+    SCOPED_TRACE(name);
+    if (name == "thread_limit") continue;  // It would starve this whole process.
+    for (const int steps : {0, 2}) advise_safely(program, steps);
+  }
+}
+
+TEST(Advise, ReportsOneStepOfALoopWithCountersForEachLaunch) {
+  const Profile profile = advise_safely(slow_loop, 0).profile;
+  ASSERT_THAT(profile.steps, testing::SizeIs(1));
+  EXPECT_TRUE(profile.steps[0].repeats);
+  EXPECT_GT(profile.steps[0].steps_timed, 0U);
+  EXPECT_THAT(reasons_in(profile), testing::ElementsAre(ReasonCode::kNone, ReasonCode::kNone, ReasonCode::kNone));
+}
+
+TEST(Advise, TakesTheUsersMarksForItsStep) {
+  const Profile profile = advise_safely(fake::programs().at("plain"), 6).profile;
+  ASSERT_THAT(profile.steps, testing::SizeIs(1));
+  EXPECT_THAT(profile.launches, testing::SizeIs(2));
+}
+
+TEST(Advise, LeavesTheProgramAloneWhicheverCallFails) {
+  const fake::Program& program = fake::programs().at("transfers");
+  const std::size_t calls = advise_safely(program, 0).calls;
+  for (std::size_t call = 0; call < calls; call += failure_stride()) advise_safely(program, 0, call);
+}
+
+}  // namespace
+}  // namespace warpscope::test

@@ -1,0 +1,84 @@
+// The real launcher and collector around real interpreters and a native program, on the fake driver.
+#include <boost/algorithm/string/split.hpp>
+
+#include "base/files.h"
+#include "support.h"
+
+namespace warpscope::test {
+namespace {
+
+class OnFakeDriver : public CommandTest {
+ protected:
+  [[nodiscard]] Result run(const std::string& command) const {
+    return shell("export WARPSCOPE_CUPTI=libcuda.so.1 LD_LIBRARY_PATH=" + in_build("tests/fakes") + "; " + command);
+  }
+};
+
+// The interpreters in WARPSCOPE_TEST_PYTHONS, with spaces between them, or else the system's.
+Words interpreters() {
+  Words paths;
+  const std::string listed = environment("WARPSCOPE_TEST_PYTHONS");
+  boost::split(paths, listed.empty() ? "python3" : listed, [](char letter) { return letter == ' '; });
+  return paths;
+}
+
+class PythonSites : public OnFakeDriver, public testing::WithParamInterface<std::string> {
+ protected:
+  void SetUp() override {
+    if (!kCanLoadCupti) GTEST_SKIP() << "an interpreter cannot load a library that was built with AddressSanitizer";
+  }
+  static std::string script() { return in_source("tests/programs/python_frames.py"); }
+  static std::string python(const std::string& what) {
+    return GetParam() + " " + script() + " " + in_build("tests/fakes/libcalls_for_python.so") + " " + what;
+  }
+};
+
+TEST_P(PythonSites, EachLaunchHasTheStackThatPythonItselfSees) {
+  const Result profiled = run("warpscope survey -o run --log-file log " + python("frames"));
+  ASSERT_EQ(profiled.status, 0) << profiled;
+  const Json expected = Json::parse(profiled.out.substr(profiled.out.find('[')));
+  const Json launches = warpscope({"-i", "run", "--json"}).json()["launches"];
+  ASSERT_EQ(launches.size(), expected.size());
+  for (std::size_t index = 0; index < launches.size(); ++index) {
+    const Json& stack = launches[index]["stack"];
+    ASSERT_FALSE(stack.empty());
+    EXPECT_EQ(stack[0]["function"], "launch");
+    Json callers = Json::array();
+    for (std::size_t depth = 1; depth < stack.size(); ++depth)
+      callers.push_back(Json::array({stack[depth]["path"], stack[depth]["line"]}));
+    EXPECT_EQ(callers, expected[index]) << "launch " << index;
+  }
+  EXPECT_THAT(launches[0]["stack"][1]["function"], testing::AnyOf("Modèle.前向", "前向"));
+
+  EXPECT_THAT(warpscope({"-i", "run", "--group-by", "function"}).out, HasSubstr(" 17   frames (python_frames.py)\n"));
+  EXPECT_EQ(warpscope({"-i", "run", "--group-by", "line", "--json"}).json()["tree"]["launches"], expected.size());
+  EXPECT_THAT(shell("warpscope -i run --group-by line --folded stacks >/dev/null; cat stacks").out,
+              testing::ContainsRegex("frames;generated.py:5001 <module>;python_frames.py:[0-9]+ launch;mix [0-9]+\n"));
+}
+
+TEST_P(PythonSites, AdviseFindsTheStepAndItsSlowLineWhileTheProgramRuns) {
+  const Result advised = run("warpscope advise --kill yes --json " + python("loop"));
+  ASSERT_EQ(advised.status, 0) << advised;
+  EXPECT_THAT(advised.err, Not(HasSubstr("ran to its end")));
+  const Json answer = advised.json();
+  EXPECT_EQ(answer["step"]["launches"], 4);
+  EXPECT_EQ(answer["step"]["attributed_share"], 1);
+  EXPECT_EQ(answer["changes"][0]["rule"], "host-bound");
+  EXPECT_EQ(answer["changes"][0]["line"], std::stoi(shell("grep -n SLOW " + script()).out));
+}
+
+INSTANTIATE_TEST_SUITE_P(All, PythonSites, testing::ValuesIn(interpreters()));
+
+TEST_F(OnFakeDriver, ANativeProgramWithNoLoopIsOneStepWithItsOwnFunctions) {
+  const std::string scripted = in_build("tests/fakes/scripted_program") + " transfers";
+  const Result advised = run("warpscope advise -o run --log-file log " + scripted);
+  EXPECT_EQ(advised.out, run(scripted).out);
+  const Json answer = warpscope({"-i", "run", "--json"}).json();
+  EXPECT_EQ(answer["step"]["repeats"], false);
+  ASSERT_THAT(answer["launches"], SizeIs(6));
+  EXPECT_THAT(answer["launches"][0]["stack"].dump(), HasSubstr("run_program"));
+  EXPECT_THAT(warpscope({"-i", "run", "--group-by", "operator"}).out, HasSubstr("No launch has an operator"));
+}
+
+}  // namespace
+}  // namespace warpscope::test
