@@ -93,10 +93,14 @@ TEST_P(OtherLoop, GetsItsChangeOnItsLineAndKeepsItsBits) {
   const Json& first = answer.at("changes").at(0);
   EXPECT_EQ(first["rule"], GetParam().rule);
   EXPECT_THAT(text_at(first), HasSubstr("CHANGE"));
-  const auto results = [](const std::string& printed) { return printed.substr(0, printed.find("step ")); };
-  const std::string alone = results(shell(command + " 0").out);
-  EXPECT_THAT(alone, HasSubstr("digest"));
-  EXPECT_EQ(results(answer["printed"]), alone);
+  const std::string digest = shell(command + " 0 | grep digest").out;
+  ASSERT_THAT(digest, Not(IsEmpty()));
+  EXPECT_THAT(answer["printed"], HasSubstr(digest));
+  // CUPTI allows one client, so the program's own profiler lacks CUDA's calls. It must keep its operators.
+  if (command.ends_with("own_profiler")) {
+    EXPECT_THAT(answer["printed"], HasSubstr("'aten::matmul', 'aten::mm'"));
+    EXPECT_THAT(shell("cat log").out, HasSubstr("its own profiler gets no GPU data"));
+  }
 }
 
 INSTANTIATE_TEST_SUITE_P(All, OtherLoop,

@@ -15,6 +15,7 @@ constexpr Duration kShortestLoop = 40ms;
 constexpr Duration kTimeOfAMainLoop = 3s;
 constexpr Duration kTimeToAverageOver = 60ms;
 constexpr Duration kSlowStep = 500ms;
+constexpr double kClearlyFaster = 1.5;
 constexpr Duration kBetweenGlances = 2s;
 constexpr Duration kLongestWaitForPeers = 5s;
 // Until a loop shows, all work is logged. A program with more than this and no loop is answered for as it is.
@@ -80,9 +81,15 @@ void AdviseMode::enter(Phase phase) {
   want_operators(detail);
 }
 
-// An outer loop need not wait: the inner one was seen in its first round, which is often slower than the rest.
+// An outer loop at a very different pace need not wait: the inner one was warming up, or is little of it. At the same
+// pace it adds little to what is known, and must last long enough to be measured in turn.
 bool AdviseMode::beats_earlier_loop(const Loop& loop) const {
-  return Duration(loop.held_ns) > time_to_beat_ || loop.encloses(loop_);
+  if (!loop.encloses(loop_)) return Duration(loop.held_ns) > time_to_beat_;
+  const double times_faster = ratio(loop_.period_ns() * loop.length, loop.period_ns() * loop_.length);
+  const bool has_same_pace = times_faster < kClearlyFaster && times_faster > 1 / kClearlyFaster;
+  const bool is_inner_timed = found_ && found_->step.steps_timed > 0;
+  return !has_same_pace ||
+         Duration(loop.held_ns) > std::max(time_to_beat_, is_inner_timed ? kTimeOfAMainLoop : Duration());
 }
 
 void AdviseMode::look_for_loop(Gate::Lock& lock) {
@@ -204,10 +211,9 @@ void AdviseMode::end_timing(Gate::Lock& lock) {
 
 // Steps that fill caches or build plans can be alike for a while, and then give way to much faster ones.
 bool AdviseMode::has_sped_up(Gate::Lock& lock) {
-  constexpr double kLeastTimesFaster = 1.5;
   if (steps_in_phase_ < kFewestSteps || steps_timed_ == 0 || !come_to_rest(lock)) return false;
   const Duration spent = Clock::now() - phase_began_;
-  return ratio(wall_ns_ * steps_in_phase_, static_cast<std::uint64_t>(spent.count())) > kLeastTimesFaster;
+  return ratio(wall_ns_ * steps_in_phase_, static_cast<std::uint64_t>(spent.count())) > kClearlyFaster;
 }
 
 void AdviseMode::end_measuring(Gate::Lock& lock) {
