@@ -2,6 +2,7 @@
 
 #include <pthread.h>
 
+#include <boost/range/adaptor/reversed.hpp>  // Clang 14 cannot compile std::views::reverse.
 #include <numeric>
 
 #include "base/hash.h"
@@ -31,10 +32,10 @@ bool is_set_up_frame(const Frame& frame) {
 // XLA puts a range such as "Thunk:#hlo_op=fusion.1,name=...#" around each operation.
 std::string_view operation_of_xla(const NvtxStack& nvtx) {
   constexpr std::string_view kField = "hlo_op=";
-  for (auto range = nvtx.rbegin(); range != nvtx.rend(); ++range) {
-    const std::size_t at = range->name.find(kField);
+  for (const auto& range : boost::adaptors::reverse(nvtx)) {
+    const std::size_t at = range.name.find(kField);
     if (at == std::string::npos) continue;
-    const std::string_view rest = std::string_view(range->name).substr(at + kField.size());
+    const std::string_view rest = std::string_view(range.name).substr(at + kField.size());
     return rest.substr(0, rest.find_first_of(",#"));
   }
   return {};
@@ -85,9 +86,9 @@ const CallSites::Stack* CallSites::own_stack() {
 // thread is waiting for this one, so its frames stand still.
 const CallSites::Stack* CallSites::origin_of_backward() {
   const std::span<const OperatorRange> operators = open_operators();
-  for (auto range = operators.rbegin(); range != operators.rend(); ++range) {
+  for (const OperatorRange& range : boost::adaptors::reverse(operators)) {
     const auto forward =
-        range->is_backward() && range->sequence ? forward_stacks_.find(*range->sequence) : forward_stacks_.end();
+        range.is_backward() && range.sequence ? forward_stacks_.find(*range.sequence) : forward_stacks_.end();
     if (forward != forward_stacks_.end()) return forward->second;
   }
   if (!caller_of_backward_) {

@@ -3,6 +3,7 @@
 
 #include <dlfcn.h>
 
+#include <algorithm>
 #include <atomic>
 #include <utility>
 
@@ -134,10 +135,9 @@ bool turn_on(OperatorDetail detail) {
 }
 
 bool is_torch_ready() {
-  for (const char* name : {"torch.autograd", "torch.autograd.profiler", "torch._C._autograd", "torch.profiler"}) {
-    if (imported(name) == nullptr) return false;
-  }
-  return true;
+  constexpr const char* kModules[] = {"torch.autograd", "torch.autograd.profiler", "torch._C._autograd",
+                                      "torch.profiler"};
+  return std::ranges::all_of(kModules, [](const char* name) { return imported(name) != nullptr; });
 }
 
 // Runs on the main thread, with the GIL, between two bytecodes.

@@ -101,17 +101,16 @@ Advised advise_safely(const fake::Program& program, int steps, std::optional<std
   return {records.assemble(plan), fake::calls_made()};
 }
 
-// Its steps take long enough for `advise` to go through all its phases.
+// Its steps take long enough for `advise` to go through all its phases. Its kernels are long too, so that a busy
+// machine does not make one look like another kind.
 void slow_loop(fake::Script& script) {
   constexpr int kSteps = 40;
   const CUdeviceptr first = script.buffer(10);
   const CUdeviceptr second = script.buffer(20);
   for (int step = 0; step < kSteps; ++step) {
-    script.launch("mix", first, second);
-    script.launch("other", second, first);
-    script.launch("mix", first, second);
+    script.launch("busy", first, second, nullptr, 20);
+    script.launch("busy", second, first, nullptr, 20);
     script.read("first", first);
-    std::this_thread::sleep_for(std::chrono::milliseconds(15));
   }
 }
 
@@ -128,7 +127,7 @@ TEST(Advise, ReportsOneStepOfALoopWithCountersForEachLaunch) {
   ASSERT_THAT(profile.steps, testing::SizeIs(1));
   EXPECT_TRUE(profile.steps[0].repeats);
   EXPECT_GT(profile.steps[0].steps_timed, 0U);
-  EXPECT_THAT(reasons_in(profile), testing::ElementsAre(ReasonCode::kNone, ReasonCode::kNone, ReasonCode::kNone));
+  EXPECT_THAT(reasons_in(profile), testing::ElementsAre(ReasonCode::kNone, ReasonCode::kNone));
 }
 
 TEST(Advise, TakesTheUsersMarksForItsStep) {

@@ -7,6 +7,7 @@
 #include "render/html/html.h"
 #include "render/json/json.h"
 #include "render/json/trace.h"
+#include "render/text/step_page.h"
 #include "render/text/summaries.h"
 #include "render/text/text_pages.h"
 #include "report/report.h"
@@ -66,10 +67,11 @@ void read_report(std::string_view input) {
   for (const view::Page page : {view::Page::kDetails, view::Page::kSource})
     render::print_launches(out, analyzer, launches, page, {});
   render::write_csv(out, analyzer, view::Page::kRaw, {});
-  render::write_json(out, analyzer, groups);
+  render::write_json(out, analyzer, GroupBy::kLine);
   render::write_html(out, analyzer);
   render::write_trace(out, profile);
-  render::print_survey(out, profile, groups, false);
+  render::print_survey(out, analyzer, groups, GroupBy::kKernel);
+  render::print_step(out, analyzer);
 }
 
 }  // namespace

@@ -53,7 +53,10 @@ TEST_P(ModelFault, GetsItsChangeOnItsLineAndItsTwinDoesNot) {
   EXPECT_EQ(first["rule"], GetParam().rule);
   EXPECT_THAT(text_at(first), HasSubstr(std::string("FAULT ") + GetParam().rule));
   EXPECT_GT(slow["step"]["measured_share"], 0.95);
-  const double of_real_saving = first["saves_ns"].get<double>() / (step_ns(slow) - step_ns(mended));
+  const auto alone_ns = [&](const std::string& words) {
+    return 1e6 * number_after(shell(command + words).out, "step ");
+  };
+  const double of_real_saving = first["saves_ns"].get<double>() / (alone_ns(" 50") - alone_ns(" fixed 50"));
   EXPECT_THAT(of_real_saving, testing::AllOf(testing::Gt(1 / 1.5), testing::Lt(1.5)));
   for (const Json& change : mended["changes"]) EXPECT_NE(change["rule"], GetParam().rule) << change["message"];
 }

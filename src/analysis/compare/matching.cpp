@@ -64,6 +64,7 @@ void match_in_order_of_time(std::vector<Group> before, std::vector<Group> after,
   const auto cuts_of = [](std::vector<Group>& kinds) {
     std::ranges::stable_sort(kinds, {}, [](const Group& kind) { return ratio(kind.total_ns, kind.count); });
     std::vector<std::uint64_t> cuts;
+    cuts.reserve(kinds.size());
     for (const Group& kind : kinds) cuts.push_back((cuts.empty() ? 0 : cuts.back()) + kind.count);
     return cuts;
   };

@@ -39,6 +39,12 @@ std::vector<CallKey> keys_of(std::span<const Entry> entries) {
   }
   return keys;
 }
+
+// When it began, less the time before it that was no part of the program's own run.
+std::uint64_t own_time_ns(const Entry& entry) {
+  const bool is_timed = entry.timing && *entry.timing;
+  return (is_timed ? (*entry.timing)->start_ns : entry.call.host_start_ns) - entry.outside_before_ns;
+}
 }  // namespace
 
 CallLog::Entry& CallLog::add(Entry entry) {
@@ -70,11 +76,6 @@ void CallLog::add_outside(std::uint64_t start_ns, std::uint64_t end_ns) {
 void CallLog::clear() {
   entries_ = {};
   outside_ns_ = 0;
-}
-
-std::uint64_t CallLog::own_time_ns(const Entry& entry) const {
-  const bool is_timed = entry.timing && *entry.timing;
-  return (is_timed ? (*entry.timing)->start_ns : entry.call.host_start_ns) - entry.outside_before_ns;
 }
 
 std::pair<std::vector<Beat>, std::vector<std::size_t>> CallLog::beats() const {

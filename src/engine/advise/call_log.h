@@ -41,8 +41,6 @@ class CallLog {
   [[nodiscard]] std::pair<std::size_t, std::size_t> typical_among(std::span<const std::size_t> starts) const;
 
  private:
-  [[nodiscard]] std::uint64_t own_time_ns(const Entry& entry) const;
-
   std::vector<Entry> entries_;
   std::uint64_t outside_ns_ = 0;
 };

@@ -137,6 +137,7 @@ std::vector<std::pair<std::uint64_t, Places>> candidates_in(std::span<const Beat
     if (best.second.empty() || starts.front() < best.second.front()) best = {token, std::move(starts)};
   }
   std::vector<std::pair<std::uint64_t, Places>> candidates;
+  candidates.reserve(by_distances.size());
   for (auto& [distances, candidate] : by_distances) candidates.push_back(std::move(candidate));
   std::ranges::stable_sort(candidates, std::greater{}, [](const auto& candidate) { return candidate.second.back(); });
   if (candidates.size() > kMostCandidates) candidates.resize(kMostCandidates);

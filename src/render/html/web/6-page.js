@@ -96,7 +96,7 @@ function showPage() {
   });
   filled(part("page"), {}, [
     data.notes.length > 0 && card("Notes", data.notes.map((note) => html("p", { class: "WRN" }, [note]))),
-    data.step && stepView(data.step),
+    data.step !== undefined && stepView(data.step),
     data.timeline && timelineView(data.timeline, data.kernels),
     data.ranks && ranksView(data.ranks),
     ...(data.diff ? diffView(data.diff) : []),
