@@ -69,6 +69,8 @@ Profile open_report(const std::string& name, const LaunchFilters& filters, Obser
     const bool is_selected =
         selectors[launch.process].select(profile.names_of(launch).mangled, launch.shape, launch.site);
     if (is_selected) profile.launches.push_back(std::move(launch));
+    // A step's figures are false without some of its launches, so what is left is shown as plain launches.
+    if (!is_selected) profile.steps.clear();
   }
   if (profile.launches.empty()) {
     std::vector<record::Tally> tallies;
@@ -85,7 +87,8 @@ void keep_top(Profile& profile, std::uint64_t most) {
     if (kernels.size() < most) kernels.insert(group.typical->kernel);
     if (!kernels.contains(group.typical->kernel)) profile.settings.unlisted_ns += group.total_ns;
   }
-  std::erase_if(profile.launches, [&](const Launch& launch) { return !kernels.contains(launch.kernel); });
+  const auto is_left_out = [&](const Launch& launch) { return !kernels.contains(launch.kernel); };
+  if (std::erase_if(profile.launches, is_left_out) > 0) profile.steps.clear();
 }
 
 std::filesystem::path save_report(const Profile& profile, const std::filesystem::path& path, IfTaken if_taken) {

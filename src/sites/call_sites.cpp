@@ -2,7 +2,6 @@
 
 #include <pthread.h>
 
-#include <boost/range/adaptor/reversed.hpp>  // Clang 14 cannot compile std::views::reverse.
 #include <numeric>
 
 #include "base/hash.h"
@@ -32,7 +31,8 @@ bool is_set_up_frame(const Frame& frame) {
 // XLA puts a range such as "Thunk:#hlo_op=fusion.1,name=...#" around each operation.
 std::string_view operation_of_xla(const NvtxStack& nvtx) {
   constexpr std::string_view kField = "hlo_op=";
-  for (const auto& range : boost::adaptors::reverse(nvtx)) {
+  for (std::size_t depth = nvtx.size(); depth > 0; --depth) {
+    const auto& range = nvtx[depth - 1];
     const std::size_t at = range.name.find(kField);
     if (at == std::string::npos) continue;
     const std::string_view rest = std::string_view(range.name).substr(at + kField.size());
@@ -86,7 +86,8 @@ const CallSites::Stack* CallSites::own_stack() {
 // thread is waiting for this one, so its frames stand still.
 const CallSites::Stack* CallSites::origin_of_backward() {
   const std::span<const OperatorRange> operators = open_operators();
-  for (const OperatorRange& range : boost::adaptors::reverse(operators)) {
+  for (std::size_t depth = operators.size(); depth > 0; --depth) {
+    const OperatorRange& range = operators[depth - 1];
     const auto forward =
         range.is_backward() && range.sequence ? forward_stacks_.find(*range.sequence) : forward_stacks_.end();
     if (forward != forward_stacks_.end()) return forward->second;

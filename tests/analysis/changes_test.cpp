@@ -59,6 +59,14 @@ TEST_F(RecordedStep, BackwardKernelsAreChargedToTheirForwardLine) {
   EXPECT_THAT(answer["changes"][0]["message"], HasSubstr("Pad it to 50304"));
 }
 
+TEST_F(RecordedStep, AFilterShowsLaunchesAndNoPartialStep) {
+  for (const Words& filter : {Words{"-k", "regex:nvjet"}, Words{"--top", "1"}}) {
+    const Json shown = warpscope({"-i", fixture("steps/odd-vocabulary"), "--json", filter[0], filter[1]}).json();
+    EXPECT_THAT(shown["launches"], Not(IsEmpty()));
+    EXPECT_FALSE(shown.contains("step"));
+  }
+}
+
 TEST_F(RecordedStep, BriefFitsInFourKilobytes) {
   for (const char* name : {"steps/tiny-kernels", "steps/handmade-attention", "zoo-full", "zoo-survey"}) {
     const Result brief = warpscope({"-i", fixture(name), "--brief"});

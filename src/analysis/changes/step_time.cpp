@@ -203,8 +203,11 @@ StepTime step_time_of(const Profile& profile, const Step& step) {
   // The traced round may have been a slow one, most of all in its waits for other ranks.
   const double waited_ns = std::min(time.communication_ns, std::max(0.0, all_ns - time.wall_ns));
   time.communication_ns -= waited_ns;
-  // It may also have been a fast one, since the GPU's clock falls as it heats up. Then all its parts are stretched.
-  const double fit = step.wall_ns > step.traced_wall_ns
+  // It may also have been a fast one, since the GPU's clock falls as it heats up. That explains a longer step only if
+  // the GPU was what held the step up. Otherwise the host was slower, and the difference is idle time.
+  constexpr double kNearlyAlwaysBusy = 0.95;
+  const bool was_gpu_bound = all_ns >= kNearlyAlwaysBusy * static_cast<double>(step.traced_wall_ns);
+  const double fit = was_gpu_bound && step.wall_ns > step.traced_wall_ns
                          ? ratio(step.wall_ns, step.traced_wall_ns)
                          : std::min(1.0, time.wall_ns / std::max(all_ns - waited_ns, 1.0));
   for (double* part_ns : {&time.kernel_ns, &time.copy_ns, &time.communication_ns}) *part_ns *= fit;
