@@ -39,6 +39,10 @@ class CommandTest : public testing::Test {
  protected:
   // In the command, `warpscope` is the one that was built.
   [[nodiscard]] Result shell(const std::string& command) const;
+  // The same, with the fake driver and CUPTI in place of NVIDIA's.
+  [[nodiscard]] Result shell_on_fakes(const std::string& command) const {
+    return shell("export WARPSCOPE_CUPTI=libcuda.so.1 LD_LIBRARY_PATH=" + in_build("tests/fakes") + "; " + command);
+  }
   [[nodiscard]] Result warpscope(const Words& arguments) const;
   [[nodiscard]] std::string path(const std::string& name) const { return folder_.path() / "work" / name; }
   void write(const std::string& name, const std::string& content) const;

@@ -5,18 +5,18 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "model/names.h"
+
 namespace warpscope {
 namespace {
-bool has_part(std::string_view text, std::string_view part) { return text.find(part) != std::string_view::npos; }
-
 // A library of models, such as transformers, is not among these: its lines are where its user's choices take effect.
 bool is_in_python_framework(const std::string& path) {
   constexpr std::string_view kFolders[] = {"/torch/", "/triton/", "/jax/",        "/jaxlib/", "/cupy/",
                                            "/cupyx/", "/numba/",  "/numba_cuda/", "/numpy/",  "/cuda/"};
   if (path.starts_with('<')) return path != "<string>" && path != "<stdin>" && !path.starts_with("<ipython");
-  if (has_part(path, "/torchinductor_") || has_part(path, "/torch_compile_debug/")) return true;
+  if (has_any(path, {"/torchinductor_", "/torch_compile_debug/"})) return true;
   const std::size_t packages = path.rfind("-packages/");
-  if (packages == std::string::npos) return has_part(path, "/lib/python3.") || has_part(path, "/lib64/python3.");
+  if (packages == std::string::npos) return has_any(path, {"/lib/python3.", "/lib64/python3."});
   const std::string_view package = std::string_view(path).substr(path.find('/', packages));
   return std::ranges::any_of(kFolders, [&](std::string_view folder) { return package.starts_with(folder); });
 }
@@ -36,7 +36,7 @@ bool is_framework(const Frame& frame) {
 }  // namespace
 
 bool is_library_header(const std::string& path) {
-  const auto has = [&](std::string_view part) { return has_part(path, part); };
+  const auto has = [&](std::string_view part) { return has_any(path, {part}); };
   const std::string name = path.substr(path.rfind('/') + 1);
   // NVRTC's built-in headers have no folder.
   const bool cuda_name = name.starts_with("__nv_") || name.ends_with("_intrinsics.hpp") ||
@@ -64,7 +64,7 @@ std::vector<const Frame*> CallSite::users_frames() const {
 
 bool CallSite::has_frame_in(std::string_view package) const {
   const std::string folder = fmt::format("-packages/{}/", package);
-  return std::ranges::any_of(frames, [&](const Frame& frame) { return has_part(frame.file, folder); });
+  return std::ranges::any_of(frames, [&](const Frame& frame) { return has_any(frame.file, {folder}); });
 }
 
 const Frame* CallSite::users_frame() const {

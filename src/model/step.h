@@ -1,10 +1,15 @@
 #pragma once
 
+#include "base/basics.h"
 #include "model/launch.h"
 
 namespace warpscope {
 
 constexpr LaunchId kNoLaunch = INT64_MAX;
+
+// The host is sampled, and can be blamed, only between calls that are this far apart. A launch takes a few
+// microseconds, and the Python around it a few dozen.
+constexpr Duration kLongStretch = std::chrono::microseconds(200);
 
 // One thing that the host asked for in a step, with its times on the host and on the GPU.
 struct StepCall {

@@ -7,12 +7,7 @@
 namespace warpscope::test {
 namespace {
 
-class OnFakeDriver : public CommandTest {
- protected:
-  [[nodiscard]] Result run(const std::string& command) const {
-    return shell("export WARPSCOPE_CUPTI=libcuda.so.1 LD_LIBRARY_PATH=" + in_build("tests/fakes") + "; " + command);
-  }
-};
+using OnFakeDriver = CommandTest;
 
 // The interpreters in WARPSCOPE_TEST_PYTHONS, with spaces between them, or else the system's.
 Words interpreters() {
@@ -34,7 +29,7 @@ class PythonSites : public OnFakeDriver, public testing::WithParamInterface<std:
 };
 
 TEST_P(PythonSites, EachLaunchHasTheStackThatPythonItselfSees) {
-  const Result profiled = run("warpscope survey -o run --log-file log " + python("frames"));
+  const Result profiled = shell_on_fakes("warpscope survey -o run --log-file log " + python("frames"));
   ASSERT_EQ(profiled.status, 0) << profiled;
   const Json expected = Json::parse(profiled.out.substr(profiled.out.find('[')));
   const Json launches = warpscope({"-i", "run", "--json"}).json()["launches"];
@@ -57,7 +52,7 @@ TEST_P(PythonSites, EachLaunchHasTheStackThatPythonItselfSees) {
 }
 
 TEST_P(PythonSites, AdviseFindsTheStepAndItsSlowLineWhileTheProgramRuns) {
-  const Result advised = run("warpscope advise --kill yes --json " + python("loop"));
+  const Result advised = shell_on_fakes("warpscope advise --kill yes --json " + python("loop"));
   ASSERT_EQ(advised.status, 0) << advised;
   EXPECT_THAT(advised.err, Not(HasSubstr("ran to its end")));
   const Json answer = advised.json();
@@ -71,8 +66,8 @@ INSTANTIATE_TEST_SUITE_P(All, PythonSites, testing::ValuesIn(interpreters()));
 
 TEST_F(OnFakeDriver, ANativeProgramWithNoLoopIsOneStepWithItsOwnFunctions) {
   const std::string scripted = in_build("tests/fakes/scripted_program") + " transfers";
-  const Result advised = run("warpscope advise -o run --log-file log " + scripted);
-  EXPECT_EQ(advised.out, run(scripted).out);
+  const Result advised = shell_on_fakes("warpscope advise -o run --log-file log " + scripted);
+  EXPECT_EQ(advised.out, shell_on_fakes(scripted).out);
   const Json answer = warpscope({"-i", "run", "--json"}).json();
   EXPECT_EQ(answer["step"]["repeats"], false);
   ASSERT_THAT(answer["launches"], SizeIs(6));

@@ -14,7 +14,7 @@ class FailurePaths : public CommandTest {
   [[nodiscard]] Result on_fakes(std::string command) const {
     boost::replace_all(command, "PROGRAM", in_build("tests/fakes/scripted_program"));
     boost::replace_all(command, "METRICS", "--metrics smsp__inst_executed.sum,dram__bytes_write.sum");
-    return shell("export WARPSCOPE_CUPTI=libcuda.so.1 LD_LIBRARY_PATH=" + in_build("tests/fakes") + "; " + command);
+    return shell_on_fakes(command);
   }
 
   // What the program prints must not depend on the profiler, however often it is run.

@@ -26,7 +26,7 @@ struct HostTimes {
 // A launch takes a few microseconds. A framework's code before it takes a few dozen, and at times hundreds. So a short
 // stretch in Python is the program's own only if the host was found at another line.
 bool is_hosts_own_work(const Profile& profile, const StepCall& call, double before_ns, bool is_python) {
-  constexpr double kLongStretchNs = 200'000;
+  constexpr auto kLongStretchNs = static_cast<double>(kLongStretch.count());
   constexpr double kLongestInFrameworkNs = 1'000'000;
   const bool was_elsewhere = call.host_work != 0 && !is_same_line(profile, call.host_work, call.site);
   return before_ns >= (is_python && !was_elsewhere ? kLongestInFrameworkNs : kLongStretchNs);

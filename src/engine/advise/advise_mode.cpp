@@ -44,7 +44,7 @@ void AdviseMode::as_own_pause(Work work) {
   const Clock::time_point start = Clock::now();
   work();
   const Duration spent = Clock::now() - start;
-  if (spent < HostSampler::kLongStretch) return;
+  if (spent < kLongStretch) return;
   own_time_ += spent;
   const std::uint64_t end_ns = env_.tracer.now_ns();
   log_.add_outside(end_ns - static_cast<std::uint64_t>(spent.count()), end_ns);

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "base/threads.h"
+#include "model/step.h"
 #include "sites/call_sites.h"
 
 namespace warpscope {

@@ -13,9 +13,6 @@ namespace warpscope {
 // Finds which Python line the host is on while it makes no call to CUDA for long. It has a thread of its own.
 class HostSampler {
  public:
-  // A launch takes a few microseconds, and the Python around it a few dozen.
-  static constexpr Duration kLongStretch = std::chrono::microseconds(200);
-
   HostSampler();
 
   // Any thread may call these two.
