@@ -1,6 +1,7 @@
 // The search for a loop, and `advise` around every scripted program.
 #include "base/process.h"
 #include "engine/advise/loop_finder.h"
+#include "engine/advise/timed_steps.h"
 #include "engine/profiled_run.h"
 
 namespace warpscope::test {
@@ -140,6 +141,29 @@ TEST(Advise, LeavesTheProgramAloneWhicheverCallFails) {
   const fake::Program& program = fake::programs().at("transfers");
   const std::size_t calls = advise_safely(program, 0).calls;
   for (std::size_t call = 0; call < calls; call += failure_stride()) advise_safely(program, 0, call);
+}
+
+TEST(TimedSteps, LoseTheCostOfCountingOnlyWhereTheGpuWaitedForIt) {
+  const auto timed = [](std::uint64_t host_gap_ns, std::uint64_t kernel_ns) {
+    Step step;
+    std::uint64_t free_ns = 0;
+    for (std::uint64_t call = 1; call <= 100; ++call) {
+      const std::uint64_t start_ns = std::max(free_ns, call * host_gap_ns + 2000);
+      free_ns = start_ns + kernel_ns;
+      step.calls.push_back({.host_start_ns = call * host_gap_ns,
+                            .host_end_ns = call * host_gap_ns + 1000,
+                            .start_ns = start_ns,
+                            .end_ns = free_ns});
+    }
+    apply_timing({.steps = 3,
+                  .wall_ns = 100 * std::max(host_gap_ns, kernel_ns),
+                  .host_ns = 100 * host_gap_ns,
+                  .callback_ns = 1000},
+                 step);
+    return std::pair(step.wall_ns, step.timed_host_ns);
+  };
+  EXPECT_THAT(timed(8000, 1000), testing::Pair(701'000, 700'000));
+  EXPECT_THAT(timed(8000, 50'000), testing::Pair(5'000'000, 700'000));
 }
 
 }  // namespace

@@ -62,7 +62,8 @@ void AdviseMode::enter(Phase phase) {
   phase_ = phase;
   phase_began_ = Clock::now();
   steps_in_phase_ = 0;
-  counted_ = 0;
+  follower_.restart_count(0);
+  cost_before_phase_ = env_.tracer.callback_cost();
   outside_time_ = waiting_time_ = {};
   log_.clear();
   step_starts_.clear();
@@ -83,13 +84,13 @@ void AdviseMode::enter(Phase phase) {
 
 // An outer loop at a very different pace need not wait: the inner one was warming up, or is little of it. At the same
 // pace it adds little to what is known, and must last long enough to be measured in turn.
-bool AdviseMode::beats_earlier_loop(const Loop& loop) const {
-  if (!loop.encloses(loop_)) return Duration(loop.held_ns) > time_to_beat_;
-  const double times_faster = ratio(loop_.period_ns() * loop.length, loop.period_ns() * loop_.length);
+bool AdviseMode::beats_earlier_loop(const Loop& later) const {
+  if (!later.encloses(loop())) return Duration(later.held_ns) > time_to_beat_;
+  const double times_faster = ratio(loop().period_ns() * later.length, later.period_ns() * loop().length);
   const bool has_same_pace = times_faster < kClearlyFaster && times_faster > 1 / kClearlyFaster;
   const bool is_inner_timed = found_ && found_->step.steps_timed > 0;
   return !has_same_pace ||
-         Duration(loop.held_ns) > std::max(time_to_beat_, is_inner_timed ? kTimeOfAMainLoop : Duration());
+         Duration(later.held_ns) > std::max(time_to_beat_, is_inner_timed ? kTimeOfAMainLoop : Duration());
 }
 
 void AdviseMode::look_for_loop(Gate::Lock& lock) {
@@ -106,44 +107,31 @@ void AdviseMode::look_for_loop(Gate::Lock& lock) {
                (is_at_rest ? std::max<Duration>(kShortestLoop, (now - phase_began_) / kGrowthDivisor / kGrowthDivisor)
                            : 2 * (now - phase_began_) + kBetweenGlances);
 
-  std::optional<Loop> loop;
+  std::optional<Loop> latest;
   std::vector<std::size_t> places;
   as_own_pause([&] {
     std::vector<Beat> beats;
     std::tie(beats, places) = log_.beats();
-    loop = find_loop(beats, kFewestSteps, true);
+    latest = find_loop(beats, kFewestSteps, true);
   });
-  if (!loop || Duration(loop->held_ns) < kShortestLoop || !beats_earlier_loop(*loop)) {
+  if (!latest || Duration(latest->held_ns) < kShortestLoop || !beats_earlier_loop(*latest)) {
     if (entries >= kMostEntries) answer_with_what_there_is(lock);
     return;
   }
 
-  loop_ = std::move(*loop);
-  const std::span<const CallLog::Entry> last_step = log_.entries().subspan(
-      places[loop_.starts.end()[-2]], places[loop_.starts.back()] - places[loop_.starts.end()[-2]]);
-  counted_kernel_ = std::ranges::find_if(last_step, [](const CallLog::Entry& entry) {
-                      return entry.function != nullptr;
-                    })->function->name;
-  counted_per_step_ = static_cast<std::size_t>(std::ranges::count_if(last_step, [&](const CallLog::Entry& entry) {
-    return entry.function && entry.function->name == counted_kernel_;
-  }));
-  steps_to_time_ = std::max<std::size_t>(Duration(loop_.period_ns()) > kSlowStep ? 1 : kFewestSteps,
-                                         kTimeToAverageOver / Duration(loop_.period_ns() + 1));
-  work_in_step_ = places.size() - loop_.starts.back();
-  launches_in_step_ = static_cast<std::size_t>(
-      std::ranges::count_if(log_.entries().subspan(places[loop_.starts.back()]),
-                            [](const CallLog::Entry& entry) { return entry.beat.can_begin_step; }));
-  strangers_.clear();
+  follower_.follow(std::move(*latest), log_, places);
+  steps_to_time_ = std::max<std::size_t>(Duration(loop().period_ns()) > kSlowStep ? 1 : kFewestSteps,
+                                         kTimeToAverageOver / Duration(loop().period_ns() + 1));
   time_away_ = {};
-  if (loop_.anchor == answered_anchor_) {
+  if (is_loop_answered()) {
     enter(Phase::kAsleep);
     return;
   }
 
   // It stands if the program ends before there is anything better.
-  held_ = Duration(loop_.held_ns);
+  held_ = Duration(loop().held_ns);
   std::vector<std::size_t> starts;
-  for (const std::size_t start : loop_.starts) starts.push_back(places[start]);
+  for (const std::size_t start : loop().starts) starts.push_back(places[start]);
   const auto [first, next] = log_.typical_among(starts);
   found_ = log_.step_from(first, next);
   found_->step.repeats = true;
@@ -152,68 +140,47 @@ void AdviseMode::look_for_loop(Gate::Lock& lock) {
   enter(Phase::kQuieting);
 }
 
-// Returns true for the launch that should begin the step after the last timed one, and for all that follow.
-bool AdviseMode::counts_toward_timing(const KernelFunction& function) {
-  if (function.name == counted_kernel_) ++counted_;
-  return loop_.anchor != kMarkedStart && counted_ > steps_to_time_ * counted_per_step_;
-}
-
 bool AdviseMode::passes_over(const Device& /*device*/, const KernelFunction& function) {
   if (phase_ == Phase::kAsleep) return true;
   if (phase_ != Phase::kTiming || is_first_in_region_) return false;
-  // The submission that follows is counted again.
-  if (!counts_toward_timing(function)) return true;
-  if (function.name == counted_kernel_) --counted_;
-  return false;
-}
-
-// Other work that keeps coming back may be the rest of an outer loop, which only a longer look can show. Each such
-// place gets one look.
-void AdviseMode::note_stranger(std::uint64_t token) {
-  if (strangers_.insert(token).second && loop_.anchor != answered_anchor_ && ++steps_with_stranger_[token] == 2)
-    may_be_inner_loop_ = true;
-}
-
-bool AdviseMode::begins_step(const Placed& placed, bool is_launch) {
-  if (std::exchange(last_token_, placed.token) != placed.token || placed.token == kMarkedStart) run_has_launch_ = false;
-  const bool is_first_launch = is_launch && !std::exchange(run_has_launch_, true);
-  if (phase_ == Phase::kWatching || phase_ == Phase::kAsleep) return false;
-  if (placed.token != loop_.anchor) {
-    if (placed.has_stack && !loop_.tokens.contains(placed.token)) note_stranger(placed.token);
-    return false;
-  }
-  return loop_.every > 0 ? is_launch && launches_in_step_ >= loop_.every : is_first_launch;
+  if (follower_.is_past(steps_to_time_, function)) return false;
+  follower_.count(function);
+  return true;
 }
 
 // The program has gone on to other work. Another loop takes this one's place only by holding more time.
 void AdviseMode::leave_loop() {
-  may_be_inner_loop_ = false;
-  if (loop_.anchor == answered_anchor_ && (time_away_ += kBetweenGlances) < held_) {
+  if (is_loop_answered() && (time_away_ += kBetweenGlances) < held_) {
     enter(Phase::kAsleep);
     return;
   }
-  if (loop_.anchor == answered_anchor_) measured_.clear();  // The launcher has taken their rows.
-  time_to_beat_ = loop_.anchor == answered_anchor_ ? Duration() : std::max(time_to_beat_, held_ + held_ / 2);
+  if (is_loop_answered()) measured_.clear();  // The launcher has taken their rows.
+  time_to_beat_ = is_loop_answered() ? Duration() : std::max(time_to_beat_, held_ + held_ / 2);
   enter(Phase::kWatching);
 }
 
 void AdviseMode::end_timing(Gate::Lock& lock) {
-  const std::uint64_t steps = loop_.anchor == kMarkedStart ? steps_in_phase_ : (counted_ - 1) / counted_per_step_;
+  const std::size_t steps = loop().anchor == kMarkedStart ? steps_in_phase_ : follower_.steps_counted();
+  const CallbackCost cost = env_.tracer.callback_cost();
   const Duration on_host = std::max(Clock::now() - phase_began_ - outside_time_ - waiting_time_, Duration());
-  host_ns_ = static_cast<std::uint64_t>(on_host.count()) / std::max<std::uint64_t>(steps, 1);
   const bool is_sound = come_to_rest(lock) && operator_detail() == OperatorDetail::kNone;
   const Duration spent = Clock::now() - phase_began_ - outside_time_;
   held_ += spent;
-  steps_timed_ = is_sound ? steps : 0;
-  wall_ns_ = static_cast<std::uint64_t>(spent.count()) / std::max<std::uint64_t>(steps, 1);
+  const auto divided = [](Duration time, std::uint64_t count) {
+    return static_cast<std::uint64_t>(time.count()) / std::max<std::uint64_t>(count, 1);
+  };
+  timed_ = {.steps = is_sound ? steps : 0,
+            .wall_ns = divided(spent, steps),
+            .host_ns = divided(on_host, steps),
+            .callback_ns = divided(cost.time - cost_before_phase_.time, cost.calls - cost_before_phase_.calls)};
   enter(Phase::kTracing);
 }
 
 // Steps that fill caches or build plans can be alike for a while, and then give way to much faster ones.
 bool AdviseMode::has_sped_up(Gate::Lock& lock) {
-  if (steps_in_phase_ < kFewestSteps || steps_timed_ == 0 || !come_to_rest(lock)) return false;
+  if (steps_in_phase_ < kFewestSteps || timed_.steps == 0 || !come_to_rest(lock)) return false;
   const Duration spent = Clock::now() - phase_began_;
-  return ratio(wall_ns_ * steps_in_phase_, static_cast<std::uint64_t>(spent.count())) > kClearlyFaster;
+  return ratio(timed_.wall_ns * steps_in_phase_, static_cast<std::uint64_t>(spent.count())) > kClearlyFaster;
 }
 
 void AdviseMode::end_measuring(Gate::Lock& lock) {
@@ -233,19 +200,18 @@ void AdviseMode::step_began(Gate::Lock& lock) {
   constexpr std::size_t kMostQueued = 900;
   constexpr std::size_t kMostStepsToTrace = 9;
   ++steps_in_phase_;
-  work_in_step_ = launches_in_step_ = 0;
-  strangers_.clear();
+  follower_.step_began();
   const std::size_t steps_to_trace =
-      std::min(steps_to_time_, std::clamp(kMostQueued / loop_.length, kFewestSteps, kMostStepsToTrace));
+      std::min(steps_to_time_, std::clamp(kMostQueued / loop().length, kFewestSteps, kMostStepsToTrace));
   switch (phase_) {
     case Phase::kQuieting:
       if (operator_detail() != OperatorDetail::kNone && steps_in_phase_ <= kMostStepsToQuieten) return;
       if (come_to_rest(lock)) env_.rows.stop_tracing();
       enter(Phase::kTiming);
-      counted_ = 1;
+      follower_.restart_count(1);
       return;
     case Phase::kTiming:
-      if (loop_.anchor != kMarkedStart || steps_in_phase_ >= steps_to_time_) end_timing(lock);
+      if (loop().anchor != kMarkedStart || steps_in_phase_ >= steps_to_time_) end_timing(lock);
       return;
     case Phase::kTracing: {
       // The first traced step is slowed by the start of the trace, and the last gives only the end of the one before.
@@ -256,9 +222,7 @@ void AdviseMode::step_began(Gate::Lock& lock) {
       const auto [first, next] = log_.typical_among(step_starts_);
       if (record::StepFound found = log_.step_from(first, next); !found.kernels.empty()) {
         found.step.repeats = true;
-        found.step.steps_timed = steps_timed_;
-        found.step.timed_host_ns = host_ns_;
-        if (steps_timed_ > 0) found.step.wall_ns = wall_ns_;
+        apply_timing(timed_, found.step);
         timed_entries_.assign(log_.entries().begin() + static_cast<std::ptrdiff_t>(first),
                               log_.entries().begin() + static_cast<std::ptrdiff_t>(next));
         spool(*(found_ = std::move(found)));
@@ -276,12 +240,12 @@ void AdviseMode::step_began(Gate::Lock& lock) {
       end_measuring(lock);
       return;
     case Phase::kConfirming:
-      if (loop_.anchor != answered_anchor_ && held_ + (Clock::now() - phase_began_) < kTimeOfAMainLoop) return;
-      if (loop_.anchor != answered_anchor_ && has_sped_up(lock)) {
+      if (!is_loop_answered() && held_ + (Clock::now() - phase_began_) < kTimeOfAMainLoop) return;
+      if (!is_loop_answered() && has_sped_up(lock)) {
         enter(Phase::kQuieting);
         return;
       }
-      if (loop_.anchor != answered_anchor_) answer();
+      if (!is_loop_answered()) answer();
       held_ = std::max(held_, kTimeOfAMainLoop) + kBetweenGlances;
       enter(Phase::kAsleep);
       return;
@@ -326,8 +290,6 @@ void AdviseMode::log_and_measure(Gate::Lock& lock, Submission& submission, const
 }
 
 void AdviseMode::before_work(Gate::Lock& lock, Submission& submission) {
-  constexpr std::size_t kLongestStepTimesUsual = 4;
-  constexpr std::size_t kWorkBeyondAnyStep = 64;
   submission.has_given_rows = true;
   if (sampler_) sampler_->call_began();
   const auto pass_on = [&] { measurer_.before_work(lock, submission); };
@@ -341,12 +303,13 @@ void AdviseMode::before_work(Gate::Lock& lock, Submission& submission) {
   }
   if (phase_ == Phase::kTiming && !is_first_in_region_) {
     bool is_due = false;
-    for (const Operation& operation : submission.operations)
-      is_due |= operation.kernel() != nullptr && counts_toward_timing(*operation.kernel()->function);
+    for (const Operation& operation : submission.operations) {
+      if (operation.kernel() == nullptr) continue;
+      is_due |= follower_.is_past(steps_to_time_, *operation.kernel()->function);
+      follower_.count(*operation.kernel()->function);
+    }
     if (!is_due) return;
-    // The calls before this one were not looked at.
-    last_token_ = 0;
-    launches_in_step_ = loop_.every;
+    follower_.skipped_to_step();
   }
 
   Placed placed = place_of_call(submission);
@@ -361,19 +324,16 @@ void AdviseMode::before_work(Gate::Lock& lock, Submission& submission) {
     if (log_.entries().empty() && !answered_anchor_) env_.counters.set_timing(true);
     look_for_loop(lock);
   }
-  const bool is_new_step = begins_step(placed, submission.has_kernel());
   const bool follows_loop = phase_ != Phase::kWatching && phase_ != Phase::kAsleep;
-  if (is_new_step) {
+  if (follower_.begins_step(placed, submission.has_kernel(), follows_loop)) {
     step_began(lock);
-  } else if (follows_loop && (may_be_inner_loop_ || strangers_.size() > kMostStrangers ||
-                              work_in_step_ > kLongestStepTimesUsual * loop_.length + kWorkBeyondAnyStep)) {
-    if (phase_ == Phase::kConfirming && loop_.anchor != answered_anchor_) held_ += Clock::now() - phase_began_;
+  } else if (follows_loop && ((follower_.take_sign_of_outer_loop() && !is_loop_answered()) || follower_.has_left())) {
+    if (phase_ == Phase::kConfirming && !is_loop_answered()) held_ += Clock::now() - phase_began_;
     measurer_.flush(lock, Flush::kPause);
     leave_loop();
   }
   is_changing_phase_ = false;
-  work_in_step_ += submission.operations.size();
-  launches_in_step_ += submission.has_kernel() ? 1 : 0;
+  follower_.note_work(submission);
   if (logs_calls()) {
     log_and_measure(lock, submission, placed);
   } else {
@@ -446,15 +406,14 @@ void AdviseMode::region_ended(Gate::Lock& lock) {
 void AdviseMode::on_timer(Gate::Lock& lock) {
   const Duration in_phase = Clock::now() - phase_began_;
   if (is_changing_phase_) return;
-  if (phase_ == Phase::kAsleep && loop_.anchor == answered_anchor_ && in_phase > kBetweenGlances) {
-    work_in_step_ = 0;
-    strangers_.clear();
+  if (phase_ == Phase::kAsleep && is_loop_answered() && in_phase > kBetweenGlances) {
+    follower_.step_began();
     enter(Phase::kConfirming);
   }
   // The launch that is counted may never come again.
   constexpr int kSlowestTimesUsual = 10;
   if (phase_ == Phase::kTiming &&
-      in_phase - outside_time_ > kBetweenGlances + kSlowestTimesUsual * Duration(steps_to_time_ * loop_.period_ns()))
+      in_phase - outside_time_ > kBetweenGlances + kSlowestTimesUsual * Duration(steps_to_time_ * loop().period_ns()))
     leave_loop();
   // Reading the trace would hold up the calls that are being timed.
   if (phase_ != Phase::kTiming && phase_ != Phase::kTracing) measurer_.on_timer(lock);
@@ -469,7 +428,7 @@ void AdviseMode::spool(const record::StepFound& found) {
 }
 
 void AdviseMode::answer() {
-  answered_anchor_ = loop_.anchor;
+  answered_anchor_ = loop().anchor;
   env_.counters.set_timing(false);
   env_.counters.await_evaluation();
   if (std::exchange(found_, std::nullopt)) env_.sink.emit(record::Answered{});
@@ -479,32 +438,30 @@ void AdviseMode::answer() {
 void AdviseMode::answer_with_what_there_is(Gate::Lock& lock) {
   come_to_rest(lock);
   if (phase_ == Phase::kMeasuring) end_measuring(lock);
-  if (phase_ == Phase::kTracing && found_ && steps_timed_ > 0) {
-    found_->step.wall_ns = wall_ns_;
-    found_->step.timed_host_ns = host_ns_;
-    found_->step.steps_timed = steps_timed_;
+  if (phase_ == Phase::kTracing && found_ && timed_.steps > 0) {
+    apply_timing(timed_, found_->step);
     spool(*found_);
   }
   if (phase_ == Phase::kWatching && !log_.entries().empty()) {
     const auto [beats, places] = log_.beats();
-    const std::optional<Loop> loop = find_loop(beats, 2, false);
+    const std::optional<Loop> longest = find_loop(beats, 2, false);
     record::StepFound found = log_.step_from(0, log_.entries().size());
     // A few like launches in a row are no main loop.
-    if (loop && 2 * loop->held_ns >= std::accumulate(found.kernels.begin(), found.kernels.end(), std::uint64_t{0},
-                                                     [](std::uint64_t sum, const record::StepKernel& kernel) {
-                                                       return sum + kernel.timing.duration_ns();
-                                                     })) {
+    if (longest && 2 * longest->held_ns >= std::accumulate(found.kernels.begin(), found.kernels.end(), std::uint64_t{0},
+                                                           [](std::uint64_t sum, const record::StepKernel& kernel) {
+                                                             return sum + kernel.timing.duration_ns();
+                                                           })) {
       std::vector<std::size_t> starts;
-      for (const std::size_t start : loop->starts) starts.push_back(places[start]);
+      for (const std::size_t start : longest->starts) starts.push_back(places[start]);
       const auto [first, next] = log_.typical_among(starts);
       found = log_.step_from(first, next);
       found.step.repeats = true;
     }
-    const bool beats_earlier = loop && beats_earlier_loop(*loop) && loop->anchor != answered_anchor_;
+    const bool beats_earlier = longest && beats_earlier_loop(*longest) && longest->anchor != answered_anchor_;
     if (!found.kernels.empty() && (beats_earlier || (!found_ && !answered_anchor_)))
       spool(*(found_ = std::move(found)));
   }
-  loop_ = {};
+  follower_.forget_loop();
   answer();
   answered_anchor_ = kMarkedStart + 1;  // No loop has this anchor, so there are no more glances.
   enter(Phase::kAsleep);

@@ -1,7 +1,8 @@
 #pragma once
 
-#include "engine/advise/call_reader.h"
 #include "engine/advise/host_sampler.h"
+#include "engine/advise/loop_follower.h"
+#include "engine/advise/timed_steps.h"
 #include "engine/kernel/kernel_mode.h"
 
 namespace warpscope {
@@ -54,6 +55,8 @@ class AdviseMode final : public CollectionMode {
   [[nodiscard]] bool logs_calls() const {
     return phase_ == Phase::kWatching || phase_ == Phase::kTracing || phase_ == Phase::kMeasuring;
   }
+  [[nodiscard]] const Loop& loop() const { return follower_.loop(); }
+  [[nodiscard]] bool is_loop_answered() const { return loop().anchor == answered_anchor_; }
   [[nodiscard]] bool is_outside_marks() const {
     return env_.rows.paused() || (has_marks_ ? !in_region_ : env_.plan.nvtx_marks_regions);
   }
@@ -62,11 +65,9 @@ class AdviseMode final : public CollectionMode {
   bool come_to_rest(Gate::Lock& lock);
   void enter(Phase phase);
 
-  [[nodiscard]] bool beats_earlier_loop(const Loop& loop) const;
+  [[nodiscard]] bool beats_earlier_loop(const Loop& later) const;
   void look_for_loop(Gate::Lock& lock);
-  bool counts_toward_timing(const KernelFunction& function);
-  bool begins_step(const Placed& placed, bool is_launch);
-  void note_stranger(std::uint64_t token);
+
   void leave_loop();
   void step_began(Gate::Lock& lock);
   void end_timing(Gate::Lock& lock);
@@ -93,6 +94,7 @@ class AdviseMode final : public CollectionMode {
   Duration own_time_{};                         // Spent on measuring.
   Duration waiting_time_{};                     // In the program's waits for the GPU, in this phase.
   Clock::time_point wait_began_;
+  CallbackCost cost_before_phase_;
   Duration outside_time_{};  // Between marked regions.
 
   // The user's marks.
@@ -107,25 +109,13 @@ class AdviseMode final : public CollectionMode {
   Duration time_to_beat_{};  // That of the loop which the program was in before.
 
   // The loop, and where the program is in it.
-  Loop loop_;
+  LoopFollower follower_;
   Duration held_{};
-  std::uint64_t last_token_ = 0;
-  bool run_has_launch_ = false;  // Among the latest calls that have that token.
-  std::size_t launches_in_step_ = 0;
-  std::size_t work_in_step_ = 0;
-  std::unordered_set<std::uint64_t> strangers_;  // The tokens of this step that are not the loop's.
-  std::map<std::uint64_t, int> steps_with_stranger_;
-  bool may_be_inner_loop_ = false;
-  std::string counted_kernel_;  // By name, since a program may load its code anew in each step.
-  std::size_t counted_per_step_ = 0;
-  std::size_t counted_ = 0;
   std::size_t steps_to_time_ = 0;
   std::vector<std::size_t> step_starts_;  // In the log.
 
   // What has been found out.
-  std::uint64_t wall_ns_ = 0;
-  std::uint64_t host_ns_ = 0;
-  std::uint64_t steps_timed_ = 0;
+  TimedSteps timed_;
   std::optional<record::StepFound> found_;
   std::vector<CallLog::Entry> timed_entries_;
   std::optional<std::uint64_t> answered_anchor_;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/basics.h"
 #include "model/launch.h"
 #include "model/timeline.h"
 
@@ -19,6 +20,12 @@ struct TraceRecord {
   Timing timing;
 };
 
+// What following the program's calls has cost its threads so far.
+struct CallbackCost {
+  std::uint64_t calls = 0;
+  Duration time{};
+};
+
 // The process's activity trace. Thread-safe.
 class Tracer {
  public:
@@ -30,6 +37,7 @@ class Tracer {
   virtual std::uint64_t take_dropped() = 0;
   // The clock that the records' times are on.
   [[nodiscard]] virtual std::uint64_t now_ns() const = 0;
+  [[nodiscard]] virtual CallbackCost callback_cost() const = 0;
 };
 
 }  // namespace warpscope

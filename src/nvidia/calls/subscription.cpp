@@ -5,7 +5,7 @@
 #include "base/guest.h"
 #include "engine/core/own_calls.h"
 #include "nvidia/calls/call_table.h"
-#include "nvidia/cupti/cupti_library.h"
+#include "nvidia/cupti/activity_tracer.h"
 
 namespace warpscope::nvidia {
 namespace {
@@ -70,10 +70,15 @@ void CUPTIAPI on_callback(void* subscriber, CUpti_CallbackDomain domain, CUpti_C
   if (domain == CUPTI_CB_DOMAIN_DRIVER_API && OwnCalls::active()) return;
   auto& listener = *static_cast<CallbackListener*>(subscriber);
   const auto work = [&] { pass_on(listener, domain, id, data); };
-  if (run_as_guest(std::ref(work))) return;
-  // The gate must still hear of the call, and a collector that has stopped needs little stack.
-  listener.cupti_failed("there is no memory for a stack");
-  work();
+  const Clock::time_point start = Clock::now();
+  if (!run_as_guest(std::ref(work))) {
+    // The gate must still hear of the call, and a collector that has stopped needs little stack.
+    listener.cupti_failed("there is no memory for a stack");
+    work();
+  }
+  if (domain != CUPTI_CB_DOMAIN_DRIVER_API) return;
+  const bool ends_call = static_cast<const CUpti_CallbackData*>(data)->callbackSite == CUPTI_API_EXIT;
+  ActivityTracer::instance().note_callback(Clock::now() - start, ends_call);
 }
 
 }  // namespace

@@ -19,6 +19,12 @@ class ActivityTracer final : public Tracer {
 
   std::uint64_t take_dropped() override { return dropped_.exchange(0); }
   [[nodiscard]] std::uint64_t now_ns() const override;
+  [[nodiscard]] CallbackCost callback_cost() const override { return {calls_, Duration(callback_ns_)}; }
+  // For each callback of one of the program's calls.
+  void note_callback(Duration time, bool ends_call) {
+    callback_ns_ += time.count();
+    calls_ += ends_call ? 1 : 0;
+  }
 
  private:
   ActivityTracer() = default;
@@ -29,6 +35,8 @@ class ActivityTracer final : public Tracer {
 
   std::atomic<bool> enabled_ = false;
   std::atomic<std::uint64_t> dropped_ = 0;
+  std::atomic<std::uint64_t> calls_ = 0;
+  std::atomic<Duration::rep> callback_ns_ = 0;
   std::mutex mutex_;
   std::vector<TraceRecord> records_;
 };
