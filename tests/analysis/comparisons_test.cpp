@@ -165,6 +165,9 @@ TEST(Stragglers, AreExplainedByWhatIsTrue) {
               ElementsAre(AllOf(HasSubstr("rank 0"), HasSubstr("does not: 600 us in evaluate"))));
   EXPECT_THAT(conclusions_for({one_slow, usual, all_slow}),
               UnorderedElementsAre(HasSubstr("with 180 us in b."), HasSubstr("rank 2")));
+  // A small kernel that is a little slower by chance does not make it all of them.
+  EXPECT_THAT(conclusions_for({{{"large", 1, 3050}, {"small", 1, 58}}, {{"large", 1, 7030}, {"small", 1, 65}}}),
+              ElementsAre(testing::EndsWith(" ms in large.")));
 }
 
 TEST(Usage, HoldsForAnyLengthAndCountsUnselectedWorkAsBusy) {

@@ -32,7 +32,9 @@ RankComparison::Straggler explain_lag(std::uint32_t process, const TimesByKernel
 
   std::vector<Straggler::Part> extra;
   double extra_ns = 0;
-  double slowed_ns = 0;  // The usual time of the kernels that are slower by at least half the rank's own rate.
+  // The kernels that are slower by at least half the rank's own rate, and their usual time.
+  std::size_t slowed = 0;
+  double slowed_ns = 0;
   for (const auto& [kernel, own_ns] : own) {
     const auto there = usual.find(kernel);
     const double there_ns = there == usual.end() ? 0 : static_cast<double>(there->second);
@@ -43,13 +45,15 @@ RankComparison::Straggler explain_lag(std::uint32_t process, const TimesByKernel
       extra.push_back({kernel, lag_ns});
       extra_ns += lag_ns;
     }
-    if (2 * lag_ns * usual_ns >= straggler.lag_ns * there_ns) slowed_ns += there_ns;
+    if (there == usual.end() || 2 * lag_ns * usual_ns < straggler.lag_ns * there_ns) continue;
+    slowed_ns += there_ns;
+    ++slowed;
   }
 
   if (extra_ns > kMost * straggler.lag_ns) {
     straggler.cause = Straggler::Cause::kExtraKernels;
     straggler.kernels = std::move(extra);
-  } else if (slowed_ns >= kNearlyAll * usual_ns && 2 * straggler.kernels.size() > usual.size() + 1) {
+  } else if (slowed_ns >= kNearlyAll * usual_ns && 2 * slowed > usual.size() + 1) {
     straggler.cause = Straggler::Cause::kAllKernels;
   }
   std::ranges::stable_sort(straggler.kernels, std::greater{}, &Straggler::Part::lag_ns);
