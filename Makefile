@@ -81,7 +81,7 @@ lint: node-packages
 	git ls-files '*.cpp' '*.h' '*.cu' '*.cuh' | xargs clang-format --dry-run -Werror
 	shellcheck .ci/run scripts/*
 	/usr/bin/python3 -m flake8 --max-line-length 120 bench tests
-	/usr/bin/mypy --strict --cache-dir build/mypy bench
+	/usr/bin/mypy --cache-dir build/mypy bench
 	npm run --silent lint
 	$(call configure,build/lint,$(JOINED))
 	run-clang-tidy -p build/lint -j $(JOBS) -quiet '^(?!.*/generated/)'

@@ -26,7 +26,7 @@ function(warpscope_tests name)
 endfunction()
 
 warpscope_tests(gpu gpu)
-add_dependencies(gpu_tests program_zoo program_hazards program_more_hazards program_planted program_stress program_advice_traps program_solver_loop program_transpose program_matmul)
+add_dependencies(gpu_tests program_zoo program_hazards program_more_hazards program_planted program_stress program_advice_traps program_solver_loop program_transpose program_matmul program_ladders)
 gtest_discover_tests(gpu_tests DISCOVERY_MODE PRE_TEST PROPERTIES RESOURCE_LOCK gpu LABELS gpu)
 
 add_subdirectory(fakes)

@@ -24,6 +24,26 @@ void expect_no_line_finding(const Json& launches, const std::string& kernel) {
   for (const char* rule : kLineRules) EXPECT_EQ(finding(named(launches, kernel), rule), nullptr) << kernel;
 }
 
+Json in_range(const Json& launches, const std::string& range) {
+  const auto found = std::find_if(launches.begin(), launches.end(), [&](const Json& launch) {
+    return !launch["nvtx"].empty() && launch["nvtx"][0] == range;
+  });
+  if (found == launches.end()) throw Error("no launch is in the range " + range);
+  return *found;
+}
+
+void expect_advice(const Json& launch, const std::string& rule, const std::string& words) {
+  ASSERT_EQ(first_rule(launch), rule) << launch["nvtx"] << launch["verdict"];
+  EXPECT_THAT(launch["findings"][0]["message"], HasSubstr(words));
+}
+
+void expect_nothing_large(const Json& launch) {
+  for (const Json& each : launch["findings"]) {
+    EXPECT_TRUE(each["estimated_speedup_pct"].is_null() || each["estimated_speedup_pct"] < 20)
+        << launch["nvtx"] << each;
+  }
+}
+
 Json marked_line(const std::string& mark) {
   const std::string text = read_file(in_source("tests/programs/planted.cu"));
   return 1 + std::ranges::count(text.substr(0, text.find("// [" + mark + "]")), '\n');
@@ -126,10 +146,55 @@ void expect_ladder_advice(const Json& matmul) {
       {"uncoalesced", "uncoalesced-global", "neighbouring addresses"},
       {"coalesced", "cache-rereads", "shared memory"},
       {"tiled", "shared-rereads", "registers"},
-      {"registerBlocked", "tensor-cores-unused", "cuBLAS"}};
+      {"registerBlocked", "narrow-loads", "16 bytes"}};
   for (const auto& [kernel, rule, next_step] : rungs) {
     expect_first(matmul, kernel, rule);
     EXPECT_THAT(named(matmul, kernel)["findings"][0]["message"], HasSubstr(next_step));
+  }
+  EXPECT_THAT(finding(named(matmul, "registerBlocked"), "tensor-cores-unused")["message"], HasSubstr("cuBLAS"));
+}
+
+void expect_triton_advice(const Json& launches) {
+  for (const char* rung : {"matmul-16", "matmul-32", "matmul-64", "attention-small"})
+    expect_advice(in_range(launches, rung), "small-tiles", "block sizes");
+  expect_advice(in_range(launches, "matmul-one-stage"), "shallow-pipeline", "Set num_stages=3");
+  for (const char* rung : {"matmul-spills", "norm-one-warp"}) {
+    expect_advice(in_range(launches, rung), "local-memory", "spills");
+    expect_advice(in_range(launches, rung), "local-memory", "Raise num_warps");
+  }
+  expect_advice(in_range(launches, "norm-transposed"), "uncoalesced-global", "stride");
+  for (const char* rung : {"attention-good", "matmul-good", "norm-good"})
+    expect_nothing_large(in_range(launches, rung));
+  EXPECT_EQ(in_range(launches, "matmul-good")["configuration"],
+            Json::parse(R"({"BM": 128, "BN": 256, "BK": 64, "num_warps": 8, "num_stages": 3})"));
+  EXPECT_THAT(in_range(launches, "attention-good")["verdict"], testing::ContainsRegex("[34][0-9][0-9] TFLOP/s"));
+  for (const Json& launch : launches)
+    EXPECT_THAT(launch["findings"].dump(), Not(testing::ContainsRegex("threadIdx|launch_bounds|shared array")));
+}
+
+void expect_library_advice(const Json& launches) {
+  expect_advice(in_range(launches, "gemm-odd"), "misaligned-matmul", "Pad it to 50304");
+  expect_advice(in_range(launches, "gemm-fp32"), "fp32-matmul", "set_float32_matmul_precision");
+  expect_advice(in_range(launches, "conv-nchw"), "layout-conversion", "channels_last");
+  expect_advice(in_range(launches, "flash"), "attention-backend", "CUDNN_ATTENTION");
+  expect_nothing_large(in_range(launches, "gemm-256-rows"));
+  for (const char* call : {"gemm-large", "gemm-one-row", "conv-nhwc"})
+    EXPECT_THAT(first_rule(in_range(launches, call)), testing::EndsWith("-roof")) << call;
+  for (const Json& launch : launches)
+    EXPECT_THAT(launch["findings"].dump(), Not(testing::ContainsRegex("threadIdx|equal work|warps,")));
+}
+
+void expect_advice_on_traps(const Json& launches) {
+  expect_nothing_large(named(launches, "bulk<2>"));
+  for (const char* kernel : {"overTheBus<float>", "overTheBus<float4>"}) {
+    expect_advice(named(launches, kernel), "host-memory", "GPU memory");
+    EXPECT_EQ(finding(named(launches, kernel), "narrow-loads"), nullptr);
+  }
+  expect_advice(named(launches, "modulo"), "integer-division", "constant");
+  for (const Json& launch : launches) {
+    if (launch["kernel"] != "even") continue;
+    EXPECT_EQ(first_rule(launch), "short-kernel");
+    EXPECT_EQ(finding(launch, "imbalance"), nullptr);
   }
 }
 

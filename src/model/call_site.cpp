@@ -72,4 +72,17 @@ const Frame* CallSite::users_frame() const {
   return own != frames.end() ? &*own : nullptr;
 }
 
+std::string describe(const Configuration& configuration) {
+  std::string text;
+  for (const auto& [name, value] : configuration) text += fmt::format("{}{}={}", text.empty() ? "" : ", ", name, value);
+  return text;
+}
+
+bool is_autotuning(std::span<const Frame> frames) {
+  return std::ranges::any_of(frames, [](const Frame& frame) {
+    return frame.file.ends_with("/torch/_inductor/runtime/benchmarking.py") ||
+           (frame.file.ends_with("/triton/runtime/autotuner.py") && frame.function.ends_with("_bench"));
+  });
+}
+
 }  // namespace warpscope

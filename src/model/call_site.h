@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -19,6 +20,20 @@ struct Frame {
 // "model.py:41 Head.forward", or only the function for a binary with no lines.
 std::string describe(const Frame& frame);
 
+// A constant or an option that a Triton kernel was compiled with, such as BLOCK_M or num_warps.
+struct Constant {
+  std::string name;
+  std::int64_t value = 0;
+  bool operator==(const Constant&) const = default;
+};
+using Configuration = std::vector<Constant>;
+
+// "BLOCK_M=64, num_warps=4"
+std::string describe(const Configuration& configuration);
+
+// Whether a stack is that of an autotuner, which is timing one of its candidates.
+bool is_autotuning(std::span<const Frame> frames);
+
 // The place in the program's code that some GPU work comes from.
 struct CallSite {
   // The innermost first. Those of a backward kernel end with the stack of its forward operator.
@@ -26,6 +41,7 @@ struct CallSite {
   std::vector<std::string> operators;             // PyTorch's, from the outermost in, or XLA's operation.
   std::vector<std::vector<std::int64_t>> shapes;  // Of the innermost operator's inputs, if they were recorded.
   bool is_backward = false;
+  Configuration configuration;
 
   // The innermost operator, or nothing.
   [[nodiscard]] std::string_view operator_name() const {
@@ -33,6 +49,7 @@ struct CallSite {
   }
   // Whether a frame is in this installed Python package.
   [[nodiscard]] bool has_frame_in(std::string_view package) const;
+  [[nodiscard]] bool is_in_pytorch() const { return operator_name().starts_with("aten::") || has_frame_in("torch"); }
   // The frames that are not in Python's own library, in a framework or in CUDA.
   [[nodiscard]] std::vector<const Frame*> users_frames() const;
   // The innermost of those. Null if there is none.

@@ -77,6 +77,7 @@ struct LaunchSite {
   Origin origin = Origin::kStream;
   NvtxStack nvtx;
   CallSiteId call_site = 0;
+  std::uint64_t called_ns = 0;  // When the host asked for it. Only a survey knows.
 };
 
 // How well timed samples, which count a whole GPU, tell one launch from its neighbours. Stored in reports.

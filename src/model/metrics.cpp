@@ -27,6 +27,9 @@ constexpr Spellings kSpellings[] = {
     {kL2Throughput, "lts__throughput.avg.pct_of_peak_sustained_elapsed"},
     {kDramThroughput, "gpu__dram_throughput.avg.pct_of_peak_sustained_elapsed"},
     {kTensorActivity, "sm__pipe_tensor_cycles_active_realtime.avg.pct_of_peak_sustained_elapsed"},
+    {kFmaActivity, "sm__pipe_fma_cycles_active.avg.pct_of_peak_sustained_elapsed"},
+    {kWgmmaRequests, "l1tex__lsuin_requests_op_gmma.sum"},
+    {kSmClock, "sm__cycles_elapsed.avg.per_second"},
     {kAchievedOccupancy, "sm__warps_active.avg.pct_of_peak_sustained_active"},
     {kMeanActiveCycles, "sm__cycles_active.avg"},
     {kMostActiveCycles, "sm__cycles_active.max"},
@@ -45,6 +48,7 @@ constexpr Spellings kSpellings[] = {
     {kGlobalLoadInstructions, "smsp__inst_executed_op_global_ld.sum"},
     {kGlobalStoreInstructions, "smsp__inst_executed_op_global_st.sum"},
     {kWavefronts, "l1tex__data_pipe_lsu_wavefronts.sum"},
+    {kWritebackActivity, "l1tex__lsu_writeback_active.avg.pct_of_peak_sustained_elapsed"},
     {kSharedWavefronts, "l1tex__data_pipe_lsu_wavefronts_mem_shared.sum"},
     {kSharedLoadWavefronts, "l1tex__data_pipe_lsu_wavefronts_mem_shared_op_ld.sum"},
     {kSharedStoreWavefronts, "l1tex__data_pipe_lsu_wavefronts_mem_shared_op_st.sum"},
@@ -55,6 +59,8 @@ constexpr Spellings kSpellings[] = {
     {kL2HitRate, "lts__t_sector_hit_rate.pct"},
     {kBytesFromL2, "l1tex__m_xbar2l1tex_read_bytes.sum"},
     {kBytesToL2, "l1tex__m_l1tex2xbar_write_bytes.sum"},
+    {kHostSectors, "lts__t_sectors_srcunit_tex_aperture_sysmem.sum",
+     "syslts__t_sectors_srcunit_tex_aperture_sysmem.sum"},
     {kDramReadBytes, "dram__bytes_read.sum", "dram__bytes_op_read.sum"},
     {kDramWriteBytes, "dram__bytes_write.sum", "dram__bytes_op_write.sum"},
     {kDramByteRate, "dram__bytes.sum.per_second"},
@@ -96,6 +102,7 @@ constexpr std::pair<std::string_view, Unit> kPrefixes[] = {{"dram", Unit::kDram}
                                                            {"fbpa__", Unit::kDram},
                                                            {"lts__", Unit::kL2},
                                                            {"ltc__", Unit::kL2},
+                                                           {"syslts__", Unit::kL2},
                                                            {"l1tex__", Unit::kL1},
                                                            {"sm__mio", Unit::kL1},
                                                            {"sm__inst_executed_pipe_lsu", Unit::kL1},
@@ -107,6 +114,7 @@ constexpr std::pair<std::string_view, Unit> kPrefixes[] = {{"dram", Unit::kDram}
                                                            {"sm__pipe_fp16", Unit::kFma},
                                                            {"sm__inst_executed_pipe_fp16", Unit::kFma},
                                                            {"sm__inst_executed_pipe_xu", Unit::kSpecial},
+                                                           {"sm__pipe_xu", Unit::kSpecial},
                                                            {"sm__pipe_alu", Unit::kAlu},
                                                            {"sm__issue_active", Unit::kIssue},
                                                            {"sm__inst_executed.", Unit::kIssue}};
@@ -138,7 +146,7 @@ std::string counter_of(const StallReason& reason) {
 
 std::optional<Unit> unit_counted_by(std::string_view metric) {
   // A cache counts as active whenever a warp is resident, which says nothing of its load.
-  if (!metric.ends_with(kOfPeak) || metric.starts_with("l1tex__cycles_") || metric.starts_with("lts__cycles_"))
+  if (!metric.ends_with(kOfPeak) || metric.starts_with("l1tex__cycles_") || has(metric, "lts__cycles_"))
     return std::nullopt;
   const auto* const found =
       std::ranges::find_if(kPrefixes, [&](const auto& entry) { return metric.starts_with(entry.first); });

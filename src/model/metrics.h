@@ -25,6 +25,9 @@ enum class Metric : std::uint8_t {
   kL2Throughput,
   kDramThroughput,
   kTensorActivity,
+  kFmaActivity,
+  kWgmmaRequests,
+  kSmClock,
 
   kAchievedOccupancy,
   kMeanActiveCycles,
@@ -46,6 +49,7 @@ enum class Metric : std::uint8_t {
   kGlobalStoreInstructions,
 
   kWavefronts,
+  kWritebackActivity,
   kSharedWavefronts,
   kSharedLoadWavefronts,
   kSharedStoreWavefronts,
@@ -57,6 +61,7 @@ enum class Metric : std::uint8_t {
   kL2HitRate,
   kBytesFromL2,
   kBytesToL2,
+  kHostSectors,
   kDramReadBytes,
   kDramWriteBytes,
 

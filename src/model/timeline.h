@@ -15,7 +15,8 @@ enum class EventKind : std::uint8_t {
   kCopy = 3,
   kFill = 4,
   kNvtx = 5,
-  kOwnPause = 6  // The collector held the program, to set up its counters.
+  kOwnPause = 6,  // The collector held the program, to set up its counters.
+  kWait = 7       // The program waited for the GPU.
 };
 
 std::string_view name_of(EventKind kind);
@@ -28,7 +29,7 @@ struct TimelineEvent {
   EventKind kind = EventKind::kCopy;
   std::string name;
   std::uint32_t device = 0;
-  std::uint64_t lane = 0;  // The stream, or for an NVTX range the thread.
+  std::uint64_t lane = 0;  // The stream, or the thread for what is on the host.
   std::uint64_t start_ns = 0;
   std::uint64_t end_ns = 0;
   std::uint64_t bytes = 0;

@@ -41,6 +41,7 @@ void print_text(std::ostream& out, const Analyzer& analyzer, const std::vector<G
   const view::LaunchList list = view::list_launches(analyzer, groups, request, on_terminal);
   print_launches(out, analyzer, list.launches, request.page.value_or(view::Page::kDetails), request.style);
   if (list.has_summary) print_summary(out, analyzer, groups, request.group_by);
+  if (request.page.value_or(view::Page::kDetails) == view::Page::kDetails) print_candidates(out, analyzer);
   if (!list.is_abridged) return;
   print_line(
       out,

@@ -91,14 +91,17 @@ void launch_columns(auto& column, auto& launch, auto& extras, std::int64_t versi
   column("remarks", launch.remarks);
   column("deviation_ns", launch.deviation_ns);
   column("call_site", launch.site.call_site);
+  column("called_ns", launch.site.called_ns);
 }
 
-void call_site_columns(auto& column, auto& id, auto& site, auto& frames, auto& operators, auto& shapes) {
+void call_site_columns(auto& column, auto& id, auto& site, auto& frames, auto& operators, auto& shapes,
+                       auto& configuration) {
   column("id", id);
   column("frames", frames);
   column("operators", operators);
   column("shapes", shapes);
   column("is_backward", site.is_backward);
+  column("configuration", configuration);
 }
 
 void step_columns(auto& column, auto& step) {

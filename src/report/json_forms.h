@@ -9,6 +9,7 @@
 namespace warpscope {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Frame, file, line, function)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Constant, name, value)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(GpuUsage::Gap, start_ns, length_ns, after, before)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(GpuUsage, span_ns, idle_ns, kernel_ns, copy_ns, overlap_ns, longest_gaps,
                                    misses_work)

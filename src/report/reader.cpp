@@ -140,13 +140,15 @@ void read_call_sites(const Database& database, Profile& profile) {
   std::string frames;
   std::string operators;
   std::string shapes;
+  std::string configuration;
   for (RowReader rows = database.query("SELECT * FROM call_sites ORDER BY id"); rows.next();) {
     CallSite& site = profile.call_sites.emplace_back();
-    call_site_columns(rows, id, site, frames, operators, shapes);
+    call_site_columns(rows, id, site, frames, operators, shapes, configuration);
     require(id + 1 == profile.call_sites.size(), "a call site is missing");
     parsed(frames).get_to(site.frames);
     parsed(operators).get_to(site.operators);
     parsed(shapes).get_to(site.shapes);
+    parsed(configuration).get_to(site.configuration);
   }
 }
 
@@ -257,7 +259,7 @@ void read_timeline(const Database& database, Profile& profile) {
   for (RowReader rows = database.query("SELECT * FROM events"); rows.next();) {
     TimelineEvent event;
     event_columns(rows, gpu, event);
-    require(event.kind <= EventKind::kOwnPause && event.start_ns <= event.end_ns, "an event is of an unknown kind");
+    require(event.kind <= EventKind::kWait && event.start_ns <= event.end_ns, "an event is of an unknown kind");
     event.device = gpu_with(profile, gpu).info.ordinal;
     profile.gpus[gpu].events.push_back(std::move(event));
   }

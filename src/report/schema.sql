@@ -19,8 +19,9 @@ CREATE TABLE launches (
   stands_for INTEGER, total_ns INTEGER, nvtx TEXT, repeats_ns TEXT, metric_values TEXT,
   not_measured_code INTEGER, no_source_code INTEGER, no_series_code INTEGER,
   barriers INTEGER, code_hash INTEGER, scalars_hash INTEGER, remarks INTEGER, deviation_ns INTEGER,
-  call_site INTEGER);
-CREATE TABLE call_sites (id INTEGER PRIMARY KEY, frames TEXT, operators TEXT, shapes TEXT, is_backward INTEGER);
+  call_site INTEGER, called_ns INTEGER);
+CREATE TABLE call_sites (
+  id INTEGER PRIMARY KEY, frames TEXT, operators TEXT, shapes TEXT, is_backward INTEGER, configuration TEXT);
 CREATE TABLE steps (
   gpu INTEGER PRIMARY KEY REFERENCES gpus, wall_ns INTEGER, traced_wall_ns INTEGER, host_start_ns INTEGER,
   steps_timed INTEGER, timed_host_ns INTEGER, repeats INTEGER);

@@ -146,7 +146,8 @@ void write_call_sites(Database& database, const Profile& profile) {
     const std::string frames = text_of(site.frames);
     const std::string operators = text_of(site.operators);
     const std::string shapes = text_of(site.shapes);
-    call_site_columns(rows, id, site, frames, operators, shapes);
+    const std::string configuration = text_of(site.configuration);
+    call_site_columns(rows, id, site, frames, operators, shapes, configuration);
     rows.add_row();
   }
 }

@@ -167,11 +167,12 @@ void Assembler::absorb(record::Series series) {
 }
 
 void Assembler::absorb(TimelineEvent event) {
-  std::vector<TimelineEvent>& events =
-      event.kind == EventKind::kNvtx ? ranges_ : profile_.gpus[gpu_of(event.device)].events;
+  std::vector<TimelineEvent>& events = event.kind == EventKind::kNvtx || event.kind == EventKind::kWait
+                                           ? ranges_
+                                           : profile_.gpus[gpu_of(event.device)].events;
   if (events.size() < kMostSurveyRows && folded_.empty()) {
     events.push_back(std::move(event));
-  } else {
+  } else if (event.kind != EventKind::kWait) {
     ++profile_.lost["copies and NVTX ranges that have no place on the timeline"];
   }
 }

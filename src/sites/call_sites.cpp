@@ -7,6 +7,7 @@
 #include "base/hash.h"
 #include "sites/native_stack.h"
 #include "sites/operator_switch.h"
+#include "sites/triton_configuration.h"
 
 namespace warpscope {
 namespace {
@@ -20,8 +21,7 @@ bool is_set_up_frame(const Frame& frame) {
       {"/torch/nn/modules/module.py", "load_state_dict"},
       {"/torch/_dynamo/convert_frame.py", ""},
       {"/torch/_inductor/compile_fx.py", "compile_fx_inner"},
-      {"/torch/_inductor/runtime/benchmarking.py", ""},
-      {"/triton/runtime/autotuner.py", "_bench"},
+
       {".py", "from_pretrained"}};
   return std::ranges::any_of(kPlaces, [&](const auto& place) {
     return frame.file.ends_with(place.first) && frame.function.ends_with(place.second);
@@ -59,7 +59,9 @@ const CallSites::Stack* CallSites::intern(std::uint64_t fingerprint, const std::
   // By lines, since the interpreter rewrites its instructions as it warms up.
   for (const Frame& frame : stack.frames)
     stack.hash = mix_hash(stack.hash + hash_of(frame.file), frame.line + frame.address);
-  stack.is_set_up = std::ranges::any_of(stack.frames, is_set_up_frame);
+  stack.is_autotuning = is_autotuning(stack.frames);
+  stack.is_set_up = stack.is_autotuning || std::ranges::any_of(stack.frames, is_set_up_frame);
+  stack.triton_depth = depth_of_triton_launch(stack.frames);
   return &stacks_.emplace(fingerprint, std::move(stack)).first->second;
 }
 
@@ -102,9 +104,11 @@ const CallSites::Stack* CallSites::origin_of_backward() {
 }
 
 CallSiteId CallSites::site_for(const Stack* own, const Stack* origin, std::span<const OperatorRange> operators,
-                               std::string_view operation) {
+                               std::string_view operation, Configuration configuration) {
   std::uint64_t key =
       mix_hash(mix_hash(own != nullptr ? own->hash : 0, origin != nullptr ? origin->hash : 0), hash_of(operation));
+  for (const auto& [name, value] : configuration)
+    key = mix_hash(key + hash_of(name), static_cast<std::uint64_t>(value));
   for (const OperatorRange& range : operators) key = mix_hash(key, hash_of(range.name));
   for (const std::vector<std::int64_t>& shape :
        operators.empty() ? std::span<const std::vector<std::int64_t>>() : operators.back().shapes) {
@@ -113,7 +117,7 @@ CallSiteId CallSites::site_for(const Stack* own, const Stack* origin, std::span<
   if (const auto known = site_ids_.find(key); known != site_ids_.end()) return known->second;
   if (sites_.size() >= kMostSites) return 0;
 
-  CallSite site{.is_backward = origin != nullptr};
+  CallSite site{.is_backward = origin != nullptr, .configuration = std::move(configuration)};
   for (const Stack* stack : {own, origin}) {
     if (stack != nullptr) site.frames.insert(site.frames.end(), stack->frames.begin(), stack->frames.end());
   }
@@ -132,14 +136,23 @@ CallSites::Found CallSites::current(const NvtxStack& nvtx) {
   const Stack* own = own_stack();
   const bool may_be_backward = own == nullptr || std::ranges::any_of(open_operators(), &OperatorRange::is_backward);
   const Stack* origin = may_be_backward && python_.can_read() ? origin_of_backward() : nullptr;
-  return {site_for(own, origin, open_operators(), operation_of_xla(nvtx)), own != nullptr ? own->hash : 0,
-          own != nullptr && own->is_set_up};
+  Configuration configuration;
+  if (own != nullptr && own->triton_depth) configuration = triton_configuration(python_, *own->triton_depth);
+  return {site_for(own, origin, open_operators(), operation_of_xla(nvtx), std::move(configuration)),
+          own != nullptr ? own->hash : 0, own != nullptr && own->is_set_up};
+}
+
+bool CallSites::is_in_autotuner() {
+  if (!python_.can_read()) return false;
+  const std::lock_guard lock(mutex_);
+  const Stack* own = python_stack(python_.this_thread(), PythonStacks::Access::kOwnThread);
+  return own != nullptr && own->is_autotuning;
 }
 
 CallSiteId CallSites::sample_python() {
   const std::lock_guard lock(mutex_);
   const Stack* stack = python_stack(last_python_thread_, PythonStacks::Access::kOtherThread);
-  return stack != nullptr ? site_for(stack, nullptr, {}, {}) : 0;
+  return stack != nullptr ? site_for(stack, nullptr, {}, {}, {}) : 0;
 }
 
 const CallSite& CallSites::at(CallSiteId id) {

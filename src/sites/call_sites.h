@@ -29,6 +29,7 @@ class CallSites {
 
   // `nvtx` may name one of XLA's operations.
   Found current(const NvtxStack& nvtx = {});
+  bool is_in_autotuner();
   // Where the Python thread that last asked for GPU work is now. For any other thread to call.
   CallSiteId sample_python();
   // The result stays valid.
@@ -48,6 +49,8 @@ class CallSites {
     std::vector<Frame> frames;
     std::uint64_t hash = 0;
     bool is_set_up = false;
+    bool is_autotuning = false;
+    std::optional<std::size_t> triton_depth;
   };
 
   CallSites() : sites_(1) {}
@@ -56,7 +59,7 @@ class CallSites {
   const Stack* own_stack();
   const Stack* origin_of_backward();
   CallSiteId site_for(const Stack* own, const Stack* origin, std::span<const OperatorRange> operators,
-                      std::string_view operation);
+                      std::string_view operation, Configuration configuration);
   [[nodiscard]] std::vector<std::uint64_t> writers_of(const OperatorRange& range) const;
 
   const PythonStacks python_;

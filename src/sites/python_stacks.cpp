@@ -24,11 +24,13 @@ struct PythonStacks::Layout {
   std::size_t code;
   std::size_t instruction;
   std::optional<std::size_t> owner;
+  std::size_t locals;
   // In a code object.
   std::size_t file_name;
   std::size_t function_name;
   std::size_t first_line;
   std::size_t line_table;
+  std::size_t local_names;
   std::size_t bytecode;  // 0 where a frame holds the instruction's index and not its address.
   // Where a string's characters begin.
   std::size_t ascii_text;
@@ -39,12 +41,12 @@ namespace {
 using Access = PythonStacks::Access;
 
 constexpr PythonStacks::Layout kLayouts[] = {
-    {9, 24, {}, 24, 32, 104, {}, 104, 112, 40, 120, 0, 48, 72},
-    {10, 24, {}, 24, 32, 96, {}, 104, 112, 40, 120, 0, 48, 72},
-    {11, 56, 8, 48, 32, 56, 69, 112, 128, 72, 136, 184, 48, 72},
-    {12, 56, 0, 8, 0, 56, 70, 112, 128, 68, 136, 192, 40, 56},
-    {13, 72, {}, 8, 0, 56, 70, 112, 128, 68, 136, 200, 40, 56},
-    {14, 72, {}, 8, 0, 56, 74, 112, 128, 68, 136, 208, 40, 56},
+    {9, 24, {}, 24, 32, 104, {}, 360, 104, 112, 40, 120, 72, 0, 48, 72},
+    {10, 24, {}, 24, 32, 96, {}, 352, 104, 112, 40, 120, 72, 0, 48, 72},
+    {11, 56, 8, 48, 32, 56, 69, 72, 112, 128, 72, 136, 96, 184, 48, 72},
+    {12, 56, 0, 8, 0, 56, 70, 72, 112, 128, 68, 136, 96, 192, 40, 56},
+    {13, 72, {}, 8, 0, 56, 70, 72, 112, 128, 68, 136, 96, 200, 40, 56},
+    {14, 72, {}, 8, 0, 56, 74, 80, 112, 128, 68, 136, 96, 208, 40, 56},
 };
 
 constexpr std::size_t kMostPythonFrames = 256;
@@ -169,7 +171,7 @@ Address PythonStacks::this_thread() const {
   return can_read() && is_initialised_() != 0 ? reinterpret_cast<Address>(state_of_thread_()) : 0;
 }
 
-// Calls `visit` with each frame's code object and the place of its instruction.
+// Calls `visit` with each frame, its code object and the place of its instruction.
 template <class Visit>
 void PythonStacks::walk(Address thread, Access access, Visit visit) const {
   constexpr std::uint8_t kFirstOwnerWithNoCode = 3;
@@ -184,9 +186,9 @@ void PythonStacks::walk(Address thread, Access access, Visit visit) const {
     const Address code = value_at<Address>(frame + layout.code, access) & ~kTagBits;
     if (code == 0) return;
     if (layout.bytecode == 0) {
-      visit(code, value_at<int>(frame + layout.instruction, access));
+      visit(frame, code, value_at<int>(frame + layout.instruction, access));
     } else {
-      visit(code,
+      visit(frame, code,
             static_cast<std::int64_t>(value_at<Address>(frame + layout.instruction, access) - code - layout.bytecode) /
                 2);
     }
@@ -195,7 +197,7 @@ void PythonStacks::walk(Address thread, Access access, Visit visit) const {
 
 std::uint64_t PythonStacks::fingerprint(Address thread, Access access) const {
   std::uint64_t hash = 0;
-  walk(thread, access, [&](Address code, std::int64_t instruction) {
+  walk(thread, access, [&](Address /*frame*/, Address code, std::int64_t instruction) {
     // A code object that has been freed leaves its address to another, which has another table of lines.
     hash = mix_hash(mix_hash(hash, code), value_at<Address>(code + layout_->line_table, access) +
                                               (static_cast<std::uint64_t>(instruction) << 48U));
@@ -205,12 +207,24 @@ std::uint64_t PythonStacks::fingerprint(Address thread, Access access) const {
 
 std::vector<Frame> PythonStacks::frames(Address thread, Access access) const {
   std::vector<Frame> frames;
-  walk(thread, access, [&](Address code, std::int64_t instruction) {
+  walk(thread, access, [&](Address /*frame*/, Address code, std::int64_t instruction) {
     frames.push_back({python_text(value_at<Address>(code + layout_->file_name, access), *layout_, access),
                       python_line(code, instruction, *layout_, access),
                       python_text(value_at<Address>(code + layout_->function_name, access), *layout_, access)});
   });
   return frames;
+}
+
+std::string PythonStacks::text(Address string) const { return python_text(string, *layout_, Access::kOwnThread); }
+
+PythonStacks::Locals PythonStacks::locals(std::size_t depth) const {
+  Locals locals;
+  std::size_t reached = 0;
+  walk(this_thread(), Access::kOwnThread, [&](Address frame, Address code, std::int64_t /*instruction*/) {
+    if (reached++ != depth) return;
+    locals = {value_at<Address>(code + layout_->local_names, Access::kOwnThread), frame + layout_->locals};
+  });
+  return locals;
 }
 
 }  // namespace warpscope

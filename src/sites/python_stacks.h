@@ -25,6 +25,14 @@ class PythonStacks {
   [[nodiscard]] std::uint64_t fingerprint(Address thread, Access access) const;
   [[nodiscard]] std::vector<Frame> frames(Address thread, Access access) const;
 
+  // The variables of one of the calling thread's own frames, counted from the innermost.
+  struct Locals {
+    Address names = 0;   // A tuple of strings.
+    Address values = 0;  // An array with an object, or null, for each.
+  };
+  [[nodiscard]] Locals locals(std::size_t depth) const;
+  [[nodiscard]] std::string text(Address string) const;
+
   struct Layout;
 
  private:

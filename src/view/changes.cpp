@@ -15,30 +15,13 @@ std::string counted(std::size_t count, std::string_view one, std::string_view ma
 }
 
 std::string explain(const MisalignedMatmul& facts, const Change& change) {
-  constexpr std::uint64_t kTileStep = 64;
-  constexpr std::uint64_t kLeastStep = 8;
-  constexpr std::int64_t kLargeSize = 1024;
-  const std::string evidence = fmt::format("Matrix products take {} here, at {}, because", say_time(change.costs_ns),
-                                           say_amount(facts.flops_per_second, "FLOP/s"));
-  if (facts.odd_sizes.empty())
-    return evidence +
-           " a matrix's rows do not begin on multiples of 16 bytes, which the fast kernels need. Pad its sizes and "
-           "strides to multiples of 8.";
-  const std::int64_t size = std::ranges::max(facts.odd_sizes);
-  return fmt::format(
-      "{} the size {} is not a multiple of 8, which the fast kernels need. Pad it to {} where the layer or tensor is "
-      "made, and ignore the extra entries.",
-      evidence, size, round_up(static_cast<std::uint64_t>(size), size >= kLargeSize ? kTileStep : kLeastStep));
+  return fmt::format("Matrix products take {} here. {}", say_time(change.costs_ns),
+                     phrase(facts, Author::kLibrary).message);
 }
 
 std::string explain(const Fp32Matmul& facts, const Change& change) {
-  return fmt::format(
-      "FP32 matrix products take {} in all, at {}, while the tensor cores idle. If 10 bits of mantissa in their inputs "
-      "will do, {}",
-      say_time(change.costs_ns), say_amount(facts.flops_per_second, "FLOP/s"),
-      facts.is_pytorch
-          ? "call torch.set_float32_matmul_precision(\"high\") once, or run them under torch.autocast with bfloat16."
-          : "allow TF32: with cuBLAS, cublasSetMathMode(handle, CUBLAS_TF32_TENSOR_OP_MATH).");
+  return fmt::format("FP32 matrix products take {} in all. {}", say_time(change.costs_ns),
+                     phrase(facts, Author::kLibrary).message);
 }
 
 std::string_view ready_made_for(const std::vector<std::string>& operators) {
@@ -70,11 +53,8 @@ std::string explain(const UnfusedChain& facts, const Change& change) {
 }
 
 std::string explain(const LayoutConversion& facts, const Change& change) {
-  return fmt::format("{} take {} in all, only to turn tensors into the layout that the convolutions use, and back. {}",
-                     counted(facts.launches, "kernel", "kernels"), say_time(change.costs_ns),
-                     facts.is_pytorch ? "Call .to(memory_format=torch.channels_last) once on the model, and on its "
-                                        "input. For volumes it is channels_last_3d."
-                                      : "Keep the tensors in NHWC throughout.");
+  return fmt::format("{} take {} in all. {}", counted(facts.launches, "kernel", "kernels"), say_time(change.costs_ns),
+                     phrase(facts, Author::kLibrary).message);
 }
 
 std::string explain(const HostSync& facts, const Change& change) {
@@ -134,7 +114,7 @@ std::string explain(const ExposedCommunication& facts, const Change& change) {
 
 std::string explain(const KernelFault& facts, const Change& change) {
   return fmt::format("{} takes {}. {}", shortened(facts.kernel, 60), say_time(change.costs_ns),
-                     phrase(facts.finding.facts).message);
+                     phrase(facts.finding).message);
 }
 
 // An estimate has two digits.

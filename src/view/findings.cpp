@@ -17,13 +17,13 @@ std::string_view tag_of(Rank rank) {
 
 std::string rate_in_words(const Verdict::Rate& rate) {
   const std::string_view unit = rate.arithmetic ? "FLOP/s" : "B/s";
-  return fmt::format("{}, {} of the {} {} peak", say_amount(rate.achieved, unit),
+  return fmt::format("{}{}, {} of the {} {} peak", rate.is_estimate ? "about " : "", say_amount(rate.achieved, unit),
                      say_percent(rate.achieved / rate.peak), say_amount(rate.peak, unit),
                      rate.arithmetic.value_or("DRAM"));
 }
 
 std::string headline_of(const Verdict& verdict) {
-  if (verdict.lead) return phrase(verdict.lead->facts).headline;
+  if (verdict.lead) return phrase(*verdict.lead).headline;
   if (verdict.kind == Verdict::Kind::kNotMeasured) return "Not measured";
   if (verdict.kind == Verdict::Kind::kTooFewCounters) return "Too few counters to judge";
   return verdict.kind == Verdict::Kind::kNothingStandsOut ? "Nothing stands out" : "";
@@ -47,7 +47,7 @@ std::string_view name_of(Unit unit) {
 std::vector<FindingText> findings_of(const Analysis& analysis) {
   std::vector<FindingText> texts;
   for (const Finding& finding : analysis.advice.findings) {
-    std::string message = phrase(finding.facts).message;
+    std::string message = phrase(finding).message;
     if (finding.wants_source) {
       message += "\nTo find the line: " + deeper_command(analysis);
     }

@@ -108,6 +108,7 @@ std::vector<std::string> remarks_on(const Profile& profile, const Launch& launch
                              : "It launches child kernels from the GPU. Its counters include their work. Its shape and "
                                "its time in the program do not.");
   }
+  if (is_autotuning(profile.site_of(launch).frames)) remarks.emplace_back("It is a candidate that an autotuner tried.");
   if (launch.has(Remarks::kMeasuredAsAnother))
     remarks.emplace_back("Its counters are those of one launch of its kind.");
   if (launch.has(Remarks::kHidesKernels))

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "analysis/rules/facts.h"
+#include "analysis/rules/finding.h"
 
 namespace warpscope::view {
 
@@ -9,6 +9,7 @@ struct Phrases {
   std::string message;   // The facts, and what to change.
 };
 
-Phrases phrase(const Facts& facts);
+Phrases phrase(const Facts& facts, Author author);
+inline Phrases phrase(const Finding& finding) { return phrase(finding.facts, finding.author); }
 
 }  // namespace warpscope::view

@@ -126,11 +126,14 @@ std::vector<std::string> row_labels(const std::vector<NameAndShape>& rows, std::
   return labels;
 }
 
-std::vector<std::string> row_labels(const std::vector<Group>& groups, std::size_t most) {
+std::vector<std::string> row_labels(const Profile& profile, const std::vector<Group>& groups, std::size_t most) {
   std::vector<NameAndShape> rows;
   rows.reserve(groups.size());
-  for (const Group& group : groups)
-    rows.push_back({group.name, group.typical->site.origin <= Origin::kGraph ? describe(group.typical->shape) : ""});
+  for (const Group& group : groups) {
+    const Configuration& configuration = profile.site_of(*group.typical).configuration;
+    const std::string shape = group.typical->site.origin <= Origin::kGraph ? describe(group.typical->shape) : "";
+    rows.push_back({group.name, configuration.empty() ? shape : describe(configuration)});
+  }
   return row_labels(rows, most);
 }
 

@@ -14,6 +14,6 @@ struct NameAndShape {
 
 // A different label for each row: its short name, its shape where names repeat, and a number where both do.
 std::vector<std::string> row_labels(const std::vector<NameAndShape>& rows, std::size_t most);
-std::vector<std::string> row_labels(const std::vector<Group>& groups, std::size_t most);
+std::vector<std::string> row_labels(const Profile& profile, const std::vector<Group>& groups, std::size_t most);
 
 }  // namespace warpscope::view

@@ -8,6 +8,9 @@ namespace warpscope::view {
 namespace {
 
 constexpr StallMeaning kMeanings[] = {
+    {kAsyncCopyWait, "waiting for an asynchronous copy", "Start the copies earlier, and keep more of them in flight."},
+    {kFreeSlotWait, "waiting for a free buffer", ""},
+    {kWgmmaWait, "waiting for wgmma", ""},
     {"barrier", "waiting at a barrier",
      "Give the warps of a block equal work before the barrier, or use smaller blocks."},
     {"branch_resolving", "waiting for a branch", "Unroll short loops, and replace small branches with selects."},
@@ -57,7 +60,7 @@ StallShares main_stalls(const Analysis& analysis) {
   const bool is_sampled = analysis.source && analysis.source->sum.samples > 0;
   StallShares main;
   for (const auto& [reason, share] :
-       is_sampled ? shares_of(analysis.source->sum.stalls) : counted_stall_shares(analysis.view)) {
+       is_sampled ? shares_of(analysis.source->sum.waits) : counted_stall_shares(analysis.view)) {
     if (share >= kLeastShare) main.emplace_back(meaning_of(reason).words, share);
   }
   return main;

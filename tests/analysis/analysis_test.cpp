@@ -147,6 +147,87 @@ TEST_F(OnA100, ATensorKernelIsNotGivenTheRateOfItsOtherArithmetic) {
   EXPECT_THAT(verdict(), Not(HasSubstr("FP32 peak")));
 }
 
+TEST_F(OnA100, AnOccupancyThatAnotherLimitWouldKeepIsNotPromised) {
+  launch().shape = {{100'000}, {256}, {}, 128, 0, 70'000};
+  launch().timing->shared_config_bytes.reset();
+  EXPECT_EQ(of_rule("low-occupancy").gain, std::nullopt);
+  EXPECT_THAT(of_rule("low-occupancy").message, HasSubstr("easing one alone gains nothing"));
+}
+
+TEST_F(OnA100, AFullFp64PipeIsNoRoofWhereDoublesAreScarce) {
+  launch().shape.grid.x = 100'000;
+  set_busy("sm__throughput", 90);
+  set_busy("gpu__compute_memory_throughput", 5);
+  set_busy("sm__pipe_fp64_cycles_active", 90);
+  EXPECT_THAT(rules(), ElementsAre("at-compute-roof"));
+  profile_.gpus[0].info.attributes["single_to_double_precision_perf_ratio"] = 64;
+  EXPECT_THAT(rules(), ElementsAre("fp64-in-fp32"));
+}
+
+TEST_F(OnA100, TheRoofOfDramIsWhatCalibrateReached) {
+  launch().shape.grid.x = 100'000;
+  set_busy("sm__throughput", 5);
+  set_busy("gpu__compute_memory_throughput", 72);
+  set_busy("gpu__dram_throughput", 72);
+  set("dram__bytes.sum.per_second", 72e10);
+  set("dram__bytes.sum.peak_sustained_elapsed.per_second", 100e10);
+  EXPECT_THAT(rules(), ElementsAre("busy-unit"));
+  profile_.gpus[0].ceilings["DRAM"] = 78e10;
+  EXPECT_THAT(rules(), ElementsAre("at-memory-roof"));
+}
+
+TEST_F(OnA100, AClockThatFellIsNamed) {
+  launch().shape.grid.x = 100'000;
+  profile_.gpus[0].info.attributes["clock_rate"] = 1'410'000;
+  set("gpu__time_duration.sum", 1e6);
+  set("sm__cycles_elapsed.avg.per_second", 1.4e9);
+  EXPECT_THAT(rules(), IsEmpty());
+  set("sm__cycles_elapsed.avg.per_second", 1.1e9);
+  EXPECT_THAT(of_rule("clock-fell").message, HasSubstr("1.10 GHz"));
+}
+
+TEST_F(OnA100, APersistentKernelIsJudgedByItsTiles) {
+  launch().shape = {{108}, {384}, {}, 168};
+  set("gpu__time_duration.sum", 100'000);
+  set("sm__cycles_active.avg", 70'000);
+  set("sm__cycles_active.max", 100'000);
+  set("sm__cycles_active.min", 50'000);
+  set("sm__cycles_elapsed.sum", 108 * 100'000);
+  EXPECT_THAT(rules(), ElementsAre("imbalance"));
+  EXPECT_THAT(of_rule("imbalance").message, HasSubstr("multiple of the 108 SMs"));
+}
+
+// A producer warp and a consumer warp, each in a loop of its own.
+TEST(Blame, GoesFromAnMbarrierOrAGroupToTheWorkThatIsAwaited) {
+  constexpr std::uint64_t kNoBoards = 0x3FULL << 46U;
+  constexpr std::uint64_t kSetsBoard = 7ULL << 49U;
+  constexpr std::uint64_t kWaitsForBoard = kNoBoards | 1ULL << 52U;
+  const std::tuple<const char*, std::uint64_t, Stalls> listing[] = {
+      {"@P0 BRA 0x60", kNoBoards, {}},
+      {"SYNCS.PHASECHK.TRANS64.TRYWAIT P1, [R2], R3", kSetsBoard, {}},
+      {"@!P1 BRA 0x10", kWaitsForBoard, {{"long_scoreboard", 50}}},
+      {"UTMALDG.2D [UR8], [UR4]", kNoBoards, {}},
+      {"@P2 BRA 0x10", kNoBoards, {}},
+      {"EXIT", kNoBoards, {}},
+      {"SYNCS.PHASECHK.TRANS64.TRYWAIT P1, [R4], R3", kSetsBoard, {}},
+      {"@!P1 BRA 0x60", kWaitsForBoard, {{"long_scoreboard", 20}}},
+      {"HGMMA.64x64x16.F32.BF16 R24, gdesc[UR8], R24, gsb0", kNoBoards, {}},
+      {"WARPGROUP.DEPBAR.LE gsb0, 0x0", kNoBoards, {{"barrier", 30}}},
+      {"@P2 BRA 0x60", kNoBoards, {}},
+      {"EXIT", kNoBoards, {}}};
+  std::vector<InstructionProfile> function;
+  for (const auto& [text, control, stalls] : listing) {
+    InstructionProfile& each = function.emplace_back();
+    each.code = {static_cast<std::uint32_t>(function.size() - 1) * Instruction::kBytes, text, control};
+    each.stalls = stalls;
+  }
+  EXPECT_EQ(assign_blame(function, true), 0U);
+  EXPECT_EQ(function[3].blamed_stalls, (Stalls{{kAsyncCopyWait, 20}}));
+  EXPECT_EQ(function[8].blamed_stalls, (Stalls{{kFreeSlotWait, 50}, {kWgmmaWait, 30}}));
+  EXPECT_THAT((std::vector{function[0].role, function[2].role, function[7].role}),
+              ElementsAre(Role::kAny, Role::kProducer, Role::kConsumer));
+}
+
 TEST_F(OnA100, ADebugBuildComesFirst) {
   launch().shape.debug_build = true;
   EXPECT_THAT(rules(), ElementsAre("debug-build", "small-grid"));
@@ -268,6 +349,23 @@ TEST(Sections, QuickTakesOnePassFromAmpereOnAndBasicNineOnHopper) {
   EXPECT_EQ(config_of("basic", "GH100").passes, 9U);
 }
 
+TEST(Chips, EachSamplesOnATimerAndHasAUnitForEveryPipeAndCache) {
+  WARPSCOPE_NEEDS_CUPTI();
+  for (const std::string& chip : nvidia::MetricCatalog::chips()) {
+    const nvidia::MetricCatalog timer(chip, MetricSource::kTimer);
+    EXPECT_EQ(nvidia::configure_one_pass(timer, request_for(known_sections(), {}).timed).passes, 1U) << chip;
+    std::set<Unit> units;
+    for (const std::string& metric : config_of("basic", chip).metrics) {
+      if (const std::optional<Unit> unit = unit_counted_by(metric)) units.insert(*unit);
+      const bool is_of_a_unit = metric.starts_with("syslts__d_") || metric.starts_with("sm__pipe_xu");
+      EXPECT_TRUE(!is_of_a_unit || unit_counted_by(metric)) << metric << " on " << chip;
+    }
+    EXPECT_THAT(units, testing::IsSupersetOf({Unit::kL2, Unit::kL1, Unit::kFma, Unit::kSpecial, Unit::kIssue})) << chip;
+  }
+  EXPECT_THAT(config_of("quick", "AD102").metrics, Contains(testing::StartsWith("sm__pipe_tensor_cycles_active_v2")));
+  EXPECT_THAT(config_of("detailed", "GB100").metrics, Contains(HasSubstr("op_ffma2_pred_on")));
+}
+
 TEST(CompactLayout, KeepsInstancesOnlyForMetricsThatNeedThem) {
   WARPSCOPE_NEEDS_CUPTI();
   const auto bytes_per_range = [](const CounterConfig& config) {
@@ -295,6 +393,7 @@ TEST(Formula, FollowsPrecedenceAndHasNoValueWithoutItsMetrics) {
   };
   EXPECT_EQ(value("1 + 2 * (b|a.sum - 1) / 4 - 1"), 2.5);
   EXPECT_EQ(value("0 * b"), std::nullopt);
+  EXPECT_EQ(value("a.sum|0 + 2 * b|0"), 6);
   EXPECT_EQ(value("1 / (a.sum - 6)"), std::nullopt);
   EXPECT_THROW(Formula(std::string(100, '(') + "1" + std::string(100, ')')), Error);
   EXPECT_THROW(Formula("a b"), Error);

@@ -62,6 +62,16 @@ TEST_P(PythonSites, AdviseFindsTheStepAndItsSlowLineWhileTheProgramRuns) {
   EXPECT_EQ(answer["changes"][0]["line"], std::stoi(shell("grep -n SLOW " + script()).out));
 }
 
+TEST_P(PythonSites, ATritonLaunchHasItsConfigurationAndAnAutotunersTrialsAreLeftOut) {
+  const Result profiled = shell_on_fakes("warpscope --metrics smsp__inst_executed.sum -o run " + python("triton"));
+  ASSERT_EQ(profiled.status, 0) << profiled;
+  const Json launches = warpscope({"-i", "run", "--json"}).json()["launches"];
+  ASSERT_THAT(launches, SizeIs(3));
+  EXPECT_EQ(launches[0]["autotuning"], true);
+  EXPECT_EQ(launches[2]["configuration"], Json::parse(R"({"BLOCK": 128, "EVEN": 1, "num_warps": 8, "num_stages": 3})"));
+  EXPECT_THAT(warpscope({"-i", "run"}).out, testing::ContainsRegex("yes +mix BLOCK=64, EVEN=1, num_warps=2"));
+}
+
 INSTANTIATE_TEST_SUITE_P(All, PythonSites, testing::ValuesIn(interpreters()));
 
 TEST_F(OnFakeDriver, ANativeProgramWithNoLoopIsOneStepWithItsOwnFunctions) {

@@ -1,6 +1,6 @@
 """Launches on the fake driver from many kinds of Python frame, and prints each launch's stack as Python itself sees it.
 
-python python_frames.py LIBRARY frames|loop
+python python_frames.py LIBRARY frames|loop|triton
 """
 
 import asyncio
@@ -86,6 +86,30 @@ def loop():
         library.launch_kernel()
         library.wait_for_gpu()
     print("the loop ran to its end")
+
+
+# Triton's launch, as far as the collector reads it.
+JIT = """
+def run(*args, **kwargs):
+    kwargs["debug"] = False
+    bound_args = dict(zip(["x", "size", "stride", "BLOCK", "EVEN", "HUGE"], args))
+    specialization = [("*fp32", "D"), ("i32", "D")] + [("constexpr", value) for value in args[2:]]
+    library.launch_kernel()
+"""
+AUTOTUNER = """
+def _bench():
+    for _ in range(20):
+        run(object(), 4096, 1, 64, True, 1 << 80, num_warps=2)
+"""
+
+
+def triton():
+    exec(compile(JIT, "/site-packages/triton/runtime/jit.py", "exec"), globals())
+    exec(compile(AUTOTUNER, "/site-packages/triton/runtime/autotuner.py", "exec"), globals())
+    globals()["_bench"]()
+    for block in (64, 128):
+        globals()["run"](object(), 4096, 1, block, True, 1 << 80, num_warps=8, num_stages=3)
+    library.wait_for_gpu()
 
 
 globals()[sys.argv[2]]()

@@ -47,16 +47,41 @@ TEST_F(Recorded, ZooGivesItsKnownAnswers) {
 TEST_F(Recorded, PlantedFaultsAreFound) { expect_planted_findings(launches("planted")); }
 TEST_F(Recorded, EachRungOfTheLadderNamesTheNext) { expect_ladder_advice(launches("matmul")); }
 
-TEST_F(Recorded, EstimatedGainsAreWithinAFactorOfTwoOfTheRealOnes) {
+TEST_F(Recorded, EstimatedGainsAreNearTheRealOnes) {
   const Json all = launches("zoo-full");
   const std::pair<Json, Json> twins[] = {{named(all, "transposeNaive"), named(all, "transposeTiled<1>")},
                                          {named(all, "transposeTiled<0>"), named(all, "transposeTiled<1>")},
                                          {named(all, "accidentalDouble"), named(launches("planted"), "floatLiterals")}};
   for (const auto& [faulty, fixed] : twins) {
     const double real = 100 * (1 - metric(fixed, "gpu__time_duration.sum") / metric(faulty, "gpu__time_duration.sum"));
-    EXPECT_THAT(faulty["findings"][0]["estimated_speedup_pct"].get<double>(),
-                AllOf(testing::Gt(real / 2), testing::Lt(real * 2)));
+    EXPECT_NEAR(faulty["findings"][0]["estimated_speedup_pct"].get<double>(), real, 15);
   }
+}
+
+TEST_F(Recorded, EachAuthorIsAdvisedInTheirOwnTerms) {
+  expect_triton_advice(launches("advice/triton"));
+  expect_library_advice(launches("advice/library"));
+  expect_advice_on_traps(launches("advice/traps"));
+}
+
+TEST_F(Recorded, WaitsForCopiesAndWgmmaAreBlamedOnThem) {
+  const Json bulk = named(launches("advice/traps"), "bulk<2>");
+  EXPECT_GT(bulk["hotspots"][0]["waits"]["async_copy"], 0.8 * bulk["sampling"]["attributed"].get<double>());
+  EXPECT_THAT(finding(bulk, "dominant-stall")["message"], HasSubstr("waiting for an asynchronous copy"));
+  EXPECT_THAT(
+      warpscope({"-i", fixture("advice/triton"), "--nvtx-include", "attention-good/", "--page", "hotspots"}).out,
+      HasSubstr("waiting for wgmma"));
+}
+
+TEST_F(Recorded, TheScoreboardMeetsItsTargets) {
+  const Result score = shell("python3 " + in_source("bench/scoreboard.py") + " " + in_build("") + " --keep " +
+                             in_source("tests/fixtures/advice"));
+  ASSERT_EQ(score.status, 0) << score;
+  const double steps = number_after(score.out.substr(score.out.find("next change on")), " of ");
+  EXPECT_GE(steps, 30);
+  EXPECT_GE(number_after(score.out, "next change on "), 0.85 * steps) << score;
+  EXPECT_LE(number_after(score.out, "its estimate: "), 8);
+  EXPECT_THAT(score.out, AllOf(HasSubstr("promised 30%: 0 of 10"), HasSubstr("times as fast: 0")));
 }
 
 TEST_F(Recorded, NoGainPassesTheRoofOfAUnitThatItLeavesAlone) {

@@ -4,6 +4,7 @@
 #include "engine/survey/sample_cutter.h"
 #include "report/database.h"
 #include "report/report.h"
+#include "run/symbolize.h"  // find_disassembler
 #include "select/selector.h"
 #include "support.h"
 #include "symbols/listing.h"
@@ -130,6 +131,39 @@ TEST_F(Cubins, OnEveryFamilyALoadHasItsInlineChainAndItsUseWaitsForIt) {
         awaited_by_use |= sass::scoreboards(instruction).waits;
     }
     EXPECT_NE(set_by_load & awaited_by_use, 0U) << family;
+  }
+}
+
+TEST_F(Cubins, OnEveryFamilyTheCodeShowsDivisionsSpillsArraysAndWideLoads) {
+  const std::filesystem::path nvdisasm = run::find_disassembler().value_or("");
+  if (nvdisasm.empty()) GTEST_SKIP() << "nvdisasm is not installed";
+  write("signs.cu", R"(
+    extern "C" __global__ void divides(unsigned* v) { v[threadIdx.x] %= v[threadIdx.x + 32]; }
+    extern "C" __global__ void indexes(float4* v, int n) {
+      float4 kept[64];
+      for (int i = 0; i < n; ++i) kept[i] = v[i];
+      v[threadIdx.x] = kept[threadIdx.x % 64];
+    }
+    extern "C" __global__ void __maxnreg__(24) spills(volatile float* v) {
+      float kept[64];
+      for (int i = 0; i < 64; ++i) kept[i] = v[i];
+      for (int i = 0; i < 64; ++i) v[i] = kept[63 - i];
+    })");
+  const auto is_computed = [](const Instruction& code) {
+    return sass::opcode(code) == "LDL" && !sass::has_fixed_place_in_frame(code);
+  };
+  for (const std::string family : {"75", "80", "89", "90", "100", "120"}) {
+    const Result listed =
+        shell(WARPSCOPE_NVCC " -cubin signs.cu -arch=sm_" + family + " && " + nvdisasm.string() + " -c signs.cubin");
+    ASSERT_EQ(listed.status, 0) << listed;
+    const std::string image = read_file(path("signs.cubin"));
+    image_.assign(image.begin(), image.end());
+    const auto code = read_functions(Cubin(image_), {"divides", "indexes", "spills"}, parse_listing(listed.out));
+    EXPECT_EQ(std::ranges::count_if(code.at("divides"), sass::begins_division), 1) << family;
+    EXPECT_TRUE(std::ranges::any_of(code.at("indexes"), is_computed)) << family;
+    EXPECT_GT(std::ranges::count(code.at("indexes"), 16U, sass::width_of), 0) << family;
+    EXPECT_TRUE(std::ranges::any_of(code.at("spills"), sass::has_fixed_place_in_frame)) << family;
+    EXPECT_TRUE(std::ranges::none_of(code.at("spills"), is_computed)) << family;
   }
 }
 

@@ -5,25 +5,10 @@
 // What each rule about a step can find. view/changes.cpp puts it into words.
 namespace warpscope {
 
-struct MisalignedMatmul {
-  std::vector<std::int64_t> odd_sizes;  // Empty if the operator's shapes are not known.
-  double flops_per_second = 0;
-};
-
-struct Fp32Matmul {
-  double flops_per_second = 0;
-  bool is_pytorch = false;
-};
-
 struct UnfusedChain {
   std::size_t launches = 0;
   std::vector<std::string> operators;  // Of the forward pass, each once.
   bool is_attention = false;
-  bool is_pytorch = false;
-};
-
-struct LayoutConversion {
-  std::size_t launches = 0;
   bool is_pytorch = false;
 };
 

@@ -2,6 +2,8 @@
 #include <numeric>
 
 #include "analysis/changes/step_evidence.h"
+#include "analysis/metrics/peaks.h"
+#include "analysis/rules/matmul_sizes.h"
 
 namespace warpscope {
 namespace {
@@ -103,8 +105,8 @@ class ChainFinder {
 double fused_attention_ns(const StepEvidence& evidence, const StepKernel& product) {
   constexpr double kShareOfTensorPeak = 0.35;
   const std::optional<MatmulSizes> sizes = matmul_sizes_of(*product.site);
-  if (!sizes || has_fp32_inputs(product.name) || evidence.tensor_peak() <= 0) return product.time_ns;
-  return std::min(product.time_ns, 1e9 * sizes->flops() / (kShareOfTensorPeak * evidence.tensor_peak()));
+  if (!sizes || has_fp32_inputs(product.name) || tensor_peak(evidence.gpu()) <= 0) return product.time_ns;
+  return std::min(product.time_ns, 1e9 * sizes->flops() / (kShareOfTensorPeak * tensor_peak(evidence.gpu())));
 }
 
 // The line that most of the chain's time is at.

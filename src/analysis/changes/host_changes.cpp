@@ -3,6 +3,7 @@
 #include <set>
 
 #include "analysis/changes/step_evidence.h"
+#include "analysis/metrics/peaks.h"
 
 namespace warpscope {
 namespace {
@@ -137,10 +138,7 @@ void add_launch_bound(const StepEvidence& evidence, std::vector<Change>& changes
 }
 
 void add_pageable_copies(const StepEvidence& evidence, std::vector<Change>& changes) {
-  // Hopper and later have PCIe 5, and the GPUs before them PCIe 4 at best.
-  constexpr std::int64_t kFirstWithPcie5 = 9;
-  const double pinned_bytes_per_ns =
-      evidence.profile.gpus[evidence.step.gpu].info.attribute("compute_capability_major") >= kFirstWithPcie5 ? 50 : 24;
+  const double pinned_bytes_per_ns = bus_rate(evidence.gpu()) / 1e9;
   constexpr std::uint64_t kLeastBytes = kMiB / 4;
   std::vector<Change> copies;
   for (const StepCall& call : evidence.step.calls) {

@@ -1,14 +1,12 @@
 #include "analysis/changes/step_advice.h"
 
 #include "analysis/changes/step_evidence.h"
+#include "analysis/metrics/peaks.h"
 
 namespace warpscope {
 namespace {
 constexpr std::pair<std::string_view, std::string_view> kStepRules[] = {
-    {"misaligned-matmul", "A matrix has a size that rules out the fast kernels"},
-    {"fp32-matmul", "A library multiplies FP32 matrices without the tensor cores"},
     {"unfused-chain", "Kernels hand large tensors to each other through memory"},
-    {"layout-conversion", "Tensors are transposed before and after each convolution"},
     {"host-sync", "The host waits for the GPU, which then has nothing queued"},
     {"launch-bound", "Kernels are shorter than the time that it takes to launch them"},
     {"host-bound", "The GPU waits for work that the host does itself"},
@@ -20,9 +18,10 @@ constexpr std::pair<std::string_view, std::string_view> kStepRules[] = {
 std::vector<Change> kernel_changes(const StepEvidence& evidence) {
   std::vector<Change> changes;
   for (const StepEvidence::Kernel& kernel : evidence.kernels) {
-    if (!is_users_own(kernel.name, *kernel.site)) continue;
     const std::optional<Finding>& lead = evidence.analysis_of(kernel).advice.verdict.lead;
     if (!lead || lead->rank != Rank::kCause || !lead->gain || lead->gain_is_local) continue;
+    // What else a library's caller can change, the rules about the whole step see better.
+    if (!is_users_own(kernel.name, *kernel.site) && !lead->is<AttentionBackend>() && !lead->is<HostMemory>()) continue;
     // A launch this short is as long as its start and its end, whatever its grid.
     constexpr double kShortestKernelNs = 2000;
     const std::string& name = evidence.profile.names_of(*kernel.launch).templated;
@@ -79,7 +78,7 @@ void add_rates(const StepEvidence& evidence, StepAdvice& advice) {
     measured_ns += kernel.time_ns;
     advice.dram = {"DRAM",
                    advice.dram.value_or(StepAdvice::Rate{}).amount + dram->bytes_per_second * *duration_ns / 1e9,
-                   evidence.dram_peak()};
+                   dram_peak(evidence.gpu())};
     for (const Roofline& roofline : analysis.rooflines) {
       StepAdvice::Rate& rate = arithmetic[roofline.name];
       rate = {roofline.name, rate.amount + roofline.flops, std::max(rate.peak, roofline.peak)};

@@ -22,9 +22,7 @@ class StepEvidence {
 
   // The launch of each kind is analysed once.
   [[nodiscard]] const Analysis& analysis_of(const Kernel& kernel) const;
-  // Dense, with 16-bit inputs. 0 for a GPU that is not known.
-  [[nodiscard]] double tensor_peak() const;
-  [[nodiscard]] double dram_peak() const;
+  [[nodiscard]] const DeviceInfo& gpu() const { return profile.gpus[step.gpu].info; }
 
   [[nodiscard]] Change change_at(CallSiteId site, std::string rule, ChangeFacts facts) const;
   // Taking work from the GPU shortens the step only as far as the host can keep up. Only a timed step shows that.
@@ -40,8 +38,8 @@ class StepEvidence {
   bool is_pytorch = false;
 
  private:
-  mutable std::map<std::pair<std::uint32_t, std::uint64_t>, Analysis>
-      analyses_;  // By kernel, and a hash of its values.
+  mutable std::map<std::tuple<std::uint32_t, CallSiteId, std::uint64_t>, Analysis>
+      analyses_;  // By kernel, site, and a hash of its values.
 };
 
 // Adds a change to one of the same rule and line, if there is one. Returns the one that holds it.
@@ -51,19 +49,5 @@ Change& add_up(std::vector<Change>& changes, Change change);
 std::vector<Change> matmul_changes(const StepEvidence& evidence);
 std::vector<Change> fusion_changes(const StepEvidence& evidence);
 std::vector<Change> host_changes(const StepEvidence& evidence);
-
-// The sizes of a matrix product, from its operator's shapes.
-struct MatmulSizes {
-  double batch = 1;
-  std::int64_t m = 0;
-  std::int64_t n = 0;
-  std::int64_t k = 0;
-
-  [[nodiscard]] double flops() const {
-    return 2 * batch * static_cast<double>(m) * static_cast<double>(n) * static_cast<double>(k);
-  }
-};
-std::optional<MatmulSizes> matmul_sizes_of(const CallSite& site);
-bool has_fp32_inputs(std::string_view matmul_kernel);
 
 }  // namespace warpscope

@@ -56,20 +56,26 @@ class Formula::Parser {
       return;
     }
     Step step;
-    if (rest_.find_first_of("0123456789.-") == 0) {
-      const auto [end, error] = std::from_chars(rest_.data(), rest_.data() + rest_.size(), step.number);
-      if (error != std::errc{}) fail("a number");
-      rest_.remove_prefix(static_cast<std::size_t>(end - rest_.data()));
-    } else {
-      do {
+    do {
+      take("");
+      if (rest_.find_first_of("0123456789.-") == 0) {
+        step.number = number();
+      } else {
         step.names.push_back(name());
-      } while (take("|") != 0);
-    }
+      }
+    } while (!step.number && take("|") != 0);
     steps_.push_back(std::move(step));
   }
 
+  double number() {
+    double value = 0;
+    const auto [end, error] = std::from_chars(rest_.data(), rest_.data() + rest_.size(), value);
+    if (error != std::errc{}) fail("a number");
+    rest_.remove_prefix(static_cast<std::size_t>(end - rest_.data()));
+    return value;
+  }
+
   std::string name() {
-    take("");
     const std::string_view word =
         rest_.substr(0, rest_.find_first_not_of("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_."));
     if (word.empty()) fail("a metric or a number");
@@ -90,8 +96,9 @@ std::optional<double> Formula::evaluate(const Lookup& lookup) const {
   std::vector<double> stack;
   for (const Step& step : steps_) {
     if (step.operation == 0) {
-      std::optional<double> value = step.names.empty() ? std::optional(step.number) : std::nullopt;
+      std::optional<double> value;
       for (auto name = step.names.begin(); !value && name != step.names.end(); ++name) value = lookup(*name);
+      if (!value) value = step.number;
       if (!value) return std::nullopt;
       stack.push_back(*value);
       continue;

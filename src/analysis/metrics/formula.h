@@ -8,7 +8,8 @@
 
 namespace warpscope {
 
-// Arithmetic on metrics: + - * /, brackets, numbers, and "a|b" for the first of several names that has a value.
+// Arithmetic on metrics: + - * /, brackets, numbers, and "a|b" for the first of several names that has a value. The
+// last alternative may be a number.
 class Formula {
  public:
   using Alternatives = std::vector<std::string>;
@@ -31,7 +32,7 @@ class Formula {
   // In postfix order.
   struct Step {
     char operation = 0;
-    double number = 0;
+    std::optional<double> number;
     Alternatives names;
   };
   class Parser;

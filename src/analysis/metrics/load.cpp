@@ -34,11 +34,13 @@ Unit Load::busiest() const {
   return unit == Unit::kIssue && (*this)[Unit::kFma] > kAboutAsBusy * (*this)[Unit::kIssue] ? Unit::kFma : unit;
 }
 
-double Load::headroom(std::span<const Unit> relieved, double removed) const {
-  if (relieved.empty()) return 1 - highest_;
-  std::array<double, kUnitCount> left = busy_;
-  for (const Unit unit : relieved) left.at(static_cast<std::size_t>(unit)) *= 1 - removed;
-  return 1 - std::ranges::max(left);
+// Compilers also send moves down the tensor pipe. Those are a small part of the instructions, and keep it a few percent
+// busy.
+bool Load::uses_tensor_cores() const {
+  constexpr double kMostFromMoves = 0.1;
+  constexpr double kMostBesideIssue = 0.2;
+  return (*this)[Unit::kTensor] >
+         std::clamp(kMostBesideIssue * (*this)[Unit::kIssue], kMostFromMoves / 2, kMostFromMoves);
 }
 
 }  // namespace warpscope

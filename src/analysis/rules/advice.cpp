@@ -5,15 +5,15 @@
 namespace warpscope {
 namespace {
 
-constexpr double kLeastGain = 0.05;
+constexpr double kLeastGain = 0.1;
 constexpr double kMostGain = 0.99;
 
-std::optional<Verdict::Rate> nearest_rate(const Evidence& evidence, std::span<const Roofline> rooflines) {
+std::optional<Verdict::Rate> nearest_rate(const Evidence& evidence) {
   // A trace of arithmetic, such as constants moved by FP16 instructions, says nothing of a kernel.
   constexpr double kTraceDivisor = 200;
   std::optional<Verdict::Rate> nearest;
   if (evidence.dram) nearest = Verdict::Rate{evidence.dram->bytes_per_second, evidence.dram->peak};
-  for (const Roofline& roofline : rooflines) {
+  for (const Roofline& roofline : evidence.rooflines) {
     if (roofline.flops_per_second < roofline.peak / kTraceDivisor) continue;
     // The little that a matrix product does on the other pipes is not its rate.
     if (evidence.load.uses_tensor_cores() && !roofline.name.starts_with("Tensor")) continue;
@@ -21,13 +21,33 @@ std::optional<Verdict::Rate> nearest_rate(const Evidence& evidence, std::span<co
       nearest = Verdict::Rate{roofline.flops_per_second, roofline.peak, roofline.name};
     }
   }
+  // Without the counters of each type's operations, the pipe's activity gives the rate.
+  const auto is_of_tensor = [](const Roofline& roofline) { return roofline.name.starts_with("Tensor"); };
+  if (evidence.tensor && std::ranges::none_of(evidence.rooflines, is_of_tensor)) {
+    const Verdict::Rate rate{1e9 * evidence.tensor->flops / evidence.duration_ns.value_or(1), evidence.tensor->peak,
+                             "16-bit tensor", true};
+    if (!nearest || rate.achieved / rate.peak > nearest->achieved / nearest->peak) nearest = rate;
+  }
   return nearest;
 }
 
-Verdict verdict_of(const Evidence& evidence, std::span<const Roofline> rooflines,
-                   const std::vector<Finding>& findings) {
+bool can_act(Author author, Audience audience) {
+  if (audience == Audience::kOnlyLibraryUsers) return author == Author::kLibrary;
+  if (author == Author::kTriton) return audience >= Audience::kAuthors;
+  if (author == Author::kFramework) return audience >= Audience::kAuthorsAndFrameworkUsers;
+  return author == Author::kCuda || audience == Audience::kCallers;
+}
+
+// In a short kernel, estimates differ more from launch to launch than from each other. So none leads but those that
+// would do away with launches.
+bool is_minor(const Finding& finding, const Evidence& evidence) {
+  if (evidence.is_short() && !finding.is<SmallGrid>() && !finding.is<LayoutConversion>()) return true;
+  return rounded_gain(finding.gain.value_or(1)) < kLeastGain;
+}
+
+Verdict verdict_of(const Evidence& evidence, const std::vector<Finding>& findings) {
   constexpr double kClearlyBusier = 0.1;
-  Verdict verdict{.rate = nearest_rate(evidence, rooflines)};
+  Verdict verdict{.rate = nearest_rate(evidence)};
   const Unit unit = evidence.load.busiest();
   const double shown_by_rate = verdict.rate ? verdict.rate->achieved / verdict.rate->peak : 0;
   if (unit != Unit::kDram && evidence.load[unit] >= std::max(shown_by_rate + kClearlyBusier, kBusy / 2)) {
@@ -46,17 +66,19 @@ Verdict verdict_of(const Evidence& evidence, std::span<const Roofline> rooflines
 }
 
 // A unit that is saturated with waste is not at a roof. Beside a true roof, other faults matter little.
-void weigh_against_roof(std::vector<Finding>& findings, Unit busiest) {
-  const auto is_roof = [](const Finding& finding) { return finding.rank == Rank::kRoof; };
-  const auto wastes_busiest = [&](const Finding& finding) {
-    return finding.rank == Rank::kCause && std::ranges::count(finding.wastes, busiest) > 0;
+void weigh_against_roof(std::vector<Finding>& findings) {
+  const auto roof = std::ranges::find(findings, Rank::kRoof, &Finding::rank);
+  if (roof == findings.end()) return;
+  const Unit unit = std::get<AtRoof>(roof->facts).work.unit;
+  const auto wastes_it = [&](const Finding& finding) {
+    return finding.rank == Rank::kCause && std::ranges::count(finding.wastes, unit) > 0;
   };
-  if (std::ranges::any_of(findings, wastes_busiest)) {
-    std::erase_if(findings, [&](const Finding& finding) { return is_roof(finding) || finding.is<BusyUnit>(); });
+  if (std::ranges::any_of(findings, wastes_it)) {
+    findings.erase(roof);
+    return;
   }
-  if (std::ranges::none_of(findings, is_roof)) return;
   for (Finding& finding : findings) {
-    const bool lifts_roof = finding.is<TensorCoresUnused>();
+    const bool lifts_roof = finding.is<TensorCoresUnused>() && unit != Unit::kDram;
     if (!lifts_roof && (finding.rank == Rank::kCause || finding.rank == Rank::kSymptom)) finding.rank = Rank::kMinor;
   }
 }
@@ -66,7 +88,8 @@ void weigh_against_roof(std::vector<Finding>& findings, Unit busiest) {
 const std::vector<Rule>& all_rules() {
   static const std::vector<Rule> kRules = [] {
     std::vector<Rule> rules;
-    for (const auto group : {launch_rules, memory_rules, compute_rules, limiter_rules})
+    for (const auto group :
+         {library_rules, launch_rules, memory_rules, compute_rules, reuse_rules, overlap_rules, limiter_rules})
       std::ranges::move(group(), std::back_inserter(rules));
     return rules;
   }();
@@ -74,26 +97,36 @@ const std::vector<Rule>& all_rules() {
 }
 
 Advice advise(const LaunchView& view, const SourceProfile* source, std::span<const Roofline> rooflines) {
-  const Evidence evidence(view, source);
+  const Evidence evidence(view, source, rooflines);
   std::vector<Finding> findings;
   for (const Rule& rule : all_rules()) {
-    std::optional<Finding> finding = rule.check(evidence, view);
+    std::optional<Finding> finding =
+        can_act(evidence.author, rule.audience) ? rule.check(evidence, view) : std::nullopt;
     if (!finding) continue;
     finding->rule = rule.name;
+    finding->author = evidence.author;
     if (finding->gain) finding->gain = std::clamp(*finding->gain, 0.0, kMostGain);
-    if (finding->rank == Rank::kCause && finding->gain.value_or(1) < kLeastGain) finding->rank = Rank::kMinor;
+    if (finding->rank == Rank::kCause && is_minor(*finding, evidence)) finding->rank = Rank::kMinor;
+    if (finding->gain && rounded_gain(*finding->gain) == 0) finding->gain.reset();
     findings.push_back(std::move(*finding));
   }
-  weigh_against_roof(findings, evidence.load.busiest());
-  std::ranges::stable_sort(findings, {},
-                           [](const Finding& each) { return std::pair(each.rank, -each.gain.value_or(0)); });
+  weigh_against_roof(findings);
+  // These two show no waste, only a way to gain time.
+  std::erase_if(findings, [](const Finding& each) {
+    return each.rank == Rank::kMinor && (each.is<NarrowLoads>() || each.is<ShallowPipeline>());
+  });
+  // Symptoms keep the order of their rules, with those about one resource last.
+  std::ranges::stable_sort(findings, {}, [](const Finding& each) {
+    const bool is_symptom = each.rank == Rank::kSymptom;
+    return std::tuple(each.rank, is_symptom && each.gain, is_symptom ? 0 : -each.gain.value_or(0));
+  });
 
   // One deeper run serves all findings, and helps only a kernel that can be measured.
-  bool may_ask = evidence.is_kernel && !evidence.launch.not_measured;
+  bool may_ask = evidence.is_kernel && !evidence.launch.not_measured && evidence.author <= Author::kTriton;
   for (Finding& finding : findings) {
     finding.wants_source = finding.wants_source && std::exchange(may_ask, false);
   }
-  return {verdict_of(evidence, rooflines, findings), std::move(findings)};
+  return {verdict_of(evidence, findings), std::move(findings)};
 }
 
 }  // namespace warpscope

@@ -13,6 +13,7 @@ struct Verdict {
     double achieved = 0;
     double peak = 0;
     std::optional<std::string> arithmetic;  // The roofline's name. None for DRAM's bandwidth.
+    bool is_estimate = false;
   };
 
   Kind kind = Kind::kNone;

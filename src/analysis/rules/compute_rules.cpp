@@ -1,5 +1,7 @@
 // Rules about wasted instructions.
+#include "analysis/metrics/peaks.h"
 #include "analysis/rules/rule.h"
+#include "analysis/rules/time_model.h"
 #include "analysis/rules/waste.h"
 #include "analysis/source/sass.h"
 
@@ -8,16 +10,18 @@ namespace {
 
 using enum Metric;
 
-std::vector<Unit> arithmetic_units() { return {Unit::kIssue, Unit::kAlu, Unit::kFma, Unit::kFp64, Unit::kSpecial}; }
-
-Waste executions_of(const SourceProfile& source, const std::function<bool(const Instruction&)>& chosen) {
-  return locate_waste(source, [&](const InstructionProfile& each) {
-    return chosen(each.code) ? static_cast<double>(each.counts.executed) : 0;
-  });
+Mend fewer_instructions(const Evidence& evidence, double share) {
+  return {relief_of({Unit::kIssue, Unit::kAlu, Unit::kFma, Unit::kFp64, Unit::kSpecial}, share),
+          share * exposure_to_arithmetic(evidence)};
 }
 
-Waste executions_of_opcodes(const SourceProfile& source, std::initializer_list<std::string_view> opcodes) {
-  return executions_of(source, [&](const Instruction& code) { return sass::is_one_of(code, opcodes); });
+// Takes some instructions away, with all the work of the pipes that they alone use.
+Mend without(const Evidence& evidence, double instructions, double samples, std::initializer_list<Unit> pipes) {
+  Mend mend = fewer_instructions(
+      evidence, std::min(1.0, instructions / static_cast<double>(evidence.source->sum.counts.executed)));
+  mend.warp_time = std::max(mend.warp_time, evidence.share_of_samples(samples));
+  for (const Unit pipe : pipes) mend.relief[pipe] = 1;
+  return mend;
 }
 
 // The compiler turns a short branch into predicates, which idle lanes just as well.
@@ -36,8 +40,8 @@ std::optional<Finding> divergent_instructions(const Evidence& evidence, double l
   const double idle = waste.total / (lanes * static_cast<double>(evidence.source->sum.counts.executed));
   if (!waste.culprit || idle < kLeastIdle) return std::nullopt;
   const double active = working_lanes(*waste.worst) / static_cast<double>(waste.worst->counts.executed);
-  return with_gain({.facts = Divergence{waste.culprit, active, idle}, .line = waste.line()}, evidence.load,
-                   arithmetic_units(), idle, waste.sample_share);
+  return with_gain({.facts = Divergence{waste.culprit, active, idle}, .line = waste.line()}, evidence,
+                   fewer_instructions(evidence, idle));
 }
 
 std::optional<Finding> divergence(const Evidence& evidence,
@@ -53,8 +57,8 @@ std::optional<Finding> divergence(const Evidence& evidence,
   const std::optional<double> active = quotient(inputs.get<kThreadInstructions>(), inputs.get<kWarpInstructions>());
   if (!active || *active > kMostActive * lanes) return std::nullopt;
   const double idle = 1 - *active / lanes;
-  return with_gain({.facts = Divergence{std::nullopt, *active, idle}, .wants_source = true}, evidence.load,
-                   arithmetic_units(), idle);
+  return with_gain({.facts = Divergence{std::nullopt, *active, idle}, .wants_source = true}, evidence,
+                   fewer_instructions(evidence, idle));
 }
 
 std::optional<Finding> double_round_trips(const Evidence& evidence) {
@@ -71,14 +75,35 @@ std::optional<Finding> double_round_trips(const Evidence& evidence) {
     return widens(code) || narrows(code) || sass::is_one_of(code, {"DADD", "DMUL", "DFMA"});
   });
   const auto executed = static_cast<double>(evidence.source->sum.counts.executed);
-  if (!waste.culprit || (waste.sample_share < kLeastShare && waste.total < kLeastShare * executed)) return std::nullopt;
+  if (!waste.culprit ||
+      (evidence.share_of_samples(waste.samples) < kLeastShare && waste.total < kLeastShare * executed))
+    return std::nullopt;
+  // A function such as exp takes far longer in double, and each of its constants takes two moves.
+  const Waste moves = locate_waste(*evidence.source, [&](const InstructionProfile& each) {
+    const bool is_on_line =
+        each.line == waste.line() || (each.line && std::ranges::count(waste.culprit->other_lines, *each.line) > 0);
+    const bool is_move =
+        sass::is_one_of(each.code, {"MOV", "UMOV"}) || sass::mnemonic(each.code).starts_with("IMAD.MOV");
+    return is_on_line && is_move ? static_cast<double>(each.counts.executed) : 0;
+  });
   const double pipe_load = std::max(evidence.load[Unit::kSpecial], evidence.load[Unit::kFp64]);
-  return with_gain({.facts = DoubleRoundTrips{*waste.culprit, widened + narrowed, pipe_load}, .line = waste.line()},
-                   evidence.load, {Unit::kSpecial, Unit::kFp64}, 1, waste.sample_share);
+  return with_gain(
+      {.facts = DoubleRoundTrips{*waste.culprit, widened + narrowed, pipe_load}, .line = waste.line()}, evidence,
+      without(evidence, waste.total + moves.total, waste.samples + moves.samples, {Unit::kSpecial, Unit::kFp64}));
 }
 
 std::optional<Finding> fp64_in_fp32(const Evidence& evidence) {
-  if (evidence.has_counts() && evidence.source->has_sass) return double_round_trips(evidence);
+  constexpr std::int64_t kTimesSlowerIfScarce = 16;
+  if (evidence.has_code()) return double_round_trips(evidence);
+
+  // Where FP64 is slow its pipe also does the conversions, so the counters cannot tell an accident from a choice.
+  const std::int64_t times_slower = evidence.gpu.attribute("single_to_double_precision_perf_ratio");
+  if (times_slower >= kTimesSlowerIfScarce && evidence.load[Unit::kFp64] >= kBusy) {
+    const double saved = 1 - 1 / static_cast<double>(times_slower);
+    return with_gain(
+        {.facts = SlowDoubles{evidence.load[Unit::kFp64], times_slower}, .wants_source = evidence.source == nullptr},
+        evidence, {{{Unit::kFp64, saved}}, saved * evidence.nearness(Unit::kFp64)});
+  }
 
   // Real double arithmetic keeps the FP64 pipe busier than the pipe that converts.
   constexpr double kLeastConverting = 0.4;
@@ -92,36 +117,56 @@ std::optional<Finding> fp64_in_fp32(const Evidence& evidence) {
   return with_gain({.facts = DoubleRoundTripsByPipes{converting, fp64},
                     .line = has_lines ? std::optional(evidence.source->lines.front().line) : std::nullopt,
                     .wants_source = evidence.source == nullptr},
-                   evidence.load, {Unit::kSpecial, Unit::kFp64}, 1);
+                   evidence, {relief_of({Unit::kSpecial, Unit::kFp64}, 1), evidence.nearness(Unit::kSpecial)});
+}
+
+std::optional<Finding> integer_division(const Evidence& evidence) {
+  // Beyond the two that a division by a constant takes.
+  constexpr double kInstructionsFor32Bits = 18;
+  constexpr double kInstructionsFor64Bits = 70;
+  constexpr double kLeastShare = 0.1;
+  if (!evidence.has_code()) return std::nullopt;
+  const Waste waste = locate_waste(*evidence.source, [](const InstructionProfile& each) {
+    if (!sass::begins_division(each.code)) return 0.0;
+    return (has_any(sass::mnemonic(each.code), {"64"}) ? kInstructionsFor64Bits : kInstructionsFor32Bits) *
+           static_cast<double>(each.counts.executed);
+  });
+  const double share = std::min(1.0, waste.total / static_cast<double>(evidence.source->sum.counts.executed));
+  if (!waste.culprit || share < kLeastShare) return std::nullopt;
+  return with_gain({.facts = IntegerDivision{*waste.culprit, share}, .line = waste.line()}, evidence,
+                   without(evidence, waste.total, 0, {Unit::kSpecial}));
 }
 
 std::optional<Finding> conversions(const Evidence& evidence) {
-  if (!evidence.has_counts() || evidence.load[Unit::kSpecial] < kBusy || fp64_in_fp32(evidence)) return std::nullopt;
+  if (!evidence.has_counts() || evidence.load[Unit::kSpecial] < kBusy || fp64_in_fp32(evidence) ||
+      integer_division(evidence))
+    return std::nullopt;
   const Waste waste = executions_of_opcodes(*evidence.source, {"F2F", "F2I", "I2F", "FRND"});
   const double others = executions_of_opcodes(*evidence.source, {"MUFU", "POPC", "FLO", "BREV"}).total;
   if (!waste.culprit || waste.total < others) return std::nullopt;
+  const double share = waste.total / (waste.total + others);
   return with_gain({.facts = Conversions{*waste.culprit, evidence.load[Unit::kSpecial]}, .line = waste.line()},
-                   evidence.load, {Unit::kSpecial}, waste.total / (waste.total + others), waste.sample_share);
+                   evidence, {{{Unit::kSpecial, share}}, share * evidence.nearness(Unit::kSpecial)});
 }
 
-// A matrix product is mostly multiply-adds whose operands keep coming from shared memory.
+// With 16-bit inputs the tensor cores give the same result. With wider ones they cost precision, which only the author
+// can weigh, so nothing is promised.
 std::optional<Finding> tensor_cores_unused(const Evidence& evidence) {
   constexpr double kLeastShare = 0.5;
-  constexpr double kMostProductsPerLoad = 64;
-  constexpr double kWorkRemoved = 0.8;
-  constexpr double kLeastFmaForACause = 0.25;
-  const Load& load = evidence.load;
-  if (!evidence.has_counts() || !load.complete() || load.uses_tensor_cores()) return std::nullopt;
-  const Waste products = executions_of_opcodes(*evidence.source, {"FFMA", "HFMA2"});
-  const double loads = executions_of_opcodes(*evidence.source, {"LDS"}).total;
-  const double share = products.total / static_cast<double>(evidence.source->sum.counts.executed);
-  if (!products.culprit || share < kLeastShare || loads < products.total / kMostProductsPerLoad) return std::nullopt;
-
-  Finding finding =
-      with_gain({.facts = TensorCoresUnused{*products.culprit, share}, .line = products.line()}, load,
-                {Unit::kFma, Unit::kIssue, Unit::kL1}, kWorkRemoved, std::min(1.0, products.sample_share / share));
-  finding.wastes.clear();  // The arithmetic is needed. It could only run elsewhere.
-  if (load[Unit::kFma] < kLeastFmaForACause) finding.rank = Rank::kSymptom;
+  if (!evidence.has_code() || !evidence.load.complete() || evidence.load.uses_tensor_cores()) return std::nullopt;
+  const std::optional<FmaProduct> product = fma_product_in(*evidence.source);
+  if (!product || !product->products.culprit) return std::nullopt;
+  const double share = product->products.total / static_cast<double>(evidence.source->sum.counts.executed);
+  if (share < kLeastShare && !product->has_16_bit_inputs) return std::nullopt;
+  Finding finding{.facts = TensorCoresUnused{*product->products.culprit, share, product->has_16_bit_inputs},
+                  .line = product->products.line()};
+  const std::optional<double> rate =
+      quotient(1e9 * 2 * kThreadsPerWarp * product->products.total, evidence.duration_ns);
+  const std::optional<double> time_left = quotient(rate, kLibrarysShareOfTensorPeak * tensor_peak(evidence.gpu));
+  if (product->has_16_bit_inputs && time_left) {
+    finding.gain = gain_from(
+        evidence, {relief_of({Unit::kIssue, Unit::kAlu, Unit::kFma, Unit::kL1}, 1 - *time_left), 1 - *time_left});
+  }
   return finding;
 }
 
@@ -134,11 +179,13 @@ std::optional<Finding> debug_build(const Evidence& evidence) {
 
 std::vector<Rule> compute_rules() {
   return {
-      {"divergence", "The threads of a warp take different paths", divergence},
-      {"fp64-in-fp32", "Float code is converted to double and back", fp64_in_fp32},
-      {"conversions", "Type conversions fill the special-function pipe", conversions},
-      {"tensor-cores-unused", "A matrix product runs on the FMA pipe", tensor_cores_unused},
-      {"debug-build", "The kernel was compiled with -G", debug_build},
+      {"divergence", Audience::kCudaAuthors, "The threads of a warp take different paths", divergence},
+      {"fp64-in-fp32", Audience::kAuthors, "Float code is converted to double and back", fp64_in_fp32},
+      {"integer-division", Audience::kAuthors, "Integers are divided by a value that is known only at run time",
+       integer_division},
+      {"conversions", Audience::kAuthors, "Type conversions fill the special-function pipe", conversions},
+      {"tensor-cores-unused", Audience::kAuthors, "A matrix product runs on the FMA pipe", tensor_cores_unused},
+      {"debug-build", Audience::kCallers, "The kernel was compiled with -G", debug_build},
   };
 }
 

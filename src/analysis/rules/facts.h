@@ -6,7 +6,7 @@
 #include "model/metrics.h"
 #include "model/samples.h"
 
-// What each rule can find, as numbers and places. view/findings.cpp puts them into words. Shares are fractions of 1.
+// What each rule can find, as numbers and places. view/phrases.cpp puts them into words. Shares are fractions of 1.
 namespace warpscope {
 
 // Where most of some waste is.
@@ -36,6 +36,7 @@ struct TailWave {
 struct LowTheoreticalOccupancy {
   Occupancy occupancy;
   LaunchShape shape;
+  std::uint32_t blocks_if_eased = 0;  // What the other limits allow.
 };
 
 struct LowAchievedOccupancy {
@@ -46,6 +47,8 @@ struct LowAchievedOccupancy {
 struct Imbalance {
   double most_above_mean = 0;
   double least_below_mean = 0;
+  bool is_persistent = false;  // Its blocks all run at once, and each takes tile after tile.
+  double sms = 0;
 };
 
 struct PartialWarps {
@@ -83,6 +86,9 @@ struct LocalMemory {
   double bytes = 0;
   double traffic_share = 0;
   std::uint32_t bytes_per_thread = 0;
+  std::uint32_t registers = 0;
+  enum class Cause : std::uint8_t { kUnknown, kSpills, kIndexedArray };
+  Cause cause = Cause::kUnknown;
 };
 
 struct HotAtomicSlice {
@@ -99,14 +105,77 @@ struct CacheRereads {
   MaybeCulprit culprit;
   double loaded_bytes = 0;
   double dram_bytes = 0;
-  bool is_tiled_already = false;
 };
 
 struct SharedRereads {
   Culprit culprit;
-  double reads_per_write = 0;
+  double uses_per_value = 0;
   double l1_load = 0;
   double fma_load = 0;
+};
+
+struct HostMemory {
+  MaybeCulprit culprit;
+  double bytes = 0;
+  double bytes_per_second = 0;
+};
+
+struct SmallTiles {
+  MaybeCulprit culprit;
+  double side = 0;  // Of a square tile that would load as much.
+  double better_side = 0;
+  double tensor_share = 0;  // Of the peak.
+  bool forgoes_wgmma = false;
+};
+
+struct ShallowPipeline {
+  MaybeCulprit culprit;
+  std::optional<double> wait_share;
+  std::optional<std::int64_t> stages;  // Triton's.
+  bool is_asynchronous = false;
+  bool has_tma = false;
+  bool has_producers = false;
+};
+
+struct CostlyBarrier {
+  Culprit culprit;
+  double wait_share = 0;
+};
+
+struct NarrowLoads {
+  MaybeCulprit culprit;
+  double bytes = 0;  // For each thread.
+  bool includes_shared = false;
+};
+
+struct IntegerDivision {
+  Culprit culprit;
+  double instruction_share = 0;
+};
+
+// A chip whose FP64 pipe is slow spends its time there.
+struct SlowDoubles {
+  double pipe_load = 0;
+  std::int64_t times_slower = 0;
+};
+
+struct MisalignedMatmul {
+  std::vector<std::int64_t> odd_sizes;  // Empty if the operator's shapes are not known.
+  double flops_per_second = 0;
+};
+
+struct Fp32Matmul {
+  double flops_per_second = 0;
+  bool is_pytorch = false;
+};
+
+struct LayoutConversion {
+  std::size_t launches = 0;
+  bool is_pytorch = false;
+};
+
+struct AttentionBackend {
+  double tensor_share = 0;
 };
 
 struct Divergence {
@@ -134,6 +203,7 @@ struct Conversions {
 struct TensorCoresUnused {
   Culprit culprit;
   double instruction_share = 0;
+  bool has_16_bit_inputs = false;
 };
 
 struct DebugBuild {};
@@ -143,18 +213,36 @@ struct UnitLoad {
   double load = 0;
 };
 
+// DRAM or the arithmetic pipe that comes nearest to what the GPU can reach, and how near.
+struct NeededWork {
+  Unit unit = Unit::kDram;
+  double load = 0;
+  double nearness = 0;
+};
+
 struct AtRoof {
-  UnitLoad busiest;
+  NeededWork work;
+};
+
+struct ShortKernel {
+  double duration_ns = 0;
+};
+
+struct ClockFell {
+  double hertz = 0;
+  double highest_hertz = 0;
 };
 
 struct BusyUnit {
   UnitLoad busiest;
+  NeededWork work;
   bool could_be_waste = false;
 };
 
 struct LatencyBound {
   double compute_load = 0;
   double memory_load = 0;
+  NeededWork work;
 };
 
 struct DominantStall {
@@ -173,8 +261,10 @@ struct NoValue {
 
 using Facts = std::variant<SmallGrid, TailWave, LowTheoreticalOccupancy, LowAchievedOccupancy, Imbalance, PartialWarps,
                            ExposedBarrier, UncoalescedAccess, UncoalescedKernel, BankConflicts, LocalMemory,
-                           HotAtomicSlice, SerialisedAtomic, CacheRereads, SharedRereads, Divergence, DoubleRoundTrips,
-                           DoubleRoundTripsByPipes, Conversions, TensorCoresUnused, DebugBuild, AtRoof, BusyUnit,
-                           LatencyBound, DominantStall, PassesDisagree, NoValue>;
+                           HotAtomicSlice, SerialisedAtomic, CacheRereads, SharedRereads, HostMemory, SmallTiles,
+                           ShallowPipeline, CostlyBarrier, NarrowLoads, IntegerDivision, SlowDoubles, MisalignedMatmul,
+                           Fp32Matmul, LayoutConversion, AttentionBackend, ShortKernel, ClockFell, Divergence,
+                           DoubleRoundTrips, DoubleRoundTripsByPipes, Conversions, TensorCoresUnused, DebugBuild,
+                           AtRoof, BusyUnit, LatencyBound, DominantStall, PassesDisagree, NoValue>;
 
 }  // namespace warpscope

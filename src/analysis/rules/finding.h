@@ -1,11 +1,24 @@
 #pragma once
 
+#include <cmath>
+
 #include "analysis/rules/facts.h"
 
 namespace warpscope {
 
 // In the order that findings are shown. Within a rank, the larger gain comes first.
 enum class Rank : std::uint8_t { kWarning, kCause, kRoof, kSymptom, kMinor, kCaveat };
+
+// Where a kernel comes from, which decides what its user can change.
+enum class Author : std::uint8_t {
+  kCuda,
+  kTriton,
+  kLibrary,   // cuBLAS, cuDNN, CUTLASS or FlashAttention.
+  kFramework  // PyTorch's own kernels, and those that Inductor, XLA and CuPy make.
+};
+
+// An estimate is known to about five points, and is shown no finer.
+inline double rounded_gain(double gain) { return std::min(std::round(gain * 20), 19.0) / 20; }
 
 struct Finding {
   Facts facts;
@@ -15,7 +28,8 @@ struct Finding {
   std::optional<SourceLine> line;
   std::vector<Unit> wastes;   // The units whose work this shows to be largely waste.
   bool wants_source = false;  // A run with source counters would say more.
-  std::string rule;           // Filled in from the table of rules.
+  std::string rule;           // These two are filled in from the table of rules and the evidence.
+  Author author = Author::kCuda;
 
   template <class Kind>
   [[nodiscard]] bool is() const {

@@ -1,6 +1,8 @@
 // Rules about wasted memory traffic. Each uses per-instruction counts if there are any, and otherwise what the
 // kernel's counters prove.
+#include "analysis/metrics/peaks.h"
 #include "analysis/rules/rule.h"
+#include "analysis/rules/time_model.h"
 #include "analysis/rules/waste.h"
 #include "analysis/source/sass.h"
 
@@ -9,39 +11,37 @@ namespace {
 
 using enum Metric;
 
-constexpr double kSectorBytes = 32;
 // A warp's contiguous access that is merely misaligned touches five sectors for four.
 constexpr double kWastefulRatio = 1.5;
 constexpr double kLeastWaste = 0.1;
+// Combining a warp's atomics leaves one in 32.
+constexpr double kSavedByCombining = 31.0 / 32;
 
-using GlobalInputs =
-    Inputs<kDuration, kGlobalLoadSectors, kGlobalStoreSectors, kGlobalLoadInstructions, kGlobalStoreInstructions>;
+using GlobalInputs = Inputs<kBytesFromL2, kWritebackActivity, kElapsedCycles, kGlobalLoadSectors, kGlobalStoreSectors,
+                            kGlobalLoadInstructions, kGlobalStoreInstructions>;
 using SharedInputs = Inputs<kWavefronts, kSharedWavefronts, kBankConflicts>;
 using LocalInputs =
     Inputs<kLocalLoadSectors, kLocalStoreSectors, kGlobalLoadSectors, kGlobalStoreSectors, kSharedWavefronts>;
 using AtomicInputs = Inputs<kAtomicsOfBusiestSlice, kAtomicsOfMeanSlice>;
-// For the rules that first ask whether one of the four above explains the traffic.
-using TrafficInputs = Inputs<kDuration, kGlobalLoadSectors, kGlobalStoreSectors, kGlobalLoadInstructions,
-                             kGlobalStoreInstructions, kWavefronts, kSharedWavefronts, kBankConflicts,
-                             kLocalLoadSectors, kLocalStoreSectors, kAtomicsOfBusiestSlice, kAtomicsOfMeanSlice>;
 
 double excess(std::uint64_t actual, std::uint64_t ideal) {
   const bool wasteful = ideal > 0 && static_cast<double>(actual) >= kWastefulRatio * static_cast<double>(ideal);
   return wasteful ? static_cast<double>(actual - ideal) : 0;
 }
 
-std::optional<double> dram_bytes(const Evidence& evidence, const Inputs<kDuration>& inputs) {
-  const std::optional<double> duration_ns = inputs.get<kDuration>();
-  if (!evidence.dram || !duration_ns) return std::nullopt;
-  return evidence.dram->bytes_per_second * *duration_ns / 1e9;
-}
-
-// The caches can merge scattered accesses, so DRAM is relieved only if it moved more than the kernel needs.
-std::vector<Unit> relieved_by_coalescing(const Evidence& evidence, const Inputs<kDuration>& inputs,
-                                         double needed_sectors) {
-  if (dram_bytes(evidence, inputs).value_or(0) > kWastefulRatio * needed_sectors * kSectorBytes)
-    return {Unit::kL1, Unit::kL2, Unit::kDram};
-  return {Unit::kL1, Unit::kL2};
+// L1 merges scattered accesses to one sector, and L2 those that miss it. So each level is relieved only of what it
+// carries beyond the kernel's needs. Bulk copies pass L1's tags by, and count in the traffic from L2.
+Mend coalescing(const Evidence& evidence, const GlobalInputs& inputs, double sectors, double wasted) {
+  const auto relief = [&](double carried) {
+    return carried > 0 ? std::clamp(carried - (sectors - wasted), 0.0, wasted) / carried : 0;
+  };
+  const std::optional<double> from_l2 = inputs.get<kBytesFromL2>();
+  const double through_l2 = from_l2 ? *from_l2 / kSectorBytes + inputs.get<kGlobalStoreSectors>().value_or(0) : sectors;
+  const double share = wasted / std::max(sectors, through_l2);
+  return {{{Unit::kL1, share},
+           {Unit::kL2, relief(through_l2)},
+           {Unit::kDram, relief(evidence.dram_bytes().value_or(0) / kSectorBytes)}},
+          share * exposure_to_global(evidence)};
 }
 
 std::optional<Finding> uncoalesced_instructions(const Evidence& evidence, const GlobalInputs& inputs) {
@@ -50,20 +50,21 @@ std::optional<Finding> uncoalesced_instructions(const Evidence& evidence, const 
   });
   const InstructionCounts& all = evidence.source->sum.counts;
   const auto total = static_cast<double>(all.global_sectors + all.local_sectors);
-  if (!waste.culprit || waste.total < kLeastWaste * total) return std::nullopt;
+  const Mend mend = coalescing(evidence, inputs, total, waste.total);
+  if (!waste.culprit || mend.relief.at(Unit::kL1) < kLeastWaste) return std::nullopt;
   const double times_needed = ratio(waste.worst->counts.global_sectors, waste.worst->counts.ideal_global_sectors);
   return with_gain(
       {.facts = UncoalescedAccess{*waste.culprit, times_needed, waste.total / total, total}, .line = waste.line()},
-      evidence.load, relieved_by_coalescing(evidence, inputs, total - waste.total), waste.total / total,
-      waste.sample_share);
+      evidence, mend);
 }
 
 std::optional<Finding> uncoalesced_global(const Evidence& evidence, const GlobalInputs& inputs) {
   if (evidence.has_counts()) return uncoalesced_instructions(evidence, inputs);
 
-  // The widest access, 16 bytes in each thread, needs 16 sectors, and two more if it is misaligned.
+  // The widest access, 16 bytes in each thread, needs 16 sectors.
   constexpr double kMostNeeded = 16;
-  constexpr double kMostIfMisaligned = kMostNeeded + 2;
+  constexpr double kNeededByFloats = 4;
+  constexpr double kMoreIfMisaligned = 2;
   // With more than a sector for each thread, some came from generic or asynchronous accesses, which were not counted.
   constexpr double kMostPossible = 32.1;
   const auto loaded = inputs.get<kGlobalLoadSectors>();
@@ -73,31 +74,44 @@ std::optional<Finding> uncoalesced_global(const Evidence& evidence, const Global
   if (!loaded || !stored || !loads || !stores) return std::nullopt;
 
   double wasted = 0;
-  const auto if_wasteful = [&](double sectors, double requests) -> std::optional<double> {
-    if (sectors <= kMostIfMisaligned * requests || sectors > kMostPossible * requests) return std::nullopt;
-    wasted += sectors - kMostNeeded * requests;
+  // Far more sectors than even that are taken to come from accesses of four bytes, which are the commonest.
+  double likely_wasted = 0;
+  const auto if_wasteful = [&](double sectors, double requests, double needed) -> std::optional<double> {
+    if (sectors <= (needed + kMoreIfMisaligned) * requests || sectors > kMostPossible * requests) return std::nullopt;
+    wasted += sectors - needed * requests;
+    likely_wasted += sectors - (sectors >= kWastefulRatio * needed * requests ? kNeededByFloats : needed) * requests;
     return sectors / requests;
   };
-  const UncoalescedKernel facts{if_wasteful(*loaded, *loads), if_wasteful(*stored, *stores)};
+  // L1 hands the registers four sectors in a cycle at most, so those cycles bound what the loads asked for.
+  const double cycles = inputs.get<kWritebackActivity>().value_or(0) / 100 * inputs.get<kElapsedCycles>().value_or(0);
+  const double needed_by_load =
+      cycles > 0 ? std::min(kMostNeeded, quotient(kNeededByFloats * cycles, loads).value_or(kMostNeeded)) : kMostNeeded;
+  const UncoalescedKernel facts{if_wasteful(*loaded, *loads, needed_by_load),
+                                if_wasteful(*stored, *stores, kMostNeeded)};
   const double total = *loaded + *stored;
   if (wasted <= kLeastWaste * total) return std::nullopt;
-  return with_gain({.facts = facts, .wants_source = true}, evidence.load,
-                   relieved_by_coalescing(evidence, inputs, total - wasted), wasted / total);
+  return with_gain({.facts = facts, .wants_source = true}, evidence,
+                   coalescing(evidence, inputs, total, likely_wasted));
 }
 
 std::optional<Finding> bank_conflicts(const Evidence& evidence, const SharedInputs& inputs) {
   const std::optional<double> all_wavefronts = inputs.get<kWavefronts>();
+  const auto padding = [&](double wasted, double shared) {
+    return Mend{{{Unit::kL1, wasted / std::max(shared, all_wavefronts.value_or(0))}},
+                wasted / shared * exposure_to_shared(evidence)};
+  };
   if (evidence.has_counts()) {
     const Waste waste = locate_waste(*evidence.source, [](const InstructionProfile& each) {
-      return sass::is_atomic(each.code) ? 0
-                                        : excess(each.counts.shared_wavefronts, each.counts.ideal_shared_wavefronts);
+      // The wavefronts of an asynchronous copy follow the order in which its data arrives.
+      return sass::is_atomic(each.code) || sass::opcode(each.code) == "LDGSTS"
+                 ? 0
+                 : excess(each.counts.shared_wavefronts, each.counts.ideal_shared_wavefronts);
     });
     const auto total = static_cast<double>(evidence.source->sum.counts.shared_wavefronts);
     if (!waste.culprit || waste.total < kLeastWaste * total) return std::nullopt;
     const double ways = ratio(waste.worst->counts.shared_wavefronts, waste.worst->counts.ideal_shared_wavefronts);
     return with_gain({.facts = BankConflicts{waste.culprit, ways, waste.total / total, total}, .line = waste.line()},
-                     evidence.load, {Unit::kL1}, waste.total / std::max(total, all_wavefronts.value_or(0)),
-                     waste.sample_share);
+                     evidence, padding(waste.total, total));
   }
 
   // This counter also counts lost arbitration against fills, so only a large share proves conflicts.
@@ -108,7 +122,19 @@ std::optional<Finding> bank_conflicts(const Evidence& evidence, const SharedInpu
   if (*conflicts < kLeastProvenShare * *shared || *conflicts > *shared) return std::nullopt;
   return with_gain(
       {.facts = BankConflicts{.wasted_share = *conflicts / *shared, .wavefronts = *shared}, .wants_source = true},
-      evidence.load, {Unit::kL1}, *conflicts / std::max(*shared, *all_wavefronts));
+      evidence, padding(*conflicts, *shared));
+}
+
+// An array is written at fixed places too, so any real share of computed ones means an array.
+LocalMemory::Cause cause_of_local_traffic(const Evidence& evidence, double sectors) {
+  constexpr std::uint32_t kMostRegisters = 255;
+  using enum LocalMemory::Cause;
+  if (!evidence.has_code())
+    return evidence.author == Author::kTriton || evidence.launch.shape.registers == kMostRegisters ? kSpills : kUnknown;
+  const Waste indexed = locate_waste(*evidence.source, [](const InstructionProfile& each) {
+    return sass::has_fixed_place_in_frame(each.code) ? 0 : static_cast<double>(each.counts.local_sectors);
+  });
+  return indexed.total > kLeastWaste * sectors ? kIndexedArray : kSpills;
 }
 
 std::optional<Finding> local_memory(const Evidence& evidence, const LocalInputs& inputs) {
@@ -131,19 +157,24 @@ std::optional<Finding> local_memory(const Evidence& evidence, const LocalInputs&
   const double others = global + kSectorsPerWavefront * inputs.get<kSharedWavefronts>().value_or(0);
   if (waste.total <= kLeastWaste * (waste.total + others)) return std::nullopt;
   const double share = waste.total / (waste.total + others);
-  return with_gain(
-      {.facts = LocalMemory{waste.culprit, waste.total * kSectorBytes, share, evidence.launch.shape.local_bytes},
-       .line = waste.line(),
-       .wants_source = !waste.culprit},
-      evidence.load, {Unit::kL1, Unit::kL2, Unit::kDram}, share, waste.sample_share);
+  // Shared memory's traffic goes no further than L1, and what DRAM moves beyond the global data is local.
+  const double beyond_l1 = waste.total / (waste.total + global);
+  const double needed_in_dram = quotient(global * kSectorBytes, evidence.dram_bytes()).value_or(1);
+  const Mend mend{{{Unit::kL1, share}, {Unit::kL2, beyond_l1}, {Unit::kDram, std::max(beyond_l1, 1 - needed_in_dram)}},
+                  std::max(beyond_l1 * exposure_to_global(evidence), evidence.share_of_samples(waste.samples))};
+  const LaunchShape& shape = evidence.launch.shape;
+  return with_gain({.facts = LocalMemory{waste.culprit, waste.total * kSectorBytes, share, shape.local_bytes,
+                                         shape.registers, cause_of_local_traffic(evidence, waste.total)},
+                    .line = waste.line(),
+                    .wants_source = !waste.culprit},
+                   evidence, mend);
 }
 
 // L2 applies atomics to one address one after another, so contention shows as a few slices far busier than the rest.
 std::optional<Finding> hot_atomic_slice(const Evidence& evidence, const AtomicInputs& inputs) {
   constexpr double kLeastPercent = 15;
   constexpr double kLeastTimesMean = 4;
-  // Combining a warp's atomics leaves one in 32. A slice takes one for an address every other cycle at best.
-  constexpr double kWorkRemoved = 31.0 / 32;
+  // A slice takes one atomic for an address every other cycle at best.
   constexpr double kCyclesPerAtomic = 2;
   const auto most = inputs.get<kAtomicsOfBusiestSlice>();
   const auto mean = inputs.get<kAtomicsOfMeanSlice>();
@@ -159,98 +190,78 @@ std::optional<Finding> hot_atomic_slice(const Evidence& evidence, const AtomicIn
     });
   }
   const double busy = *most / 100;
+  const double exposure = std::min(1.0, kCyclesPerAtomic * busy);
   return with_gain({.facts = HotAtomicSlice{waste.culprit, busy}, .line = waste.line(), .wants_source = !waste.culprit},
-                   evidence.load, {Unit::kL2, Unit::kL1}, kWorkRemoved, std::min(1.0, kCyclesPerAtomic * busy));
+                   evidence, {{{Unit::kL2, kSavedByCombining}}, kSavedByCombining * exposure});
 }
 
 double turns_taken_at(const InstructionProfile& each) {
   constexpr std::uint64_t kMostThreadsInARetry = 20;
   constexpr std::uint64_t kLeastWavefrontsIfSerialised = 6;
+  // A sector holds eight words.
+  constexpr std::uint64_t kLeastThreadsIfOneAddress = 16;
   if (!sass::is_atomic(each.code)) return 0;
   const InstructionCounts& counts = each.counts;
   // A floating-point add in shared memory is a compare-and-swap loop, which losing threads go round again.
   const bool retries = sass::mnemonic(each.code).find("CAS") != std::string_view::npos &&
                        counts.enabled_threads < kMostThreadsInARetry * counts.executed;
   const bool is_serialised = counts.shared_wavefronts >= kLeastWavefrontsIfSerialised * counts.executed;
-  return retries || is_serialised ? static_cast<double>(std::max(counts.shared_wavefronts, counts.executed)) : 0;
+  const bool shares_addresses =
+      counts.global_sectors > 0 && counts.enabled_threads >= kLeastThreadsIfOneAddress * counts.global_sectors;
+  return retries || is_serialised || shares_addresses
+             ? static_cast<double>(std::max(counts.shared_wavefronts, counts.executed))
+             : 0;
 }
 
 std::optional<Finding> atomic_contention(const Evidence& evidence, const AtomicInputs& inputs) {
-  constexpr double kWorkRemoved = 0.9;
-  if (std::optional<Finding> finding = hot_atomic_slice(evidence, inputs)) return finding;
-  if (!evidence.has_counts() || !evidence.source->has_sass) return std::nullopt;
+  std::optional<Finding> in_slice = hot_atomic_slice(evidence, inputs);
+  if (!evidence.has_code()) return in_slice;
   const Waste waste = locate_waste(*evidence.source, turns_taken_at);
-  if (!waste.culprit || waste.sample_share < kLeastWaste) return std::nullopt;
-  return with_gain({.facts = SerialisedAtomic{*waste.culprit, waste.sample_share}, .line = waste.line()}, evidence.load,
-                   {Unit::kL1, Unit::kIssue, Unit::kAlu}, kWorkRemoved, waste.sample_share);
+  if (!waste.culprit) return in_slice;
+  // A warp does not wait for an atomic whose result it needs no more, until it exits.
+  const bool is_global = waste.worst->counts.global_sectors > 0;
+  const double share =
+      evidence.share_of_samples(waste.samples) + (is_global ? evidence.share_in({"drain"}).value_or(0) : 0);
+  if (share < kLeastWaste) return in_slice;
+  // All else that the warps ask of global memory queues behind those atomics.
+  const double exposure = is_global ? std::max(share, exposure_to_global(evidence)) : share;
+  const Finding in_warp =
+      with_gain({.facts = SerialisedAtomic{*waste.culprit, std::min(share, 1.0)}, .line = waste.line()}, evidence,
+                {relief_of({is_global ? Unit::kL2 : Unit::kL1, Unit::kIssue, Unit::kAlu}, kSavedByCombining),
+                 kSavedByCombining * exposure});
+  return in_slice && in_slice->gain >= in_warp.gain ? in_slice : in_warp;
 }
 
-bool is_explained_by_waste(const Evidence& evidence, const TrafficInputs& inputs) {
-  const std::array findings = {uncoalesced_global(evidence, inputs), bank_conflicts(evidence, inputs),
-                               local_memory(evidence, inputs), atomic_contention(evidence, inputs)};
-  return std::ranges::any_of(findings, [](const auto& finding) { return finding && !finding->wastes.empty(); });
-}
-
-// Whether shared memory takes most of L1's data path. Nothing if that is not known.
-std::optional<bool> is_mostly_shared(const Inputs<kSharedWavefronts, kWavefronts>& inputs) {
-  const std::optional<double> share = quotient(inputs.get<kSharedWavefronts>(), inputs.get<kWavefronts>());
-  return share ? std::optional(*share > 0.5) : std::nullopt;
-}
-
-std::optional<Finding> cache_rereads(const Evidence& evidence, const TrafficInputs& inputs) {
-  constexpr double kLeastCacheLoad = 0.4;
-  constexpr double kLeastReads = 4;
-  // Reads of shared memory go through L1's data path too, though they need no tag lookup and can be wider.
-  constexpr double kWorkRemoved = 0.5;
-  const std::optional<double> loaded = inputs.get<kGlobalLoadSectors>();
-  const std::optional<double> fetched = dram_bytes(evidence, inputs);
-  // From a warm cache, even data that is read once needs no DRAM.
-  if (!loaded || !fetched || *fetched <= 0 || !evidence.from_cold_cache) return std::nullopt;
-  if (is_mostly_shared(inputs).value_or(true)) return std::nullopt;
-  if (std::max(evidence.load[Unit::kL1], evidence.load[Unit::kL2]) < kLeastCacheLoad) return std::nullopt;
-  if (*loaded * kSectorBytes / *fetched < kLeastReads || is_explained_by_waste(evidence, inputs)) return std::nullopt;
-
+// The bus is the limit while it is nearly full. Otherwise warps wait several times as long for it as for DRAM.
+std::optional<Finding> host_memory(const Evidence& evidence) {
+  if (evidence.bus_load < kLeastWaste) return std::nullopt;
   Waste waste;
   if (evidence.has_counts()) {
     waste = locate_waste(*evidence.source, [](const InstructionProfile& each) {
-      return static_cast<double>(each.counts.global_sectors);
+      return each.counts.global_sectors > 0 ? static_cast<double>(each.blamed) : 0;
     });
   }
+  const double rate = evidence.bus_load * bus_rate(evidence.gpu);
+  const double exposure = std::max(std::min(1.0, evidence.bus_load), exposure_to_global(evidence));
+  const double time_in_dram = quotient(rate, dram_peak(evidence.gpu)).value_or(0);
   return with_gain(
-      {.facts = CacheRereads{waste.culprit, *loaded * kSectorBytes, *fetched, evidence.load.uses_tensor_cores()},
-       .line = waste.line(),
-       .wants_source = !waste.culprit},
-      evidence.load, {Unit::kL1, Unit::kL2}, kWorkRemoved, waste.sample_share);
-}
-
-std::optional<Finding> shared_rereads(const Evidence& evidence, const TrafficInputs& inputs) {
-  constexpr double kLeastReads = 4;
-  constexpr double kMostFmaBesideL1 = 0.5;
-  constexpr double kWorkRemoved = 0.75;
-  const Load& load = evidence.load;
-  if (!evidence.has_counts() || load.busiest() != Unit::kL1 || load[Unit::kL1] < kBusy) return std::nullopt;
-  if (!is_mostly_shared(inputs).value_or(false) || is_explained_by_waste(evidence, inputs)) return std::nullopt;
-
-  const Waste loads = locate_waste(*evidence.source, [](const InstructionProfile& each) {
-    return sass::opcode(each.code) == "LDS" ? static_cast<double>(each.counts.shared_wavefronts) : 0;
-  });
-  const double others = static_cast<double>(evidence.source->sum.counts.shared_wavefronts) - loads.total;
-  if (!loads.culprit || loads.total < kLeastReads * others || load[Unit::kFma] > kMostFmaBesideL1 * load[Unit::kL1])
-    return std::nullopt;
-  const SharedRereads facts{*loads.culprit, loads.total / std::max(others, 1.0), load[Unit::kL1], load[Unit::kFma]};
-  return with_gain({.facts = facts, .line = loads.line()}, load, {Unit::kL1}, kWorkRemoved, loads.sample_share);
+      {.facts = HostMemory{waste.culprit, rate * evidence.duration_ns.value_or(0) / 1e9, rate}, .line = waste.line()},
+      evidence, {.warp_time = exposure - time_in_dram, .frees_bus = true});
 }
 
 }  // namespace
 
 std::vector<Rule> memory_rules() {
   return {
-      {"uncoalesced-global", "A warp's global accesses touch more sectors than their data needs", uncoalesced_global},
-      {"bank-conflicts", "A warp's shared memory accesses fall in the same bank", bank_conflicts},
-      {"local-memory", "Arrays indexed at run time, or spilled registers, go through memory", local_memory},
-      {"atomic-contention", "Atomics queue for the same addresses", atomic_contention},
-      {"cache-rereads", "The caches are busy serving the same global data again", cache_rereads},
-      {"shared-rereads", "Shared memory is busy serving values that registers could hold", shared_rereads},
+      {"uncoalesced-global", Audience::kAuthorsAndFrameworkUsers,
+       "A warp's global accesses touch more sectors than their data needs", uncoalesced_global},
+      {"bank-conflicts", Audience::kCudaAuthors, "A warp's shared memory accesses fall in the same bank",
+       bank_conflicts},
+      {"local-memory", Audience::kAuthors, "Arrays indexed at run time, or spilled registers, go through memory",
+       local_memory},
+      {"atomic-contention", Audience::kAuthorsAndFrameworkUsers, "Atomics queue for the same addresses",
+       atomic_contention},
+      {"host-memory", Audience::kCallers, "The kernel reads or writes host memory over the bus", host_memory},
   };
 }
 

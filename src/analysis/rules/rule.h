@@ -1,30 +1,8 @@
 #pragma once
 
-#include "analysis/metrics/load.h"
-#include "analysis/metrics/roofline.h"
-#include "analysis/metrics/stalls.h"
-#include "analysis/rules/finding.h"
-#include "analysis/source/source_profile.h"
+#include "analysis/rules/evidence.h"
 
 namespace warpscope {
-
-// What every rule may look at. The metrics that one reads beyond this are its `Inputs`.
-struct Evidence {
-  Evidence(const LaunchView& view, const SourceProfile* source_profile);
-
-  const Launch& launch;
-  bool is_kernel;  // One kernel alone, so that its shape says something of its counters.
-  bool from_cold_cache;
-  std::optional<Occupancy> occupancy;
-  Load load;
-  std::optional<Bandwidth> dram;
-  StallShares counted_stalls;
-  std::map<std::string, double> impossible_values;
-  std::vector<std::string> metrics_without_value;
-  const SourceProfile* source;
-
-  [[nodiscard]] bool has_counts() const { return source != nullptr && source->has_counts(); }
-};
 
 // The metrics that a rule declares, as the type of its second parameter. Reading any other does not compile.
 template <Metric... kDeclared>
@@ -53,17 +31,23 @@ class Inputs {
   const LaunchView& view_;
 };
 
+// Those who can act on a finding. The callers of a kernel include its authors.
+enum class Audience : std::uint8_t { kCudaAuthors, kAuthors, kAuthorsAndFrameworkUsers, kCallers, kOnlyLibraryUsers };
+
 // A pure function from evidence to at most one finding.
 struct Rule {
-  Rule(std::string_view rule_name, std::string_view meaning, std::optional<Finding> (*function)(const Evidence&))
+  Rule(std::string_view rule_name, Audience whom, std::string_view meaning,
+       std::optional<Finding> (*function)(const Evidence&))
       : name(rule_name),
+        audience(whom),
         description(meaning),
         check([function](const Evidence& evidence, const LaunchView&) { return function(evidence); }) {}
 
   template <Metric... kDeclared>
-  Rule(std::string_view rule_name, std::string_view meaning,
+  Rule(std::string_view rule_name, Audience whom, std::string_view meaning,
        std::optional<Finding> (*function)(const Evidence&, const Inputs<kDeclared...>&))
       : name(rule_name),
+        audience(whom),
         description(meaning),
         inputs(Inputs<kDeclared...>::kMetrics),
         check([function](const Evidence& evidence, const LaunchView& view) {
@@ -71,6 +55,7 @@ struct Rule {
         }) {}
 
   std::string_view name;
+  Audience audience;
   std::string_view description;
   std::span<const Metric> inputs;
   std::function<std::optional<Finding>(const Evidence&, const LaunchView&)> check;
@@ -79,10 +64,16 @@ struct Rule {
 // Below this share of every peak, a kernel is waiting more than it works.
 constexpr double kBusy = 0.6;
 constexpr std::uint64_t kThreadsPerWarp = 32;
+// What libraries reach on large, well-formed products. The peak itself assumes a clock that the power limit does not
+// allow.
+constexpr double kLibrarysShareOfTensorPeak = 0.65;
 
 std::vector<Rule> launch_rules();
 std::vector<Rule> memory_rules();
+std::vector<Rule> reuse_rules();
+std::vector<Rule> overlap_rules();
 std::vector<Rule> compute_rules();
+std::vector<Rule> library_rules();
 std::vector<Rule> limiter_rules();
 
 }  // namespace warpscope

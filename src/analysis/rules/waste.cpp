@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "analysis/rules/rule.h"
+#include "analysis/source/sass.h"
 
 namespace warpscope {
 
@@ -18,7 +18,7 @@ Waste locate_waste(const SourceProfile& source, const WasteOf& waste_of) {
     const double amount = waste_of(each);
     if (amount <= 0) continue;
     waste.total += amount;
-    waste.sample_share += source.share(each.blamed);
+    waste.samples += static_cast<double>(each.blamed);
     AtLine& at = lines[each.line];
     at.amount += amount;
     if (amount > at.worst_amount) at = {at.amount, amount, &each};
@@ -40,15 +40,35 @@ std::optional<double> quotient(std::optional<double> dividend, std::optional<dou
   return *dividend / *divisor;
 }
 
-Finding with_gain(Finding finding, const Load& load, std::vector<Unit> relieved, double removed, double sample_share) {
-  double exposure = sample_share;
-  const bool limited_elsewhere = load[load.busiest()] >= kBusy && std::ranges::count(relieved, load.busiest()) == 0;
-  for (const Unit unit : relieved) exposure = std::max(exposure, limited_elsewhere ? 0 : load[unit]);
-  finding.gain = std::clamp(removed * exposure, 0.0, load.headroom(relieved, removed));
-  finding.gain_is_local = !load.complete();
-  constexpr double kLargelyWaste = 0.2;
-  if (removed >= kLargelyWaste) finding.wastes = std::move(relieved);
-  return finding;
+Waste executions_of(const SourceProfile& source, const std::function<bool(const Instruction&)>& chosen) {
+  return locate_waste(source, [&](const InstructionProfile& each) {
+    return chosen(each.code) ? static_cast<double>(each.counts.executed) : 0;
+  });
+}
+
+Waste executions_of_opcodes(const SourceProfile& source, std::initializer_list<std::string_view> opcodes) {
+  return executions_of(source, [&](const Instruction& code) { return sass::is_one_of(code, opcodes); });
+}
+
+std::optional<FmaProduct> fma_product_in(const SourceProfile& source) {
+  constexpr double kLeastShare = 0.25;
+  constexpr double kMostUsesPerValue = 16;
+  FmaProduct found{executions_of_opcodes(source, {"FFMA", "FFMA2", "HFMA2", "DFMA"})};
+  double values = 0;
+  double halves = 0;
+  for (const InstructionProfile& each : source.instructions) {
+    if (sass::opcode(each.code) != "LDS") continue;
+    const unsigned width = sass::width_of(each.code);
+    values += static_cast<double>(each.counts.executed * std::max(width / 4, 1U));
+    halves += width == 2 ? static_cast<double>(each.counts.executed) : 0;
+  }
+  const double products = found.products.total;
+  if (products < kLeastShare * static_cast<double>(source.sum.counts.executed) ||
+      products >= kMostUsesPerValue * values)
+    return std::nullopt;
+  found.uses_per_value = products / values;
+  found.has_16_bit_inputs = halves > values / 2 || executions_of_opcodes(source, {"HFMA2"}).total > products / 2;
+  return found;
 }
 
 }  // namespace warpscope

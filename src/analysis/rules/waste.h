@@ -1,10 +1,11 @@
 #pragma once
 
-#include "analysis/metrics/load.h"
-#include "analysis/rules/finding.h"
+#include <functional>
+
+#include "analysis/rules/facts.h"
 #include "analysis/source/source_profile.h"
 
-// What the rules about wasted work share: finding its line, and estimating what removing it gains.
+// What the rules about wasted work share: finding its line.
 namespace warpscope {
 
 // The waste at each instruction, in any unit.
@@ -12,7 +13,7 @@ using WasteOf = std::function<double(const InstructionProfile&)>;
 
 struct Waste {
   double total = 0;
-  double sample_share = 0;                    // Of the samples, those blamed on the wasteful instructions.
+  double samples = 0;                         // Those blamed on the wasteful instructions.
   const InstructionProfile* worst = nullptr;  // Of the worst line. Null if there is no waste.
   MaybeCulprit culprit;
 
@@ -24,9 +25,17 @@ Waste locate_waste(const SourceProfile& source, const WasteOf& waste_of);
 // Nothing if either is missing, or the divisor is 0.
 std::optional<double> quotient(std::optional<double> dividend, std::optional<double> divisor);
 
-// Fills in the gain from removing a share of some units' work. Time is saved where such a unit is the limit or warps
-// wait for it, and never past the next roof.
-Finding with_gain(Finding finding, const Load& load, std::vector<Unit> relieved, double removed,
-                  double sample_share = 0);
+// The executions of some instructions, as waste.
+Waste executions_of(const SourceProfile& source, const std::function<bool(const Instruction&)>& chosen);
+Waste executions_of_opcodes(const SourceProfile& source, std::initializer_list<std::string_view> opcodes);
+
+// The multiply-adds of a matrix product on the FMA pipe: most of the arithmetic, on operands that keep coming from
+// shared memory.
+struct FmaProduct {
+  Waste products;
+  double uses_per_value = 0;  // Of those that a thread reads from shared memory.
+  bool has_16_bit_inputs = false;
+};
+std::optional<FmaProduct> fma_product_in(const SourceProfile& source);
 
 }  // namespace warpscope

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <set>
 
+#include "analysis/source/control_flow.h"
 #include "analysis/source/sass.h"
 
 namespace warpscope {
@@ -11,19 +12,7 @@ namespace {
 
 constexpr std::size_t kMostSteps = 4096;
 
-using Predecessors = std::vector<std::vector<std::size_t>>;
 using Distances = std::map<std::size_t, std::size_t>;  // By the index of a producer.
-
-Predecessors predecessors_in(std::span<const InstructionProfile> function) {
-  Predecessors before(function.size());
-  for (std::size_t at = 0; at < function.size(); ++at) {
-    const Instruction& code = function[at].code;
-    if (at + 1 < function.size() && sass::falls_through(code)) before[at + 1].push_back(at);
-    const std::optional<std::uint32_t> target = sass::branch_target(code);
-    if (target && *target / Instruction::kBytes < function.size()) before[*target / Instruction::kBytes].push_back(at);
-  }
-  return before;
-}
 
 // Several instructions can have one scoreboard pending, so only a full wait for it ends a path.
 void find_producers(std::span<const InstructionProfile> function, const Predecessors& before, std::size_t waiter,
@@ -78,10 +67,11 @@ void charge(InstructionProfile& cause, const std::string& reason, std::uint64_t 
 bool apportion(std::span<InstructionProfile> function, const Distances& producers, const std::string& reason,
                std::uint64_t samples, bool counted) {
   const bool is_long = reason == "long_scoreboard";
+  const bool is_scoreboard = reason.ends_with("_scoreboard");
   std::map<std::size_t, double> weights;
   double left_weight = 0;
   for (const auto& [at, distance] : producers) {
-    const bool class_known = counted || !function[at].code.sass.empty();
+    const bool class_known = is_scoreboard && (counted || !function[at].code.sass.empty());
     const double weight = weight_of(function[at], distance, counted);
     if (weight > 0 && (!class_known || goes_through_l1(function[at]) == is_long)) left_weight += weights[at] = weight;
   }
@@ -96,29 +86,77 @@ bool apportion(std::span<InstructionProfile> function, const Distances& producer
   return !weights.empty();
 }
 
+// The sample of a wait at a DEPBAR lands on the instruction after it.
+Distances scoreboard_producers(std::span<const InstructionProfile> function, const Predecessors& before,
+                               std::size_t at) {
+  Distances producers;
+  const sass::Scoreboards boards = sass::scoreboards(function[at].code);
+  const unsigned just_before = at > 0 ? sass::scoreboards(function[at - 1].code).waits_partly : 0;
+  for (unsigned board = 1; board < 64; board <<= 1U) {
+    if (((boards.waits | boards.waits_partly | just_before) & board) != 0)
+      find_producers(function, before, at, board, producers);
+  }
+  return producers;
+}
+
+Distances all_of_kind(std::span<const InstructionProfile> function, bool (*is_of_kind)(const Instruction&)) {
+  Distances found;
+  for (std::size_t at = 0; at < function.size(); ++at) {
+    if (is_of_kind(function[at].code)) found[at] = 1;
+  }
+  return found;
+}
+
+struct Awaited {
+  std::string reason;
+  Distances causes;
+};
+
+// Asynchronous work sets no scoreboard of its own. A warp waits for it through an mbarrier (SYNCS), a group of copies
+// (LDGDEPBAR) or a group of multiplies (WARPGROUP.DEPBAR), and the work itself is to blame.
+std::optional<Awaited> asynchronous_cause(std::span<const InstructionProfile> function, std::size_t at,
+                                          const std::string& reason, const Distances& producers) {
+  const auto is_async_load = [](const Instruction& code) {
+    return sass::is_bulk_load(code) || sass::opcode(code) == "LDGSTS";
+  };
+  const bool awaits_group = sass::mnemonic(function[at].code).starts_with("WARPGROUP.DEPBAR");
+  if (reason == "warpgroup_arrive" || (reason == "barrier" && awaits_group))
+    return Awaited{kWgmmaWait, all_of_kind(function, sass::is_mma)};
+  const bool is_asynchronous =
+      reason == "long_scoreboard" && std::ranges::any_of(producers, [&](const auto& producer) {
+        const Instruction& code = function[producer.first].code;
+        return sass::opcode(code) == "LDGDEPBAR" || sass::mnemonic(code).starts_with("SYNCS.PHASECHK");
+      });
+  if (!is_asynchronous) return std::nullopt;
+  if (function[at].role == Role::kProducer) return Awaited{kFreeSlotWait, all_of_kind(function, sass::is_mma)};
+  return Awaited{kAsyncCopyWait, all_of_kind(function, is_async_load)};
+}
+
 }  // namespace
 
 std::uint64_t assign_blame(std::span<InstructionProfile> function, bool known_layout) {
   const Predecessors before = predecessors_in(function);
+  assign_roles(function, before);
   const bool counted =
       std::ranges::any_of(function, [](const InstructionProfile& each) { return each.counts.executed > 0; });
   std::uint64_t unblamed = 0;
   for (std::size_t at = 0; at < function.size(); ++at) {
-    std::optional<Distances> producers;
-    for (const auto& [reason, samples] : function[at].stalls) {
-      if (!reason.ends_with("_scoreboard")) {
-        charge(function[cause_in_place(function, at, reason)], reason, samples);
+    const Stalls& stalls = function[at].stalls;
+    const bool has_scoreboard_stalls = stalls.contains("long_scoreboard") || stalls.contains("short_scoreboard");
+    const Distances producers =
+        known_layout && has_scoreboard_stalls ? scoreboard_producers(function, before, at) : Distances{};
+    for (const auto& [reason, samples] : stalls) {
+      const std::optional<Awaited> awaited = asynchronous_cause(function, at, reason, producers);
+      if (awaited && apportion(function, awaited->causes, awaited->reason, samples, counted)) {
+        function[at].waits[awaited->reason] += samples;
         continue;
       }
-      if (!producers) {
-        producers.emplace();
-        const sass::Scoreboards boards = known_layout ? sass::scoreboards(function[at].code) : sass::Scoreboards{};
-        for (unsigned board = 1; board < 64; board <<= 1U) {
-          if (((boards.waits | boards.waits_partly) & board) != 0)
-            find_producers(function, before, at, board, *producers);
-        }
+      function[at].waits[reason] += samples;
+      if (!reason.ends_with("_scoreboard")) {
+        charge(function[cause_in_place(function, at, reason)], reason, samples);
+      } else if (!apportion(function, producers, reason, samples, counted)) {
+        unblamed += samples;
       }
-      if (!apportion(function, *producers, reason, samples, counted)) unblamed += samples;
     }
   }
   return unblamed;

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <charconv>
 
+#include "model/names.h"
+
 namespace warpscope::sass {
 
 std::string_view mnemonic(const Instruction& instruction) {
@@ -26,6 +28,30 @@ bool is_predicated(const Instruction& instruction) { return instruction.sass.sta
 
 bool is_atomic(const Instruction& instruction) {
   return is_one_of(instruction, {"ATOM", "ATOMG", "ATOMS", "RED", "REDG"});
+}
+
+bool is_mma(const Instruction& instruction) { return opcode(instruction).ends_with("MMA"); }
+
+bool is_bulk_load(const Instruction& instruction) {
+  return opcode(instruction) == "UTMALDG" || mnemonic(instruction).starts_with("UBLKCP.S");
+}
+
+bool begins_division(const Instruction& instruction) {
+  return is_one_of(instruction, {"I2F", "UI2F"}) && mnemonic(instruction).ends_with(".RP");
+}
+
+// R1 points to the thread's frame.
+bool has_fixed_place_in_frame(const Instruction& instruction) {
+  return has_any(instruction.sass, {"[R1]", "[R1+0x", "[R1+-0x"});
+}
+
+unsigned width_of(const Instruction& instruction) {
+  constexpr std::pair<std::string_view, unsigned> kSuffixes[] = {{".256", 32}, {".128", 16}, {".64", 8}, {".U16", 2},
+                                                                 {".S16", 2},  {".U8", 1},   {".S8", 1}};
+  for (const auto& [suffix, bytes] : kSuffixes) {
+    if (mnemonic(instruction).find(suffix) != std::string_view::npos) return bytes;
+  }
+  return 4;
 }
 
 std::optional<std::uint32_t> branch_target(const Instruction& instruction) {

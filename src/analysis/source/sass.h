@@ -15,6 +15,17 @@ std::string_view opcode(const Instruction& instruction);
 bool is_one_of(const Instruction& instruction, std::initializer_list<std::string_view> opcodes);
 bool is_predicated(const Instruction& instruction);
 bool is_atomic(const Instruction& instruction);
+// An instruction of the tensor cores.
+bool is_mma(const Instruction& instruction);
+// TMA, or another bulk copy from global memory.
+bool is_bulk_load(const Instruction& instruction);
+// There is no instruction to divide integers. The compiler refines a reciprocal in floats, which begins with a
+// conversion that rounds up.
+bool begins_division(const Instruction& instruction);
+// Of an access to local memory. A spill has one, and an array that is indexed at run time does not.
+bool has_fixed_place_in_frame(const Instruction& instruction);
+// The bytes that a load or store moves for each thread.
+unsigned width_of(const Instruction& instruction);
 std::optional<std::uint32_t> branch_target(const Instruction& instruction);
 bool falls_through(const Instruction& instruction);
 

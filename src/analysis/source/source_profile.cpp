@@ -20,6 +20,7 @@ Heat& Heat::operator+=(const Heat& other) {
   samples += other.samples;
   blamed += other.blamed;
   for (const auto& [reason, count] : other.stalls) stalls[reason] += count;
+  for (const auto& [reason, count] : other.waits) waits[reason] += count;
   counts += other.counts;
   return *this;
 }
@@ -95,6 +96,7 @@ std::optional<SourceProfile> source_profile_of(const Profile& profile, const Lau
   std::map<SourceLine, Heat> lines;
   for (const InstructionProfile& each : source.instructions) {
     source.sum += each;
+    source.roles[each.role] += each;
     if (each.line) lines[*each.line] += each;
   }
   for (auto& [line, heat] : lines) source.lines.push_back({std::move(heat), line});

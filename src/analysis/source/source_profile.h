@@ -11,17 +11,33 @@ struct Heat {
   std::uint64_t samples = 0;
   std::uint64_t blamed = 0;  // The samples after each scoreboard stall has moved to what it waited for.
   Stalls stalls;
+  Stalls waits;  // The same samples, by what was awaited.
   InstructionCounts counts;
 
   Heat& operator+=(const Heat& other);
 };
 
+// In a kernel with specialised warps, producers start the copies and consumers multiply what those bring.
+enum class Role : std::uint8_t { kAny, kProducer, kConsumer };
+
+// What the sampler calls a wait for memory or at a barrier is one of these, where the code shows what is awaited.
+constexpr const char* kAsyncCopyWait = "async_copy";
+constexpr const char* kWgmmaWait = "wgmma";
+constexpr const char* kFreeSlotWait = "free_slot";  // A producer waits for consumers to finish with a buffer.
+
 struct InstructionProfile : Heat {
   std::string function;
   Instruction code;
   std::optional<SourceLine> line;  // The user's own.
+  Role role = Role::kAny;
+
   Stalls blamed_stalls;
   bool blame_inferred = false;  // Some of its blame is a share of a stall with several possible causes.
+
+  [[nodiscard]] double blamed_for(const std::string& reason) const {
+    const auto found = blamed_stalls.find(reason);
+    return found != blamed_stalls.end() ? static_cast<double>(found->second) : 0;
+  }
 };
 
 struct LineProfile : Heat {
@@ -33,6 +49,7 @@ struct SourceProfile {
   std::vector<InstructionProfile> instructions;  // In order of function and offset.
   std::vector<LineProfile> lines;                // The most sampled first.
   Heat sum;
+  std::map<Role, Heat> roles;
   std::uint64_t taken = 0;  // All samples: those of `sum`, the dropped ones and those outside the kernel's code.
   std::uint64_t dropped = 0;
   std::uint64_t unblamed = 0;  // Scoreboard stalls with no cause found. With `sum.blamed` they make `sum.samples`.

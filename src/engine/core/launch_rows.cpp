@@ -63,6 +63,18 @@ bool LaunchRows::admit(Submission& submission) {
   return any;
 }
 
+bool LaunchRows::turn_down_if_trial(const Submission& submission) {
+  const KernelWork* kernel = submission.operations.size() == 1 ? submission.operations.front().kernel() : nullptr;
+  if (kernel == nullptr || submission.has_given_rows || paused() || !CallSites::instance().is_in_autotuner())
+    return false;
+  const std::string& name = kernel->function->name;
+  // The kernels with which it clears the cache are C++.
+  if (!name.starts_with("_Z") && candidates_.emplace(name, variant_of(*kernel).code, kernel->shape.grid).second)
+    return false;
+  selector_.turn_down(name, "the autotuner's timing");
+  return true;
+}
+
 void LaunchRows::withdraw(const Submission& submission) {
   followed_.erase(submission.correlation);
   for (const Operation& operation : submission.operations) {

@@ -34,6 +34,9 @@ class LaunchRows {
   void spool_site(CallSiteId id);
   // Gives rows to the submission's selected launches, and returns whether there are any.
   bool admit(Submission& submission);
+  // An autotuner launches each candidate hundreds of times, and times all but the first. So only that one may be
+  // replayed. Returns true for the other launches that it makes, which have then been counted as turned down.
+  bool turn_down_if_trial(const Submission& submission);
   // The driver refused the submission.
   void withdraw(const Submission& submission);
   void miss(std::span<const Operation> operations, const Reason& reason);
@@ -82,6 +85,7 @@ class LaunchRows {
   std::optional<LaunchId> place(const TraceRecord& record, Followed& followed);
 
   Selector selector_;
+  std::set<std::tuple<std::string, std::uint64_t, Dim3>> candidates_;  // By name, code and grid.
   RecordSink& sink_;
   Tracer& tracer_;
   std::function<const char*()> paused_by_;

@@ -61,6 +61,7 @@ bool SurveyMode::wants_copies() {
 // counters are cut from the GPU's samples later, once the trace says when it ran.
 void SurveyMode::before_work(Gate::Lock& /*lock*/, Submission& submission) {
   if (submission.has_kernel()) {
+    if (is_survey_) submission.site.called_ns = env_.tracer.now_ns();
     if (!env_.rows.admit(submission)) return;
     if (start_sampling(*submission.device)) submission.reached_us = Clock::now();
     if (submission.rows_from_trace) submission.hazard = no_counters_;
@@ -116,6 +117,21 @@ void SurveyMode::nvtx_changed(const NvtxTracker::Change& change) {
     node.mapped().end_ns = env_.tracer.now_ns();
     env_.sink.emit(node.mapped());
   }
+}
+
+void SurveyMode::before_synchronize(std::uint32_t correlation) {
+  if (!samplers_.empty() && wants_copies()) wait_starts_ns_[correlation] = env_.tracer.now_ns();
+}
+
+// A call that returns at once is a program that polls, and would fill the timeline.
+void SurveyMode::synchronized(std::uint32_t correlation) {
+  constexpr std::uint64_t kShortestWaitNs = 3000;
+  const auto start_ns = wait_starts_ns_.extract(correlation);
+  if (!start_ns) return;
+  const std::uint64_t end_ns = env_.tracer.now_ns();
+  if (end_ns >= start_ns.mapped() + kShortestWaitNs)
+    env_.sink.emit(
+        TimelineEvent{EventKind::kWait, "", 0, static_cast<std::uint64_t>(gettid()), start_ns.mapped(), end_ns});
 }
 
 void SurveyMode::after_synchronize(Gate::Lock& /*lock*/) {

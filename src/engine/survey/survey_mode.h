@@ -15,6 +15,8 @@ class SurveyMode final : public CollectionMode {
   bool passes_over(const Device& /*device*/, const KernelFunction& /*function*/) override { return false; }
   void before_work(Gate::Lock& lock, Submission& submission) override;
   void after_work(Gate::Lock& lock, Submission& submission, bool succeeded) override;
+  void before_synchronize(std::uint32_t correlation) override;
+  void synchronized(std::uint32_t correlation) override;
   void after_synchronize(Gate::Lock& lock) override;
   void nvtx_changed(const NvtxTracker::Change& change) override;
   void on_timer(Gate::Lock& lock) override;
@@ -37,6 +39,7 @@ class SurveyMode final : public CollectionMode {
   Duration delay_at_exit_{};                                          // It holds up the next call.
   Reason no_counters_;
   std::map<std::uint64_t, TimelineEvent> open_ranges_;
+  std::map<std::uint32_t, std::uint64_t> wait_starts_ns_;  // By correlation.
   int early_reads_ = 0;
   int ticks_ = 0;
 };

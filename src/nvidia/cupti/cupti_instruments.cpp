@@ -48,13 +48,8 @@ class CuptiInstruments final : public Instruments {
   [[nodiscard]] CounterSchedule schedule_on_timer(const std::string& chip,
                                                   const std::vector<std::string>& metrics) const override {
     const MetricCatalog catalog(chip, MetricSource::kTimer);
-    std::vector<std::string> usable;
-    std::ranges::copy_if(metrics, std::back_inserter(usable),
-                         [&](const std::string& name) { return catalog.has(name); });
-    for (; !usable.empty(); usable.pop_back()) {
-      if (CounterConfig config = catalog.configure(usable); config.passes == 1) return with_units(catalog, {config});
-    }
-    throw Error(chip + " cannot sample these counters on a timer");
+
+    return with_units(catalog, {configure_one_pass(catalog, metrics)});
   }
 
   [[nodiscard]] std::unique_ptr<CounterLayout> compact_layout(const CounterConfig& config) const override {

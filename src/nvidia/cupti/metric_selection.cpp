@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "base/error.h"
 #include "base/pattern.h"
 #include "base/spelling.h"
 #include "model/metrics.h"
@@ -87,6 +88,21 @@ std::vector<CounterConfig> configure_groups(const MetricCatalog& catalog, const 
     if (!group.empty()) configs.push_back(catalog.configure(std::move(group)));
   }
   return configs;
+}
+
+CounterConfig configure_one_pass(const MetricCatalog& catalog, std::vector<std::string> metrics) {
+  std::erase_if(metrics, [&](const std::string& name) { return !catalog.has(name); });
+  const auto fits = [&](const std::vector<std::string>& some) {
+    return !some.empty() && catalog.configure(some).passes == 1;
+  };
+  if (fits(metrics)) return catalog.configure(metrics);
+  std::vector<std::string> kept;
+  for (const std::string& name : metrics) {
+    kept.push_back(name);
+    if (!fits(kept)) kept.pop_back();
+  }
+  if (kept.empty()) throw Error("this GPU cannot sample these counters on a timer");
+  return catalog.configure(kept);
 }
 
 }  // namespace warpscope::nvidia

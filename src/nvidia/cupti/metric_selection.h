@@ -23,4 +23,7 @@ MetricSelection select_metrics(const MetricCatalog& catalog, const MetricRequest
 // Counters of the links belong to the device, not the context, and cannot share a configuration with the rest.
 std::vector<CounterConfig> configure_groups(const MetricCatalog& catalog, const std::vector<std::string>& metrics);
 
+// As many of the metrics as the chip has and one pass holds. Earlier ones come first. Throws Error if there are none.
+CounterConfig configure_one_pass(const MetricCatalog& catalog, std::vector<std::string> metrics);
+
 }  // namespace warpscope::nvidia

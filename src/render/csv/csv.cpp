@@ -85,7 +85,7 @@ void write_details(std::ostream& out, const Analyzer& analyzer, const Style& sty
       write_row(out, {leading,
                       {"Findings", "", "", "", finding.rule, std::string(finding.tag),
                        boost::replace_first_copy(finding.message, "\n", " "), finding.gain ? kind : "",
-                       finding.gain ? fmt::format("{:.2f}", 100 * *finding.gain) : ""}});
+                       finding.gain ? fmt::format("{:.0f}", 100 * rounded_gain(*finding.gain)) : ""}});
     }
   }
 }

@@ -68,7 +68,7 @@ Json source_json(const Analysis& analysis) {
         {row.line ? fmt::format("{}:{}", file_name_of(*row.line), row.line->line) : "",
          row.instruction != nullptr ? fmt::format("{:04x}  {}", row.instruction->code.offset, row.text) : row.text,
          std::round(1e4 * profile.share(heat.samples)) / 1e4, std::round(1e4 * profile.share(heat.blamed)) / 1e4,
-         stalls_in_words(heat.stalls, 3)});
+         stalls_in_words(heat.waits, 3)});
   };
   for (const SourceRow& row : source_rows(analysis.view.profile, profile, {.sass_source = false})) {
     if (row.instruction == nullptr) add("lines", row);
@@ -209,7 +209,7 @@ void write_html(std::ostream& out, const Analyzer& analyzer) {
 
   std::size_t detail_bytes = 0;
   std::size_t source_bytes = 0;
-  const std::vector<std::string> labels = row_labels(groups, kLongestName);
+  const std::vector<std::string> labels = row_labels(analyzer.profile(), groups, kLongestName);
   for (std::size_t index = 0; const Group& group : groups) {
     const Analysis analysis = analyzer.analyse(*group.typical);
     Json detail;

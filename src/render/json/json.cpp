@@ -37,6 +37,12 @@ void add_place(Json& entry, const std::optional<SourceLine>& line) {
   entry["path"] = line ? Json(line->file) : Json();
 }
 
+Json configuration_json(const Configuration& configuration) {
+  Json constants = Json::object();
+  for (const auto& [name, value] : configuration) constants[name] = value;
+  return constants;
+}
+
 Json counts_json(const InstructionCounts& counts) {
   return {{"executed", counts.executed},
           {"active_threads", counts.active_threads},
@@ -55,6 +61,7 @@ Json heat_json(const SourceProfile& source, const Heat& heat, const std::optiona
                 {"share_uncertainty", source.uncertainty(heat.samples)},
                 {"blamed", heat.blamed},
                 {"stalls", heat.stalls},
+                {"waits", heat.waits},
                 {"counts", source.has_counts() ? counts_json(heat.counts) : Json()}});
   return entry;
 }
@@ -80,6 +87,11 @@ void add_source(Json& entry, const SourceProfile& source) {
                          {"period_cycles", source.period_cycles},
                          {"blamed", source.sum.blamed},
                          {"unblamed", source.unblamed}};
+  }
+  for (const auto& [role, heat] : source.roles) {
+    if (role != Role::kAny)
+      entry["warp_roles"][role == Role::kProducer ? "producer" : "consumer"] = {{"samples", heat.samples},
+                                                                                {"waits", heat.waits}};
   }
   if (!source.has_counts()) return;
   entry["instruction_counts"] = counts_json(source.sum.counts);
@@ -201,6 +213,8 @@ Json launch_json(const Analyzer& analyzer, const Analysis& analysis) {
                 {"operator", or_null(std::string(site.operator_name()))},
                 {"operator_shapes", site.shapes},
                 {"backward", site.is_backward},
+                {"configuration", configuration_json(site.configuration)},
+                {"autotuning", is_autotuning(site.frames)},
                 {"duration_in_program_ns", or_null(launch.duration_ns())},
                 {"stands_for", launch.stands_for},
                 {"passes", launch.passes},
@@ -220,7 +234,7 @@ Json launch_json(const Analyzer& analyzer, const Analysis& analysis) {
     add_place(each, finding.line);
     each.update({{"message", finding.message},
                  {"type", finding.tag},
-                 {"estimated_speedup_pct", finding.gain ? Json(std::round(1e4 * *finding.gain) / 100) : Json()},
+                 {"estimated_speedup_pct", finding.gain ? Json(std::round(100 * rounded_gain(*finding.gain))) : Json()},
                  {"local", finding.gain_is_local}});
   }
   for (const Roofline& roofline : analysis.rooflines) entry["rooflines"].push_back(roofline_json(roofline));

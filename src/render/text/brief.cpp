@@ -64,8 +64,7 @@ std::string brief_row(const Analyzer& analyzer, const Group& group, const std::s
     return row + ". No counters" + (with_advice ? ": " + group.typical->not_measured.text + "." : ".");
   const Verdict& verdict = analysis.advice.verdict;
   if (const std::string words = words_of(verdict); !words.empty()) row += ". " + words + ".";
-  if (with_advice && verdict.lead)
-    row += fmt::format(" [{}] {}", verdict.lead->rule, phrase(verdict.lead->facts).message);
+  if (with_advice && verdict.lead) row += fmt::format(" [{}] {}", verdict.lead->rule, phrase(*verdict.lead).message);
   return row;
 }
 
@@ -81,7 +80,7 @@ void add_groups(std::vector<std::string>& lines, const Analyzer& analyzer, Group
                                   say_time(gpu.usage->span_ns)));
   }
   const std::vector<Group> groups = group_launches(profile, by);
-  const std::vector<std::string> labels = row_labels(groups, kLongestBriefName);
+  const std::vector<std::string> labels = row_labels(analyzer.profile(), groups, kLongestBriefName);
   for (std::size_t index = 0; index < std::min(kMostRows, groups.size()); ++index)
     lines.push_back(brief_row(analyzer, groups[index], labels[index], index < kRowsWithAdvice));
   if (groups.size() > kMostRows)

@@ -55,14 +55,20 @@ void print_hotspots(std::ostream& out, const Analysis& analysis) {
   print_totals(out, analysis);
   if (!analysis.source || analysis.source->sum.samples == 0) return;
   const SourceProfile& source = *analysis.source;
+  for (const auto& [role, heat] : source.roles) {
+    if (role == Role::kAny) continue;
+    print_wrapped(out,
+                  fmt::format("{} warps: {} of the samples; {}", role == Role::kProducer ? "Producer" : "Consumer",
+                              share_of(source, heat.samples), stalls_in_words(heat.waits, 3)),
+                  4);
+  }
   SourceText text(analysis.view.profile);
-
   TextTable lines({"Line", "Samples", "Share", "Blamed", "Source", "Warps were"}, "lrrrll");
   for (std::size_t rank = 0; const LineProfile& each : source.lines) {
     if ((rank++ >= kLinesShown || each.samples == 0) && source.share(each.blamed) < 0.05) continue;
     lines.add({place_of(each.line), std::to_string(each.samples), share_of(source, each.samples),
                share_of(source, each.blamed), shortened(boost::trim_copy(text.at(each.line).value_or("")), 100),
-               stalls_in_words(each.stalls, 2)});
+               stalls_in_words(each.waits, 2)});
   }
   if (!source.lines.empty()) lines.print(out, 4);
 

@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "analysis/step/call_tree.h"
+#include "analysis/step/candidates.h"
 #include "render/text/plain_text.h"
 #include "render/text/source_pages.h"
 #include "view/commands.h"
@@ -93,7 +94,7 @@ void print_hidden_work(std::ostream& out, const Profile& profile, const std::vec
 void print_summary(std::ostream& out, const Analyzer& analyzer, const std::vector<Group>& groups, GroupBy by) {
   constexpr std::size_t kOtherColumns = 100;
   print_line(out, "Summary: " + describe_whole(groups, things_of(by, groups.size())));
-  const std::vector<std::string> labels = row_labels(groups, name_width(out, kOtherColumns));
+  const std::vector<std::string> labels = row_labels(analyzer.profile(), groups, name_width(out, kOtherColumns));
   TextTable table({"Share", "Time", "Count", "Kernel", "First finding", "Verdict"}, "rrrlll");
   for (std::size_t index = 0; const Group& group : groups) {
     const Advice advice = analyzer.analyse(*group.typical).advice;
@@ -120,7 +121,7 @@ void print_survey(std::ostream& out, const Analyzer& analyzer, const std::vector
   TextTable table(heads, std::string(heads.size() - 1, 'r') + "l");
 
   const std::vector<std::string> labels =
-      row_labels(groups, name_width(out, is_narrow ? kOtherColumnsIfNarrow : kOtherColumns));
+      row_labels(profile, groups, name_width(out, is_narrow ? kOtherColumnsIfNarrow : kOtherColumns));
   bool any_estimate = false;
   for (std::size_t index = 0; const Group& group : groups) {
     std::vector<std::string> cells = {share_of(group), group.typical->timing ? say_time(group.total_ns) : "n/a",
@@ -152,14 +153,14 @@ void print_samples(std::ostream& out, const Analyzer& analyzer, const std::vecto
   constexpr std::size_t kKernelsInDetail = 5;
   TextTable table({"Share", "Samples", "Kernel", "Hottest line", "Warps were"}, "rrlll");
   constexpr std::size_t kOtherColumns = 80;
-  const std::vector<std::string> labels = row_labels(groups, name_width(out, kOtherColumns));
+  const std::vector<std::string> labels = row_labels(analyzer.profile(), groups, name_width(out, kOtherColumns));
   for (std::size_t index = 0; const Group& group : groups) {
     const SourceProfile source = analyzer.analyse(*group.typical).source.value_or(SourceProfile{});
     table.add({share_of(group), std::to_string(group.samples), labels[index++],
                source.lines.empty()
                    ? ""
                    : fmt::format("{}:{}", file_name_of(source.lines[0].line), source.lines[0].line.line),
-               stalls_in_words(source.sum.stalls, 2)});
+               stalls_in_words(source.sum.waits, 2)});
   }
   out << "Kernels by share of PC samples\n";
   table.print(out, 2);
@@ -169,6 +170,20 @@ void print_samples(std::ostream& out, const Analyzer& analyzer, const std::vecto
     print_hotspots(out, analyzer.analyse(*groups[index].typical));
   }
   if (groups.size() > kKernelsInDetail) out << "\nAdd --page hotspots for the lines of every kernel.\n";
+}
+
+void print_candidates(std::ostream& out, const Analyzer& analyzer) {
+  const Profile& profile = analyzer.profile();
+  const std::vector<Candidate> candidates = candidates_of(profile);
+  if (candidates.empty()) return;
+  TextTable table({"Time", "Used", "First finding", "Candidate"}, "rlll");
+  for (const Candidate& each : candidates) {
+    const std::optional<Finding> lead = analyzer.analyse(*each.launch).advice.verdict.lead;
+    table.add({each.time_ns > 0 ? say_time(each.time_ns) : "n/a", each.is_used ? "yes" : "", lead ? lead->rule : "",
+               profile.names_of(*each.launch).function + " " + describe(profile.site_of(*each.launch).configuration)});
+  }
+  out << "\nAutotuning: the first launch of each candidate is measured. Its timed trials are left alone.\n";
+  table.print(out, 2);
 }
 
 }  // namespace warpscope::render

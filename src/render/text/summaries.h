@@ -12,4 +12,7 @@ void print_summary(std::ostream& out, const Analyzer& analyzer, const std::vecto
 void print_survey(std::ostream& out, const Analyzer& analyzer, const std::vector<Group>& groups, GroupBy by);
 void print_samples(std::ostream& out, const Analyzer& analyzer, const std::vector<Group>& groups);
 
+// Prints nothing if no autotuner ran.
+void print_candidates(std::ostream& out, const Analyzer& analyzer);
+
 }  // namespace warpscope::render

@@ -36,6 +36,7 @@ void print_heading(std::ostream& out, const LaunchView& view, const Style& style
                            site.operators.empty() ? "" : ", by ", site.operator_name()),
                4);
   }
+  if (!site.configuration.empty()) print_line(out, "Configuration: " + describe(site.configuration), 4);
   const std::vector<std::string> ranges = nvtx_names(launch.site.nvtx);
   if (!ranges.empty()) print_line(out, fmt::format("NVTX: {}", fmt::join(ranges, " / ")), 4);
 }
@@ -82,8 +83,8 @@ void print_findings(std::ostream& out, const Analysis& analysis) {
   for (const FindingText& finding : findings_of(analysis)) {
     const std::string tag = fmt::format("    {}", finding.tag);
     if (finding.gain) {
-      out << fmt::format("{:{}}Est. {}Speedup: {:.4g}%\n", tag, kIndent, finding.gain_is_local ? "Local " : "",
-                         std::round(1e4 * *finding.gain) / 100);
+      out << fmt::format("{:{}}Est. {}Speedup: {:.0f}%\n", tag, kIndent, finding.gain_is_local ? "Local " : "",
+                         100 * rounded_gain(*finding.gain));
     }
     print_wrapped(out, "[" + finding.rule + "] " + finding.message, kIndent, finding.gain ? "" : tag);
     out << '\n';

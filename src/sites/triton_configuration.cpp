@@ -1,0 +1,122 @@
+#include "sites/triton_configuration.h"
+
+#include <dlfcn.h>
+
+#include <algorithm>
+#include <functional>
+
+// Triton lets go of the GIL while it launches. The containers that are read here belong to the frame alone, and the
+// functions that read them neither allocate nor change a count of references, so they need no GIL.
+namespace warpscope {
+namespace {
+
+using PythonObject = void*;
+
+template <class Pointer>
+Pointer python_symbol(const char* name) {
+  return reinterpret_cast<Pointer>(dlsym(RTLD_DEFAULT, name));
+}
+
+// All of this is in CPython's stable interface.
+struct Objects {
+  PythonObject dict_type = python_symbol<PythonObject>("PyDict_Type");
+  PythonObject list_type = python_symbol<PythonObject>("PyList_Type");
+  PythonObject tuple_type = python_symbol<PythonObject>("PyTuple_Type");
+  PythonObject long_type = python_symbol<PythonObject>("PyLong_Type");
+  PythonObject bool_type = python_symbol<PythonObject>("PyBool_Type");
+  PythonObject string_type = python_symbol<PythonObject>("PyUnicode_Type");
+  int (*dict_next)(PythonObject, ssize_t*, PythonObject*,
+                   PythonObject*) = python_symbol<decltype(dict_next)>("PyDict_Next");
+  ssize_t (*list_size)(PythonObject) = python_symbol<decltype(list_size)>("PyList_Size");
+  PythonObject (*list_item)(PythonObject, ssize_t) = python_symbol<decltype(list_item)>("PyList_GetItem");
+  ssize_t (*tuple_size)(PythonObject) = python_symbol<decltype(tuple_size)>("PyTuple_Size");
+  PythonObject (*tuple_item)(PythonObject, ssize_t) = python_symbol<decltype(tuple_item)>("PyTuple_GetItem");
+  long long (*as_long)(PythonObject, int*) = python_symbol<decltype(as_long)>("PyLong_AsLongLongAndOverflow");
+};
+
+// An object begins with its count of references and its type.
+bool has_type(PythonObject object, PythonObject type) {
+  return object != nullptr && static_cast<PythonObject*>(object)[1] == type;
+}
+
+class LaunchFrame {
+ public:
+  LaunchFrame(const PythonStacks& python, std::size_t depth) : python_(python), locals_(python.locals(depth)) {}
+
+  [[nodiscard]] Configuration read() const {
+    Configuration found;
+    PythonObject kinds = local("specialization", objects_.list_type);
+    each_number(local("bound_args", objects_.dict_type), [&](ssize_t place, std::string name, std::int64_t value) {
+      // Triton also makes a constant of any argument that is 1. Those that were declared so are written in capitals.
+      const bool is_by_chance = value == 1 && name.find_first_of("abcdefghijklmnopqrstuvwxyz") != std::string::npos;
+      if (is_constant(kinds, place) && !is_by_chance) found.push_back({std::move(name), value});
+    });
+    each_number(local("kwargs", objects_.dict_type), [&](ssize_t /*place*/, std::string name, std::int64_t value) {
+      if (name == "num_warps" || name == "num_stages" || name == "maxnreg" || (name == "num_ctas" && value > 1))
+        found.push_back({std::move(name), value});
+    });
+    return found;
+  }
+
+ private:
+  [[nodiscard]] std::string text_of(PythonObject object) const {
+    return has_type(object, objects_.string_type) ? python_.text(reinterpret_cast<Address>(object)) : "";
+  }
+
+  [[nodiscard]] PythonObject local(std::string_view name, PythonObject type) const {
+    constexpr Address kTagBits = 3;
+    auto* const names = reinterpret_cast<PythonObject>(locals_.names);
+    for (ssize_t at = 0; has_type(names, objects_.tuple_type) && at < objects_.tuple_size(names); ++at) {
+      if (text_of(objects_.tuple_item(names, at)) != name) continue;
+      auto* const value =
+          reinterpret_cast<PythonObject>(reinterpret_cast<const Address*>(locals_.values)[at] & ~kTagBits);
+      return has_type(value, type) ? value : nullptr;
+    }
+    return nullptr;
+  }
+
+  // `kinds` has a tuple for each argument, which begins with the name of its type.
+  [[nodiscard]] bool is_constant(PythonObject kinds, ssize_t place) const {
+    PythonObject kind =
+        kinds != nullptr && place < objects_.list_size(kinds) ? objects_.list_item(kinds, place) : nullptr;
+    return has_type(kind, objects_.tuple_type) && objects_.tuple_size(kind) > 0 &&
+           text_of(objects_.tuple_item(kind, 0)) == "constexpr";
+  }
+
+  void each_number(PythonObject dict, const std::function<void(ssize_t, std::string, std::int64_t)>& visit) const {
+    PythonObject key = nullptr;
+    PythonObject value = nullptr;
+    for (ssize_t cursor = 0, place = 0; dict != nullptr && objects_.dict_next(dict, &cursor, &key, &value) != 0;
+         ++place) {
+      if (!has_type(value, objects_.long_type) && !has_type(value, objects_.bool_type)) continue;
+      int overflow = 0;
+      const std::int64_t number = objects_.as_long(value, &overflow);
+      if (overflow == 0) visit(place, text_of(key), number);
+    }
+  }
+
+  static const Objects& objects() {
+    static const Objects kObjects;
+    return kObjects;
+  }
+
+  const Objects& objects_ = objects();
+  const PythonStacks& python_;
+  const PythonStacks::Locals locals_;
+};
+
+}  // namespace
+
+std::optional<std::size_t> depth_of_triton_launch(std::span<const Frame> frames) {
+  const auto launch = std::ranges::find_if(frames, [](const Frame& frame) {
+    return frame.file.ends_with("/triton/runtime/jit.py") &&
+           (frame.function == "run" || frame.function.ends_with(".run"));
+  });
+  return launch != frames.end() ? std::optional<std::size_t>(launch - frames.begin()) : std::nullopt;
+}
+
+Configuration triton_configuration(const PythonStacks& python, std::size_t depth) {
+  return LaunchFrame(python, depth).read();
+}
+
+}  // namespace warpscope
