@@ -77,8 +77,9 @@ warpscope_build_id(warpscope_base)
 warpscope_embed(warpscope_report schema "${PROJECT_SOURCE_DIR}/src/report/schema.sql")
 file(GLOB sections CONFIGURE_DEPENDS src/analysis/sections/*.toml)
 warpscope_embed(warpscope_analysis sections ${sections})
-file(GLOB web CONFIGURE_DEPENDS src/render/html/web/*.html src/render/html/web/*.css src/render/html/web/*.js)
-warpscope_embed(warpscope_render web ${web})
+# `npm run bundle` makes report.js from the modules in web. It is committed, so that this build needs no Node.
+file(GLOB page CONFIGURE_DEPENDS src/render/html/page/*)
+warpscope_embed(warpscope_render page ${page})
 warpscope_embed_kernels(warpscope_nvidia memory_kernels "${PROJECT_SOURCE_DIR}/src/nvidia/driver/memory_kernels.cu")
 
 # The build tree is laid out like an installation, so that the launcher finds the collector in the same way.

@@ -3,7 +3,7 @@ BUILD := build/release
 JOBS ?= $(shell nproc)
 BUILD_PACKAGES := g++ cmake ninja-build boost libfmt-dev nlohmann-json3-dev libtomlplusplus-dev libsqlite3-dev libzstd-dev
 TEST_PACKAGES := libgtest-dev libgmock-dev librapidcheck-dev sqlite3 locales procps
-BROWSER_PACKAGES := sqlite3 $(if $(shell command -v npm),,npm) $(if $(shell command -v chromium),,chromium)
+BROWSER_PACKAGES := sqlite3 $(if $(shell command -v npm),,npm) $(if $(shell command -v chromium),,chromium) $(if $(shell command -v firefox),,firefox-esr)
 # Most of the time of compiling or linting a file goes on the standard headers. So the builds that only check the code
 # join each target's files into one, for which the names in a layer's anonymous namespaces must differ.
 JOINED := -DWARPSCOPE_TESTS=ON -DCMAKE_BUILD_TYPE=None -DCMAKE_UNITY_BUILD=ON -DCMAKE_UNITY_BUILD_BATCH_SIZE=0
@@ -40,7 +40,7 @@ node-packages:
 	@scripts/install-packages $(BROWSER_PACKAGES)
 	npm ci --silent
 
-test-browser: all node-packages
+test-browser: with-tests node-packages
 	npm test
 
 # `make test` fails each of the collector's calls in turn. Under a sanitizer, which is slow, every n-th is failed.
@@ -79,7 +79,7 @@ fuzz: with-tests
 lint: node-packages
 	@scripts/install-packages $(BUILD_PACKAGES) $(TEST_PACKAGES) clang-format clang-tidy shellcheck mypy python3-flake8
 	git ls-files '*.cpp' '*.h' '*.cu' '*.cuh' | xargs clang-format --dry-run -Werror
-	shellcheck .ci/run scripts/*
+	shellcheck .ci/run $(filter-out %.mjs,$(wildcard scripts/*))
 	/usr/bin/python3 -m flake8 --max-line-length 120 bench tests
 	/usr/bin/mypy --cache-dir build/mypy bench
 	npm run --silent lint

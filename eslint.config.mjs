@@ -1,12 +1,18 @@
 import js from "@eslint/js";
+import typescript from "typescript-eslint";
 
 export default [
+  { ignores: ["src/render/html/page/report.js"] },
   js.configs.recommended,
-  // tsc finds undefined names, and it knows that the page's files share one scope.
-  { rules: { "no-undef": "off", "no-unused-vars": ["error", { vars: "local" }], eqeqeq: "error", "prefer-const": "error" } },
+  ...typescript.configs.strict,
+  // tsc finds undefined names.
+  { rules: { "no-undef": "off", eqeqeq: "error", "prefer-const": "error" } },
   {
-    files: ["src/**/*.js"],
-    languageOptions: { sourceType: "script" },
-    rules: { "no-restricted-properties": ["error", { property: "innerHTML" }, { property: "insertAdjacentHTML" }] },
+    // Users' names must stay text.
+    files: ["src/**/*.ts", "src/**/*.tsx"],
+    rules: {
+      "no-restricted-properties": ["error", { property: "innerHTML" }, { property: "insertAdjacentHTML" }],
+      "no-restricted-syntax": ["error", "JSXAttribute[name.name='dangerouslySetInnerHTML']"],
+    },
   },
 ];

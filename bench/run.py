@@ -5,6 +5,7 @@ python3 bench/run.py BUILD [PART...]
 
 import json
 import os
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -167,6 +168,13 @@ def reports() -> None:
         run([str(BUILD / "bench/scale_report"), model, str(launches), str(kernels), str(ranks), "scaled"])
         return [f"scaled.{rank}.wsrep" for rank in range(ranks)]
 
+    def surveys_of_ranks(ranks: int) -> list[str]:
+        names = [f"survey.{rank}.wsrep" for rank in range(ranks)]
+        for rank, name in enumerate(names):
+            shutil.copyfile(ROOT / "tests/fixtures/gpt2/survey.wsrep", name)
+            run(["sqlite3", name, f"UPDATE processes SET rank = {rank}, pid = {rank}"])
+        return names
+
     def show(name: str, result: Run) -> None:
         print(f"{name}: {result.seconds:.2f} s, {result.megabytes:.0f} MB")
 
@@ -178,6 +186,10 @@ def reports() -> None:
         show(f"--html, {launches} launches", run([WARPSCOPE, "-i", report, "-f", "--html", "page.html"]))
     print(f"HTML of 10000 launches, all of different kernels: {Path('page.html').stat().st_size / 1e6:.1f} MB")
     print(run(["node", str(ROOT / "bench/open_page.mjs"), "page.html"]).output, end="")
+    run([WARPSCOPE, "merge", "-f", "-o", "all", *surveys_of_ranks(4)])
+    run([WARPSCOPE, "-i", "all.wsrep", "-f", "--html", "page.html"])
+    print("The timeline of four surveys of GPT-2, side by side:")
+    print(run(["node", str(ROOT / "bench/open_page.mjs"), "page.html#timeline"]).output, end="")
 
 
 PARTS = {part.__name__: part for part in (step, overhead, small, growth, one_pass, copies, full_memory, reports)}

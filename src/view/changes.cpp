@@ -172,8 +172,9 @@ std::vector<std::string> overview_of(const Profile& profile, const StepAdvice& a
 }
 
 std::string_view words_of(StepTime::Cause cause) {
-  constexpr std::array<std::string_view, StepTime::kCauses> kWords = {
-      "the host's own work", "after a wait for the GPU", "launching is slower than the GPU", "between queued kernels"};
+  constexpr std::array<std::string_view, StepTime::kCauses> kWords = {"the host's own work", "after a wait for the GPU",
+                                                                      "launching is slower than the GPU",
+                                                                      "between queued kernels", "cause not recorded"};
   return kWords.at(static_cast<std::size_t>(cause));
 }
 

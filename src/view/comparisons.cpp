@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include "view/quantity.h"
-#include "view/short_names.h"
 #include "view/values.h"
 
 namespace warpscope::view {
@@ -106,6 +105,39 @@ std::vector<std::string> conclusions_of(const Profile& profile, const RankCompar
     lines.push_back(
         fmt::format("Straggler: {}: {}.", label_of(profile.processes[straggler.process]), evidence_of(straggler)));
   return lines;
+}
+
+std::vector<DiffRow> rows_of(const Diff& diff) {
+  std::vector<DiffRow> rows;
+  for (const KernelDiff& kernel : diff.kernels) {
+    const std::uint64_t old_count = kernel.before.launches;
+    const std::uint64_t new_count = kernel.after.launches;
+    std::string result = kernel.change ? fmt::format("{:+.1f}%, ", 100 * *kernel.change) : "";
+    result += words_of(kernel.outcome);
+    if (kernel.matched_by == Match::By::kName) result += ", new shape";
+    rows.push_back({{title_of(kernel), kernel.after.shape},
+                    kernel.after_ns - kernel.before_ns,
+                    kernel.is_real(),
+                    {old_count == new_count ? std::to_string(new_count) : fmt::format("{} -> {}", old_count, new_count),
+                     time_of(kernel.before), time_of(kernel.after), result},
+                    &kernel});
+  }
+  const auto each = [](const Diff::Unmatched& kind) {
+    return kind.total_ns > 0 ? say_time(ratio(kind.total_ns, kind.launches)) : "n/a";
+  };
+  for (const Diff::Unmatched& kind : diff.removed)
+    rows.push_back({{kind.name, kind.shape},
+                    -static_cast<double>(kind.total_ns),
+                    true,
+                    {std::to_string(kind.launches), each(kind), "", "removed"}});
+  for (const Diff::Unmatched& kind : diff.added)
+    rows.push_back({{kind.name, kind.shape},
+                    static_cast<double>(kind.total_ns),
+                    true,
+                    {std::to_string(kind.launches), "", each(kind), "added"}});
+  std::ranges::stable_sort(rows, std::greater{},
+                           [](const DiffRow& row) { return std::pair(row.is_real, std::abs(row.difference_ns)); });
+  return rows;
 }
 
 }  // namespace warpscope::view

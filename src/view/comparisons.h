@@ -2,6 +2,7 @@
 
 #include "analysis/compare/diff.h"
 #include "analysis/compare/ranks.h"
+#include "view/short_names.h"
 
 // What comparisons of two runs, and of a job's ranks, say.
 namespace warpscope::view {
@@ -22,5 +23,17 @@ bool deserves_details(const KernelDiff& kernel);
 std::string evidence_of(const RankComparison::Straggler& straggler);
 // A sentence for each straggler, or one that says that there is none.
 std::vector<std::string> conclusions_of(const Profile& profile, const RankComparison& comparison);
+
+// A line of the table of differences: a kind that was matched, added or removed.
+struct DiffRow {
+  NameAndShape kind;
+  double difference_ns = 0;
+  bool is_real = true;
+  std::vector<std::string> cells;  // The launches, the time of each before and after, and the result.
+  const KernelDiff* matched = nullptr;
+};
+
+// Real changes first, by the time that they add or save.
+std::vector<DiffRow> rows_of(const Diff& diff);
 
 }  // namespace warpscope::view

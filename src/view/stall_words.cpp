@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "analysis/metrics/stalls.h"
+#include "analysis/source/source_profile.h"
 #include "view/quantity.h"
 
 namespace warpscope::view {
@@ -53,17 +55,6 @@ std::string stalls_in_words(const Stalls& stalls, std::size_t most) {
     text += fmt::format("{}{} {}", text.empty() ? "" : ", ", meaning_of(reason).words, say_percent(share));
   }
   return text;
-}
-
-StallShares main_stalls(const Analysis& analysis) {
-  constexpr double kLeastShare = 0.01;
-  const bool is_sampled = analysis.source && analysis.source->sum.samples > 0;
-  StallShares main;
-  for (const auto& [reason, share] :
-       is_sampled ? shares_of(analysis.source->sum.waits) : counted_stall_shares(analysis.view)) {
-    if (share >= kLeastShare) main.emplace_back(meaning_of(reason).words, share);
-  }
-  return main;
 }
 
 }  // namespace warpscope::view

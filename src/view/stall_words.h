@@ -1,6 +1,8 @@
 #pragma once
 
-#include "analysis/analyzer.h"
+#include <string_view>
+
+#include "model/samples.h"
 
 namespace warpscope::view {
 
@@ -15,8 +17,5 @@ StallMeaning meaning_of(std::string_view reason);
 
 // "waiting at a barrier 61%, issuing 12%"
 std::string stalls_in_words(const Stalls& stalls, std::size_t most);
-
-// The states that take at least a hundredth of the warps' time, in words. They are sampled ones if there are samples.
-StallShares main_stalls(const Analysis& analysis);
 
 }  // namespace warpscope::view

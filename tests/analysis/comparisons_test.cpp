@@ -10,7 +10,6 @@
 #include "report/report.h"
 #include "select/selector.h"
 #include "support.h"
-#include "view/short_names.h"
 
 namespace warpscope::test {
 namespace {

@@ -78,14 +78,15 @@ double covered_by(const Step& step, std::span<const std::size_t> in_order,
 // Finds out what the host was doing while the GPU had nothing to do.
 class GapExplainer {
  public:
-  GapExplainer(const Profile& profile, const Step& step, const HostTimes& host)
-      : profile_(profile), step_(step), host_(host) {}
+  GapExplainer(const Profile& profile, const Step& step, const HostTimes& host, StepTime& into)
+      : profile_(profile), step_(step), host_(host), into_(into) {}
 
   // The call at `next` ended the gap. The gap that ends the step is ended by its first call, a round later.
   void explain(std::uint64_t start_ns, double length_ns, std::size_t next, bool ends_step) {
     constexpr std::uint64_t kWayToGpuNs = 5000;
     constexpr std::size_t kCallsAfterWait = 3;
     const StepCall& ender = step_.calls[next];
+    explained_until_ns_ = start_ns;
     const bool was_queued = ends_step ? step_.calls.back().host_end_ns +
                                                 static_cast<std::uint64_t>(host_.before_ns[next]) + 2 * kWayToGpuNs <
                                             start_ns
@@ -116,29 +117,31 @@ class GapExplainer {
     }
   }
 
-  std::vector<StepTime::Idle> take() { return std::move(idle_); }
-
  private:
   void add(Cause cause, CallSiteId site, double time_ns) {
     if (time_ns <= 0) return;
+    into_.gaps.push_back({cause, site, explained_until_ns_, static_cast<std::uint64_t>(time_ns)});
+    explained_until_ns_ += into_.gaps.back().length_ns;
     const Frame* frame = profile_.call_sites[site].users_frame();
-    const auto [place, is_new] = places_.try_emplace({cause, frame != nullptr ? describe(*frame) : ""}, idle_.size());
-    if (is_new) idle_.push_back({cause, site});
-    idle_[place->second].time_ns += time_ns;
-    ++idle_[place->second].gaps;
+    const auto [place, is_new] =
+        places_.try_emplace({cause, frame != nullptr ? describe(*frame) : ""}, into_.idle.size());
+    if (is_new) into_.idle.push_back({cause, site});
+    into_.idle[place->second].time_ns += time_ns;
+    ++into_.idle[place->second].gaps;
   }
 
   const Profile& profile_;
   const Step& step_;
   const HostTimes& host_;
-  std::vector<StepTime::Idle> idle_;
+  StepTime& into_;
+  std::uint64_t explained_until_ns_ = 0;
   std::map<std::pair<Cause, std::string>, std::size_t> places_;
 };
 
-std::vector<StepTime::Idle> gaps_of(const Profile& profile, const Step& step, const HostTimes& host,
-                                    std::span<const std::size_t> in_order) {
-  GapExplainer explainer(profile, step, host);
-  if (in_order.empty()) return {};
+void explain_gaps(const Profile& profile, const Step& step, const HostTimes& host,
+                  std::span<const std::size_t> in_order, StepTime& into) {
+  GapExplainer explainer(profile, step, host, into);
+  if (in_order.empty()) return;
   const std::uint64_t first_ns = step.calls[in_order.front()].start_ns;
   std::uint64_t until_ns = first_ns;
   for (const std::size_t index : in_order) {
@@ -150,7 +153,6 @@ std::vector<StepTime::Idle> gaps_of(const Profile& profile, const Step& step, co
   for (const StepCall& call : step.calls)
     end_ns += call.kind == CallKind::kOutside ? call.host_end_ns - call.host_start_ns : 0;
   if (step.repeats && end_ns > until_ns) explainer.explain(until_ns, between(until_ns, end_ns), in_order.front(), true);
-  return explainer.take();
 }
 
 // The trace slows each launch and not the host's other work, so the gaps that launching makes give way first.
@@ -214,7 +216,7 @@ StepTime step_time_of(const Profile& profile, const Step& step) {
   time.idle_ns = std::max(0.0, time.wall_ns - time.kernel_ns - time.copy_ns - time.communication_ns);
 
   const HostTimes host = host_times_of(profile, step);
-  time.idle = gaps_of(profile, step, host, in_order);
+  explain_gaps(profile, step, host, in_order, time);
   fit_to_undisturbed_step(time);
 
   const double traced_launching_ns = std::accumulate(host.launch_ns.begin(), host.launch_ns.end(), 0.0);

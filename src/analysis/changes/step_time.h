@@ -10,9 +10,10 @@ struct StepTime {
     kHostWork,   // The host was busy with something other than CUDA.
     kWait,       // The host had waited for the GPU, so nothing was queued.
     kLaunching,  // The host launched as fast as it could, and that was slower than the GPU.
-    kQueued      // The work was queued, and the GPU took this long to go on to it.
+    kQueued,     // The work was queued, and the GPU took this long to go on to it.
+    kUnknown     // A survey of format 1 does not say what the host did.
   };
-  static constexpr std::size_t kCauses = 4;
+  static constexpr std::size_t kCauses = 5;
 
   // The GPU's idle time that has one cause at one place.
   struct Idle {
@@ -20,6 +21,14 @@ struct StepTime {
     CallSiteId site = 0;
     double time_ns = 0;
     std::size_t gaps = 0;
+  };
+
+  // One of those gaps, or the part of one that has one cause, as it was traced.
+  struct Gap {
+    Cause cause = Cause::kQueued;
+    CallSiteId site = 0;
+    std::uint64_t start_ns = 0;
+    std::uint64_t length_ns = 0;
   };
 
   const Step* step = nullptr;
@@ -30,7 +39,8 @@ struct StepTime {
   double communication_ns = 0;
   double idle_ns = 0;
 
-  std::vector<Idle> idle;              // The longest first.
+  std::vector<Idle> idle;  // The longest first.
+  std::vector<Gap> gaps;
   double host_ns = 0;                  // What the host needs for itself, with its waits left out.
   std::vector<double> launch_cost_ns;  // The part of that which each call takes, with the short code before it.
 

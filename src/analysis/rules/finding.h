@@ -31,6 +31,16 @@ struct Finding {
   std::string rule;           // These two are filled in from the table of rules and the evidence.
   Author author = Author::kCuda;
 
+  // Where the fault is, if its facts say.
+  [[nodiscard]] MaybeCulprit culprit() const {
+    return std::visit(
+        [](const auto& kind) -> MaybeCulprit {
+          if constexpr (requires { kind.culprit; }) return kind.culprit;
+          return std::nullopt;
+        },
+        facts);
+  }
+
   template <class Kind>
   [[nodiscard]] bool is() const {
     return std::holds_alternative<Kind>(facts);

@@ -115,6 +115,68 @@ Json roofline_json(const Roofline& roofline) {
           {"levels", levels}};
 }
 
+Json launch_json(const Analyzer& analyzer, const Analysis& analysis) {
+  const LaunchView& view = analysis.view;
+  const Launch& launch = view.launch;
+  const KernelNames& names = view.profile.names_of(launch);
+  const ProcessInfo& process = view.profile.processes[launch.process];
+  const CallSite& site = view.profile.site_of(launch);
+  Json::object_t metrics;
+  for (const std::string& metric : analyzer.raw_metrics()) {
+    // The names are unique, so the search that an ordered object makes for each can be skipped.
+    metrics.push_back(
+        {metric, metric == names_of(Metric::kGpuName).front() ? Json(view.gpu.info.name) : number(view[metric])});
+  }
+  Json entry = {{"id", launch.id},
+                {"kernel", names.templated},
+                {"demangled", names.demangled},
+                {"mangled", names.mangled},
+                {"grid", view.is_kernel() ? dim_json(launch.shape.grid) : Json()},
+                {"block", view.is_kernel() ? dim_json(launch.shape.block) : Json()},
+                {"pid", process.pid},
+                {"host", process.host},
+                {"rank", or_null(process.rank)},
+                {"device", view.gpu.info.ordinal},
+                {"context", launch.site.context},
+                {"stream", launch.site.stream},
+                {"in_graph", launch.site.origin == Origin::kGraph},
+                {"nvtx", nvtx_names(launch.site.nvtx)},
+                {"stack", stack_json(site)},
+                {"operator", or_null(std::string(site.operator_name()))},
+                {"operator_shapes", site.shapes},
+                {"backward", site.is_backward},
+                {"configuration", configuration_json(site.configuration)},
+                {"autotuning", is_autotuning(site.frames)},
+                {"duration_in_program_ns", or_null(launch.duration_ns())},
+                {"stands_for", launch.stands_for},
+                {"passes", launch.passes},
+                {"estimated", launch.precision != Precision::kFirm},
+                {"not_measured", or_null(launch.not_measured.text)},
+                {"no_source", or_null(launch.no_source.text)},
+                {"no_series", or_null(launch.no_series.text)},
+                {"remarks", remarks_on(view.profile, launch)},
+                {"verdict", or_null(words_of(analysis.advice.verdict))},
+                {"metrics", std::move(metrics)},
+                {"findings", Json::array()},
+                {"hotspots", Json::array()},
+                {"hot_instructions", Json::array()},
+                {"rooflines", Json::array()}};
+  for (const FindingText& finding : findings_of(analysis)) {
+    Json& each = entry["findings"].emplace_back(Json{{"rule", finding.rule}});
+    add_place(each, finding.line);
+    each.update({{"message", finding.message},
+                 {"type", finding.tag},
+                 {"estimated_speedup_pct", finding.gain ? Json(std::round(100 * rounded_gain(*finding.gain))) : Json()},
+                 {"local", finding.gain_is_local}});
+  }
+  for (const Roofline& roofline : analysis.rooflines) entry["rooflines"].push_back(roofline_json(roofline));
+  if (analysis.source) add_source(entry, *analysis.source);
+  for (const auto& [metric, points] : launch.series) {
+    for (const TimedValue& point : points) entry["series"][metric].push_back({point.time_ns, point.value});
+  }
+  return entry;
+}
+
 // Under `survey` an entry holds the totals of all its launches.
 Json group_json(const Analyzer& analyzer, const Group& group) {
   const Profile& profile = analyzer.profile();
@@ -179,72 +241,6 @@ Json side_json(const KernelDiff::Side& side) {
           {"verdict", words_of(side.verdict)}};
 }
 
-}  // namespace
-
-std::string text_of(const Json& value) { return value.dump(-1, ' ', true, Json::error_handler_t::replace); }
-
-Json launch_json(const Analyzer& analyzer, const Analysis& analysis) {
-  const LaunchView& view = analysis.view;
-  const Launch& launch = view.launch;
-  const KernelNames& names = view.profile.names_of(launch);
-  const ProcessInfo& process = view.profile.processes[launch.process];
-  const CallSite& site = view.profile.site_of(launch);
-  Json::object_t metrics;
-  for (const std::string& metric : analyzer.raw_metrics()) {
-    // The names are unique, so the search that an ordered object makes for each can be skipped.
-    metrics.push_back(
-        {metric, metric == names_of(Metric::kGpuName).front() ? Json(view.gpu.info.name) : number(view[metric])});
-  }
-  Json entry = {{"id", launch.id},
-                {"kernel", names.templated},
-                {"demangled", names.demangled},
-                {"mangled", names.mangled},
-                {"grid", view.is_kernel() ? dim_json(launch.shape.grid) : Json()},
-                {"block", view.is_kernel() ? dim_json(launch.shape.block) : Json()},
-                {"pid", process.pid},
-                {"host", process.host},
-                {"rank", or_null(process.rank)},
-                {"device", view.gpu.info.ordinal},
-                {"context", launch.site.context},
-                {"stream", launch.site.stream},
-                {"in_graph", launch.site.origin == Origin::kGraph},
-                {"nvtx", nvtx_names(launch.site.nvtx)},
-                {"stack", stack_json(site)},
-                {"operator", or_null(std::string(site.operator_name()))},
-                {"operator_shapes", site.shapes},
-                {"backward", site.is_backward},
-                {"configuration", configuration_json(site.configuration)},
-                {"autotuning", is_autotuning(site.frames)},
-                {"duration_in_program_ns", or_null(launch.duration_ns())},
-                {"stands_for", launch.stands_for},
-                {"passes", launch.passes},
-                {"estimated", launch.precision != Precision::kFirm},
-                {"not_measured", or_null(launch.not_measured.text)},
-                {"no_source", or_null(launch.no_source.text)},
-                {"no_series", or_null(launch.no_series.text)},
-                {"remarks", remarks_on(view.profile, launch)},
-                {"verdict", or_null(words_of(analysis.advice.verdict))},
-                {"metrics", std::move(metrics)},
-                {"findings", Json::array()},
-                {"hotspots", Json::array()},
-                {"hot_instructions", Json::array()},
-                {"rooflines", Json::array()}};
-  for (const FindingText& finding : findings_of(analysis)) {
-    Json& each = entry["findings"].emplace_back(Json{{"rule", finding.rule}});
-    add_place(each, finding.line);
-    each.update({{"message", finding.message},
-                 {"type", finding.tag},
-                 {"estimated_speedup_pct", finding.gain ? Json(std::round(100 * rounded_gain(*finding.gain))) : Json()},
-                 {"local", finding.gain_is_local}});
-  }
-  for (const Roofline& roofline : analysis.rooflines) entry["rooflines"].push_back(roofline_json(roofline));
-  if (analysis.source) add_source(entry, *analysis.source);
-  for (const auto& [metric, points] : launch.series) {
-    for (const TimedValue& point : points) entry["series"][metric].push_back({point.time_ns, point.value});
-  }
-  return entry;
-}
-
 Json ranks_json(const Profile& profile) {
   const RankComparison comparison = compare_ranks(profile);
   const auto process_json = [&](std::uint32_t index) {
@@ -267,34 +263,6 @@ Json ranks_json(const Profile& profile) {
   }
   if (!comparison.stragglers.empty()) ranks["straggler"] = ranks["stragglers"][0];
   return ranks;
-}
-
-// One launch at a time, so that memory does not grow with the output.
-void write_json(std::ostream& out, const Analyzer& analyzer, GroupBy by) {
-  const Profile& profile = analyzer.profile();
-  Json head = {{"version", 1},
-               {"mode", name_of(profile.settings.mode)},
-               {"lost", profile.lost},
-               {"notices", Json::array()},
-               {"units", Json::object()}};
-  for (const record::Notice& notice : profile.notices) head["notices"].push_back(notice.text);
-  for (const MetricInfo& metric : profile.metrics()) head["units"][metric.name] = metric.unit;
-  if (profile.settings.mode == Mode::kSurvey) head["timelines"] = timelines_json(profile);
-  if (profile.processes.size() > 1) head["ranks"] = ranks_json(profile);
-  add_step_json(head, analyzer);
-  if (groups_by_caller(by)) head["tree"] = tree_json(call_tree_of(profile, by));
-  std::string text = text_of(head);
-  text.pop_back();
-  out << text << ",\n\"launches\":[";
-  const char* separator = "\n";
-  for (const Launch& launch : profile.launches) {
-    if (launch.site.origin != Origin::kSamples)
-      out << std::exchange(separator, ",\n") << text_of(launch_json(analyzer, analyzer.analyse(launch)));
-  }
-  out << "]";
-  write_groups(out, analyzer, "kernels", groups_by_caller(by) ? by : GroupBy::kKernel);
-  write_groups(out, analyzer, "kinds", GroupBy::kKind);
-  out << "}\n";
 }
 
 Json diff_json(const Diff& diff) {
@@ -335,6 +303,38 @@ Json diff_json(const Diff& diff) {
   add_unmatched("removed", "only_old", diff.removed);
   add_unmatched("added", "only_new", diff.added);
   return data;
+}
+
+}  // namespace
+
+std::string text_of(const Json& value) { return value.dump(-1, ' ', true, Json::error_handler_t::replace); }
+
+// One launch at a time, so that memory does not grow with the output.
+void write_json(std::ostream& out, const Analyzer& analyzer, GroupBy by) {
+  const Profile& profile = analyzer.profile();
+  Json head = {{"version", 1},
+               {"mode", name_of(profile.settings.mode)},
+               {"lost", profile.lost},
+               {"notices", Json::array()},
+               {"units", Json::object()}};
+  for (const record::Notice& notice : profile.notices) head["notices"].push_back(notice.text);
+  for (const MetricInfo& metric : profile.metrics()) head["units"][metric.name] = metric.unit;
+  if (profile.settings.mode == Mode::kSurvey) head["timelines"] = timelines_json(profile);
+  if (profile.processes.size() > 1) head["ranks"] = ranks_json(profile);
+  add_step_json(head, analyzer);
+  if (groups_by_caller(by)) head["tree"] = tree_json(call_tree_of(profile, by));
+  std::string text = text_of(head);
+  text.pop_back();
+  out << text << ",\n\"launches\":[";
+  const char* separator = "\n";
+  for (const Launch& launch : profile.launches) {
+    if (launch.site.origin != Origin::kSamples)
+      out << std::exchange(separator, ",\n") << text_of(launch_json(analyzer, analyzer.analyse(launch)));
+  }
+  out << "]";
+  write_groups(out, analyzer, "kernels", groups_by_caller(by) ? by : GroupBy::kKernel);
+  write_groups(out, analyzer, "kinds", GroupBy::kKind);
+  out << "}\n";
 }
 
 void write_diff_json(std::ostream& out, const Diff& diff) { out << text_of(diff_json(diff)) << '\n'; }

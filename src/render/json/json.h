@@ -13,9 +13,6 @@ using Json = nlohmann::ordered_json;
 void write_json(std::ostream& out, const Analyzer& analyzer, GroupBy by);
 void write_diff_json(std::ostream& out, const Diff& diff);
 
-Json launch_json(const Analyzer& analyzer, const Analysis& analysis);
-Json diff_json(const Diff& diff);
-Json ranks_json(const Profile& profile);
 // Plain ASCII, so that no text in it can steer a terminal.
 std::string text_of(const Json& value);
 

@@ -26,7 +26,8 @@ Json frames_json(std::span<const Frame> frames) {
 std::int64_t whole_number(double value) { return std::llround(value); }
 
 Json time_json(const Profile& profile, const StepAdvice& advice) {
-  constexpr std::array<std::string_view, StepTime::kCauses> kCauseNames = {"host-work", "wait", "launching", "queued"};
+  constexpr std::array<std::string_view, StepTime::kCauses> kCauseNames = {"host-work", "wait", "launching", "queued",
+                                                                           "unknown"};
   const StepTime& time = advice.time;
   Json step = {{"wall_ns", whole_number(time.wall_ns)},
                {"gpu_busy_ns", whole_number(time.busy_ns())},

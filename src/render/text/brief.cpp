@@ -8,7 +8,6 @@
 #include "view/findings.h"  // words_of for a verdict
 #include "view/phrases.h"
 #include "view/quantity.h"
-#include "view/short_names.h"
 #include "view/values.h"
 
 namespace warpscope::render {

@@ -6,7 +6,6 @@
 #include "view/comparisons.h"
 #include "view/findings.h"  // For a verdict.
 #include "view/quantity.h"
-#include "view/short_names.h"
 #include "view/values.h"
 
 namespace warpscope::render {
@@ -32,47 +31,6 @@ void print_changes(std::ostream& out, const KernelDiff& kernel, const std::strin
   if (!kernel.metrics.empty()) table.print(out, 2);
 }
 
-// A line of the table of differences: a kind that was matched, added or removed.
-struct DiffRow {
-  NameAndShape kind;
-  double difference_ns = 0;
-  bool is_real = true;
-  std::vector<std::string> cells;
-  const KernelDiff* matched = nullptr;
-};
-
-std::vector<DiffRow> rows_of(const Diff& diff) {
-  std::vector<DiffRow> rows;
-  for (const KernelDiff& kernel : diff.kernels) {
-    const std::uint64_t old_count = kernel.before.launches;
-    const std::uint64_t new_count = kernel.after.launches;
-    std::string result = kernel.change ? fmt::format("{:+.1f}%, ", 100 * *kernel.change) : "";
-    result += words_of(kernel.outcome);
-    if (kernel.matched_by == Match::By::kName) result += ", new shape";
-    rows.push_back({{title_of(kernel), kernel.after.shape},
-                    kernel.after_ns - kernel.before_ns,
-                    kernel.is_real(),
-                    {old_count == new_count ? std::to_string(new_count) : fmt::format("{} -> {}", old_count, new_count),
-                     time_of(kernel.before), time_of(kernel.after), result},
-                    &kernel});
-  }
-  const auto each = [](const Diff::Unmatched& kind) {
-    return kind.total_ns > 0 ? say_time(ratio(kind.total_ns, kind.launches)) : "n/a";
-  };
-  for (const Diff::Unmatched& kind : diff.removed)
-    rows.push_back({{kind.name, kind.shape},
-                    -static_cast<double>(kind.total_ns),
-                    true,
-                    {std::to_string(kind.launches), each(kind), "", "removed"}});
-  for (const Diff::Unmatched& kind : diff.added)
-    rows.push_back({{kind.name, kind.shape},
-                    static_cast<double>(kind.total_ns),
-                    true,
-                    {std::to_string(kind.launches), "", each(kind), "added"}});
-  std::ranges::stable_sort(rows, std::greater{},
-                           [](const DiffRow& row) { return std::pair(row.is_real, std::abs(row.difference_ns)); });
-  return rows;
-}
 }  // namespace
 
 void print_ranks(std::ostream& out, const Profile& profile) {

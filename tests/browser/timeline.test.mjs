@@ -1,0 +1,115 @@
+import assert from "node:assert/strict";
+
+import { textOf } from "./pages.mjs";
+import { inEveryWindow } from "./visit.mjs";
+
+const ticks = (reader) => reader.texts(".ruler span");
+
+/** A place in the window: this share across the canvas, and this far below the top of a lane. */
+function placeIn(reader, lane, share, below = 10) {
+  return reader.page.evaluate((name, across, down) => {
+    const { left, width } = document.querySelector("canvas").getBoundingClientRect();
+    const label = [...document.querySelectorAll(".labels div")].find(({ title }) => title === name);
+    return [Math.round(left + across * width), Math.round(label.getBoundingClientRect().top + down)];
+  }, lane, share, below);
+}
+
+async function pointAt(reader, ...place) {
+  await reader.page.mouse.move(...(await placeIn(reader, ...place)));
+  await reader.settle();
+  return reader.text(".pointed");
+}
+
+async function drag(reader, from, to) {
+  const { mouse } = reader.page;
+  await mouse.move(...(await placeIn(reader, "Stream 7", from)));
+  await mouse.down();
+  await mouse.move(...(await placeIn(reader, "Stream 7", to)), { steps: 4 });
+  await mouse.up();
+  await reader.settle();
+}
+
+inEveryWindow((test) => {
+  test("the text's gaps are links that zoom", async (reader) => {
+    await reader.open("survey#timeline");
+    const gaps = await reader.texts("[aria-label='The longest gaps'] a");
+        const inText = [...textOf("survey").split("Longest gaps")[1].matchAll(/^ +([\d.]+) ms /gm)];
+    assert.deepEqual(gaps, inText.map(([, length]) => `${Number(length)} ms`));
+
+    const whole = await ticks(reader);
+    await reader.click("[aria-label='The longest gaps'] a", gaps[2]);
+    assert.notDeepEqual(await ticks(reader), whole);
+    assert.ok(await reader.sees(".chosen-item"));
+    assert.match(await reader.text(".chosen-item"), /^Idle: /);
+    assert.ok((await reader.text(".chosen-item")).includes((await pointAt(reader, "Idle", 0.5)).replace(": ", ", ")));
+  });
+
+  test("a track has a scale and values, means where it is thinned, and no data in a hole", async (reader) => {
+    await reader.open("planted#timeline");
+    assert.match(await reader.text(".labels .track"), /^DRAM100%0$/);
+    assert.match(await pointAt(reader, "DRAM", 0.15), /: 80% of peak$/);
+    assert.match(await pointAt(reader, "DRAM", 0.45), /: no data$/);
+    assert.match(await pointAt(reader, "DRAM", 0.8), /: (49|50|51)% of peak$/);
+    await reader.open("survey#timeline");
+    assert.match(await pointAt(reader, "DRAM", 0.25), /: no data$/);
+  });
+
+  test("nested ranges have a row each", async (reader) => {
+    await reader.open("planted#timeline");
+    const rows = [];
+    for (const below of [10, 32, 54]) rows.push(await pointAt(reader, "NVTX ranges", 0.45, below));
+    assert.deepEqual(rows, ["epoch: 6 ms", "batch: 4 ms", "layer: 2 ms"]);
+  });
+
+  test("a click chooses, a drag moves or measures, and Reset returns", async (reader) => {
+    await reader.open("planted#timeline");
+    const whole = await ticks(reader);
+    await reader.page.keyboard.down("Shift");
+    await drag(reader, 0.25, 0.75);
+    await reader.page.keyboard.up("Shift");
+    assert.match(await reader.text(".chosen-item"), /^Measured: 3\.\d+ ms/);
+    await reader.page.mouse.click(...(await placeIn(reader, "Stream 7", 0.7)));
+    await reader.settle();
+    const chosen = await reader.text(".chosen-item");
+    assert.match(chosen, /^localArray, 2.39 ms/);
+    assert.ok(await reader.sees(".chosen-item"));
+    await reader.click("button", "Zoom in");
+    const zoomed = await ticks(reader);
+    await drag(reader, 0.1, 0.6);
+    assert.notDeepEqual(await ticks(reader), zoomed);
+    assert.equal(await reader.text(".chosen-item"), chosen);
+    assert.equal(await reader.page.evaluate(() => getSelection().toString()), "");
+    await reader.click("button", "Reset");
+    assert.deepEqual(await ticks(reader), whole);
+  });
+
+  test("ticks differ however far a long survey is zoomed, and keys reach a kernel", async (reader) => {
+    await reader.open("survey#timeline");
+    await reader.page.focus("canvas");
+    for (let round = 0; round < 5; ++round) {
+      await reader.press(..."wwwww");
+      const shown = await ticks(reader);
+      assert.ok(shown.length > 1);
+      assert.equal(new Set(shown).size, shown.length);
+    }
+    await reader.open("planted#timeline");
+    await reader.page.focus("canvas");
+    for (const key of ["ArrowDown", "ArrowDown", "ArrowDown", "ArrowDown", "ArrowRight"]) await reader.press(key);
+    const name = await reader.text(".chosen-item a");
+    await reader.press("Enter");
+    assert.equal(await reader.text("h2.name"), name);
+  });
+
+  test("the wheel scrolls the page, and zooms only with Ctrl", async (reader) => {
+    await reader.open("ranks#timeline");
+    const whole = await ticks(reader);
+    await pointAt(reader, "Stream 7", 0.5);
+    await reader.page.keyboard.down("Control");
+    await reader.page.mouse.wheel({ deltaY: -100 });
+    await reader.page.keyboard.up("Control");
+    await reader.page.waitForFunction((before) => [...document.querySelectorAll(".ruler span")].map((tick) => tick.textContent).join() !== before, {}, whole.join());
+    await reader.page.mouse.wheel({ deltaY: 400 });
+    await reader.page.waitForFunction(() => scrollY > 300);
+    assert.ok(await reader.sees(".chosen-item"));
+  });
+});
