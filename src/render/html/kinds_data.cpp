@@ -155,7 +155,7 @@ std::string work_of(const CallSite& site) {
 }
 
 std::string verdict_or_why_not(const Analysis& analysis) {
-  const std::string verdict = words_of(analysis.advice.verdict);
+  std::string verdict = words_of(analysis.advice.verdict);
   const std::string& why_missing = analysis.view.launch.not_measured.text;
   if (!verdict.empty()) return verdict;
   return why_missing.empty() ? "Too few counters to judge" : "No counters: " + why_missing;

@@ -29,6 +29,18 @@ std::vector<std::string> wrapped(std::string text, std::size_t width) {
   lines.push_back(std::move(text));
   return lines;
 }
+
+// The cells of each line that a row takes.
+std::vector<std::vector<std::string>> wrapped_row(const std::vector<std::string>& row,
+                                                  const std::vector<std::size_t>& widths) {
+  std::vector<std::vector<std::string>> lines(1, std::vector<std::string>(row.size()));
+  for (std::size_t column = 0; column < row.size(); ++column) {
+    std::vector<std::string> parts = wrapped(row[column], widths[column]);
+    lines.resize(std::max(lines.size(), parts.size()), std::vector<std::string>(row.size()));
+    for (std::size_t level = 0; level < parts.size(); ++level) lines[level][column] = std::move(parts[level]);
+  }
+  return lines;
+}
 }  // namespace
 
 void set_width(std::ostream& out, std::size_t columns) { out.iword(width_slot()) = static_cast<long>(columns); }
@@ -54,7 +66,8 @@ void TextTable::print(std::ostream& out, std::size_t indent) const {
       widths[column] = std::max(widths[column], width_of(row[column]));
   }
   std::size_t length = std::accumulate(widths.begin(), widths.end(), indent + widths.size() - 1);
-  for (; width_for(out) > 0 && length > width_for(out); --length) {
+  const bool is_narrowed = width_for(out) > 0 && length > width_for(out);
+  for (; is_narrowed && length > width_for(out); --length) {
     std::size_t* widest = nullptr;
     for (std::size_t column = 0; column < widths.size(); ++column) {
       if (alignment_[column] == 'l' && (widest == nullptr || widths[column] > *widest)) widest = &widths[column];
@@ -63,29 +76,30 @@ void TextTable::print(std::ostream& out, std::size_t indent) const {
     --*widest;
   }
 
-  const auto print_row = [&](const std::vector<std::string>& row) {
-    std::vector<std::vector<std::string>> cells;
-    std::size_t height = 1;
-    for (std::size_t column = 0; column < row.size(); ++column)
-      height = std::max(height, cells.emplace_back(wrapped(row[column], widths[column])).size());
-    for (std::size_t level = 0; level < height; ++level) {
-      std::string line(indent, ' ');
-      for (std::size_t column = 0; column < row.size(); ++column) {
-        const std::string text = level < cells[column].size() ? cells[column][level] : "";
-        const std::string padding(widths[column] - width_of(text), ' ');
-        line += (alignment_[column] == 'r' ? padding + text : text + padding) + " ";
-      }
-      out << std::string_view(line).substr(0, line.find_last_not_of(' ') + 1) << '\n';
+  // A report can have millions of rows, so a row that fits is appended with no copies of its cells.
+  std::string text;
+  const auto add_line = [&](const std::vector<std::string>& cells) {
+    text.append(indent, ' ');
+    for (std::size_t column = 0; column < cells.size(); ++column) {
+      const std::size_t padding = widths[column] - width_of(cells[column]);
+      const bool is_right = alignment_[column] == 'r';
+      text.append(is_right ? padding : 0, ' ').append(cells[column]).append(is_right ? 1 : padding + 1, ' ');
     }
+    text.erase(text.find_last_not_of(' ') + 1).push_back('\n');
   };
   std::vector<std::string> rule;
   rule.reserve(widths.size());
   for (const std::size_t width : widths) rule.emplace_back(width, '-');
   for (std::size_t index = 0; index < rows_.size(); ++index) {
-    if (index == 0) print_row(rule);
-    print_row(rows_[index]);
-    if (index == 0 || index + 1 == rows_.size()) print_row(rule);
+    if (index == 0) add_line(rule);
+    if (is_narrowed) {
+      for (const std::vector<std::string>& line : wrapped_row(rows_[index], widths)) add_line(line);
+    } else {
+      add_line(rows_[index]);
+    }
+    if (index == 0 || index + 1 == rows_.size()) add_line(rule);
   }
+  out << text;
 }
 
 void print_line(std::ostream& out, const std::string& text, std::size_t indent) {
