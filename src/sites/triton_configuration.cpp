@@ -41,7 +41,7 @@ bool has_type(PythonObject object, PythonObject type) {
 
 class LaunchFrame {
  public:
-  LaunchFrame(const PythonStacks& python, std::size_t depth) : python_(python), locals_(python.locals(depth)) {}
+  LaunchFrame(const PythonStacks& stacks, std::size_t depth) : python_(stacks), locals_(stacks.locals(depth)) {}
 
   [[nodiscard]] Configuration read() const {
     Configuration found;
@@ -115,8 +115,8 @@ std::optional<std::size_t> depth_of_triton_launch(std::span<const Frame> frames)
   return launch != frames.end() ? std::optional<std::size_t>(launch - frames.begin()) : std::nullopt;
 }
 
-Configuration triton_configuration(const PythonStacks& python, std::size_t depth) {
-  return LaunchFrame(python, depth).read();
+Configuration triton_configuration(const PythonStacks& stacks, std::size_t depth) {
+  return LaunchFrame(stacks, depth).read();
 }
 
 }  // namespace warpscope

@@ -10,6 +10,6 @@ namespace warpscope {
 std::optional<std::size_t> depth_of_triton_launch(std::span<const Frame> frames);
 
 // Reads that frame of the calling thread. What a version of Triton does not keep there is left out.
-Configuration triton_configuration(const PythonStacks& python, std::size_t depth);
+Configuration triton_configuration(const PythonStacks& stacks, std::size_t depth);
 
 }  // namespace warpscope
