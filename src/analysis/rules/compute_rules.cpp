@@ -141,7 +141,7 @@ std::optional<Finding> conversions(const Evidence& evidence) {
   if (!evidence.has_counts() || evidence.load[Unit::kSpecial] < kBusy || fp64_in_fp32(evidence) ||
       integer_division(evidence))
     return std::nullopt;
-  const Waste waste = executions_of_opcodes(*evidence.source, {"F2F", "F2I", "I2F", "FRND"});
+  const Waste waste = executions_of_conversions(*evidence.source);
   const double others = executions_of_opcodes(*evidence.source, {"MUFU", "POPC", "FLO", "BREV"}).total;
   if (!waste.culprit || waste.total < others) return std::nullopt;
   const double share = waste.total / (waste.total + others);

@@ -10,8 +10,8 @@ using enum Metric;
 // A kernel must do its arithmetic, and move its data through DRAM. All other work is only a way to do those.
 NeededWork needed_work(const Evidence& evidence, const Inputs<kFmaActivity>& inputs) {
   std::vector<Unit> units = {Unit::kDram, Unit::kTensor, Unit::kFma, Unit::kFp64};
-  if (evidence.has_code() && executions_of_opcodes(*evidence.source, {"MUFU"}).total >
-                                 executions_of_opcodes(*evidence.source, {"F2F", "F2I", "I2F", "FRND"}).total)
+  if (evidence.has_code() &&
+      executions_of_opcodes(*evidence.source, {"MUFU"}).total > executions_of_conversions(*evidence.source).total)
     units.push_back(Unit::kSpecial);
   NeededWork nearest;
   for (const Unit unit : units) {

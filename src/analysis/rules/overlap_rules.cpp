@@ -43,8 +43,7 @@ std::optional<Finding> narrow_instructions(const Evidence& evidence, double all_
     const double saved = saved_by_widening(each, is_product);
     const auto executed = static_cast<double>(each.counts.executed);
     // A product's loads of a tile are in flight together, so wider ones wait as long, unless the narrow ones fill up
-    // the
-    // registers. In shared memory a wide access takes at least two wavefronts for four narrow ones.
+    // the registers. In shared memory a wide access takes at least two wavefronts for four narrow ones.
     const bool waits_as_long = is_product && sass::width_of(each.code) == 4;
     const double blamed = static_cast<double>(each.blamed) - (waits_as_long ? each.blamed_for("long_scoreboard") : 0);
     samples += (each.counts.shared_wavefronts > 0 && waits_as_long ? std::min(saved, 0.5) : saved) * blamed;

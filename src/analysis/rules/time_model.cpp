@@ -11,6 +11,10 @@ double nearest_of(const Evidence& evidence, std::initializer_list<Unit> units) {
   return nearest;
 }
 
+std::optional<double> waits_for_global(const Evidence& evidence) {
+  return evidence.share_in({"long_scoreboard", "lg_throttle", "drain", kAsyncCopyWait});
+}
+
 }  // namespace
 
 double gain_from(const Evidence& evidence, const Mend& mend) {
@@ -45,7 +49,7 @@ std::map<Unit, double> relief_of(std::initializer_list<Unit> units, double share
 // Once that path is busy, its queues fill, and hold up shared memory's instructions too.
 double exposure_to_global(const Evidence& evidence) {
   const double nearest = nearest_of(evidence, {Unit::kL1, Unit::kL2, Unit::kDram});
-  const std::optional<double> waits = evidence.share_in({"long_scoreboard", "lg_throttle", "drain", kAsyncCopyWait});
+  const std::optional<double> waits = waits_for_global(evidence);
   return waits ? *waits + nearest * evidence.share_in({"mio_throttle", "short_scoreboard"}).value_or(0) : nearest;
 }
 
@@ -56,8 +60,7 @@ double exposure_to_shared(const Evidence& evidence) {
 // Where a pipe is nearly full, the waits for memory are hidden behind it.
 double exposure_to_arithmetic(const Evidence& evidence) {
   const double nearest = nearest_of(evidence, {Unit::kIssue, Unit::kAlu, Unit::kFma, Unit::kFp64, Unit::kSpecial});
-  return std::max(nearest,
-                  1 - evidence.share_in({"long_scoreboard", "lg_throttle", "drain", kAsyncCopyWait}).value_or(1));
+  return std::max(nearest, 1 - waits_for_global(evidence).value_or(1));
 }
 
 }  // namespace warpscope

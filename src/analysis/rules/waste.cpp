@@ -50,6 +50,10 @@ Waste executions_of_opcodes(const SourceProfile& source, std::initializer_list<s
   return executions_of(source, [&](const Instruction& code) { return sass::is_one_of(code, opcodes); });
 }
 
+Waste executions_of_conversions(const SourceProfile& source) {
+  return executions_of_opcodes(source, {"F2F", "F2I", "I2F", "FRND"});
+}
+
 std::optional<FmaProduct> fma_product_in(const SourceProfile& source) {
   constexpr double kLeastShare = 0.25;
   constexpr double kMostUsesPerValue = 16;

@@ -28,6 +28,8 @@ std::optional<double> quotient(std::optional<double> dividend, std::optional<dou
 // The executions of some instructions, as waste.
 Waste executions_of(const SourceProfile& source, const std::function<bool(const Instruction&)>& chosen);
 Waste executions_of_opcodes(const SourceProfile& source, std::initializer_list<std::string_view> opcodes);
+// Those that run on the special-function pipe.
+Waste executions_of_conversions(const SourceProfile& source);
 
 // The multiply-adds of a matrix product on the FMA pipe: most of the arithmetic, on operands that keep coming from
 // shared memory.

@@ -135,7 +135,10 @@ Json detail_data(const Analyzer& analyzer, const Analysis& analysis, std::size_t
     if (table.section != nullptr && table.section->chart == Chart::kMemory && !view.launch.not_measured)
       detail["memory"] = memory_chart_labels(view);
     Json rows = Json::array();
-    for (const Row& row : table.rows) rows.push_back({row.label, show(row, {}).value, show(row, {}).unit});
+    for (const Row& row : table.rows) {
+      const Shown shown = show(row, {});
+      rows.push_back({row.label, shown.value, shown.unit});
+    }
     if (!rows.empty()) detail["tables"].push_back({{"title", table.title}, {"rows", rows}});
   }
   return detail;
