@@ -1,4 +1,4 @@
-"""Imports PyTorch and Transformers, says so, and runs a script once its input ends.
+"""Imports PyTorch and Transformers, says so, runs a script once its input ends, and prints when it first marks a step.
 
 The imports take far longer than the work that is timed, so run.py lets several processes do them at once.
 """
@@ -6,8 +6,21 @@ The imports take far longer than the work that is timed, so run.py lets several 
 import importlib
 import runpy
 import sys
+import time
+
+import torch
 
 importlib.import_module("transformers.models.gpt2.modeling_gpt2")
+start_region = torch.cuda.profiler.start
+
+
+def start_first_region() -> None:
+    torch.cuda.profiler.start = start_region
+    print("first mark at", time.time(), flush=True)
+    start_region()
+
+
+torch.cuda.profiler.start = start_first_region
 print("ready", flush=True)
 sys.stdin.read()
 del sys.argv[0]

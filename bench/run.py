@@ -4,8 +4,11 @@ python3 bench/run.py BUILD [PART...]
 """
 
 import json
+import math
 import os
+import re
 import shutil
+import statistics
 import subprocess
 import sys
 import tempfile
@@ -22,7 +25,8 @@ MARKED = [*QUIET, "--profile-from-start", "off"]
 ZOO = str(BUILD / "programs/zoo")
 HAZARDS = str(BUILD / "programs/more_hazards")
 STRESS = str(BUILD / "programs/stress")
-GPT2 = [sys.executable, str(ROOT / "bench/on_cue.py"), str(ROOT / "tests/programs/gpt2_step.py")]
+ON_CUE = [sys.executable, str(ROOT / "bench/on_cue.py")]
+GPT2 = [*ON_CUE, str(ROOT / "tests/programs/gpt2_step.py")]
 
 
 @dataclass
@@ -30,6 +34,7 @@ class Run:
     output: str
     seconds: float
     megabytes: float
+    ended_at: float
 
     def after(self, words: str) -> float:
         return float(self.output.split(words, 1)[1].split()[0])
@@ -55,7 +60,7 @@ class Process:
         _, status, usage = os.wait4(self.child.pid, 0)
         if status != 0:
             sys.exit(f"{' '.join(self.command)} failed:\n{self.last_output()[-2000:]}")
-        return Run(self.last_output(), time.perf_counter() - self.start, usage.ru_maxrss / 1000)
+        return Run(self.last_output(), time.perf_counter() - self.start, usage.ru_maxrss / 1000, time.time())
 
 
 def run(command: list[str]) -> Run:
@@ -71,8 +76,9 @@ def in_turn(commands: list[list[str]]) -> Iterator[Run]:
     return (process.finish() for process in processes)
 
 
-def baseline(command: list[str], launches: int) -> list[str]:
-    return ["env", f"CUDA_INJECTION64_PATH={BUILD}/bench/libbaseline.so", f"BASELINE_LAUNCHES={launches}", *command]
+def baseline(command: list[str], launches: int, stride: int = 1) -> list[str]:
+    return ["env", f"CUDA_INJECTION64_PATH={BUILD}/bench/libbaseline.so", f"BASELINE_LAUNCHES={launches}",
+            f"BASELINE_STRIDE={stride}", *command]
 
 
 def measured_launches() -> int:
@@ -84,37 +90,75 @@ def fastest(command: list[str]) -> float:
     return min(run(command).seconds for _ in range(3))
 
 
+def longest_pause() -> float:
+    """Between two launches, in the program's own run."""
+    run([WARPSCOPE, "-i", "report", "-f", "--trace", "trace.json"])
+    events = json.loads(Path("trace.json").read_text())["traceEvents"]
+    starts = sorted(event["ts"] for event in events if "dur" in event)
+    return float(max(later - earlier for earlier, later in zip(starts, starts[1:]))) / 1e6
+
+
 def step() -> None:
-    runs = in_turn([baseline(GPT2, 60), [*MARKED, *GPT2], [WARPSCOPE, "survey", *MARKED[1:], "-o", "survey", *GPT2]])
-    theirs = next(runs).after("seconds") / 60
-    ours = next(runs).after("region")
-    count = measured_launches()
-    print(f"GPT-2 step, baseline: {1000 * theirs:.1f} ms per launch")
-    print(f"GPT-2 step: {count} launches in {ours:.2f} s, {1000 * ours / count:.1f} ms each, "
-          f"{theirs * count / ours:.1f} times the baseline")
-    next(runs)
+    sampled, stride = 60, 18
     tops = ("5", "1000")
-    for most, result in zip(tops, in_turn([[*MARKED, "--top", most, "-i", "survey", *GPT2] for most in tops])):
-        seconds = result.after("region")
+    runs = in_turn([baseline(GPT2, sampled, stride), [*MARKED, *GPT2], [*MARKED, "--set", "quick", *GPT2],
+                    [WARPSCOPE, "advise", "--brief", "--kill", "yes", *GPT2, "1000"],
+                    [WARPSCOPE, "survey", *MARKED[1:], "-o", "survey", *GPT2]])
+    theirs = next(runs).after("seconds") / sampled
+    print(f"GPT-2 step, baseline: {1000 * theirs:.1f} ms per launch")
+    for name in ("basic", "quick"):
+        ours = next(runs).after("region")
+        count = measured_launches()
+        print(f"GPT-2 step, {name}: {count} launches in {ours:.2f} s, {1000 * ours / count:.1f} ms each, "
+              f"{theirs * count / ours:.1f} times the baseline, longest pause {longest_pause():.1f} s")
+    advised = next(runs)
+    print(f"GPT-2 step, advise: {advised.ended_at - advised.after('first mark at'):.1f} s from the first step")
+    next(runs)
+
+    full = [*MARKED, "--set", "full", "--page", "details", "--log-file", "full.txt"]
+    runs = in_turn([*([*MARKED, "--top", most, "-i", "survey", *GPT2] for most in tops),
+                    [*full, "--top", "1000", "-i", "survey", *GPT2]])
+    for most in tops:
+        seconds = next(runs).after("region")
         print(f"GPT-2 step, --top {most}: {measured_launches()} launches in {seconds:.2f} s, "
               f"{theirs * count / seconds:.0f} times the baseline for the whole step")
+    result = next(runs)
+    print(f"GPT-2 step, --top 1000 --set full: {measured_launches()} launches in {result.after('region'):.1f} s, and "
+          f"{result.ended_at - result.after('first mark at'):.1f} s to the end of the output")
 
 
 def overhead() -> None:
-    tools: dict[str, list[str]] = {
-        "no tool": [],
-        "a filter that matches nothing": [*MARKED, "-k", "nothing"],
-        "sample": [WARPSCOPE, "sample", *MARKED[1:]],
-        "survey": [WARPSCOPE, "survey", *MARKED[1:]],
-    }
-    # The step is bound by the CPU on some hosts, where one process can be several percent slower than the next.
-    runs = list(in_turn([[*command, *GPT2, "20"] for command in tools.values()] * 3))
-    medians = [[each.after("median step") for each in runs[index::len(tools)]] for index in range(len(tools))]
-    for name, seconds in zip(tools, medians):
-        print(f"GPT-2 step under {name}: {100 * (min(seconds) / min(medians[0]) - 1):+.1f}%, the best of "
-              + ", ".join(f"{1000 * each:.1f}" for each in seconds) + " ms")
-    listed = runs[-1].after("Survey:")
-    print(f"survey: {listed / 20:.0f} launches in each step, {100 * measured_launches() / listed:.0f}% with counters")
+    by_turns = [*ON_CUE, str(ROOT / "bench/on_and_off.py")]
+    toggled = ["--quiet", "--toggle-signal", "USR1", "-o", "toggled", "--log-file", "toggled.txt", *by_turns, "signal"]
+    tools = {"torch.profiler, CUDA only": [*by_turns, "torch"],
+             "survey": [WARPSCOPE, "survey", *toggled],
+             "sample": [WARPSCOPE, "sample", *toggled]}
+    runs = in_turn([*tools.values(), [WARPSCOPE, "survey", *MARKED[1:], *GPT2, "20"]])
+    for name in tools:
+        extra = [100 * (float(ratio) - 1) for ratio in re.findall(r"^ratio (\S+)", next(runs).output, re.MULTILINE)]
+        students_t = 2.57  # For 95% and six rounds.
+        print(f"GPT-2 step under {name}: {statistics.mean(extra):+.1f}% "
+              f"+- {students_t * statistics.stdev(extra) / math.sqrt(len(extra)):.1f}")
+    survey = next(runs)
+    listed = survey.after("Survey:")
+    print(f"survey of 20 steps: {survey.after('region'):.2f} s, {listed / 20:.0f} launches in each, "
+          f"{100 * measured_launches() / listed:.1f}% with counters")
+
+
+def cliffs() -> None:
+    loop = run([*QUIET, STRESS, "pool-loop", "100"])
+    print(f"A free after each launch: {measured_launches()} launches, {loop.after('right'):.1f} ms each")
+    many = [STRESS, "many-launches", "1000000"]
+    alone, surveyed = run(many), run([WARPSCOPE, "survey", *QUIET[1:], *many])
+    print(f"A million launches: {1000 * surveyed.after('right'):.1f} us each under survey, "
+          f"{1000 * alone.after('right'):.1f} us alone")
+
+
+def long_kernel() -> None:
+    whole = run([*QUIET, STRESS, "long-kernel", "4600"]).seconds
+    launch = json.loads(subprocess.check_output([WARPSCOPE, "-i", "report", "--json"]))["launches"][0]
+    seconds = launch["duration_in_program_ns"] / 1e9
+    print(f"A kernel of {seconds:.2f} s: {whole:.1f} s, {whole / seconds:.1f} times its duration")
 
 
 def small() -> None:
@@ -179,6 +223,7 @@ def reports() -> None:
         print(f"{name}: {result.seconds:.2f} s, {result.megabytes:.0f} MB")
 
     show("merge, 256 ranks of 1000 launches", run([WARPSCOPE, "merge", "-f", "-o", "all", *scaled(1000, 70, 256)]))
+    show("-i, 100000 launches of 70 kernels", run([WARPSCOPE, "-i", *scaled(100000, 70, 1)]))
     for launches in (1000, 10000):
         [report] = scaled(launches, launches, 1)
         show(f"-i, {launches} launches", run([WARPSCOPE, "-i", report]))
@@ -192,7 +237,8 @@ def reports() -> None:
     print(run(["node", str(ROOT / "bench/open_page.mjs"), "page.html#timeline"]).output, end="")
 
 
-PARTS = {part.__name__: part for part in (step, overhead, small, growth, one_pass, copies, full_memory, reports)}
+PARTS = {part.__name__: part
+         for part in (step, overhead, cliffs, long_kernel, small, growth, one_pass, copies, full_memory, reports)}
 
 with tempfile.TemporaryDirectory() as folder:
     os.chdir(folder)

@@ -97,27 +97,32 @@ constexpr StallReason kStallReasons[] = {
 constexpr std::string_view kOfPeak = ".avg.pct_of_peak_sustained_elapsed";
 
 // The first that fits counts. Loads and stores queue for L1, so their pipes belong to it.
-constexpr std::pair<std::string_view, Unit> kPrefixes[] = {{"dram", Unit::kDram},
-                                                           {"gpu__dram", Unit::kDram},
-                                                           {"fbpa__", Unit::kDram},
-                                                           {"lts__", Unit::kL2},
-                                                           {"ltc__", Unit::kL2},
-                                                           {"syslts__", Unit::kL2},
-                                                           {"l1tex__", Unit::kL1},
-                                                           {"sm__mio", Unit::kL1},
-                                                           {"sm__inst_executed_pipe_lsu", Unit::kL1},
-                                                           {"sm__inst_executed_pipe_tex", Unit::kL1},
-                                                           {"sm__pipe_tensor", Unit::kTensor},
-                                                           {"sm__pipe_tc", Unit::kTensor},
-                                                           {"sm__pipe_fp64", Unit::kFp64},
-                                                           {"sm__pipe_fma", Unit::kFma},
-                                                           {"sm__pipe_fp16", Unit::kFma},
-                                                           {"sm__inst_executed_pipe_fp16", Unit::kFma},
-                                                           {"sm__inst_executed_pipe_xu", Unit::kSpecial},
-                                                           {"sm__pipe_xu", Unit::kSpecial},
-                                                           {"sm__pipe_alu", Unit::kAlu},
-                                                           {"sm__issue_active", Unit::kIssue},
-                                                           {"sm__inst_executed.", Unit::kIssue}};
+constexpr std::pair<std::string_view, Unit> kPrefixes[] = {
+    {"dram", Unit::kDram},
+    {"gpu__dram", Unit::kDram},
+    {"fbpa__", Unit::kDram},
+    {"lts__", Unit::kL2},
+    {"ltc__", Unit::kL2},
+    {"syslts__", Unit::kL2},
+    {"l1tex__", Unit::kL1},
+    {"sm__mio", Unit::kL1},
+    {"sm__inst_executed_pipe_lsu", Unit::kL1},
+    {"sm__inst_executed_pipe_tex", Unit::kL1},
+    {"sm__pipe_tensor", Unit::kTensor},
+    {"sm__pipe_tc", Unit::kTensor},
+    {"sm__pipe_fp64", Unit::kFp64},
+    {"sm__pipe_fma", Unit::kFma},
+    {"sm__pipe_fp16", Unit::kFma},
+    {"sm__inst_executed_pipe_fp16", Unit::kFma},
+    {"sm__inst_executed_pipe_xu", Unit::kSpecial},
+    {"sm__pipe_xu", Unit::kSpecial},
+    {"sm__pipe_alu", Unit::kAlu},
+    {"sm__issue_active", Unit::kIssue},
+    {"sm__inst_executed.", Unit::kIssue},
+    {"TPC.TriageCompute.sm__inst_executed_realtime", Unit::kIssue},
+    {"TPC.TriageCompute.sm__pipe_tensor", Unit::kTensor},
+    {"TPC.TriageCompute.sm__pipe_fp64", Unit::kFp64},
+    {"SM_A.TriageCompute.l1tex__data_pipe", Unit::kL1}};
 
 bool has(std::string_view metric, std::string_view part) { return metric.find(part) != std::string_view::npos; }
 
@@ -166,6 +171,8 @@ bool is_device_level(std::string_view metric) {
 bool counts_dram_writes(std::string_view metric) {
   return metric.starts_with("dram__") && (has(metric, "write") || metric == "dram__bytes.sum");
 }
+
+bool patches_kernels(std::string_view metric) { return has(metric, "_sass_"); }
 
 bool ignores_cache(std::string_view metric) { return has(metric, "inst_executed") && is_additive(metric); }
 

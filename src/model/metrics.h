@@ -106,6 +106,8 @@ bool is_greatest_of_parts(std::string_view metric);
 // Counters of the links belong to the device, not the context.
 bool is_device_level(std::string_view metric);
 bool counts_dram_writes(std::string_view metric);
+// Whether it is counted by code that is added to the kernel.
+bool patches_kernels(std::string_view metric);
 // Whether its value is the same from a cold cache and a warm one.
 bool ignores_cache(std::string_view metric);
 // Whether it cannot be worked out from totals, without a value for each SM or slice of L2.

@@ -197,6 +197,10 @@ class RecordSink {
   virtual ~RecordSink() = default;
   // Safe from any thread. Never throws: a sink that cannot write drops the record and remembers that it failed.
   virtual void emit(const Record& record) = 0;
+  // The same for many, which a sink may write at once.
+  virtual void emit_all(std::span<const Record> records) {
+    for (const Record& record : records) emit(record);
+  }
 };
 
 }  // namespace warpscope

@@ -5,7 +5,6 @@
 #include <numeric>
 
 #include "base/hash.h"
-#include "sites/native_stack.h"
 #include "sites/operator_switch.h"
 #include "sites/triton_configuration.h"
 
@@ -71,7 +70,7 @@ const CallSites::Stack* CallSites::python_stack(Address thread, PythonStacks::Ac
 
 const CallSites::Stack* CallSites::own_stack() {
   if (python_.version().empty()) {
-    const std::vector<Address> addresses = native_stack();
+    const std::vector<Address>& addresses = native_.current();
     return intern(std::accumulate(addresses.begin(), addresses.end(), std::uint64_t{0}, mix_hash),
                   [&] { return frames_at(addresses); });
   }

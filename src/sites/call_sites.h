@@ -6,6 +6,7 @@
 #include <unordered_map>
 
 #include "model/launch.h"
+#include "sites/native_stack.h"
 #include "sites/operator_ranges.h"
 #include "sites/python_stacks.h"
 
@@ -63,6 +64,7 @@ class CallSites {
   [[nodiscard]] std::vector<std::uint64_t> writers_of(const OperatorRange& range) const;
 
   const PythonStacks python_;
+  NativeStacks native_;
   std::mutex mutex_;
   std::unordered_map<std::uint64_t, Stack> stacks_;  // By fingerprint.
   std::deque<CallSite> sites_;

@@ -31,6 +31,31 @@ std::vector<Binary> loaded_code() {
   return binaries;
 }
 
+// It reads other functions' frames.
+__attribute__((no_sanitize("address", "thread"))) Address word_on_stack(Address place) {
+  return *reinterpret_cast<const Address*>(place);
+}
+
+// The frames above `innermost`. A call leaves its return address just below the caller's stack pointer.
+NativeStacks::Stack unwind_stack(Address innermost) {
+  constexpr std::size_t kMostFrames = 64;
+  struct Walk {
+    Address innermost = 0;
+    NativeStacks::Stack stack;
+  } walk{innermost};
+  const auto add = [](_Unwind_Context* context, void* state) {
+    Walk& so_far = *static_cast<Walk*>(state);
+    const Address place = _Unwind_GetCFA(context) - sizeof(Address);
+    const bool is_ours = so_far.stack.places.empty() && place <= so_far.innermost;
+    if (is_ours || _Unwind_GetIP(context) == 0) return _URC_NO_REASON;
+    so_far.stack.places.push_back(place);
+    so_far.stack.addresses.push_back(_Unwind_GetIP(context));
+    return so_far.stack.places.size() < kMostFrames ? _URC_NO_REASON : _URC_END_OF_STACK;
+  };
+  _Unwind_Backtrace(add, &walk);
+  return std::move(walk.stack);
+}
+
 bool is_system_library(const std::string& path) {
   constexpr std::string_view kStarts[] = {
       "libcuda", "libcupti", "libcublas", "libcudnn",  "libcufft", "libcusparse", "libcusolver", "libcurand",
@@ -40,17 +65,21 @@ bool is_system_library(const std::string& path) {
 }
 }  // namespace
 
-std::vector<Address> native_stack() {
-  constexpr std::size_t kMostFrames = 64;
-  std::vector<Address> addresses;
-  addresses.reserve(kMostFrames);
-  const auto add = [](_Unwind_Context* context, void* list) {
-    auto& so_far = *static_cast<std::vector<Address>*>(list);
-    so_far.push_back(_Unwind_GetIP(context));
-    return so_far.size() < kMostFrames ? _URC_NO_REASON : _URC_END_OF_STACK;
-  };
-  _Unwind_Backtrace(add, &addresses);
-  return addresses;
+// Unwinding takes longer than the rest of a launch, and a loop launches from the same few stacks. So a stack is known
+// again by its return addresses, each in its place. They are compared from the innermost out: one that matches gives
+// the size of the next frame, so the next place is on this stack too.
+[[gnu::noinline]] const std::vector<Address>& NativeStacks::current() {
+  constexpr std::size_t kMostKnown = 4096;
+  const auto innermost = reinterpret_cast<Address>(__builtin_frame_address(0));
+  const auto [first, last] = known_.equal_range(innermost);
+  for (auto at = first; at != last; ++at) {
+    if (std::ranges::equal(at->second.places, at->second.addresses, {}, word_on_stack)) return at->second.addresses;
+  }
+  unwound_ = unwind_stack(innermost);
+  // That of a signal handler, for one, has its addresses elsewhere.
+  if (!std::ranges::equal(unwound_.places, unwound_.addresses, {}, word_on_stack)) return unwound_.addresses;
+  if (known_.size() >= kMostKnown) known_.clear();
+  return known_.emplace(innermost, std::move(unwound_))->second.addresses;
 }
 
 std::vector<Frame> frames_at(std::span<const Address> addresses) {

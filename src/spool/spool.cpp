@@ -17,11 +17,15 @@ FrameWriter::FrameWriter(const std::filesystem::path& path)
   if (!file_) throw Error("cannot write " + path.string() + ": " + system_reason());
 }
 
-bool FrameWriter::append(std::string_view payload) {
+bool FrameWriter::append_all(std::span<const std::string_view> payloads) {
+  std::string frames;
+  for (const std::string_view payload : payloads)
+    frames.append(encode(static_cast<std::uint32_t>(payload.size()))).append(payload);
+  const bool fits =
+      std::ranges::all_of(payloads, [](std::string_view payload) { return payload.size() <= kLargestFrameBytes; });
   const std::lock_guard lock(mutex_);
   errno = EFBIG;
-  failed_ = failed_ || payload.size() > kLargestFrameBytes ||
-            !write_all(file_, encode(static_cast<std::uint32_t>(payload.size())).append(payload));
+  failed_ = failed_ || !fits || !write_all(file_, frames);
   return !failed_;
 }
 
@@ -30,19 +34,27 @@ void FrameReader::read_new(const std::function<void(std::string_view)>& consume)
   struct stat status {};
   if (!file || fstat(file.get(), &status) != 0) return;
   const auto size = static_cast<std::uint64_t>(status.st_size);
-  const auto read_at = [&](void* into, std::uint64_t bytes, std::uint64_t at) {
-    return at + bytes <= size && pread(file.get(), into, bytes, static_cast<off_t>(at)) == static_cast<ssize_t>(bytes);
-  };
 
-  std::string payload;
-  for (std::uint32_t length = 0; read_at(&length, sizeof length, offset_);) {
+  // Many frames are read at a time. What is returned holds until the next call.
+  std::string buffer;
+  std::uint64_t buffered_from = 0;
+  const auto bytes_at = [&](std::uint64_t at, std::uint64_t bytes) -> std::optional<std::string_view> {
+    if (at + bytes > size) return std::nullopt;
+    if (at + bytes > buffered_from + buffer.size()) {
+      buffered_from = at;
+      buffer.resize(std::clamp(kMiB, bytes, size - at));
+      if (pread(file.get(), buffer.data(), buffer.size(), static_cast<off_t>(at)) != std::ssize(buffer))
+        return std::nullopt;
+    }
+    return std::string_view(buffer).substr(at - buffered_from, bytes);
+  };
+  while (const std::optional<std::string_view> head = bytes_at(offset_, sizeof(std::uint32_t))) {
+    const auto length = decode<std::uint32_t>(*head);
     if (length > kLargestFrameBytes) throw Error("a record is larger than 1 GiB");
-    const std::uint64_t start = offset_ + sizeof length;
-    if (start + length > size) return;
-    payload.resize(length);
-    if (!read_at(payload.data(), length, start)) return;
-    offset_ = start + length;
-    consume(payload);
+    const std::optional<std::string_view> payload = bytes_at(offset_ + sizeof length, length);
+    if (!payload) return;
+    offset_ += sizeof length + length;
+    consume(*payload);
   }
 }
 
@@ -62,6 +74,13 @@ RecordWriter::RecordWriter(const std::filesystem::path& path, std::function<void
 
 void RecordWriter::emit(const Record& record) {
   if (!frames_.append(encode(record)) && !failed_.exchange(true)) on_failure_(errno);
+}
+
+void RecordWriter::emit_all(std::span<const Record> records) {
+  std::vector<std::string> payloads;
+  std::ranges::transform(records, std::back_inserter(payloads), encode<Record>);
+  const std::vector<std::string_view> views(payloads.begin(), payloads.end());
+  if (!views.empty() && !frames_.append_all(views) && !failed_.exchange(true)) on_failure_(errno);
 }
 
 std::optional<Record> decode_record(std::string_view frame) {

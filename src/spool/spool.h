@@ -16,7 +16,8 @@ class FrameWriter {
  public:
   explicit FrameWriter(const std::filesystem::path& path);
   // Thread-safe. After one failure nothing more is written, so only the last frame can be cut short.
-  bool append(std::string_view payload);
+  bool append(std::string_view payload) { return append_all(std::span(&payload, 1)); }
+  bool append_all(std::span<const std::string_view> payloads);
   [[nodiscard]] const FileDescriptor& file() const { return file_; }
 
  private:
@@ -50,6 +51,7 @@ class RecordWriter final : public RecordSink {
   RecordWriter(const std::filesystem::path& path, std::function<void(int)> on_failure);
 
   void emit(const Record& record) override;
+  void emit_all(std::span<const Record> records) override;
   [[nodiscard]] bool failed() const { return failed_; }
 
  private:

@@ -296,6 +296,12 @@ Phrases say(const LatencyBound& facts) {
                       say_percent(facts.compute_load), say_percent(facts.memory_load), distance_from_roof(facts.work))};
 }
 
+Phrases say(const NoneSeenBusy& facts) {
+  return {"No counted unit is busy", fmt::format("Of the units that were counted, the busiest is {}, at {} of peak. So "
+                                                 "warps often wait, or another unit is the limit.",
+                                                 name_of(facts.busiest.unit), say_percent(facts.busiest.load))};
+}
+
 Phrases say(const DominantStall& facts) {
   const StallMeaning meaning = meaning_of(facts.reason);
   const std::string cause = facts.culprit ? " " + subject_of(facts.culprit) + " causes most of it." : "";

@@ -281,6 +281,10 @@ std::string remedy(const LatencyBound& /*facts*/, Author author) {
                   kForCallers}(author);
 }
 
+std::string remedy(const NoneSeenBusy& /*facts*/, Author /*author*/) {
+  return "Measure it with --set basic, which counts every unit.";
+}
+
 std::string remedy(const DominantStall& facts, Author author) {
   return ByAuthor{meaning_of(facts.reason).remedy}(author);
 }

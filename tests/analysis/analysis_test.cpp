@@ -349,6 +349,18 @@ TEST(Sections, QuickTakesOnePassFromAmpereOnAndBasicNineOnHopper) {
   EXPECT_EQ(config_of("basic", "GH100").passes, 9U);
 }
 
+TEST(Sections, QuickIsPutOnCheapCountersAndBasicIsLeftAsCuptiSchedulesIt) {
+  WARPSCOPE_NEEDS_CUPTI();
+  const nvidia::MetricCatalog catalog("GH100");
+  const auto changes = [&](const CounterConfig& config) {
+    return nvidia::configure_groups(catalog, config.metrics).at(0).image != config.image;
+  };
+  EXPECT_TRUE(changes(config_of("quick", "GH100")));
+  EXPECT_FALSE(changes(config_of("basic", "GH100")));
+  // On cheap counters these two would take a pass each.
+  EXPECT_FALSE(changes(catalog.configure({"sm__issue_active.sum", "sm__inst_executed.sum"})));
+}
+
 TEST(Chips, EachSamplesOnATimerAndHasAUnitForEveryPipeAndCache) {
   WARPSCOPE_NEEDS_CUPTI();
   for (const std::string& chip : nvidia::MetricCatalog::chips()) {

@@ -204,6 +204,7 @@ Observation check_property(const fake::Program& program, const Experiment& exper
 
   SCOPED_TRACE("this failed: " + seen.failed_function);
   seen.profile = records.assemble(plan);
+  seen.sets_of_passes = std::ranges::count(records.all<record::Progress>(), 0U, &record::Progress::pass);
   const std::multiset<std::string> selected = selected_launches(alone, experiment);
   if (plan.mode == Mode::kSample) {
     check_samples(seen.profile, selected, admits_a_gap(records));

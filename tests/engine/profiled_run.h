@@ -81,6 +81,7 @@ struct Observation {
   Profile profile;
   std::string failed_function;  // Empty if the profiler made fewer calls than it took to fail one.
   std::vector<std::pair<std::string, double>> true_inputs;
+  std::size_t sets_of_passes = 0;
 };
 
 // Profiles the program, running it as often as the mode needs, and fails the test unless the property holds:

@@ -52,6 +52,8 @@ void allow_ordinary_memory();
 
 // A runner loads these fakes too. It is killed at the call whose number this variable holds.
 constexpr const char* kRunnerDiesAtVariable = "FAKE_RUNNER_DIES_AT";
+// The fake chip's name. The collector uses the deprecated interface only for families that it knows.
+constexpr const char* kChipVariable = "FAKE_CHIP";
 // The fake CUPTI has no name, and so no callback, for the driver function in this variable.
 constexpr const char* kUnnamedCallVariable = "FAKE_UNNAMED_CALL";
 

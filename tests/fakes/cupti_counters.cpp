@@ -48,6 +48,11 @@ std::uint8_t index_of(std::string_view metric) {
   return static_cast<std::uint8_t>(std::ranges::find(kCounters, metric.substr(0, metric.find('.'))) - kCounters);
 }
 
+const char* chip_name() {
+  const char* chosen = std::getenv(kChipVariable);
+  return chosen != nullptr ? chosen : "GH-FAKE";
+}
+
 // Only one of CUPTI's collectors can be on.
 template <class State>
 int enable(std::optional<State>& collector, State state) {
@@ -63,8 +68,8 @@ int disable(std::optional<State>& collector) {
   return CUPTI_SUCCESS;
 }
 
-// Like the real one, it waits for the context at both ends of a pass.
-int stop_pass(Lock& lock, CUpti_RangeProfiler_Stop_Params& params) {
+// Like the real one, it waits for the context at both ends of a pass. Returns whether that was the last.
+bool stop_pass(Lock& lock) {
   wait_for_context(lock, gpu().range_profiler.value().context);
   RangeProfilerState& profiler = gpu().range_profiler.value();
   CUpti_RangeProfiler_SetConfig_Params& config = profiler.config;
@@ -76,7 +81,7 @@ int stop_pass(Lock& lock, CUpti_RangeProfiler_Stop_Params& params) {
   }
   entries[0].end_ns = profiler.ranges.size();
   config.passIndex = (config.passIndex + 1) % config.configSize;
-  return answer(&params.isAllPassSubmitted, config.passIndex == 0);
+  return config.passIndex == 0;
 }
 
 int decode_samples(CUpti_PmSampling_DecodeData_Params& params) {
@@ -118,11 +123,11 @@ using namespace warpscope::fake;
 
 FAKE_CUPTI(cuptiProfilerInitialize, (CUpti_Profiler_Initialize_Params*), { return CUPTI_SUCCESS; })
 FAKE_CUPTI(cuptiDeviceGetChipName, (CUpti_Device_GetChipName_Params * params),
-           { return answer(&params->pChipName, "FAKE100"); })
+           { return answer(&params->pChipName, chip_name()); })
 FAKE_CUPTI(cuptiGetCubinCrc, (CUpti_GetCubinCrcParams * params), { return answer(&params->cubinCrc, kCubinChecksum); })
 
 FAKE_CUPTI(cuptiProfilerHostGetSupportedChips, (CUpti_Profiler_Host_GetSupportedChips_Params * params), {
-  static const char* chip = "FAKE100";
+  static const char* chip = chip_name();
   params->ppChipNames = &chip;
   return answer(&params->numChips, 1);
 })
@@ -184,10 +189,46 @@ FAKE_CUPTI(cuptiRangeProfilerPushRange, (CUpti_RangeProfiler_PushRange_Params*),
   return CUPTI_SUCCESS;
 })
 FAKE_CUPTI(cuptiRangeProfilerPopRange, (CUpti_RangeProfiler_PopRange_Params*), { return CUPTI_SUCCESS; })
-FAKE_CUPTI(cuptiRangeProfilerStop, (CUpti_RangeProfiler_Stop_Params * params), { return stop_pass(lock, *params); })
+FAKE_CUPTI(cuptiRangeProfilerStop, (CUpti_RangeProfiler_Stop_Params * params),
+           { return answer(&params->isAllPassSubmitted, stop_pass(lock)); })
 FAKE_CUPTI(cuptiRangeProfilerDecodeData, (CUpti_RangeProfiler_DecodeData_Params*), { return CUPTI_SUCCESS; })
 FAKE_CUPTI(cuptiRangeProfilerGetCounterDataInfo, (CUpti_RangeProfiler_GetCounterDataInfo_Params * params),
            { return answer(&params->numTotalRanges, entries_of(params->pCounterDataImage)->end_ns); })
+
+// The deprecated interface, on the same state. A kernel that is launched while it does not count may still be running
+// when it starts to, and the real one waits for that.
+FAKE_CUPTI(cuptiProfilerBeginSession, (CUpti_Profiler_BeginSession_Params * params), {
+  RangeProfilerState profiler{&object_of<Context>(params->ctx)};
+  profiler.config.pCounterDataImage = params->pCounterDataImage;
+  profiler.config.maxRangesPerPass = params->maxRangesPerPass;
+  profiler.config.range = params->range;
+  return enable(gpu().range_profiler, profiler);
+})
+FAKE_CUPTI(cuptiProfilerEndSession, (CUpti_Profiler_EndSession_Params*), { return disable(gpu().range_profiler); })
+FAKE_CUPTI(cuptiProfilerSetConfig, (CUpti_Profiler_SetConfig_Params * params), {
+  CUpti_RangeProfiler_SetConfig_Params& config = gpu().range_profiler.value().config;
+  config.pConfig = params->pConfig;
+  config.configSize = params->configSize;
+  return answer(&config.passIndex, params->passIndex);
+})
+FAKE_CUPTI(cuptiProfilerUnsetConfig, (CUpti_Profiler_UnsetConfig_Params*), { return CUPTI_SUCCESS; })
+FAKE_CUPTI(cuptiProfilerBeginPass, (CUpti_Profiler_BeginPass_Params*), {
+  gpu().range_profiler.value().ranges.clear();
+  return CUPTI_SUCCESS;
+})
+FAKE_CUPTI(cuptiProfilerEnableProfiling, (CUpti_Profiler_EnableProfiling_Params*), {
+  wait_for_context(lock, gpu().range_profiler.value().context);
+  return answer(&gpu().range_profiler.value().in_pass, true);
+})
+FAKE_CUPTI(cuptiProfilerDisableProfiling, (CUpti_Profiler_DisableProfiling_Params*),
+           { return answer(&gpu().range_profiler.value().in_pass, false); })
+FAKE_CUPTI(cuptiProfilerEndPass, (CUpti_Profiler_EndPass_Params * params),
+           { return answer(&params->allPassesSubmitted, stop_pass(lock)); })
+FAKE_CUPTI(cuptiProfilerFlushCounterData, (CUpti_Profiler_FlushCounterData_Params*), { return CUPTI_SUCCESS; })
+FAKE_CUPTI(cuptiProfilerCounterDataImageCalculateScratchBufferSize,
+           (CUpti_Profiler_CounterDataImage_CalculateScratchBufferSize_Params*), { return CUPTI_SUCCESS; })
+FAKE_CUPTI(cuptiProfilerCounterDataImageInitializeScratchBuffer,
+           (CUpti_Profiler_CounterDataImage_InitializeScratchBuffer_Params*), { return CUPTI_SUCCESS; })
 
 FAKE_CUPTI(cuptiPmSamplingEnable, (CUpti_PmSampling_Enable_Params * params), {
   hand_out(&params->pPmSamplingObject, gpu().pm_sampler);

@@ -22,8 +22,9 @@ thread_local int callback_depth = 0;
 thread_local std::uint32_t current_correlation = 0;
 
 bool releases_something(std::string_view function) {
-  constexpr std::string_view kSigns[] = {"Destroy", "Free",   "Unload",     "Unmap",       "Release",
-                                         "Disable", "CtxPop", "Unregister", "Deinitialize"};
+  constexpr std::string_view kSigns[] = {"Destroy",      "Free",    "Unload",     "Unmap",
+                                         "Release",      "Disable", "CtxPop",     "Unregister",
+                                         "Deinitialize", "EndPass", "EndSession", "UnsetConfig"};
   return std::ranges::any_of(kSigns, [&](std::string_view sign) { return function.find(sign) != std::string::npos; });
 }
 

@@ -102,7 +102,7 @@ struct Context {
 struct RangeProfilerState {
   Context* context = nullptr;
   CUpti_RangeProfiler_SetConfig_Params config{};
-  bool in_pass = false;
+  bool in_pass = false;        // And counting.
   std::vector<double> ranges;  // Of this pass.
 };
 

@@ -2,6 +2,7 @@
 #include <boost/algorithm/string/split.hpp>
 
 #include "base/files.h"
+#include "sites/native_stack.h"
 #include "support.h"
 
 namespace warpscope::test {
@@ -83,6 +84,30 @@ TEST_F(OnFakeDriver, ANativeProgramWithNoLoopIsOneStepWithItsOwnFunctions) {
   ASSERT_THAT(answer["launches"], SizeIs(6));
   EXPECT_THAT(answer["launches"][0]["stack"].dump(), HasSubstr("run_program"));
   EXPECT_THAT(warpscope({"-i", "run", "--group-by", "operator"}).out, HasSubstr("No launch has an operator"));
+}
+
+[[gnu::noinline]] std::vector<Address> stack_at_depth(NativeStacks& stacks, int depth) {
+  std::vector<Address> addresses = depth == 0 ? stacks.current() : stack_at_depth(stacks, depth - 1);
+  asm volatile("" ::: "memory");  // Keeps this frame.
+  return addresses;
+}
+
+TEST(NativeStacks, AStackThatIsKnownAgainIsTheOneThatUnwindingGives) {
+  NativeStacks remembering;
+  for (int round = 0; round < 2; ++round) {
+    std::vector<std::vector<Address>> first_calls;
+    std::vector<std::vector<Address>> second_calls;
+    NativeStacks fresh;
+    for (NativeStacks* stacks : {&remembering, &fresh}) {
+      // These two have the same depth, and differ in one return address.
+      first_calls.push_back(stack_at_depth(*stacks, 3));
+      second_calls.push_back(stack_at_depth(*stacks, 3));
+    }
+    EXPECT_GT(first_calls[0].size(), 4U);
+    EXPECT_NE(first_calls[0], second_calls[0]);
+    EXPECT_EQ(first_calls[0].size(), first_calls[1].size());
+    EXPECT_EQ(second_calls[0].back(), second_calls[1].back());
+  }
 }
 
 }  // namespace

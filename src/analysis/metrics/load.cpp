@@ -18,7 +18,9 @@ Load::Load(const LaunchView& view)
     const std::optional<Unit> unit = unit_counted_by(metric.name);
     if (!unit) continue;
     double& busy = busy_.at(static_cast<std::size_t>(*unit));
-    busy = std::clamp(view[metric.name].value_or(0) / 100, busy, 1.0);
+    const std::optional<double> percent = view[metric.name];
+    busy = std::clamp(percent.value_or(0) / 100, busy, 1.0);
+    if (percent) measured_.at(static_cast<std::size_t>(*unit)) = true;
   }
   highest_ = std::min(1.0, std::max({std::ranges::max(busy_), compute.value_or(0), memory.value_or(0)}));
 }

@@ -12,6 +12,7 @@ class Load {
   explicit Load(const LaunchView& view);
 
   [[nodiscard]] double operator[](Unit unit) const { return busy_.at(static_cast<std::size_t>(unit)); }
+  [[nodiscard]] bool measures(Unit unit) const { return measured_.at(static_cast<std::size_t>(unit)); }
   [[nodiscard]] Unit busiest() const;
   [[nodiscard]] double highest() const { return highest_; }
   // Whether all units were measured, so that low figures mean an idle GPU.
@@ -23,6 +24,7 @@ class Load {
 
  private:
   std::array<double, kUnitCount> busy_{};
+  std::array<bool, kUnitCount> measured_{};
   double highest_ = 0;
 };
 

@@ -245,6 +245,10 @@ struct LatencyBound {
   NeededWork work;
 };
 
+struct NoneSeenBusy {
+  UnitLoad busiest;
+};
+
 struct DominantStall {
   MaybeCulprit culprit;
   std::string reason;
@@ -265,6 +269,6 @@ using Facts = std::variant<SmallGrid, TailWave, LowTheoreticalOccupancy, LowAchi
                            ShallowPipeline, CostlyBarrier, NarrowLoads, IntegerDivision, SlowDoubles, MisalignedMatmul,
                            Fp32Matmul, LayoutConversion, AttentionBackend, ShortKernel, ClockFell, Divergence,
                            DoubleRoundTrips, DoubleRoundTripsByPipes, Conversions, TensorCoresUnused, DebugBuild,
-                           AtRoof, BusyUnit, LatencyBound, DominantStall, PassesDisagree, NoValue>;
+                           AtRoof, BusyUnit, LatencyBound, NoneSeenBusy, DominantStall, PassesDisagree, NoValue>;
 
 }  // namespace warpscope

@@ -63,6 +63,15 @@ std::optional<Finding> latency_bound(const Evidence& evidence, const Inputs<kL2T
                  .wants_source = evidence.source == nullptr};
 }
 
+// The verdict of a set that counts only the units that are most often the limit.
+std::optional<Finding> none_seen_busy(const Evidence& evidence) {
+  const Load& load = evidence.load;
+  const bool has_main_units = load.measures(Unit::kIssue) && load.measures(Unit::kL2);
+  if (load.compute || load.memory || !has_main_units || load.highest() >= kBusy || evidence.is_short())
+    return std::nullopt;
+  return Finding{.facts = NoneSeenBusy{{load.busiest(), load[load.busiest()]}}, .rank = Rank::kSymptom};
+}
+
 std::optional<Finding> dominant_stall(const Evidence& evidence, const Inputs<kFmaActivity>& inputs) {
   constexpr double kLeastShare = 0.3;
   if (evidence.stalls.empty() || evidence.stalls[0].second < kLeastShare || at_roof(evidence, inputs))
@@ -109,6 +118,7 @@ std::vector<Rule> limiter_rules() {
       {"short-kernel", Audience::kCallers, "Much of the kernel's time is what any launch takes", short_kernel},
       {"busy-unit", Audience::kCallers, "One unit is the limit, but is not shown to be at its roof", busy_unit},
       {"latency-bound", Audience::kCallers, "No unit is busy, because warps wait", latency_bound},
+      {"none-seen-busy", Audience::kCallers, "None of the few units that were counted is busy", none_seen_busy},
       {"dominant-stall", Audience::kAuthors, "One stall reason takes much of the warps' time", dominant_stall},
       {"clock-fell", Audience::kCallers, "The SMs ran well below their highest clock", clock_fell},
       {"passes-disagree", Audience::kCallers, "A ratio came out above 100%, and is withheld", passes_disagree},

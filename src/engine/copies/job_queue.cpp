@@ -85,7 +85,7 @@ bool JobQueue::is_full() const {
   return !empty() && (operations >= Slice::kMostKernels || bytes >= limits_.batch_bytes);
 }
 
-void JobQueue::add(const Submission& submission, const Reason& hazard) {
+void JobQueue::add(const Submission& submission, const Reason& hazard, std::optional<std::uint64_t> most_bytes) {
   Store& store = store_ ? *store_ : store_.emplace();
   Device& device = *submission.device;
   for (const Operation& operation : submission.operations) {
@@ -97,9 +97,10 @@ void JobQueue::add(const Submission& submission, const Reason& hazard) {
     stored_cubins_[cubin.load_number] = stored;
   }
   const std::uint64_t bytes_before = store.bytes();
+  const std::uint64_t room = room_for_copies(device, store);
   try {
     waiting_.push_back(
-        {copy_inputs(submission, env_.memory, store, room_for_copies(device, store), env_.idle.patience()),
+        {copy_inputs(submission, env_.memory, store, std::min(room, most_bytes.value_or(room)), env_.idle.patience()),
          submission.operations, device.info(), submission.correlation, hazard, submission.is_graph(), Clock::now()});
   } catch (...) {
     store.cut_to(bytes_before);

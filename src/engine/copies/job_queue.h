@@ -16,12 +16,13 @@ class JobQueue {
   // Why the runner cannot take a submission that `hazard` keeps out of a window, if it cannot.
   [[nodiscard]] Reason obstacle_to(const Submission& submission, const Reason& hazard) const;
   // Copies its inputs. The work ahead of it in its stream must have ended. Throws Error.
-  void add(const Submission& submission, const Reason& hazard);
+  void add(const Submission& submission, const Reason& hazard, std::optional<std::uint64_t> most_bytes);
   // The driver refused it.
   void withdraw(const Submission& submission);
 
   [[nodiscard]] bool empty() const { return waiting_.empty(); }
   [[nodiscard]] bool is_full() const;
+  [[nodiscard]] bool has_failed() const { return !failures_.empty() || !failures_in_a_row_.empty(); }
   [[nodiscard]] Clock::time_point oldest() const { return waiting_.front().added; }
 
   // These two empty the queue. For the first, the process must be at rest.

@@ -34,6 +34,7 @@ struct RangeSetup {
   RangeStyle style = RangeStyle::kEachKernel;
   std::size_t capacity = 0;               // In ranges.
   const CounterLayout* layout = nullptr;  // Null for CUPTI's own.
+  bool skips_kernels = false;             // Allows `set_counting`. Only where `Instruments::can_skip_kernels`.
 };
 
 // Counts ranges of one context's work, a pass at a time. Destroy it before that context. The GPU's counters are
@@ -48,6 +49,8 @@ class RangeProfiler {
   // Goes on at `pass` with counter data from earlier passes, which may come from another process.
   virtual void resume(const RangeSetup& setup, std::size_t pass, const Bytes& counter_data) = 0;
   virtual void start() = 0;
+  // Within a pass, which starts out counting. Kernels that are not counted take no range and cost only their own time.
+  virtual void set_counting(bool is_counting) = 0;
   // Returns whether all passes have been submitted.
   virtual bool stop() = 0;
   // Throws unless the counter data then holds exactly `ranges` ranges, since CUPTI can lose them silently.
@@ -145,6 +148,7 @@ class Instruments {
   // One group: the longest start of the list that the chip has and can sample in one pass.
   [[nodiscard]] virtual CounterSchedule schedule_on_timer(const std::string& chip,
                                                           const std::vector<std::string>& metrics) const = 0;
+  [[nodiscard]] virtual bool can_skip_kernels(const CounterConfig& config) const = 0;
   [[nodiscard]] virtual std::unique_ptr<CounterLayout> compact_layout(const CounterConfig& config) const = 0;
   // The values of each of the ranges.
   [[nodiscard]] virtual std::vector<std::vector<double>> evaluate(const CounterConfig& config,

@@ -153,17 +153,20 @@ std::optional<LaunchId> LaunchRows::place(const TraceRecord& record, Followed& f
 void LaunchRows::harvest(bool idle) {
   std::vector<TraceRecord> records = tracer_.drain(idle);
   std::ranges::stable_sort(records, {}, [](const TraceRecord& record) { return record.timing.start_ns; });
+  std::vector<std::optional<LaunchId>> rows;
+  std::vector<Record> timings;
   for (TraceRecord& record : records) {
     const auto followed = followed_.find(record.correlation);
-    std::optional<LaunchId> row;
+    std::optional<LaunchId>& row = rows.emplace_back();
     record.followed = followed != followed_.end();
     if (record.followed) {
       row = place(record, followed->second);
       if (followed->second.by_node.empty() && !followed->second.site_of_new_rows) followed_.erase(followed);
     }
-    if (row) sink_.emit(record::Timed{*row, record.timing});
-    if (observer_) observer_(record, row);
+    if (row) timings.emplace_back(record::Timed{*row, record.timing});
   }
+  sink_.emit_all(timings);
+  for (std::size_t index = 0; observer_ && index < records.size(); ++index) observer_(records[index], rows[index]);
   if (idle) followed_.clear();
 }
 

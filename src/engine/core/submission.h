@@ -20,8 +20,7 @@ struct Submission {
   bool runs_host_code = false;
   bool has_given_rows = false;  // The mode has chosen which launches get rows, and the filters are not asked.
 
-  Clock::time_point reached_us;              // When the call's entry, and later its exit, reached the collector.
-  std::optional<Clock::time_point> entered;  // When the driver got the call, if the mode has noted it.
+  Clock::time_point reached_us;  // When the call's entry, and later its exit, reached the collector.
 
   // Set by the recorder: copies to issue on the call's stream before the call itself, and the window to join.
   std::vector<CopyWork> stagings;

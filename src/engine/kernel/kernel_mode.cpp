@@ -1,5 +1,7 @@
 #include "engine/kernel/kernel_mode.h"
 
+#include <utility>
+
 namespace warpscope {
 namespace {
 
@@ -7,6 +9,15 @@ using namespace std::chrono_literals;
 
 constexpr std::size_t kMostOperations = 16384;
 constexpr std::size_t kOperationsBetweenTries = 128;
+// Recording costs little, so a window waits this long for the next selected launch, and holds this many in all.
+constexpr std::size_t kLongestUnselectedRun = 1024;
+constexpr std::size_t kMostKernelsWithUnselected = 2048;
+// A window's passes cost a quarter of a second however little it holds, and the runner's batches outlast boundaries. So
+// a program with a boundary every few launches is measured on copies, where those are small.
+constexpr std::size_t kFewLaunches = 8;
+constexpr int kShortStretchesForRunner = 2;
+constexpr std::uint64_t kSmallCopyBytes = 64 * kMiB;
+constexpr std::uint64_t kRoomForRunner = 4 * kGiB;
 // The program is held while this much work is replayed some fourteen times, and servers and NCCL have timeouts.
 constexpr Duration kLongestWork = 200ms;
 constexpr std::size_t kKernelsBetweenWeighings = 64;
@@ -68,8 +79,9 @@ void KernelMode::close_if_due(Gate::Lock& lock, bool is_selected) {
   // A snapshot now would take the cache from this very launch, in the program's own run.
   if (window->is_only_lead_in && is_selected) return;
   const bool has_moved_on =
-      !window->is_only_lead_in && !wants_lead_in() && window->unselected_run > Replayer::kLongestUnselectedRun;
-  const bool is_full = window->kernels >= Slice::kMostKernels || has_moved_on;
+      !window->is_only_lead_in && !wants_lead_in() && window->unselected_run > kLongestUnselectedRun;
+  const std::size_t most_kernels = wants_lead_in() ? Slice::kMostKernels : kMostKernelsWithUnselected;
+  const bool is_full = window->selected >= Slice::kMostKernels || window->kernels >= most_kernels || has_moved_on;
   if (!is_full && !holds_long_work(lock)) return;
   next_checks_.close_at_operations = operations + kOperationsBetweenTries;
   try_close_and_go_on(lock, env_.idle.may_wait() ? env_.idle.patience() : env_.idle.fair_limit(), afterwards());
@@ -117,7 +129,8 @@ void KernelMode::try_run_jobs(Gate::Lock& lock, Duration limit) {
 }
 
 // Returns why the runner cannot take it either, if it cannot. Afterwards no window is open.
-Reason KernelMode::give_to_runner(Gate::Lock& lock, const Submission& submission, const Reason& hazard) {
+Reason KernelMode::give_to_runner(Gate::Lock& lock, const Submission& submission, const Reason& hazard,
+                                  std::optional<std::uint64_t> most_bytes) {
   if (Reason obstacle = jobs_.obstacle_to(submission, hazard)) return obstacle;
   try {
     if (jobs_.is_full()) try_run_jobs(lock, env_.idle.fair_limit());
@@ -126,7 +139,7 @@ Reason KernelMode::give_to_runner(Gate::Lock& lock, const Submission& submission
     close_or_abandon(lock);  // Another thread may have opened one meanwhile.
     if (!ready) return ready.obstacle;
     if (env_.idle.capturing()) return because(ReasonCode::kStreamCapture);
-    jobs_.add(submission, hazard);
+    jobs_.add(submission, hazard, most_bytes);
     if (!env_.plan.evict_cache) env_.rows.remark(submission.operations, Remarks::kColdCache);
     return {};
   } catch (const Error&) {
@@ -134,6 +147,24 @@ Reason KernelMode::give_to_runner(Gate::Lock& lock, const Submission& submission
     close_or_abandon(lock);
     return failure;
   }
+}
+
+void KernelMode::before_barrier(Gate::Lock& lock, const Barrier& barrier) {
+  const std::size_t selected = std::exchange(selected_since_barrier_, 0);
+  if (selected > 0 && selected <= kFewLaunches) ++short_stretches_;
+  ReplayingMode::before_barrier(lock, barrier);
+}
+
+// Returns whether the runner has taken a selected launch that a window could have held.
+bool KernelMode::spares_a_window(Gate::Lock& lock, const Submission& submission) {
+  if (++selected_since_barrier_ > kFewLaunches) short_stretches_ = 0;
+  if (short_stretches_ < kShortStretchesForRunner || has_window() || submission.is_graph() || !env_.plan.evict_cache ||
+      jobs_.has_failed())
+    return false;
+  const bool is_taken = submission.device->spare_bytes(Tier::kDevice) >= kRoomForRunner && !assess(submission).hazard &&
+                        !give_to_runner(lock, submission, {}, kSmallCopyBytes);
+  if (!is_taken) short_stretches_ = 0;
+  return is_taken;
 }
 
 // The decision of this mode. A window is replayed from its snapshot, so it must hold all the work since then, selected
@@ -144,6 +175,10 @@ void KernelMode::before_work(Gate::Lock& lock, Submission& submission) {
   if (has_window()) close_if_due(lock, is_selected);
   if (submission.is_graph()) release_counters(lock);
   if (!is_selected && !has_window() && !wants_lead_in()) return;
+  if (is_selected && spares_a_window(lock, submission)) {
+    env_.rows.follow(submission);
+    return;
+  }
 
   Recorder::Assessment assessment = find_window(lock, submission, is_selected);
   if (has_window() && !recorder_.reserve(submission, assessment)) {

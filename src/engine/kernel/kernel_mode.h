@@ -17,6 +17,8 @@ class KernelMode final : public ReplayingMode {
   void before_work(Gate::Lock& lock, Submission& submission) override;
   void after_work(Gate::Lock& lock, Submission& submission, bool succeeded) override;
   void after_synchronize(Gate::Lock& lock) override;
+  [[nodiscard]] bool minds_barriers() override { return has_window() || selected_since_barrier_ > 0; }
+  void before_barrier(Gate::Lock& lock, const Barrier& barrier) override;
   void region_ended(Gate::Lock& lock) override;
   void make_room(Gate::Lock& lock, Device& device, std::optional<std::uint64_t> bytes) override;
   void on_timer(Gate::Lock& lock) override;
@@ -40,13 +42,17 @@ class KernelMode final : public ReplayingMode {
   [[nodiscard]] Afterwards afterwards() const { return wants_lead_in() ? Afterwards::kLeadIn : Afterwards::kEnd; }
   bool holds_long_work(Gate::Lock& lock);
   void close_if_due(Gate::Lock& lock, bool is_selected);
-  Reason give_to_runner(Gate::Lock& lock, const Submission& submission, const Reason& hazard);
+  Reason give_to_runner(Gate::Lock& lock, const Submission& submission, const Reason& hazard,
+                        std::optional<std::uint64_t> most_bytes = std::nullopt);
+  bool spares_a_window(Gate::Lock& lock, const Submission& submission);
   void try_run_jobs(Gate::Lock& lock, Duration limit);
 
   JobQueue jobs_;
   std::set<std::string> waiting_kernels_;  // Found to wait for other kernels, and so boundaries from then on.
   NextChecks next_checks_;
   int early_closes_ = 0;
+  std::size_t selected_since_barrier_ = 0;
+  int short_stretches_ = 0;             // In a row. A stretch is the selected launches between two barriers.
   Clock::time_point no_lead_in_until_;  // The GPU did not come to rest for one.
 };
 

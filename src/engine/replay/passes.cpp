@@ -52,10 +52,14 @@ std::vector<TimedValue> averaged(const std::vector<TimedValue>& series) {
 }  // namespace
 
 void repeat_for_spread(const ModeEnvironment& env, const Slice& slice) {
-  // In a long slice kernels recur, and their launches give a spread.
-  constexpr std::size_t kLongSlice = 128;
+  // Among many launches kernels recur, and give a spread themselves. Work that takes seconds is not worth repeating.
+  constexpr std::ptrdiff_t kManyLaunches = 128;
+  constexpr Duration kLongestRepeated = std::chrono::seconds(1);
   constexpr int kRepeats = 3;
-  if (slice.operations.size() > kLongSlice) return;
+  Duration work{};
+  for (const Operation* operation : slice.operations) work += Duration(operation->duration_ns());
+  const auto is_selected = [](const Operation* operation) { return operation->row.has_value(); };
+  if (work > kLongestRepeated || std::ranges::count_if(slice.operations, is_selected) > kManyLaunches) return;
   std::map<LaunchId, std::vector<std::uint64_t>> durations;
   for (int repeat = 0; repeat < kRepeats; ++repeat) {
     for (const auto& [operation, timing] : run_traced(

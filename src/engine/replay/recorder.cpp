@@ -139,6 +139,7 @@ void Recorder::move_up() {
   window.later_start = {window.operations.size(), std::move(now)};
   for (Operation& operation : window.operations) operation.row.reset();
   window.kernels = 0;
+  window.selected = 0;
   window.unselected_run = 0;
   window.opened = Clock::now();
   window.is_only_lead_in = true;
@@ -171,6 +172,7 @@ bool Recorder::append(Submission& submission) {
   for (Operation& operation : submission.operations) {
     if (operation.kernel() != nullptr) {
       ++window_->kernels;
+      if (operation.row) ++window_->selected;
       window_->unselected_run = operation.row ? 0 : window_->unselected_run + 1;
     }
     operation.lacks_predecessors = window_->operations.size() == window_->resumed_at;

@@ -14,6 +14,7 @@ struct Window {
   Snapshot start;
   std::vector<Operation> operations;
   std::size_t kernels = 0;
+  std::size_t selected = 0;
   std::size_t unselected_run = 0;
   std::uint64_t staged_bytes = 0;
   // A replay can order atomics differently, and what the host does after a download may depend on that order. So the

@@ -33,6 +33,18 @@ bool Rehearsal::could_unblock(std::size_t later, std::size_t stuck) const {
   return candidate && waiter && candidate->stream != waiter->stream && candidate->start_ns < waiter->end_ns;
 }
 
+// Nothing that is measured needs its results, and nothing could be released for it. A short one is run all the same,
+// since the watchdog ends a stuck rehearsal sooner than a stuck pass.
+bool Rehearsal::is_needless(std::size_t index) const {
+  constexpr Duration kLong = std::chrono::seconds(1);
+  const Operation& operation = operations_[index];
+  if (!operation.row || selected_left_ > 1 || Duration(operation.duration_ns()) < kLong) return false;
+  for (std::size_t later = index + 1; later < operations_.size(); ++later) {
+    if (could_unblock(later, index)) return false;
+  }
+  return true;
+}
+
 bool Rehearsal::run(std::size_t index, Lane lane) {
   const Operation& operation = operations_[index];
   started_[index] = true;
@@ -49,7 +61,12 @@ bool Rehearsal::wait(Lane lane, Duration limit) {
 bool Rehearsal::run_next() {
   const std::size_t first = next_;
   const std::size_t entangled_before = entangled_.size();
-  if (!run(first, 0)) unfinished_ = {first};
+  if (is_needless(first)) {
+    started_[first] = true;
+    --selected_left_;
+  } else if (!run(first, 0)) {
+    unfinished_ = {first};
+  }
 
   for (std::size_t later = first + 1; later < operations_.size() && !unfinished_.empty(); ++later) {
     const auto awaited_by = [&](std::size_t stuck) { return could_unblock(later, stuck); };

@@ -26,6 +26,7 @@ class Rehearsal {
   bool wait(Lane lane, Duration limit);
   // Waits under the watchdog, since nothing is left to release.
   void finish(Lane lane);
+  [[nodiscard]] bool is_needless(std::size_t index) const;
   [[nodiscard]] bool could_unblock(std::size_t later, std::size_t stuck) const;
 
   Device& device_;

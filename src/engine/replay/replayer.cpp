@@ -34,22 +34,27 @@ bool is_lost(Device& device) noexcept {
   }
 }
 
-// Rehearses from where the last slice ended, as far as one set of passes should go.
-std::vector<const Operation*> rehearse_slice(Rehearsal& rehearsal) {
+// Rehearses from where the last slice ended, as far as one set of passes should go. Unselected kernels stay in it for
+// as long as they cost less than another set would.
+std::vector<const Operation*> rehearse_slice(Rehearsal& rehearsal, Duration cost_of_unselected) {
   std::vector<const Operation*> slice;
-  std::size_t kernels = 0;
-  std::size_t unselected_run = 0;
-  bool any_selected = false;
+  std::size_t selected = 0;
+  Duration all_unselected{};
+  Duration unselected_run{};
   while (rehearsal.has_selected_left()) {
     const Operation& next = rehearsal.next();
-    if (unselected_run > Replayer::kLongestUnselectedRun && (any_selected || next.row)) break;
-    if (any_selected && kernels >= Slice::kMostKernels) break;
+    if (unselected_run > Slice::kCostOfPass && (selected > 0 || next.row)) break;
+    // A counted kernel takes about a millisecond.
+    if (selected > 0 && selected + all_unselected / 1ms >= Slice::kMostKernels) break;
     if (!rehearsal.run_next()) break;
     slice.push_back(&next);
-    if (next.kernel() == nullptr) continue;
-    ++kernels;
-    unselected_run = next.row ? 0 : unselected_run + 1;
-    any_selected = any_selected || next.row;
+    if (next.row) {
+      ++selected;
+      unselected_run = {};
+    } else if (next.kernel() != nullptr) {
+      unselected_run += cost_of_unselected + Duration(next.duration_ns());
+      all_unselected += cost_of_unselected;
+    }
   }
   while (!slice.empty() && !slice.back()->row) slice.pop_back();
   return slice;
@@ -156,7 +161,8 @@ void Replayer::run_from(Window& window, const Snapshot& start, std::span<const O
 // Starting a pass disturbs the cache, so the last of the earlier operations run within it.
 void Replayer::measure_after(Window& window, const Snapshot& start, std::span<const Operation> earlier,
                              const std::vector<const Operation*>& operations) {
-  const std::size_t outside = earlier.size() - std::min(earlier.size(), kLongestUnselectedRun);
+  constexpr std::size_t kOperationsWithin = 32;
+  const std::size_t outside = earlier.size() - std::min(earlier.size(), kOperationsWithin);
   std::vector<Operation> lead_in(earlier.begin() + static_cast<std::ptrdiff_t>(outside), earlier.end());
   Slice slice{*window.device, {}, [&] { run_from(window, start, earlier.first(outside)); }};
   for (Operation& operation : lead_in) {
@@ -185,7 +191,7 @@ std::vector<std::string> Replayer::replay_launches(Window& window) {
       const std::span<const Operation> earlier(first_after_start, &rehearsal.next());
       const std::size_t entangled_before = rehearsal.entangled().size();
       run_from(window, start, earlier);
-      const std::vector<const Operation*> operations = rehearse_slice(rehearsal);
+      const std::vector<const Operation*> operations = rehearse_slice(rehearsal, measurer_.cost_of_unselected(device));
 
       // A snapshot spares the next slice these operations, but does not bring back their cache. Kernels that wait for
       // each other cannot be run again one by one.

@@ -9,9 +9,6 @@ namespace warpscope {
 // process must be at rest. Rows that get no counters get their reason.
 class Replayer {
  public:
-  // Measuring one more kernel in a pass costs about a thirtieth of starting and stopping the pass.
-  static constexpr std::size_t kLongestUnselectedRun = 32;
-
   explicit Replayer(const ModeEnvironment& env) : env_(env), measurer_(env) {}
 
   // Returns the kernels that were found to wait for other work.

@@ -6,13 +6,13 @@ namespace warpscope {
 namespace {
 
 constexpr Duration kLeastSliceAllowance = std::chrono::minutes(2);
-// Counting instructions makes kernels hundreds of times slower.
-constexpr std::uint64_t kSlowestPass = 2000;
+constexpr std::uint64_t kSlowestUsualPass = 100;
+constexpr std::uint64_t kSlowestPatchedPass = 2000;
 
 }  // namespace
 
 void run_slice(Watchdog& watchdog, const Slice& slice, const std::function<void()>& before_first,
-               const IssueKernel& launch) {
+               const IssueKernel& launch, Pace pace) {
   const Operation* longest = *std::ranges::max_element(slice.operations, {}, &Operation::duration_ns);
   std::uint64_t total_ns = 0;
   for (const Operation* operation : slice.operations) total_ns += operation->duration_ns();
@@ -21,8 +21,9 @@ void run_slice(Watchdog& watchdog, const Slice& slice, const std::function<void(
 
   slice.rewind();
   before_first();
-  const Watchdog::Watch watch(watchdog, suspect + ", or a kernel replayed with it,",
-                              kLeastSliceAllowance + Duration(kSlowestPass * total_ns));
+  const Watchdog::Watch watch(
+      watchdog, suspect + ", or a kernel replayed with it,",
+      kLeastSliceAllowance + Duration((pace == Pace::kPatched ? kSlowestPatchedPass : kSlowestUsualPass) * total_ns));
   for (const Operation* operation : slice.operations) {
     if (const KernelWork* kernel = operation->kernel()) {
       launch(*operation, *kernel);

@@ -8,7 +8,10 @@ namespace warpscope {
 
 // A part of a window that has been rehearsed, and that can be run one operation at a time as often as needed.
 struct Slice {
-  static constexpr std::size_t kMostKernels = 384;  // About five seconds of passes for the basic set.
+  // Of those that are counted. The program is held for about four seconds of passes with the basic set.
+  static constexpr std::size_t kMostKernels = 320;
+  // Starting a pass, rewinding for it and stopping it.
+  static constexpr Duration kCostOfPass = std::chrono::milliseconds(35);
 
   Device& device;
   std::vector<const Operation*> operations;
@@ -23,8 +26,11 @@ inline bool starts_cold(const Plan& plan, const Operation& operation) {
 // Stands in for issuing a kernel.
 using IssueKernel = std::function<void(const Operation&, const KernelWork&)>;
 
+// Patched kernels count their instructions, which makes them hundreds of times slower.
+enum class Pace : std::uint8_t { kUsual, kPatched };
+
 // Runs a slice once from its start, under the watchdog.
 void run_slice(Watchdog& watchdog, const Slice& slice, const std::function<void()>& before_first,
-               const IssueKernel& launch);
+               const IssueKernel& launch, Pace pace = Pace::kPatched);
 
 }  // namespace warpscope

@@ -32,7 +32,7 @@ void repeat_until_done(RangeProfiler& profiler, const CounterConfig& config, con
 
 }  // namespace
 
-const Bytes& SliceMeasurer::run_passes(const Slice& slice, const RangeSetup& setup, const IssueKernel& launch,
+const Bytes& SliceMeasurer::run_passes(const Slice& slice, const RangeSetup& setup, const CountKernel& launch,
                                        record::Progress progress) {
   RangeProfiler* profiler = nullptr;
   const auto start = [&] {
@@ -42,10 +42,13 @@ const Bytes& SliceMeasurer::run_passes(const Slice& slice, const RangeSetup& set
       profiler->start();
     }
   };
+  const Pace pace = std::ranges::any_of(setup.config->metrics, patches_kernels) ? Pace::kPatched : Pace::kUsual;
   const auto pass = [&] {
     env_.sink.emit(progress);
     ++progress.pass;
-    run_slice(env_.watchdog, slice, start, launch);
+    run_slice(
+        env_.watchdog, slice, start,
+        [&](const Operation& operation, const KernelWork&) { launch(operation, *profiler); }, pace);
   };
   pass();
   repeat_until_done(*profiler, *setup.config, pass);
@@ -57,23 +60,27 @@ SliceMeasurer::Evaluation SliceMeasurer::count(const Slice& slice, const Counter
   Device& device = slice.device;
   const bool minds_cache = depends_on_cache(config);
   const auto evicts = [&](const Operation& operation) { return minds_cache && starts_cold(env_.plan, operation); };
+  const bool skips = env_.instruments.can_skip_kernels(config);
   std::vector<std::size_t> selected_ranges;
   std::size_t ranges = 0;
   std::set<const Operation*> swept;
   for (const Operation* operation : slice.operations) {
     if (operation->kernel() == nullptr) continue;
     if (evicts(*operation) && needs_exact_eviction(config, *operation)) swept.insert(operation);
-    if (operation->row) selected_ranges.push_back(ranges + swept.size());
-    ++ranges;
+    if (!skips && swept.contains(operation)) ++ranges;
+    if (operation->row) selected_ranges.push_back(ranges);
+    if (!skips || operation->row) ++ranges;
   }
-  ranges += swept.size();
 
-  const IssueKernel launch = [&](const Operation& operation, const KernelWork&) {
+  const CountKernel launch = [&](const Operation& operation, RangeProfiler& profiler) {
+    if (skips && swept.contains(&operation)) profiler.set_counting(false);
     if (evicts(operation)) device.evict_cache(swept.contains(&operation));
+    if (evicts(operation) && config.passes > 1 && std::getenv("WS_WAIT") != nullptr) device.wait(0, kLongestWait);
+    if (skips) profiler.set_counting(operation.row.has_value());
     device.issue(operation.work, 0);
   };
   const auto count_into = [&](const CounterLayout* layout) {
-    return &run_passes(slice, {&config, RangeStyle::kEachKernel, ranges, layout}, launch, progress);
+    return &run_passes(slice, {&config, RangeStyle::kEachKernel, ranges, layout, skips}, launch, progress);
   };
   std::unique_ptr<CounterLayout>& compact = layouts_[&config];
   if (!compact) compact = env_.instruments.compact_layout(config);
@@ -93,7 +100,7 @@ void SliceMeasurer::spool_aside(std::vector<record::Values> results, Evaluation 
   env_.counters.evaluate_aside([&sink = env_.sink, results = std::move(results), last = std::move(last)]() mutable {
     try {
       if (last) last(results);
-      for (const record::Values& result : results) sink.emit(result);
+      sink.emit_all(std::vector<Record>(results.begin(), results.end()));
     } catch (...) {
       const Reason failure = current_failure();
       sink.emit(record::Notice{true, failure.text});
@@ -118,6 +125,16 @@ void SliceMeasurer::collect_beside(const Slice& slice, record::Data data, const 
       if (operation->row) env_.sink.emit(record::Missed{*operation->row, data, reason});
     }
   }
+}
+
+Duration SliceMeasurer::cost_of_unselected(const Device& device) const {
+  // The passes for source data and for series over time cannot skip any.
+  const MetricRequest& request = env_.plan.metrics;
+  const bool is_skipped = !request.pc_samples && !request.instruction_counts && request.timed.empty() &&
+                          std::ranges::all_of(env_.counters.metrics_of(device).groups, [&](const CounterConfig& group) {
+                            return env_.instruments.can_skip_kernels(group);
+                          });
+  return is_skipped ? 10us : 1100us;
 }
 
 void SliceMeasurer::measure(const Slice& slice) {

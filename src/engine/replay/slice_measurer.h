@@ -15,13 +15,18 @@ class SliceMeasurer {
   void measure_range(Device& device, LaunchId row, const std::function<void()>& rewind,
                      const std::function<void()>& run);
 
+  // What a kernel that is not selected adds to each pass, beyond its own time.
+  Duration cost_of_unselected(const Device& device) const;
   void forget(const Device& device) { pc_sampling_.unload_copies(device); }
 
  private:
   // Appends one configuration's values to those of the selected launches. It is valid until the profiler is next used.
   using Evaluation = std::function<void(std::vector<record::Values>&)>;
 
-  const Bytes& run_passes(const Slice& slice, const RangeSetup& setup, const IssueKernel& launch,
+  // Issues one kernel of a pass.
+  using CountKernel = std::function<void(const Operation&, RangeProfiler&)>;
+
+  const Bytes& run_passes(const Slice& slice, const RangeSetup& setup, const CountKernel& launch,
                           record::Progress progress);
   Evaluation count(const Slice& slice, const CounterConfig& config, const record::Progress& progress);
   void spool_aside(std::vector<record::Values> results, Evaluation last);

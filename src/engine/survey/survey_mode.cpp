@@ -9,7 +9,6 @@ namespace {
 
 // The first synchronisations read the trace, so that a short program that ends without exit handlers has its times.
 constexpr int kEarlyReads = 4;
-constexpr Duration kLongestLaunchCall = std::chrono::milliseconds(1);
 
 }  // namespace
 
@@ -57,9 +56,29 @@ bool SurveyMode::wants_copies() {
          selector.passes_nvtx(NvtxTracker::instance().covering());
 }
 
-// The decision of this mode. The program is never held, so nothing is measured here: a launch only gets its row. Its
+// Holds the program while a sampler changes its interval, which is once in most runs. Returns whether it has.
+bool SurveyMode::pause_for_sampler(Gate::Lock& lock, const Device& device) {
+  // Each wait lets other threads in, and one of them may end the sampling.
+  const auto asking = [&]() -> SurveySampler* {
+    const auto found = samplers_.find(device.ordinal());
+    return found != samplers_.end() && found->second && found->second->wants_pause() ? found->second.get() : nullptr;
+  };
+  if (asking() == nullptr) return false;
+  const std::uint64_t start_ns = env_.tracer.now_ns();
+  const Clock::time_point deadline = Clock::now() + 2 * env_.idle.patience();
+  env_.idle.settle(lock, &device, env_.idle.brief_limit());
+  while (asking() != nullptr && Clock::now() < deadline) {
+    asking()->grant_pause();
+    env_.idle.let_others_run(lock, std::chrono::milliseconds(1));
+  }
+  note_own_pause(device.ordinal(), start_ns);
+  return true;
+}
+
+// The decision of this mode. Nothing is measured here: a launch only gets its row. Its
 // counters are cut from the GPU's samples later, once the trace says when it ran.
-void SurveyMode::before_work(Gate::Lock& /*lock*/, Submission& submission) {
+void SurveyMode::before_work(Gate::Lock& lock, Submission& submission) {
+  if (pause_for_sampler(lock, *submission.device)) submission.reached_us = Clock::now();
   if (submission.has_kernel()) {
     if (is_survey_) submission.site.called_ns = env_.tracer.now_ns();
     if (!env_.rows.admit(submission)) return;
@@ -71,8 +90,7 @@ void SurveyMode::before_work(Gate::Lock& /*lock*/, Submission& submission) {
     return;
   }
   env_.rows.follow(submission);
-  submission.entered = Clock::now();
-  const Duration delay = *submission.entered - submission.reached_us + std::exchange(delay_at_exit_, {});
+  const Duration delay = Clock::now() - submission.reached_us + std::exchange(delay_at_exit_, {});
   if (is_survey_ && !submission.rows_from_trace)
     delays_[submission.correlation] = {static_cast<std::uint64_t>(delay.count()), env_.tracer.now_ns()};
 }
@@ -83,12 +101,6 @@ void SurveyMode::after_work(Gate::Lock& /*lock*/, Submission& submission, bool s
     delays_.erase(submission.correlation);
   }
   delay_at_exit_ = Clock::now() - submission.reached_us;
-  // While a sampler is being set up again, the driver holds the program's calls.
-  const auto sampler = samplers_.find(submission.device->ordinal());
-  if (!submission.entered || sampler == samplers_.end() || !sampler->second) return;
-  const Duration held = sampler->second->set_up_time_since(*submission.entered);
-  if (held > kLongestLaunchCall)
-    note_own_pause(sampler->first, env_.tracer.now_ns() - static_cast<std::uint64_t>(held.count()));
 }
 
 void SurveyMode::on_trace(const TraceRecord& record, std::optional<LaunchId> row) {

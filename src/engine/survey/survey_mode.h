@@ -6,7 +6,7 @@
 
 namespace warpscope {
 
-// One run under the activity trace, with no replay and no waiting. For `survey` it adds the timeline and timed counter
+// One run under the activity trace, with no replay. For `survey` it adds the timeline and timed counter
 // samples. It also serves a plan that needs no counters at all.
 class SurveyMode final : public CollectionMode {
  public:
@@ -25,6 +25,7 @@ class SurveyMode final : public CollectionMode {
 
  private:
   bool start_sampling(const Device& device);
+  bool pause_for_sampler(Gate::Lock& lock, const Device& device);
   void note_own_pause(std::uint32_t device, std::uint64_t start_ns);
   void spool_usage();
   bool wants_copies();

@@ -15,8 +15,10 @@ constexpr std::uint64_t kFirstIntervalNs = 10'000;
 // Decoding a sample takes about 20 us, and slows the program's launches meanwhile.
 constexpr std::uint64_t kSecondIntervalNs = 250'000;
 constexpr std::uint64_t kSamplesPerStep = 300;
-constexpr std::uint64_t kLongestStepNs = 50'000'000;
-constexpr std::uint64_t kLongestBacklog = 10'000;
+constexpr std::uint64_t kLongestStepNs = 100'000'000;
+// At the first, the program is asked for a pause. By the second, the samples must be taken with or without one.
+constexpr std::uint64_t kBacklogForPause = 8'000;
+constexpr std::uint64_t kLongestBacklog = 15'000;
 // A sample takes about 10 KB. Later buffers are smaller, since setting one up leaves a gap that grows with its size.
 constexpr std::uint64_t kFirstBufferBytes = 256 * kMiB;
 constexpr std::uint64_t kLaterBufferBytes = 48 * kMiB;
@@ -70,11 +72,6 @@ void SurveySampler::add_work(const Timing& timing, std::optional<LaunchId> row) 
   if (!failed_) cutter_.add_work(timing, row);
 }
 
-Duration SurveySampler::set_up_time_since(Clock::time_point start) {
-  const std::lock_guard lock(mutex_);
-  return std::max<Duration>(set_up_ended_.value_or(Clock::now()) - std::max(set_up_began_, start), {});
-}
-
 // Without this, the last value of each track would be taken to hold through the gap that follows.
 void SurveySampler::end_tracks() {
   if (!decoded_until_ns_) return;
@@ -100,10 +97,7 @@ void SurveySampler::pass_on_decoded() {
 // Changing the interval discards what has not been decoded, so there is a gap for as long as both take. Evaluating
 // is left until afterwards.
 void SurveySampler::widen_interval() {
-  std::unique_lock lock(mutex_);
-  set_up_began_ = Clock::now();
-  set_up_ended_.reset();
-  lock.unlock();
+  wants_pause_ = true;
 
   sampler_->stop();
   sampler_->decode();
@@ -111,17 +105,20 @@ void SurveySampler::widen_interval() {
   sampler_->set_up(interval_ns_, kLaterBufferBytes);
   sampler_->start();
 
-  lock.lock();
-  set_up_ended_ = Clock::now();
-  lock.unlock();
+  // The first sample is discarded.
+  std::this_thread::sleep_for(std::chrono::nanoseconds(2 * interval_ns_));
+  wants_pause_ = false;
+  has_pause_ = false;
   pass_on_decoded();
   end_tracks();
 }
 
 void SurveySampler::take_step() {
   // Decoding cannot keep up with the first interval, so those samples wait for the end of a short run.
-  const bool is_behind = sampler_->backlog() > kLongestBacklog;
-  if (!is_behind && interval_ns_ == kFirstIntervalNs) return;
+  const std::uint64_t backlog = sampler_->backlog();
+  if (backlog > kBacklogForPause) wants_pause_ = true;
+  const bool is_behind = backlog > kLongestBacklog || (wants_pause_ && has_pause_);
+  if (!is_behind && (wants_pause_ || interval_ns_ == kFirstIntervalNs)) return;
   bool kept_up = false;
   if (!is_behind) {
     kept_up = sampler_->decode();
@@ -136,7 +133,7 @@ void SurveySampler::cut(std::uint64_t until_ns) {
   std::unique_lock lock(mutex_);
   const std::vector<Record> records = cutter_.cut(until_ns);
   lock.unlock();
-  for (const Record& each : records) sink_.emit(each);
+  sink_.emit_all(records);
 }
 
 void SurveySampler::run(const std::stop_token& stop) {
@@ -154,8 +151,7 @@ void SurveySampler::run(const std::stop_token& stop) {
   } catch (...) {
     sink_.emit(record::Notice{true, "counter sampling stopped: " + current_failure().text});
     failed_ = true;
-    const std::lock_guard lock(mutex_);
-    set_up_ended_ = set_up_ended_.value_or(Clock::now());
+    wants_pause_ = false;
   }
 }
 

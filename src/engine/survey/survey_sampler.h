@@ -18,8 +18,11 @@ class SurveySampler {
   // Thread-safe.
   void add_work(const Timing& timing, std::optional<LaunchId> row);
 
-  // How much of the time since then has gone on setting the sampler up again. Thread-safe.
-  Duration set_up_time_since(Clock::time_point start);
+  // The interval is about to change, or is changing, and work that runs meanwhile gets no counters. Both are
+  // thread-safe.
+  [[nodiscard]] bool wants_pause() const { return wants_pause_; }
+  // The GPU has no work, and will get none until `wants_pause` is false. Without this, the change comes a little later.
+  void grant_pause() { has_pause_ = true; }
 
  private:
   void run(const std::stop_token& stop);
@@ -37,9 +40,9 @@ class SurveySampler {
   std::uint64_t interval_ns_;
   std::optional<std::uint64_t> decoded_until_ns_;
   std::atomic<bool> failed_ = false;
-  std::mutex mutex_;  // For the next three.
-  Clock::time_point set_up_began_;
-  std::optional<Clock::time_point> set_up_ended_ = Clock::time_point();
+  std::atomic<bool> wants_pause_ = false;
+  std::atomic<bool> has_pause_ = false;
+  std::mutex mutex_;  // For the cutter.
   SampleCutter cutter_;
   std::jthread thread_;
 };

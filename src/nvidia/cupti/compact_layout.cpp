@@ -12,18 +12,12 @@
 namespace warpscope::nvidia {
 namespace {
 
-// CUDA 13.1 took these two out of nvperf's headers. Its libraries still have the function, with the same layout.
-struct RawCounterRequest {
-  void* reserved = nullptr;
-  const char* name = nullptr;
-  std::uint32_t domain = 0;
-  bool keeps_instances = false;
-};
+// CUDA 13.1 took this out of nvperf's headers too.
 struct AddRawCountersParams {
   std::size_t struct_size = sizeof(AddRawCountersParams);
   void* reserved = nullptr;
   NVPA_CounterDataBuilder* builder = nullptr;
-  std::size_t request_size = offsetof(RawCounterRequest, keeps_instances) + sizeof(bool);
+  std::size_t request_size = RawCounterRequest::kBytes;
   std::size_t request_count = 0;
   const RawCounterRequest* requests = nullptr;
 };

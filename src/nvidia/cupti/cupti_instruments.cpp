@@ -52,6 +52,10 @@ class CuptiInstruments final : public Instruments {
     return with_units(catalog, {configure_one_pass(catalog, metrics)});
   }
 
+  [[nodiscard]] bool can_skip_kernels(const CounterConfig& config) const override {
+    return deprecated_session_serves(config);
+  }
+
   [[nodiscard]] std::unique_ptr<CounterLayout> compact_layout(const CounterConfig& config) const override {
     return std::make_unique<CompactLayout>(config);
   }

@@ -66,7 +66,7 @@ std::string describe_cupti_version(std::uint32_t version);
 inline bool has_deprecated(const char* function) { return dlsym(cupti().library, function) != nullptr; }
 
 template <class Params>
-CUptiResult call_deprecated(const char* function, Params& params) noexcept {
+CUptiResult call_deprecated(const char* function, Params& params) {
   void* address = dlsym(cupti().library, function);
   return address != nullptr ? reinterpret_cast<CUptiResult (*)(Params*)>(address)(&params) : CUPTI_ERROR_NOT_SUPPORTED;
 }

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "model/metrics.h"
 #include "nvidia/cupti/cupti_library.h"
 #include "nvidia/cupti/range_session.h"
 
@@ -29,10 +30,8 @@ class DeprecatedSession final : public RangeSession {
 
   // A failure here has no remedy, and must not take the program down.
   ~DeprecatedSession() override {
-    if (started_) {
-      WARPSCOPE_CALL_ON(context_, DisableProfiling);
-      WARPSCOPE_CALL_ON(context_, EndPass);
-    }
+    if (is_counting_) WARPSCOPE_CALL_ON(context_, DisableProfiling);
+    if (started_) WARPSCOPE_CALL_ON(context_, EndPass);
     if (!begun_) return;
     WARPSCOPE_CALL_ON(context_, UnsetConfig);
     WARPSCOPE_CALL_ON(context_, EndSession);
@@ -70,11 +69,18 @@ class DeprecatedSession final : public RangeSession {
   void start() override {
     check(WARPSCOPE_CALL_ON(context_, BeginPass), "start a pass");
     started_ = true;
-    check(WARPSCOPE_CALL_ON(context_, EnableProfiling), "start a pass");
+    set_counting(true);
+  }
+
+  void set_counting(bool is_counting) override {
+    if (is_counting == is_counting_) return;
+    check(is_counting ? WARPSCOPE_CALL_ON(context_, EnableProfiling) : WARPSCOPE_CALL_ON(context_, DisableProfiling),
+          "switch counting");
+    is_counting_ = is_counting;
   }
 
   bool stop() override {
-    check(WARPSCOPE_CALL_ON(context_, DisableProfiling), "stop a pass");
+    set_counting(false);
     auto params = WARPSCOPE_PARAMS(CUpti_Profiler_EndPass_Params);
     params.ctx = context_;
     started_ = false;
@@ -130,6 +136,7 @@ class DeprecatedSession final : public RangeSession {
   std::size_t dropped_ = 0;
   bool begun_ = false;
   bool started_ = false;
+  bool is_counting_ = false;
 };
 
 #undef WARPSCOPE_CALL_ON
@@ -138,6 +145,13 @@ class DeprecatedSession final : public RangeSession {
 
 std::unique_ptr<RangeSession> open_deprecated_session(CUcontext context, const RangeSetup& setup) {
   return std::make_unique<DeprecatedSession>(context, setup);
+}
+
+// It has no metrics of the whole device, such as NVLink's, and no chips after Blackwell.
+bool deprecated_session_serves(const CounterConfig& config) {
+  constexpr std::string_view kFamilies[] = {"TU", "GA", "AD", "GH", "GB"};
+  return has_deprecated("cuptiProfilerBeginSession") && std::ranges::count(kFamilies, config.chip.substr(0, 2)) > 0 &&
+         std::ranges::none_of(config.metrics, is_device_level);
 }
 
 }  // namespace warpscope::nvidia

@@ -18,6 +18,16 @@ bool call_nvperf(const char* name, Params& params) {
   return function != nullptr && reinterpret_cast<int (*)(Params*)>(function)(&params) == 0;
 }
 
+// CUDA 13.1 took this out of nvperf's headers. Its libraries still take it, with the same layout.
+struct RawCounterRequest {
+  static constexpr std::size_t kBytes = 21;  // Up to the end of its last field.
+
+  void* reserved = nullptr;
+  const char* name = nullptr;
+  std::uint32_t domain = 0;
+  bool keeps_instances = false;
+};
+
 // What metrics are made of, which CUPTI does not say. Every answer is empty if nvperf does not say either.
 class MetricAnatomy {
  public:

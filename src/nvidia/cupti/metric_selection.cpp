@@ -7,6 +7,7 @@
 #include "base/pattern.h"
 #include "base/spelling.h"
 #include "model/metrics.h"
+#include "nvidia/cupti/cheap_pass.h"
 
 namespace warpscope::nvidia {
 namespace {
@@ -85,7 +86,9 @@ std::vector<CounterConfig> configure_groups(const MetricCatalog& catalog, const 
     std::vector<std::string> group;
     std::ranges::copy_if(metrics, std::back_inserter(group),
                          [&](const std::string& metric) { return is_device_level(metric) == device_level; });
-    if (!group.empty()) configs.push_back(catalog.configure(std::move(group)));
+    if (group.empty()) continue;
+    configs.push_back(catalog.configure(std::move(group)));
+    if (!device_level) prefer_cheap_counters(catalog, configs.back());
   }
   return configs;
 }

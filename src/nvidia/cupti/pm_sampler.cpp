@@ -1,6 +1,7 @@
 #include "nvidia/cupti/pm_sampler.h"
 
 #include <algorithm>
+#include <bit>
 #include <utility>
 
 namespace warpscope::nvidia {
@@ -35,6 +36,7 @@ void CuptiPmSampler::set_up(std::uint64_t interval_ns, std::uint64_t buffer_byte
                                       : CUPTI_PM_SAMPLING_TRIGGER_MODE_GPU_TIME_INTERVAL;
   check(cupti().cuptiPmSamplingSetConfig(&params), "configure PM sampling");
   interval_ns_ = interval_ns;
+  room_in_samples_ = 0;
 }
 
 std::uint64_t CuptiPmSampler::backlog() const {
@@ -42,7 +44,7 @@ std::uint64_t CuptiPmSampler::backlog() const {
   return static_cast<std::uint64_t>(waited.count()) / interval_ns_;
 }
 
-void CuptiPmSampler::prepare_counter_data(std::uint64_t samples) {
+void CuptiPmSampler::size_counter_data(std::uint64_t samples) {
   std::vector<const char*> names = config_.names();
   auto size = WARPSCOPE_PARAMS(CUpti_PmSampling_GetCounterDataSize_Params);
   size.pPmSamplingObject = object_.get();
@@ -53,7 +55,13 @@ void CuptiPmSampler::prepare_counter_data(std::uint64_t samples) {
   // The first decoding of a run needs far more room than later ones.
   if (size.counterDataSize < counter_data_.capacity() / 4) counter_data_ = Bytes();
   counter_data_.resize(size.counterDataSize);
+  room_in_samples_ = samples;
+}
 
+void CuptiPmSampler::prepare_counter_data(std::uint64_t samples) {
+  // Asking for the size takes 50 ms, and holds up the program's launches. So a running sampler keeps its room.
+  if (samples > room_in_samples_ || samples < room_in_samples_ / 4)
+    size_counter_data(stopped_at_ ? samples : std::bit_ceil(samples));
   auto clear = WARPSCOPE_PARAMS(CUpti_PmSampling_CounterDataImage_Initialize_Params);
   clear.pPmSamplingObject = object_.get();
   clear.counterDataSize = counter_data_.size();

@@ -27,6 +27,7 @@ class CuptiPmSampler final : public PmSampler {
     void operator()(CUpti_PmSampling_Object* object) const noexcept;
   };
 
+  void size_counter_data(std::uint64_t samples);
   void prepare_counter_data(std::uint64_t samples);
   void read_times();
 
@@ -38,6 +39,7 @@ class CuptiPmSampler final : public PmSampler {
   Clock::time_point waiting_since_;
   std::optional<Clock::time_point> stopped_at_;
   Bytes counter_data_;
+  std::uint64_t room_in_samples_ = 0;
   std::vector<PmSample> decoded_;  // Their times only.
   bool next_is_first_ = false;
   std::unique_ptr<CUpti_PmSampling_Object, Disable> object_;

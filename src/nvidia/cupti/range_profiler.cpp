@@ -17,7 +17,8 @@ constexpr std::uint32_t kFirstVersionDeafAfterTracing = 130200;
 }  // namespace
 
 bool CuptiRangeProfiler::session_serves(const RangeSetup& setup) const {
-  return session_ && setup.config == setup_.config && setup.style == setup_.style && setup.layout == setup_.layout;
+  return session_ && setup.config == setup_.config && setup.style == setup_.style && setup.layout == setup_.layout &&
+         setup.skips_kernels == setup_.skips_kernels;
 }
 
 std::optional<std::size_t> CuptiRangeProfiler::capacity_in_session(const RangeSetup& setup) const {
@@ -27,7 +28,8 @@ std::optional<std::size_t> CuptiRangeProfiler::capacity_in_session(const RangeSe
 void CuptiRangeProfiler::open_session(const RangeSetup& setup) {
   session_.reset();
   const bool is_deaf = setup.style == RangeStyle::kEachKernel && cupti().version >= kFirstVersionDeafAfterTracing;
-  session_ = is_deaf ? open_deprecated_session(context_, setup) : open_range_session(context_, setup);
+  session_ =
+      is_deaf || setup.skips_kernels ? open_deprecated_session(context_, setup) : open_range_session(context_, setup);
   setup_ = setup;
 }
 
@@ -93,8 +95,13 @@ std::vector<std::vector<double>> evaluate_ranges(const CounterConfig& config, co
   const std::size_t threads =
       std::clamp<std::size_t>(ranges.size() / kRangesPerThread, 1,
                               std::clamp<std::size_t>(std::thread::hardware_concurrency(), 1, kMostThreads));
-  std::vector<MetricCatalog> catalogs;
-  for (std::size_t thread = 0; thread < threads; ++thread) catalogs.emplace_back(config.chip, config.source);
+  // Opening a catalogue takes longer than a cheap pass over a hundred kernels, so they are kept. They are never
+  // destroyed, since evaluation goes on while the program exits.
+  static std::mutex in_use;
+  static auto* const kKept = new std::map<std::string, std::vector<MetricCatalog>>;
+  const std::lock_guard lock(in_use);
+  std::vector<MetricCatalog>& catalogs = (*kKept)[config.chip];
+  while (catalogs.size() < threads) catalogs.emplace_back(config.chip);
 
   std::vector<std::vector<double>> values(ranges.size());
   const auto evaluate_share = [&](std::size_t thread) {

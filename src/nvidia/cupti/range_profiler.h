@@ -12,6 +12,7 @@ class CuptiRangeProfiler final : public RangeProfiler {
   void configure(RangeSetup setup) override;
   void resume(const RangeSetup& setup, std::size_t pass, const Bytes& counter_data) override;
   void start() override;
+  void set_counting(bool is_counting) override { session_->set_counting(is_counting); }
   bool stop() override;
   const Bytes& decode(std::size_t ranges) override;
 

@@ -89,6 +89,8 @@ class RangeApiSession final : public RangeSession {
     check(cupti().cuptiRangeProfilerPushRange(&push), "open a range");
   }
 
+  void set_counting(bool /*is_counting*/) override { throw Error("the Range Profiling API cannot skip a kernel"); }
+
   bool stop() override {
     if (setup_.style == RangeStyle::kOneRange) {
       auto pop = WARPSCOPE_PARAMS(CUpti_RangeProfiler_PopRange_Params);

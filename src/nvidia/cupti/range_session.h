@@ -18,6 +18,7 @@ class RangeSession {
   virtual void set_config(std::size_t capacity, std::size_t pass, Bytes& counter_data) = 0;
 
   virtual void start() = 0;
+  virtual void set_counting(bool is_counting) = 0;
   // Returns whether all passes have been submitted.
   virtual bool stop() = 0;
   // Returns how many ranges CUPTI says that it dropped.
@@ -26,7 +27,8 @@ class RangeSession {
 
 // Through the Range Profiling API.
 std::unique_ptr<RangeSession> open_range_session(CUcontext context, const RangeSetup& setup);
-// Through the deprecated Profiling API, and for kEachKernel only.
+// Through the deprecated Profiling API, and for kEachKernel only. Only this one can skip kernels within a pass.
 std::unique_ptr<RangeSession> open_deprecated_session(CUcontext context, const RangeSetup& setup);
+bool deprecated_session_serves(const CounterConfig& config);
 
 }  // namespace warpscope::nvidia

@@ -4,6 +4,10 @@
 
 #include <algorithm>
 #include <cmath>
+#include <deque>
+#include <future>
+#include <sstream>
+#include <thread>
 #include <utility>
 
 #include "render/text/charts.h"
@@ -104,33 +108,52 @@ void print_details(std::ostream& out, const Analyzer& analyzer, const Analysis& 
   print_findings(out, analysis);
 }
 
+void print_launch(std::ostream& out, const Analyzer& analyzer, const Launch& launch, Page page, const Style& style) {
+  const Analysis analysis = analyzer.analyse(launch);
+  print_heading(out, analysis.view, style);
+  const std::string verdict = words_of(analysis.advice.verdict);
+  if (page != Page::kRaw && !verdict.empty()) print_line(out, "Verdict: " + verdict, 4);
+  if (launch.not_measured) print_wrapped(out, "Counters are missing: " + launch.not_measured.text + ".", 10, "    WRN");
+  for (const std::string& remark : remarks_on(analyzer.profile(), launch)) print_line(out, remark, 4);
+  if (page == Page::kDetails) {
+    print_details(out, analyzer, analysis, style);
+    return;
+  }
+  if (page == Page::kRaw) {
+    std::vector<Row> rows;
+    for (const std::string& metric : analyzer.raw_metrics()) rows.push_back(row_of(analysis.view, metric));
+    print_rows(out, rows, style);
+  }
+  if (page == Page::kHotspots) print_hotspots(out, analysis);
+  if (page == Page::kSource) print_source(out, analysis, style);
+  out << '\n';
+}
+
 }  // namespace
 
 void print_launches(std::ostream& out, const Analyzer& analyzer, std::span<const Launch* const> launches, Page page,
                     const Style& style) {
-  std::optional<std::uint32_t> process;
-  for (const Launch* launch : launches) {
-    if (std::exchange(process, launch->process) != launch->process)
-      print_process(out, analyzer.profile().processes[launch->process]);
-    const Analysis analysis = analyzer.analyse(*launch);
-    print_heading(out, analysis.view, style);
-    const std::string verdict = words_of(analysis.advice.verdict);
-    if (page != Page::kRaw && !verdict.empty()) print_line(out, "Verdict: " + verdict, 4);
-    if (launch->not_measured)
-      print_wrapped(out, "Counters are missing: " + launch->not_measured.text + ".", 10, "    WRN");
-    for (const std::string& remark : remarks_on(analyzer.profile(), *launch)) print_line(out, remark, 4);
-    if (page == Page::kDetails) {
-      print_details(out, analyzer, analysis, style);
-      continue;
+  // Parts are laid out on several threads, and written in order. Only a few are in memory at a time.
+  constexpr std::size_t kLaunchesInPart = 256;
+  const std::size_t most_under_way = 2 * std::size_t{std::clamp(std::thread::hardware_concurrency(), 1U, 8U)};
+  const auto lay_out = [&](std::size_t first, std::ostringstream part) {
+    for (std::size_t at = first; at < std::min(launches.size(), first + kLaunchesInPart); ++at) {
+      if (at == 0 || launches[at - 1]->process != launches[at]->process)
+        print_process(part, analyzer.profile().processes[launches[at]->process]);
+      print_launch(part, analyzer, *launches[at], page, style);
     }
-    if (page == Page::kRaw) {
-      std::vector<Row> rows;
-      for (const std::string& metric : analyzer.raw_metrics()) rows.push_back(row_of(analysis.view, metric));
-      print_rows(out, rows, style);
+    return std::move(part).str();
+  };
+  std::deque<std::future<std::string>> parts;
+  for (std::size_t next = 0; next < launches.size() || !parts.empty();) {
+    for (; next < launches.size() && parts.size() < most_under_way; next += kLaunchesInPart) {
+      std::ostringstream part;
+      part.copyfmt(out);  // For the terminal's width.
+      part.tie(nullptr);
+      parts.push_back(std::async(std::launch::async | std::launch::deferred, lay_out, next, std::move(part)));
     }
-    if (page == Page::kHotspots) print_hotspots(out, analysis);
-    if (page == Page::kSource) print_source(out, analysis, style);
-    out << '\n';
+    out << parts.front().get();
+    parts.pop_front();
   }
 }
 
