@@ -21,6 +21,7 @@ include(cmake/layers.cmake)
 
 # Only the toolkit's compiler and headers are needed: the driver and CUPTI are loaded at run time.
 find_program(WARPSCOPE_NVCC nvcc HINTS ENV CUDA_HOME /usr/local/cuda PATH_SUFFIXES bin REQUIRED)
+set(WARPSCOPE_KERNEL_NVCC "" CACHE FILEPATH "Another nvcc for the kernels that warpscope runs itself. That of CUDA 12 lets them run on its drivers")
 file(REAL_PATH "${WARPSCOPE_NVCC}" toolkit)
 cmake_path(SET toolkit NORMALIZE "${toolkit}/../..")
 find_path(WARPSCOPE_CUDA_INCLUDE cuda_occupancy.h HINTS "${toolkit}/targets/x86_64-linux/include" "${toolkit}/include" REQUIRED)
@@ -69,7 +70,8 @@ warpscope_layer(analysis USES select nvidia/occupancy)
 warpscope_layer(view USES analysis)
 warpscope_layer(render USES view)
 warpscope_layer(run USES analysis spool symbols)
-warpscope_layer(api USES run report view nvidia)
+warpscope_layer(rerun USES engine LINKS ${WARPSCOPE_ZSTD})
+warpscope_layer(api USES run rerun report view nvidia)
 warpscope_layer(cli USES api render)
 target_compile_definitions(warpscope_api PUBLIC WARPSCOPE_VERSION="${PROJECT_VERSION}")
 warpscope_embed_kernels(warpscope_nvidia calibration_kernels "${PROJECT_SOURCE_DIR}/src/nvidia/driver/calibration_kernels.cu")
@@ -98,6 +100,8 @@ set_target_properties(runner PROPERTIES OUTPUT_NAME warpscope-runner RUNTIME_OUT
 
 add_executable(warpscope src/cli/main.cpp)
 target_link_libraries(warpscope PRIVATE warpscope_cli)
+# So that it starts on a host whose C++ library is older than that of the build.
+target_link_options(warpscope PRIVATE -static-libstdc++ -static-libgcc)
 set_target_properties(warpscope PROPERTIES RUNTIME_OUTPUT_DIRECTORY bin)
 add_dependencies(warpscope collector runner)
 
@@ -112,6 +116,6 @@ endif()
 
 # Declared in every build, so that clang-tidy knows its flags.
 add_executable(fuzz_readers EXCLUDE_FROM_ALL tests/fuzz/readers.cpp)
-target_link_libraries(fuzz_readers PRIVATE warpscope_render warpscope_report warpscope_run -fsanitize=fuzzer)
+target_link_libraries(fuzz_readers PRIVATE warpscope_rerun warpscope_render warpscope_report warpscope_run -fsanitize=fuzzer)
 
 include(cmake/packaging.cmake)

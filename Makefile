@@ -12,7 +12,7 @@ MEMORY_SANITIZERS := -DWARPSCOPE_SANITIZE=address,undefined
 # $(call configure,FOLDER,FLAGS)
 configure = cmake -S . -B $(1) -G Ninja --log-level=WARNING $(2) $(CMAKE_FLAGS)
 
-.PHONY: all demo test test-browser test-sanitized test-threads coverage fuzz lint bench dist package with-tests node-packages
+.PHONY: all demo test test-browser test-sanitized test-threads coverage fuzz lint bench dist wheel package test-python with-tests node-packages
 
 all:
 	@scripts/install-packages $(BUILD_PACKAGES)
@@ -80,8 +80,8 @@ lint: node-packages
 	@scripts/install-packages $(BUILD_PACKAGES) $(TEST_PACKAGES) clang-format clang-tidy shellcheck mypy python3-flake8
 	git ls-files '*.cpp' '*.h' '*.cu' '*.cuh' | xargs clang-format --dry-run -Werror
 	shellcheck .ci/run $(filter-out %.mjs,$(wildcard scripts/*))
-	/usr/bin/python3 -m flake8 --max-line-length 120 bench tests
-	/usr/bin/mypy --cache-dir build/mypy bench
+	/usr/bin/python3 -m flake8 --max-line-length 120 bench python tests
+	/usr/bin/mypy --cache-dir build/mypy bench python
 	npm run --silent lint
 	$(call configure,build/lint,$(JOINED))
 	run-clang-tidy -p build/lint -j $(JOBS) -quiet '^(?!.*/generated/)'
@@ -93,6 +93,13 @@ dist: all
 	rm -rf dist
 	cmake --install $(BUILD) --prefix dist --strip
 
-package: all
+wheel:
+	@scripts/install-packages g++ libsqlite3-dev
+	scripts/build-portable
+
+package: wheel
 	@scripts/install-packages dpkg-dev file
-	cpack --config $(BUILD)/CPackConfig.cmake -B build/packages
+	build/manylinux/bin/cpack --config build/portable/CPackConfig.cmake -B build/packages
+
+test-python: with-tests wheel
+	scripts/test-wheel

@@ -80,8 +80,8 @@ void on_callback(void* self, CUpti_CallbackDomain /*domain*/, CUpti_CallbackId i
 extern "C" __attribute__((visibility("default"))) int InitializeInjection() {
   using warpscope::nvidia::cupti;
   CUpti_SubscriberHandle subscriber = nullptr;
-  warpscope::nvidia::check(
-      cupti().cuptiSubscribe_v2(&subscriber, warpscope::on_callback, new warpscope::Baseline, nullptr), "subscribe");
+  warpscope::nvidia::check(cupti().cuptiSubscribe(&subscriber, warpscope::on_callback, new warpscope::Baseline),
+                           "subscribe");
   for (const CUpti_CallbackId id :
        {CUPTI_DRIVER_TRACE_CBID_cuProfilerStart, CUPTI_DRIVER_TRACE_CBID_cuLaunchKernel,
         CUPTI_DRIVER_TRACE_CBID_cuLaunchKernel_ptsz, CUPTI_DRIVER_TRACE_CBID_cuLaunchKernelEx,

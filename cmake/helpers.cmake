@@ -28,6 +28,9 @@ endfunction()
 # Embeds the kernels of a file for every GPU family, with PTX for those to come.
 function(warpscope_embed_kernels target name source)
   set(fatbin "${PROJECT_BINARY_DIR}/generated/${name}.fatbin")
+  if(WARPSCOPE_KERNEL_NVCC)
+    set(WARPSCOPE_NVCC "${WARPSCOPE_KERNEL_NVCC}")
+  endif()
   warpscope_nvcc("${fatbin}" "${source}" -fatbin ${ARGN} -gencode=arch=compute_75,code=[sm_75,compute_75]
                  -gencode=arch=compute_80,code=sm_80 -gencode=arch=compute_90a,code=sm_90a
                  -gencode=arch=compute_100,code=sm_100 -gencode=arch=compute_120,code=sm_120)

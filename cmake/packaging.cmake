@@ -5,6 +5,12 @@ install(TARGETS runner RUNTIME DESTINATION lib/warpscope)
 install(FILES LICENSE README.md CHANGELOG.md DESTINATION share/doc/warpscope)
 install(DIRECTORY docs DESTINATION share/doc/warpscope)
 
+# The wheel has the same two folders within its package.
+set(in_wheel COMPONENT wheel EXCLUDE_FROM_ALL)
+install(TARGETS warpscope DESTINATION warpscope_profiler/bin ${in_wheel})
+install(TARGETS collector runner DESTINATION warpscope_profiler/lib/warpscope ${in_wheel})
+install(FILES python/warpscope_profiler_command.py DESTINATION . ${in_wheel})
+
 function(warpscope_install_generated kind path)
   cmake_path(GET path PARENT_PATH folder)
   cmake_path(GET path FILENAME name)

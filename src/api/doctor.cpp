@@ -4,6 +4,7 @@
 
 #include "analysis/metrics/launch_view.h"
 #include "api/run.h"
+#include "base/cuda_tools.h"
 #include "nvidia/driver/calibration.h"
 #include "nvidia/machine.h"
 
@@ -32,7 +33,7 @@ std::string describe_cupti() {
 }
 
 Check check_disassembler() {
-  if (const auto path = run::find_disassembler()) return {"nvdisasm", Check::Result::kPassed, *path};
+  if (const auto path = find_cuda_tool("nvdisasm")) return {"nvdisasm", Check::Result::kPassed, *path};
   return {"nvdisasm", Check::Result::kWarning,
           "it was not found, so reports will have lines but no SASS. Install cuda-nvdisasm, and put it on PATH"};
 }

@@ -13,6 +13,7 @@ class Installation {
   explicit Installation(std::filesystem::path prefix) : prefix_(std::move(prefix)) {}
 
   [[nodiscard]] std::filesystem::path command() const { return prefix_ / "bin/warpscope"; }
+  [[nodiscard]] std::filesystem::path runner() const { return prefix_ / "lib/warpscope/warpscope-runner"; }
   // Throws Error if the library is missing, or is from another build than this code.
   [[nodiscard]] std::filesystem::path collector() const;
 

@@ -1,9 +1,7 @@
 #pragma once
 
 #include "api/installation.h"
-#include "model/profile.h"
-#include "run/observer.h"
-#include "run/schedule.h"
+#include "run/caller.h"
 
 // The API: all that the command can do, for any C++ caller. A function throws UsageError for options that cannot work,
 // and Error for anything else. Messages name an option by its flag. docs/options.md says what each one means.
@@ -44,7 +42,9 @@ struct RunOptions {
 
   // Processes that differ in one of these environment variables get separate profiles.
   std::vector<std::string> split_by_variables;
-  bool wants_operator_shapes = false;  // Also in a survey, whose host they slow down.
+  bool wants_operator_shapes = false;            // Also in a survey, whose host they slow down.
+  std::uint64_t most_captured_bytes = 4 * kGiB;  // Of memory that the launch of a capture reaches.
+  std::optional<run::Caller> caller;             // In place of a command.
   bool keeps_source_text = false;
   bool program_output_to_errors = false;
   Installation installation;

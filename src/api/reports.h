@@ -2,7 +2,6 @@
 
 #include "analysis/compare/diff.h"
 #include "api/options.h"
-#include "base/files.h"
 
 // Working with reports, which needs no GPU.
 namespace warpscope::api {

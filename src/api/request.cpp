@@ -6,16 +6,18 @@
 #include "analysis/step/groups.h"
 #include "api/metrics.h"
 #include "api/sections.h"
-#include "base/process.h"
 #include "model/command_names.h"
 #include "report/report.h"
+#include "rerun/capture_file.h"
 #include "select/selector.h"
 
 namespace warpscope::api {
 namespace {
-void check_program(const std::vector<std::string>& command) {
+void check_command(const std::vector<std::string>& command) {
   if (command.empty()) throw UsageError("no program was given. Run 'warpscope PROGRAM', or see 'warpscope --help'");
   const std::string& name = command[0];
+  if (name.ends_with(rerun::kExtension))
+    throw UsageError(fmt::format("'{0}' names a capture, not a program. Run it with 'warpscope rerun {0}'", name));
   if (find_program(name)) return;
   std::error_code ignored;
   if (name.ends_with(report::kExtension) || name.ends_with(report::kForeignExtension) ||
@@ -124,6 +126,7 @@ Request request_of(const RunOptions& options) {
                   .nvtx_marks_regions = has_regions && !options.filters.nvtx_include.empty(),
                   .operator_shapes = options.wants_operator_shapes,
                   .period_exponent = options.period_exponent,
+                  .most_saved_bytes = options.most_captured_bytes,
                   .application_only = options.application_only,
                   .process_names = options.process_names,
                   .output_variables = options.split_by_variables};
@@ -133,11 +136,15 @@ Request request_of(const RunOptions& options) {
   compile_patterns(options.process_names, "--target-processes-filter");
   check_schedule(options.schedule, mode);
   if (options.top == 0U) throw UsageError("--top: give 1 or more");
-  check_program(options.command);
+
   const bool has_only_counters =
       sections.empty() && request.plan.metrics.typed.size() == options.collect.metrics.size();
   if (has_only_counters) check_some_chip_has_one_of(request.plan.metrics.typed);
   return request;
+}
+
+void check_program(const RunOptions& options) {
+  if (!options.caller) check_command(options.command);
 }
 
 }  // namespace warpscope::api

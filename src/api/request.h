@@ -10,7 +10,8 @@ struct Request {
   Settings settings;  // For the report.
 };
 
-// Refuses all that can be refused before the program starts.
+// These two refuse all that can be refused before the program starts.
 Request request_of(const RunOptions& options);
+void check_program(const RunOptions& options);
 
 }  // namespace warpscope::api

@@ -1,28 +1,14 @@
 #include "api/run.h"
 
-#include <fmt/format.h>
-
-#include <span>
-
 #include "analysis/step/top_kernels.h"
-#include "api/ceilings.h"
+#include "api/collection.h"
 #include "api/request.h"
 #include "nvidia/machine.h"
-#include "run/host_lines.h"
-#include "run/supervisor.h"
 #include "run/symbolize.h"  // attach_sources
 
 namespace warpscope::api {
 namespace {
 namespace fs = std::filesystem;
-
-run::Supervisor supervise(Plan plan, const RunOptions& options, Observer& observer) {
-  return {std::move(plan),
-          {.command = options.command, .output_to_errors = options.program_output_to_errors},
-          options.schedule,
-          options.installation.collector(),
-          observer};
-}
 
 // With no metrics, a run only traces. Returns its exit status.
 int rank_kernels(Plan plan, const RunOptions& options, Observer& observer, Profile& ranking) {
@@ -30,31 +16,9 @@ int rank_kernels(Plan plan, const RunOptions& options, Observer& observer, Profi
   plan.mode = Mode::kKernel;
   plan.metrics = {};
   plan.nvtx_marks_regions = false;
-  return supervise(std::move(plan), options, observer)
-      .run([&](std::map<Variables, Profile>& profiles, const fs::path&) {
-        for (auto& [variables, profile] : profiles) ranking.append(std::move(profile));
-      });
-}
-
-void warn_of_unmeasured(const Profile& profile, Observer& observer) {
-  const auto lacks_counters = [](const Launch& launch) { return static_cast<bool>(launch.not_measured); };
-  const auto first = std::ranges::find_if(profile.launches, lacks_counters);
-  if (first == profile.launches.end()) return;
-  observer.warning(fmt::format("{} of {} launches lack counters. For the first, {}: {}",
-                               std::ranges::count_if(profile.launches, lacks_counters), profile.launches.size(),
-                               profile.names_of(*first).function, first->not_measured.text));
-}
-
-// Adds what the launcher knows, and the collector does not.
-void complete(Profile& profile, const fs::path& scratch, const RunOptions& options, Observer& observer) {
-  const std::size_t notices_told = profile.notices.size();
-  run::symbolize(profile, scratch);
-  run::look_up_host_lines(profile, scratch);
-  if (options.keeps_source_text) attach_sources(profile);
-  for (const record::Notice& notice : std::span(profile.notices).subspan(notices_told)) observer.warning(notice.text);
-  for (Gpu& gpu : profile.gpus) gpu.ceilings = saved_ceilings(gpu.info);
-  profile.count_namesakes();
-  if (profile.steps.empty()) warn_of_unmeasured(profile, observer);  // A step's answer says so itself.
+  return collect(std::move(plan), options, observer, [&](std::map<Variables, Profile>& profiles, const fs::path&) {
+    for (auto& [variables, profile] : profiles) ranking.append(std::move(profile));
+  });
 }
 
 bool has_driver(Observer& observer) {
@@ -69,6 +33,14 @@ bool has_driver(Observer& observer) {
 }  // namespace
 int run_program(const RunOptions& options, Observer& observer, const Delivery& deliver) {
   Request request = request_of(options);
+  check_program(options);
+  const Schedule& schedule = options.schedule;
+  const bool needs_a_program = reruns_program(options.mode) || (options.top && !options.ranking) || schedule.kill ||
+                               schedule.delay || schedule.duration || schedule.toggle_signal != 0;
+  if (options.caller && needs_a_program)
+    throw UsageError(
+        "a block runs once, from its start to its end. So it takes no kill, delay, duration or toggle_signal, no "
+        "replay_mode application or app-range, and top only with a survey to rank from");
   // With no driver the program still runs: it may be a wrapper that brings one with it.
   bool could_collect = has_driver(observer);
 
@@ -82,16 +54,16 @@ int run_program(const RunOptions& options, Observer& observer, const Delivery& d
     top->narrow(request.plan.filters);
   }
 
-  const int status = supervise(request.plan, options, observer)
-                         .run([&](std::map<Variables, Profile>& profiles, const fs::path& scratch) {
-                           could_collect = true;
-                           for (auto& [variables, profile] : profiles) {
-                             profile.settings = request.settings;
-                             if (top) top->weigh(profile);
-                             complete(profile, scratch, options, observer);
-                             deliver(std::move(profile), variables);
-                           }
-                         });
+  const int status =
+      collect(request.plan, options, observer, [&](std::map<Variables, Profile>& profiles, const fs::path& scratch) {
+        could_collect = true;
+        for (auto& [variables, profile] : profiles) {
+          profile.settings = request.settings;
+          if (top) top->weigh(profile);
+          complete(profile, scratch, options, observer);
+          deliver(std::move(profile), variables);
+        }
+      });
   return status == 0 && !could_collect ? 1 : status;
 }
 

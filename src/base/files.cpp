@@ -66,13 +66,15 @@ void write_file(const std::filesystem::path& path, std::string_view content) {
 }
 
 std::filesystem::path publish_file(const std::filesystem::path& path, IfTaken if_taken,
-                                   const std::function<void(const std::filesystem::path&)>& fill) {
+                                   const std::function<void(const std::filesystem::path&)>& fill, Readers readers) {
   const std::filesystem::path wanted = weakly_canonical(absolute(path));  // A link keeps pointing at the new file.
   const std::filesystem::path draft = wanted.parent_path() / (".warpscope-" + std::to_string(std::random_device()()));
-  const FileDescriptor file(open(draft.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666));
+  const FileDescriptor file(
+      open(draft.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, readers == Readers::kOwner ? 0600 : 0666));
   try {
     if (!file) throw Error(system_reason());
-    if (exists(wanted)) permissions(draft, status(wanted).permissions() | std::filesystem::perms::owner_write);
+    if (readers == Readers::kAsUsual && exists(wanted))
+      permissions(draft, status(wanted).permissions() | std::filesystem::perms::owner_write);
     fill(draft);
     if (fsync(file.get()) != 0) throw Error(system_reason());
     // Unlike a rename, a link fails if the name is taken, also when ranks on several hosts race for it.

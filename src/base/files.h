@@ -14,10 +14,12 @@ std::string read_file(const std::filesystem::path& path, std::uint64_t most_byte
 void write_file(const std::filesystem::path& path, std::string_view content);
 
 enum class IfTaken : std::uint8_t { kReplace, kNumber };
+enum class Readers : std::uint8_t { kAsUsual, kOwner };
 // Lets `fill` write an empty file beside `path`, and moves that into place once it is complete. Returns its name,
 // which is NAME.2.EXT or the like if `path` is taken and must not be replaced.
 std::filesystem::path publish_file(const std::filesystem::path& path, IfTaken if_taken,
-                                   const std::function<void(const std::filesystem::path&)>& fill);
+                                   const std::function<void(const std::filesystem::path&)>& fill,
+                                   Readers readers = Readers::kAsUsual);
 
 // A text file as editors save it, without its byte-order mark and carriage returns.
 std::string read_text_file(const std::filesystem::path& path, std::uint64_t most_bytes);

@@ -4,6 +4,8 @@
 #include <functional>
 #include <thread>
 
+#include "base/basics.h"
+
 namespace warpscope {
 
 // A thread inherits its creator's signal mask. Those that are started while this lives take none of the program's
@@ -20,5 +22,11 @@ class SignalsBlocked {
 };
 
 std::jthread start_quiet_thread(std::function<void(std::stop_token)> body);
+
+// Returns false if it was woken by a request to stop.
+bool sleep_unless_stopped(const std::stop_token& stop, Duration time);
+
+// As the kernel numbers it.
+std::uint64_t thread_id();
 
 }  // namespace warpscope

@@ -120,7 +120,7 @@ Arguments::Arguments(std::vector<std::string> words) {
 
 void Arguments::parse(std::vector<std::string> words) {
   // Flags after a program's name are its own. Among reports they are ours.
-  std::string letters = (verb_ & (kDiff | kMerge)) != 0 ? "-:" : "+:";
+  std::string letters = (verb_ & kVerbsOnFiles) != 0 ? "-:" : "+:";
   std::vector<option> options;
   for (int code = kFirstLongCode; const OptionSpec& spec : option_table()) {
     const bool is_switch = spec.takes == Takes::kNothing;

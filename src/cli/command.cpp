@@ -1,12 +1,15 @@
 #include "cli/command.h"
 
 #include <fmt/format.h>
+#include <poll.h>
+#include <unistd.h>
 
 #include <bit>
 #include <boost/algorithm/string/case_conv.hpp>
+#include <iostream>
 
 #include "api/reports.h"
-#include "run/signal_watch.h"
+#include "cli/capture_options.h"
 
 namespace warpscope::cli {
 namespace {
@@ -149,6 +152,15 @@ std::vector<Question> questions_of(const Arguments& arguments) {
   return questions;
 }
 
+// The caller reads the folder's name, up to a null, and then writes a byte or ends.
+run::Caller caller_on_standard_streams() {
+  return {[](const std::filesystem::path& folder) { std::cout << folder.string() << '\0' << std::flush; },
+          [](Duration limit) {
+            pollfd input{STDIN_FILENO, POLLIN, 0};
+            return poll(&input, 1, static_cast<int>(limit / std::chrono::milliseconds(1))) > 0;
+          }};
+}
+
 std::vector<Pairing> pairs_of(const Arguments& arguments) {
   std::vector<Pairing> pairs;
   for (const std::string& text : arguments.all("pair")) {
@@ -186,17 +198,24 @@ Command command_of(const Arguments& arguments) {
                               .log = arguments.text("log-file", "stdout"),
                               .overwrite = arguments.flag("force-overwrite")},
                   .is_quiet = arguments.flag("quiet") || arguments.flag("brief"),
+                  .swap = swap_of(arguments),
+                  .tolerance = tolerance_of(arguments),
+                  .watches = arguments.flag("watch"),
                   .pairs = pairs_of(arguments)};
+  if (command.verb == kCapture) std::swap(command.outputs.report, command.outputs.capture);
+  if (command.verb == kRerun) command.run.filters.kernel_names.clear();
+  command.run.most_captured_bytes = size_of(arguments, "max-size").value_or(command.run.most_captured_bytes);
+  if (arguments.flag("for-caller")) command.run.caller = caller_on_standard_streams();
   if (arguments.has("fail-above"))
     command.fail_above = parse_amount("fail-above", arguments.text("fail-above"), "%") / 100;
 
-  if (command.verb == kDiff || command.verb == kMerge) {
+  if ((command.verb & kVerbsOnFiles) != 0) {
     command.reports = arguments.operands();
   } else {
     command.run.command = arguments.operands();
   }
   std::vector<std::filesystem::path>& inputs = command.outputs.inputs;
-  inputs = {api::find_report(command.import), arguments.text("config-file-path")};
+  inputs = {api::find_report(command.import), arguments.text("config-file-path"), command.swap.file};
   inputs.insert(inputs.end(), command.run.command.begin(), command.run.command.end());
   for (const std::string& name : command.reports) inputs.push_back(api::find_report(name));
   return command;

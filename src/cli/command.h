@@ -1,7 +1,7 @@
 #pragma once
 
 #include "analysis/compare/matching.h"
-#include "api/options.h"
+#include "api/captures.h"  // Swap
 #include "cli/arguments.h"
 #include "render/print.h"
 
@@ -12,6 +12,7 @@ enum class Question : std::uint8_t { kSets, kSections, kRules, kMetrics, kChips,
 // The names as typed, with their % macros. An empty one is not wanted.
 struct OutputNames {
   std::string report;
+  std::string capture;
   std::string html;
   std::string trace;
   std::string folded;
@@ -32,7 +33,7 @@ struct Command {
 
   api::RunOptions run;  // Its filters apply to reports too.
   std::string import;
-  std::vector<std::string> reports;  // For diff and merge.
+  std::vector<std::string> reports;  // For diff and merge, or the capture for rerun.
   bool asks_for_clock_control = false;
   bool is_probe = false;
 
@@ -41,6 +42,10 @@ struct Command {
   render::Format format = render::Format::kText;
   OutputNames outputs;
   bool is_quiet = false;
+
+  api::Swap swap;
+  std::optional<Tolerance> tolerance;
+  bool watches = false;
 
   std::vector<Pairing> pairs;
   std::optional<double> fail_above;  // 0.05 is 5%.

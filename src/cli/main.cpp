@@ -23,9 +23,11 @@ int dispatch(const Command& command, Console& console) {
   if (!command.questions.empty()) return answer_questions(command, console);
   if (command.verb == kDiff) return diff_reports(command, console);
   if (command.verb == kMerge) return merge_reports(command, console);
+  if (command.verb == kCapture) return capture_launch(command, console);
+  if (command.verb == kRerun) return rerun_capture(command, console);
   if (command.verb == kCalibrate) return calibrate(command, console);
   if (command.verb == kDoctor) return doctor(command, console);
-  if (!command.import.empty() && (!command.run.top || command.run.command.empty()))
+  if (!command.import.empty() && (!command.run.top || (command.run.command.empty() && !command.run.caller)))
     return show_report(command, console);
   return run_program(command, console);
 }

@@ -8,11 +8,13 @@ namespace {
 
 using enum Takes;
 
-constexpr unsigned kRuns = kProfile | kSurvey | kSample | kAdvise;
-constexpr unsigned kShows = kRuns | kMerge;
+constexpr unsigned kProfilesProgram = kProfile | kSurvey | kSample | kAdvise;
+constexpr unsigned kRuns = kProfilesProgram | kCapture;
+constexpr unsigned kMeasures = kProfile | kRerun;
+constexpr unsigned kShows = kProfilesProgram | kMerge | kRerun;
 // `advise` looks at whole steps, so it cannot leave out some of their launches.
-constexpr unsigned kFilters = (kShows | kDiff) & ~kAdvise;
-constexpr unsigned kAll = kShows | kDiff | kCalibrate | kDoctor;
+constexpr unsigned kFilters = (kRuns | kMerge | kDiff) & ~kAdvise;
+constexpr unsigned kAll = kShows | kCapture | kDiff | kCalibrate | kDoctor;
 
 constexpr VerbSpec kVerbs[] = {
     {kProfile, "", "[OPTIONS] PROGRAM [ARGS]", "Measure each launch and give advice. With -i FILE, show a report."},
@@ -22,6 +24,9 @@ constexpr VerbSpec kVerbs[] = {
     {kSample, "sample", "[OPTIONS] PROGRAM [ARGS]", "Rank kernels and lines by continuous PC sampling."},
     {kDiff, "diff", "[OPTIONS] OLD [NEW]", "Show what changed between two reports, or two kernels of one."},
     {kMerge, "merge", "[-o NAME] REPORT...", "Join the reports of a job's ranks, and find the straggler."},
+    {kCapture, "capture", "[FILTERS] -o NAME PROGRAM [ARGS]",
+     "Save one launch, with its code and memory, in NAME.wscap."},
+    {kRerun, "rerun", "[OPTIONS] NAME.wscap", "Profile a captured launch alone, or another kernel in its place."},
     {kCalibrate, "calibrate", "[--devices N]", "Measure this GPU's real ceilings, and save them for rooflines."},
     {kDoctor, "doctor", "", "Check that this machine can profile, and say how to mend it."},
 };
@@ -29,41 +34,43 @@ constexpr VerbSpec kVerbs[] = {
 constexpr std::string_view kWhat = "What to collect";
 constexpr std::string_view kHow = "How to collect";
 constexpr std::string_view kWhich = "Which launches";
+constexpr std::string_view kCaptures = "Captures";
 constexpr std::string_view kFiles = "Files";
 constexpr std::string_view kOutput = "Output";
 constexpr std::string_view kQuestions = "Questions";
 constexpr std::string_view kBases = "function|demangled|mangled";
 
 constexpr OptionSpec kOptions[] = {
-    {kWhat, "set", 0, kList, "NAME", kProfile,
+    {kWhat, "set", 0, kList, "NAME", kMeasures,
      "A set of sections: basic (default), quick, detailed, full, roofline, pmsampling or nvlink."},
-    {kWhat, "section", 0, kList, "ID", kProfile | kDiff,
+    {kWhat, "section", 0, kList, "ID", kMeasures | kDiff,
      "A section's identifier, or regex:EXPR. Repeats, and takes a comma list."},
-    {kWhat, "section-folder", 0, kTexts, "FOLDER", kProfile, "A folder of your own sections, one .toml file each."},
-    {kWhat, "metrics", 0, kList, "NAMES", kProfile | kDiff,
+    {kWhat, "section-folder", 0, kTexts, "FOLDER", kMeasures, "A folder of your own sections, one .toml file each."},
+    {kWhat, "metrics", 0, kList, "NAMES", kMeasures | kDiff,
      "A comma list of metrics, regex:EXPR or breakdown:THROUGHPUT. Alone, it replaces the default set."},
-    {kWhat, "rule", 0, kList, "NAME", kProfile | kAdvise, "Show only these findings or changes."},
-    {kWhat, "import-source", 0, kBoolean, "yes|no", kProfile | kSample | kAdvise,
+    {kWhat, "rule", 0, kList, "NAME", kMeasures | kAdvise, "Show only these findings or changes."},
+    {kWhat, "import-source", 0, kBoolean, "yes|no", kMeasures | kSample | kAdvise,
      "Keep the text of profiled source files in the report (default no)."},
     {kHow, "replay-mode", 0, kChoice, "kernel|application|step|range|app-range", kProfile,
      "Where the passes come from (default kernel)."},
     {kHow, "app-replay-buffer", 0, kChoice, "file|memory", kProfile,
      "Accepted for scripts. Passes are always kept in a temporary file."},
-    {kHow, "cache-control", 0, kChoice, "all|none", kProfile,
+    {kHow, "cache-control", 0, kChoice, "all|none", kMeasures,
      "Whether to evict L2 before each measured launch (default all)."},
     {kHow, "clock-control", 0, kChoice, "none|base|boost|force-boost|reset", kRuns,
      "Accepted for scripts. Clocks are never changed."},
     {kHow, "kill", 0, kBoolean, "yes|no", kRuns,
-     "End the program once -c launches are measured, --duration is over, or advise has answered (default no)."},
+     "End the program once -c launches are measured, --duration is over, or advise or capture is done (default no)."},
     {kHow, "profile-from-start", 0, kBoolean, "on|off", kRuns, "With off, wait for cudaProfilerStart (default on)."},
     {kHow, "delay", 0, kSeconds, "SECONDS", kRuns, "Start collecting this long after the program starts."},
     {kHow, "duration", 0, kSeconds, "SECONDS", kRuns,
      "End each capture after this long, and finish its report while the program runs on."},
     {kHow, "toggle-signal", 0, kText, "SIGNAL", kRuns,
      "Start and end a capture each time warpscope gets this signal, such as USR1."},
-    {kHow, "period", 0, kText, "CYCLES", kProfile | kSample,
+    {kHow, "period", 0, kText, "CYCLES", kMeasures | kSample,
      "Cycles between PC samples: 2^N or its value, or N alone, from 5 to 31."},
-    {kWhich, "kernel-name", 'k', kTexts, "NAME", kFilters, "Only kernels of this name, or that regex:EXPR finds."},
+    {kWhich, "kernel-name", 'k', kTexts, "NAME", kFilters | kRerun,
+     "Only kernels of this name, or that regex:EXPR finds. In rerun, the kernel to take from --with FILE."},
     {kWhich, "exclude-kernel", 0, kTexts, "NAME", kFilters,
      "Leave out kernels of this name, or that regex:EXPR finds."},
     {kWhich, "kernel-name-base", 0, kChoice, kBases, kFilters, "The form of name that filters see (default function)."},
@@ -71,14 +78,14 @@ constexpr OptionSpec kOptions[] = {
      "Only launches that match these fields. An empty one matches all."},
     {kWhich, "launch-skip", 's', kCount, "N", kFilters,
      "Skip this many of the launches that pass the filters, in each process."},
-    {kWhich, "launch-count", 'c', kCount, "N", kFilters, "Take at most this many, in each process."},
+    {kWhich, "launch-count", 'c', kCount, "N", kFilters & ~kCapture, "Take at most this many, in each process."},
     {kWhich, "filter-mode", 0, kChoice, "global|per-gpu|per-launch-config", kFilters,
      "What -s and -c count within (default global)."},
     {kWhich, "top", 0, kCount, "N", kProfile,
      "One launch of each kind of the N kernels with the most time. It ranks from -i SURVEY, or surveys first. With -i "
      "alone, show only those."},
-    {kWhich, "nvtx", 0, kNothing, "", kShows, "Accepted for scripts. NVTX ranges are always followed."},
-    {kWhich, "nvtx-include", 0, kTexts, "RANGE", kShows | kDiff,
+    {kWhich, "nvtx", 0, kNothing, "", kFilters | kAdvise, "Accepted for scripts. NVTX ranges are always followed."},
+    {kWhich, "nvtx-include", 0, kTexts, "RANGE", kFilters | kAdvise,
      "Only launches in this NVTX range: name, name/, name] or outer/inner/."},
     {kWhich, "nvtx-exclude", 0, kTexts, "RANGE", kFilters, "Leave out launches in this NVTX range."},
     {kWhich, "devices", 0, kList, "NUMBERS", kAll & ~kAdvise, "Only these GPUs, numbered as the process sees them."},
@@ -86,9 +93,21 @@ constexpr OptionSpec kOptions[] = {
      "Whether to follow child processes (default all)."},
     {kWhich, "target-processes-filter", 0, kList, "NAME", kRuns,
      "Only processes of this name, or that regex:EXPR finds."},
-    {kFiles, "export", 'o', kFile, "NAME", kShows, "Write the report NAME.wsrep. Expands %h, %p, %i, %q{VAR} and %%."},
-    {kFiles, "force-overwrite", 'f', kNothing, "", kShows | kDiff, "Replace output files that exist."},
-    {kFiles, "import", 'i', kFile, "FILE", kRuns, "Read a report in place of running a program."},
+    {kCaptures, "max-size", 0, kText, "SIZE", kCapture,
+     "The most memory that a captured launch may reach, such as 500M or 16G (default 4G)."},
+    {kCaptures, "with", 0, kFile, "FILE", kRerun,
+     "Run a kernel from this .cu, .ptx or .cubin file in place of the captured one."},
+    {kCaptures, "grid", 0, kList, "X,Y,Z", kRerun, "The grid to launch with, if not the captured one."},
+    {kCaptures, "block", 0, kList, "X,Y,Z", kRerun, "The block to launch with, if not the captured one."},
+    {kCaptures, "shared", 0, kText, "SIZE", kRerun, "The dynamic shared memory to launch with, such as 49152 or 48K."},
+    {kCaptures, "tolerance", 0, kText, "TYPE:SHARE", kRerun,
+     "Let outputs be off by this share, as elements of type f16, bf16, f32 or f64. For example f32:1e-5."},
+    {kCaptures, "watch", 0, kNothing, "", kRerun, "Run again each time that the file of --with is saved."},
+
+    {kFiles, "export", 'o', kFile, "NAME", kShows | kCapture,
+     "Write the report NAME.wsrep, or the capture NAME.wscap. Expands %h, %p, %i, %q{VAR} and %%."},
+    {kFiles, "force-overwrite", 'f', kNothing, "", kShows | kCapture | kDiff, "Replace output files that exist."},
+    {kFiles, "import", 'i', kFile, "FILE", kProfilesProgram, "Read a report in place of running a program."},
     {kFiles, "log-file", 0, kFile, "FILE", kAll, "Send results and status lines to this file, or to stdout or stderr."},
     {kFiles, "config-file-path", 0, kFile, "FILE", kRuns,
      "Read more options from the [Launch-and-attach] block of this INI file."},
@@ -99,7 +118,7 @@ constexpr OptionSpec kOptions[] = {
     {kOutput, "json", 0, kNothing, "", kShows | kDiff | kCalibrate,
      "Print JSON. Status lines and the program's output go to standard error."},
     {kOutput, "html", 0, kFile, "FILE", kShows | kDiff, "Write a report for the browser, in one file."},
-    {kOutput, "trace", 0, kFile, "FILE", kProfile | kSurvey | kMerge | kAdvise, "Write a timeline for Perfetto."},
+    {kOutput, "trace", 0, kFile, "FILE", kMeasures | kSurvey | kMerge | kAdvise, "Write a timeline for Perfetto."},
     {kOutput, "folded", 0, kFile, "FILE", kShows,
      "Write folded stacks for flame graphs: of PC samples, or of GPU time by what --group-by names."},
     {kOutput, "group-by", 0, kChoice, "kind|kernel|line|function|operator|nvtx", kShows & ~kSample,
@@ -134,6 +153,7 @@ constexpr OptionSpec kOptions[] = {
     {kQuestions, "help", 'h', kNothing, "", kAll, "Print this help."},
     {"", "generate", 0, kChoice, "man|bash|zsh|markdown", kProfile, "Used by the build."},
     {"", "probe", 0, kNothing, "", kDoctor, "Runs the kernel that doctor profiles."},
+    {"", "for-caller", 0, kNothing, "", kRuns, "Used by the Python package, whose process has the collector loaded."},
     {"", "mode", 0, kText, "", kRuns, "Only launch-and-attach is accepted."},
 };
 

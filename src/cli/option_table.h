@@ -9,7 +9,7 @@
 namespace warpscope::cli {
 
 // A mask: each verb has one bit.
-enum Verb : std::uint8_t {
+enum Verb : std::uint16_t {
   kProfile = 1,
   kSurvey = 2,
   kSample = 4,
@@ -17,8 +17,13 @@ enum Verb : std::uint8_t {
   kMerge = 16,
   kCalibrate = 32,
   kDoctor = 64,
-  kAdvise = 128
+  kAdvise = 128,
+  kCapture = 256,
+  kRerun = 512
 };
+
+// Their operands are files, and not a program.
+constexpr unsigned kVerbsOnFiles = kDiff | kMerge | kRerun;
 
 struct VerbSpec {
   Verb verb;

@@ -7,6 +7,9 @@
 #include <fstream>
 
 #include "api/reports.h"
+#include "render/html/html.h"
+#include "render/json/trace.h"
+#include "render/text/folded.h"
 #include "report/report.h"
 
 namespace warpscope::cli {
@@ -45,6 +48,8 @@ void check_not_a_report(const fs::path& path, const std::string& option) {
   if (is_there(path) && (path.extension() == report::kExtension || path.extension() == report::kForeignExtension)) {
     throw UsageError(fmt::format("--{}: {} is a report. Choose another name", option, path.string()));
   }
+  if (is_there(path) && path.extension() == rerun::kExtension)
+    throw UsageError(fmt::format("--{}: {} is a capture. Choose another name", option, path.string()));
 }
 
 OutputFiles::OutputFiles(const OutputNames& names, api::Observer& observer)
@@ -57,6 +62,8 @@ OutputFiles::OutputFiles(const OutputNames& names, api::Observer& observer)
     report += report::kExtension;
   }
   reserve(Output::kReport, report, "export", names);
+  const bool lacks_extension = !names.capture.empty() && !names.capture.ends_with(rerun::kExtension);
+  reserve(Output::kCapture, names.capture + (lacks_extension ? rerun::kExtension : ""), "export", names);
   reserve(Output::kHtml, names.html, "html", names);
   reserve(Output::kTrace, names.trace, "trace", names);
   reserve(Output::kFolded, names.folded, "folded", names);
@@ -75,7 +82,7 @@ void OutputFiles::reserve(Output output, const std::string& name, const std::str
   if (!folder_is_unknown) check_writable(path, option);
   for (const fs::path& existing : pattern.existing()) {
     check_not_an_input(existing, option, names);
-    if (output != Output::kReport) check_not_a_report(existing, option);
+    if (output != Output::kReport && output != Output::kCapture) check_not_a_report(existing, option);
     if (!overwrite_) {
       throw UsageError(
           fmt::format("--{}: {} exists. Add -f to replace it, or choose another name", option, existing.string()));
@@ -112,6 +119,10 @@ std::optional<fs::path> OutputFiles::write_report(const Profile& profile, const 
                   [&](const fs::path& path, IfTaken if_taken) { return api::save_report(profile, path, if_taken); });
 }
 
+void OutputFiles::write_capture(const rerun::PackedCapture& capture) {
+  write_as(Output::kCapture, {}, [&](const fs::path& path, IfTaken if_taken) { return capture.write(path, if_taken); });
+}
+
 void OutputFiles::write_text(Output output, const Variables& variables,
                              const std::function<void(std::ostream&)>& write) {
   const auto fill = [&](const fs::path& draft) {
@@ -124,6 +135,14 @@ void OutputFiles::write_text(Output output, const Variables& variables,
     fill(path);
     return path;
   });
+}
+
+void write_views(const Analyzer& analyzer, const Command& command, OutputFiles& files, const Variables& variables) {
+  const Profile& profile = analyzer.profile();
+  files.write_text(Output::kHtml, variables, [&](std::ostream& out) { render::write_html(out, analyzer); });
+  files.write_text(Output::kTrace, variables, [&](std::ostream& out) { render::write_trace(out, profile); });
+  files.write_text(Output::kFolded, variables,
+                   [&](std::ostream& out) { render::write_folded(out, profile, command.page.group_by); });
 }
 
 }  // namespace warpscope::cli

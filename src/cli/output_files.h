@@ -2,7 +2,6 @@
 
 #include <set>
 
-#include "base/files.h"
 #include "cli/command.h"
 #include "cli/name_pattern.h"
 
@@ -10,10 +9,10 @@ namespace warpscope::cli {
 
 // These throw UsageError, naming the option.
 void check_not_an_input(const std::filesystem::path& path, const std::string& option, const OutputNames& names);
-// Only -o may replace a report.
+// Only -o may replace a report or a capture.
 void check_not_a_report(const std::filesystem::path& path, const std::string& option);
 
-enum class Output : std::uint8_t { kReport, kHtml, kTrace, kFolded };
+enum class Output : std::uint8_t { kReport, kHtml, kTrace, kFolded, kCapture };
 
 // The files that -o, --html, --trace and --folded ask for.
 class OutputFiles {
@@ -29,6 +28,7 @@ class OutputFiles {
   // These do nothing for a file that is not wanted. A failure is told to the observer, so that the other files are
   // still written. A second file for the same name gets a number.
   std::optional<std::filesystem::path> write_report(const Profile& profile, const Variables& variables);
+  void write_capture(const rerun::PackedCapture& capture);
   void write_text(Output output, const Variables& variables, const std::function<void(std::ostream&)>& write);
   // 1 if a file could not be written.
   [[nodiscard]] int exit_status() const { return failed_ ? 1 : 0; }
@@ -46,5 +46,8 @@ class OutputFiles {
   std::set<std::filesystem::path> reserved_;
   std::set<std::filesystem::path> written_;
 };
+
+// Writes those of the files that are made from a profile.
+void write_views(const Analyzer& analyzer, const Command& command, OutputFiles& files, const Variables& variables = {});
 
 }  // namespace warpscope::cli

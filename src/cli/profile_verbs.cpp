@@ -8,10 +8,8 @@
 #include "cli/verbs.h"  // What this file defines.
 #include "render/html/html.h"
 #include "render/json/json.h"
-#include "render/json/trace.h"
 #include "render/text/brief.h"
 #include "render/text/comparison_pages.h"
-#include "render/text/folded.h"
 #include "report/report.h"
 
 namespace warpscope::cli {
@@ -20,10 +18,7 @@ namespace {
 void present(const Profile& profile, const Command& command, Console& console, OutputFiles& files, bool prints,
              const Variables& variables = {}) {
   const Analyzer analyzer = api::analyse(profile, command.show, console);
-  files.write_text(Output::kHtml, variables, [&](std::ostream& out) { render::write_html(out, analyzer); });
-  files.write_text(Output::kTrace, variables, [&](std::ostream& out) { render::write_trace(out, profile); });
-  files.write_text(Output::kFolded, variables,
-                   [&](std::ostream& out) { render::write_folded(out, profile, command.page.group_by); });
+  write_views(analyzer, command, files, variables);
   if (prints) {
     Selection selection = analyzer.selection();
     if (console.results_on_terminal()) selection.whole_command = command.run.command;
@@ -37,7 +32,7 @@ void present(const Profile& profile, const Command& command, Console& console, O
 void deliver(Profile profile, const Variables& variables, const Command& command, Console& console,
              OutputFiles& files) {
   const std::optional<std::filesystem::path> saved = files.write_report(profile, variables);
-  const bool prints = !saved || command.asks_for_page() || command.verb != kProfile;
+  const bool prints = !command.run.caller && (!saved || command.asks_for_page() || command.verb != kProfile);
   if (saved && (prints || files.wants_views())) {
     profile = {};  // A long survey would otherwise be in memory twice.
     profile = report::read(*saved);

@@ -10,6 +10,8 @@ int run_program(const Command& command, Console& console);
 int show_report(const Command& command, Console& console);
 int diff_reports(const Command& command, Console& console);
 int merge_reports(const Command& command, Console& console);
+int capture_launch(const Command& command, Console& console);
+int rerun_capture(const Command& command, Console& console);
 int calibrate(const Command& command, Console& console);
 int doctor(const Command& command, Console& console);
 // --list-sets and its like.

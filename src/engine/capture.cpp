@@ -7,6 +7,7 @@
 #include "engine/live/live_mode.h"
 #include "engine/range/range_mode.h"
 #include "engine/sample/sample_mode.h"
+#include "engine/save/save_mode.h"
 #include "engine/survey/survey_mode.h"
 #include "sites/operator_switch.h"
 
@@ -30,6 +31,8 @@ std::unique_ptr<CollectionMode> make_mode(const ModeEnvironment& env, const Capt
       return std::make_unique<AdviseMode>(env, setup.limits, setup.runner, setup.rendezvous);
     case Mode::kSample:
       return std::make_unique<SampleMode>(env);
+    case Mode::kSave:
+      return std::make_unique<SaveMode>(env, setup.rendezvous.folder);
     case Mode::kSurvey:
       break;
   }
@@ -44,9 +47,10 @@ Capture::Capture(ProcessState& process, Tracer& tracer, const Instruments& instr
       rows_(setup_.plan.filters, sink(), tracer, [this] { return paused_by(); }),
       counters_(instruments, setup_.plan.metrics, sink(), setup_.rendezvous, setup_.after_using_cupti),
       cubins_(process.cubins, sink()),
-      watchdog_([this](const std::string& why) {
-        sink().emit(record::Notice{true, "the watchdog ended the program, because " + why});
-        setup_.end_program();
+      watchdog_([this, lives = process.outlives_stuck_kernels](const std::string& why, Device* device) {
+        sink().emit(record::Notice{true, std::string("the watchdog ended the program") +
+                                             (lives ? "'s CUDA context" : "") + ", because " + why});
+        setup_.end_program(device);
       }),
       profiler_on_(setup_.plan.profile_from_start) {
   mode_ = make_mode({process.idle, process.memory, process.reach, tracer, instruments, setup_.plan, sink(), rows_,
@@ -58,8 +62,8 @@ Capture::Capture(ProcessState& process, Tracer& tracer, const Instruments& instr
 void Capture::ask_for_operators() {
   const Plan& plan = setup_.plan;
   if (plan.mode == Mode::kAdvise) return;  // It goes by its phases.
-  const bool has_rows_of_launches =
-      plan.mode != Mode::kSample && plan.mode != Mode::kRange && plan.mode != Mode::kAppRange;
+  const bool has_rows_of_launches = plan.mode != Mode::kSave && plan.mode != Mode::kSample &&
+                                    plan.mode != Mode::kRange && plan.mode != Mode::kAppRange;
   // A run that replays nothing is there for its times, and shapes would slow its host down.
   const bool wants_shapes = plan.operator_shapes || (plan.mode != Mode::kSurvey && !plan.metrics.empty());
   const bool is_wanted = has_rows_of_launches && !rows_.paused() && !rows_.selector().exhausted();

@@ -17,8 +17,8 @@ struct CaptureSetup {
   std::function<bool()> is_switched_on = [] { return true; };
   // Runs whenever CUPTI may have put in exit handlers of its own.
   std::function<void()> after_using_cupti = [] {};
-  // The watchdog's last resort, after it has spooled why.
-  std::function<void()> end_program;
+  // The watchdog's last resort, after it has spooled why. The device is the one whose memory is rewound, if any is.
+  std::function<void(Device*)> end_program;
 };
 
 // One plan's collecting, from its start to its end: the plan, where its records go, and its mode. A process can have

@@ -29,6 +29,10 @@ bool holds_up_replays(CallRole role) {
   return role == CallRole::kWork || role == CallRole::kChange || role == CallRole::kBarrier;
 }
 
+constexpr const char* kClash =
+    "the program tried to use CUPTI too (torch.profiler or the like), and CUPTI allows one client. It runs on, but its "
+    "own profiler gets no GPU data. Run the two profilers one at a time";
+
 bool is_download(const Submission& submission) {
   return !submission.has_kernel() && std::ranges::any_of(submission.operations, &Operation::is_download);
 }
@@ -38,7 +42,9 @@ bool is_download(const Submission& submission) {
 Dispatcher::Dispatcher(const ProcessOptions& options)
     : process_(options), interpreter_(process_, [this](const DeviceInfo& gpu) {
         if (Capture* capture = active_capture()) capture->gpu_seen(gpu);
-      }) {}
+      }) {
+  if (options.may_have_missed_contexts) contexts_seen_.emplace();
+}
 
 void Dispatcher::subscribe() {
   try {
@@ -84,6 +90,7 @@ void Dispatcher::retire_capture() noexcept {
 void Dispatcher::destroy_capture() noexcept {
   process_.retired_mode = nullptr;
   sink_ = nullptr;
+  follows_nvtx_ = false;
   capture_.reset();
   interpreter_.release_devices();
 }
@@ -196,7 +203,29 @@ void Dispatcher::nvtx_changed(const NvtxTracker::Change& change) noexcept {
   with_capture([&](Gate::Lock& lock, Capture& capture) { capture.nvtx_changed(lock, change); });
 }
 
+void Dispatcher::rival_appeared() noexcept {
+  with_capture([](Gate::Lock&, Capture& capture) { capture.sink().emit(record::Notice{false, kClash}); });
+}
+
+void Dispatcher::context_created(Handle context) noexcept {
+  try {
+    const std::lock_guard lock(contexts_mutex_);
+    if (contexts_seen_) contexts_seen_->insert(context);
+  } catch (...) {
+    fail_with_current_exception();
+  }
+}
+
+// A replay could not put back memory that was allocated unseen.
+void Dispatcher::require_seen(Handle context) {
+  if (!contexts_seen_ || context == 0) return;
+  const std::lock_guard lock(contexts_mutex_);
+  if (!contexts_seen_->contains(context))
+    throw Error("a CUDA context is older than the import of warpscope_profiler. Import that first");
+}
+
 void Dispatcher::enter(Gate::Lock& lock, const DriverCall& call, CallInProgress& progress) {
+  if (call.role == CallRole::kWork) require_seen(call.context);
   bool is_barrier = call.role == CallRole::kBarrier;
   if (call.role == CallRole::kWork) {
     try {

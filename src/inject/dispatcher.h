@@ -20,6 +20,8 @@ namespace warpscope::inject {
 //   kStopped       Calls pass unseen.
 class Dispatcher final : public nvidia::CallbackListener {
  public:
+  static constexpr Duration kTimerPeriod = std::chrono::milliseconds(100);
+
   explicit Dispatcher(const ProcessOptions& options);
 
   // Throws Error if another tool has subscribed to CUPTI. The dispatcher has then stopped.
@@ -35,10 +37,12 @@ class Dispatcher final : public nvidia::CallbackListener {
   // The same because the process is ending. Profiling then stops.
   void finish() noexcept;
 
-  // Call it about ten times a second.
+  // Call it once in each `kTimerPeriod`.
   void on_timer() noexcept;
   void nvtx_changed(const NvtxTracker::Change& change) noexcept;
 
+  // The program has tried to subscribe to CUPTI too.
+  void rival_appeared() noexcept;
   void fail(const char* what) noexcept;
   // In the child of a fork, which has neither CUDA nor our threads.
   void disown() {
@@ -51,6 +55,7 @@ class Dispatcher final : public nvidia::CallbackListener {
   void call_exited(const nvidia::DriverCall& call) noexcept override;
   void module_loaded(Handle context, std::uint32_t load_number, std::span<const std::uint8_t> cubin) noexcept override;
   void module_unloading(std::uint32_t load_number) noexcept override;
+  void context_created(Handle context) noexcept override;
   void context_ending(Handle context) noexcept override;
   void cupti_failed(const char* message) noexcept override { fail(message); }
 
@@ -70,6 +75,7 @@ class Dispatcher final : public nvidia::CallbackListener {
   // Null between captures, and once one has failed.
   [[nodiscard]] Capture* active_capture() const;
 
+  void require_seen(Handle context);
   void enter(Gate::Lock& lock, const nvidia::DriverCall& call, CallInProgress& progress);
   void exit(Gate::Lock& lock, const nvidia::DriverCall& call, CallInProgress& progress);
 
@@ -85,6 +91,10 @@ class Dispatcher final : public nvidia::CallbackListener {
   std::atomic<RecordSink*> sink_ = nullptr;
   std::atomic<bool> follows_nvtx_ = false;
   bool is_disowned_ = false;
+
+  // Only if some may have been missed. Contexts are created within other calls, so these have a lock of their own.
+  std::mutex contexts_mutex_;
+  std::optional<std::set<Handle>> contexts_seen_;
 };
 
 }  // namespace warpscope::inject

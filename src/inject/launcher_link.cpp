@@ -5,8 +5,6 @@
 namespace warpscope::inject {
 namespace {
 
-constexpr Duration kTimerPeriod = std::chrono::milliseconds(100);
-
 // Nobody is left to read the spool or remove it. The program runs on, unprofiled.
 void carry_on_alone(const spool::RunFolder& folder) {
   folder.switchboard().write_errno = EPIPE;
@@ -34,7 +32,7 @@ void follow_launcher(const spool::RunFolder& folder, Dispatcher& dispatcher, Rec
     } catch (const std::exception& error) {
       dispatcher.fail(error.what());
     }
-    std::this_thread::sleep_for(kTimerPeriod);
+    std::this_thread::sleep_for(Dispatcher::kTimerPeriod);
     dispatcher.on_timer();
   }
 }

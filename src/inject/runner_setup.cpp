@@ -3,7 +3,6 @@
 #include <dlfcn.h>
 #include <unistd.h>
 
-#include "base/process.h"
 #include "nvidia/machine.h"
 
 namespace warpscope::inject {
@@ -15,13 +14,7 @@ std::filesystem::path installed_runner() {
 }
 
 RunnerSetup runner_setup(const std::filesystem::path& program) {
-  const std::string libraries = environment("LD_LIBRARY_PATH");
-  return {program, environment_with({{"CUDA_INJECTION64_PATH", std::nullopt},
-                                     {"NVTX_INJECTION64_PATH", std::nullopt},
-                                     {"LD_PRELOAD", std::nullopt},
-                                     {"WARPSCOPE_CUPTI", absolute(nvidia::cupti_installation().path).string()},
-                                     {"LD_LIBRARY_PATH",
-                                      nvidia::driver_folder().string() + (libraries.empty() ? "" : ":" + libraries)}})};
+  return warpscope::runner_setup(program, nvidia::cupti_installation().path, nvidia::driver_folder());
 }
 
 }  // namespace warpscope::inject

@@ -6,12 +6,15 @@
 
 namespace warpscope {
 
-enum class Mode : std::uint8_t { kKernel, kApplication, kStep, kRange, kAppRange, kSurvey, kSample, kAdvise };
+enum class Mode : std::uint8_t { kKernel, kApplication, kStep, kRange, kAppRange, kSurvey, kSample, kAdvise, kSave };
 enum class NameBase : std::uint8_t { kFunction, kDemangled, kMangled };
 enum class FilterMode : std::uint8_t { kGlobal, kPerGpu, kPerLaunchConfig };
 
 // Whether the passes come from further runs of the whole program.
 constexpr bool reruns_program(Mode mode) { return mode == Mode::kApplication || mode == Mode::kAppRange; }
+
+// Whether there is a result to deliver while the program runs on.
+constexpr bool answers_early(Mode mode) { return mode == Mode::kAdvise || mode == Mode::kSave; }
 
 // Environment variables, by name.
 using Variables = std::map<std::string, std::string>;
@@ -68,6 +71,8 @@ struct Plan {
   bool nvtx_marks_regions = false;
   bool operator_shapes = false;  // Also in a run that replays nothing.
   std::optional<std::uint32_t> period_exponent;
+
+  std::uint64_t most_saved_bytes = 0;  // That the launch of a capture file may reach.
 
   bool application_only = false;
   std::vector<std::string> process_names;

@@ -8,8 +8,8 @@
 namespace warpscope {
 namespace {
 
-constexpr std::array<std::string_view, 8> kModeNames = {"kernel",    "application", "step",   "range",
-                                                        "app-range", "survey",      "sample", "advise"};
+constexpr std::array<std::string_view, 9> kModeNames = {"kernel", "application", "step",   "range",  "app-range",
+                                                        "survey", "sample",      "advise", "capture"};
 
 void add_new(std::vector<std::string>& list, const std::vector<std::string>& more) {
   for (const std::string& entry : more) {

@@ -78,7 +78,7 @@ struct StepFound {
   std::vector<StepKernel> kernels;
 };
 
-// The last step that was found is final, and all its counters have been spooled.
+// The last step that was found is final, and all its counters have been spooled. Or the launch has been saved.
 struct Answered {};
 
 // The driver refused the launch, so it never ran.

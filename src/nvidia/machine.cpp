@@ -36,4 +36,19 @@ std::string chip_of_first_gpu() {
   return chip_of(0);
 }
 
+CudaState cuda_state() {
+  int count = 0;
+  if (driver().cuDeviceGetCount(&count) != CUDA_SUCCESS) return CudaState::kUntouched;
+  CUcontext current = nullptr;
+  check(driver().cuCtxGetCurrent(&current), "find this thread's context");
+  bool is_in_use = current != nullptr;
+  for (CUdevice device = 0; device < count; ++device) {
+    unsigned flags = 0;
+    int is_active = 0;
+    check(driver().cuDevicePrimaryCtxGetState(device, &flags, &is_active), "ask about a GPU's context");
+    is_in_use = is_in_use || is_active != 0;
+  }
+  return is_in_use ? CudaState::kInUse : CudaState::kStarted;
+}
+
 }  // namespace warpscope::nvidia

@@ -25,4 +25,10 @@ CuptiInstallation cupti_installation();
 std::vector<DeviceInfo> list_gpus();
 std::string chip_of_first_gpu();
 
+enum class CudaState : std::uint8_t { kUntouched, kStarted, kInUse };
+
+// How far this process has got with CUDA. It is in use if a GPU's primary context is active, or this thread has a
+// context. Asking starts nothing.
+CudaState cuda_state();
+
 }  // namespace warpscope::nvidia

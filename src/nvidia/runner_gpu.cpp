@@ -113,11 +113,12 @@ Address RunnerGpu::variable(Handle module, const std::string& name) const {
   return address;
 }
 
-Handle RunnerGpu::function(Handle module, const std::string& name, const std::vector<int>& settings) const {
+KernelFunction RunnerGpu::function(Handle module, const std::string& name, const std::vector<int>& settings,
+                                   std::optional<std::uint32_t> own_shared_bytes) const {
   const std::unique_ptr<Guard> current = device_->make_current();
   CUfunction found = function_in(from_handle<CUmodule>(module), name.c_str());
-  apply_settings(found, settings);
-  return to_handle(found);
+  apply_settings(found, own_shared_bytes ? settings_for_stand_in(settings, *own_shared_bytes) : settings);
+  return describe_function(found, from_handle<CUmodule>(module), name);
 }
 
 }  // namespace warpscope::nvidia

@@ -24,8 +24,10 @@ class RunnerGpu {
   // A module stays loaded.
   [[nodiscard]] Handle load_module(const Bytes& cubin) const;
   [[nodiscard]] Address variable(Handle module, const std::string& name) const;
-  // `settings` are from Device::settings_of.
-  [[nodiscard]] Handle function(Handle module, const std::string& name, const std::vector<int>& settings) const;
+  // `settings` are from Device::settings_of. If they are another kernel's, `own_shared_bytes` is this one's dynamic
+  // shared memory.
+  [[nodiscard]] KernelFunction function(Handle module, const std::string& name, const std::vector<int>& settings,
+                                        std::optional<std::uint32_t> own_shared_bytes) const;
 
  private:
   std::unique_ptr<Device> device_;

@@ -1,5 +1,6 @@
 #include "run/signal_watch.h"
 
+#include <array>
 #include <cstring>
 
 namespace warpscope::run {
@@ -33,8 +34,13 @@ std::optional<SignalWatch::Signal> SignalWatch::wait(Duration longest) {
 }
 
 std::string signal_name(int signal) {
-  const char* name = sigabbrev_np(signal);
-  return name != nullptr ? std::string("SIG") + name : std::to_string(signal);
+  // By Linux's numbers. glibc 2.28 has no function for these.
+  constexpr std::array<const char*, 31> kNames = {"HUP",  "INT",    "QUIT", "ILL",   "TRAP", "ABRT", "BUS",  "FPE",
+                                                  "KILL", "USR1",   "SEGV", "USR2",  "PIPE", "ALRM", "TERM", "STKFLT",
+                                                  "CHLD", "CONT",   "STOP", "TSTP",  "TTIN", "TTOU", "URG",  "XCPU",
+                                                  "XFSZ", "VTALRM", "PROF", "WINCH", "POLL", "PWR",  "SYS"};
+  return signal >= 1 && signal <= std::ssize(kNames) ? std::string("SIG") + kNames.at(signal - 1)
+                                                     : std::to_string(signal);
 }
 
 }  // namespace warpscope::run

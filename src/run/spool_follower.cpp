@@ -28,7 +28,7 @@ void SpoolFollower::on_record(Source& source, Record record) {
     if (!first_pass_) first_pass_ = Clock::now();
   }
   const std::optional<Assembler::Finished> finished = source.assembler.add(std::move(record));
-  if (!finished) return;
+  if (!finished || plan_.mode == Mode::kSave) return;
   progress_.reset();
   observer_.launch_measured(finished->kernel, finished_++, finished->passes);
 }
@@ -200,6 +200,11 @@ std::string SpoolFollower::why_nothing() const {
         "--nvtx-include.";
   }
   return text;
+}
+
+std::string spool_failure(const std::filesystem::path& folder, int error) {
+  return fmt::format("profiling stopped early, because {} could not be written: {}. Free some space, or set TMPDIR",
+                     folder.string(), std::generic_category().message(error));
 }
 
 }  // namespace warpscope::run

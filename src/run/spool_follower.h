@@ -63,4 +63,7 @@ class SpoolFollower {
   std::optional<Clock::time_point> first_pass_;
 };
 
+// The message for a switchboard's `write_errno`.
+std::string spool_failure(const std::filesystem::path& folder, int error);
+
 }  // namespace warpscope::run

@@ -88,11 +88,11 @@ void Supervisor::follow_schedule(const Delivery& deliver) {
   if (capture_pending_ && follower_.has_flushed(folder_.switchboard().capture)) {
     capture_pending_ = false;
     ++captures_delivered_;
-    if (!deliver_results(deliver) && (plan_.mode != Mode::kAdvise || captures_delivered_ == 1))
+    if (!deliver_results(deliver) && (!answers_early(plan_.mode) || captures_delivered_ == 1))
       observer_.warning(follower_.why_nothing());
   }
   if (capture_pending_) return;
-  if (plan_.mode == Mode::kAdvise && follower_.has_answer() && deliver_results(deliver)) ++captures_delivered_;
+  if (answers_early(plan_.mode) && follower_.has_answer() && deliver_results(deliver)) ++captures_delivered_;
   const bool is_due = next_switch_ && Clock::now() >= *next_switch_;
   if (!std::exchange(switch_wanted_, false) && !is_due) return;
   switch_capture();
@@ -179,11 +179,7 @@ int Supervisor::run(const Delivery& deliver) {
   if (ending.signal == 0 && ending.status != 0)
     observer_.error(fmt::format("The program returned the error code {}", ending.status));
   const int lost = folder_.switchboard().write_errno;
-  if (lost != 0) {
-    observer_.error(
-        fmt::format("profiling stopped early, because {} could not be written: {}. Free some space, or set TMPDIR",
-                    temporary_.path().string(), std::generic_category().message(lost)));
-  }
+  if (lost != 0) observer_.error(spool_failure(temporary_.path(), lost));
   if (!deliver_results(deliver) && captures_delivered_ == 0) observer_.warning(follower_.why_nothing());
   if (ending.status != 0) return ending.status;
   return follower_.failed() || lost != 0 ? 1 : 0;

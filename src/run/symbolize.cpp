@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "analysis/source/source_profile.h"
+#include "base/cuda_tools.h"
 #include "base/files.h"
 #include "base/process.h"
 #include "symbols/listing.h"
@@ -60,14 +61,6 @@ std::set<std::string> place_addresses(const Cubin& cubin, const std::vector<Sour
 
 }  // namespace
 
-std::optional<fs::path> find_disassembler() {
-  for (const std::string& name : {std::string("nvdisasm"), environment("CUDA_HOME") + "/bin/nvdisasm",
-                                  std::string("/usr/local/cuda/bin/nvdisasm")}) {
-    if (auto path = find_program(name)) return path;
-  }
-  return std::nullopt;
-}
-
 void symbolize(Profile& profile, const fs::path& scratch) {
   std::map<ModuleId, std::vector<SourceData*>> users;
   for (Launch& launch : profile.launches) {
@@ -75,7 +68,7 @@ void symbolize(Profile& profile, const fs::path& scratch) {
       users[launch.source->module].push_back(&*launch.source);
   }
   const std::vector<std::pair<ModuleId, std::vector<SourceData*>>> jobs(users.begin(), users.end());
-  const std::optional<fs::path> nvdisasm = find_disassembler();
+  const std::optional<fs::path> nvdisasm = find_cuda_tool("nvdisasm");
   std::vector<std::string> failures(jobs.size());
   std::atomic<std::size_t> next = 0;
   // Each job touches only its own module and that module's launches.

@@ -6,8 +6,6 @@
 
 namespace warpscope::run {
 
-std::optional<std::filesystem::path> find_disassembler();
-
 // Gives each module the instructions, lines and SASS of its profiled functions. It works in `scratch`.
 void symbolize(Profile& profile, const std::filesystem::path& scratch);
 

@@ -1,22 +1,33 @@
 #include "runner/job_loader.h"
 
+#include <fmt/format.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 #include "base/files.h"
+#include "model/names.h"
 #include "nvidia/cupti/cupti_instruments.h"
 
 namespace warpscope::runner {
 namespace {
 constexpr std::uint64_t kBytesPerUpload = 16 * kMiB;
 
-Bytes read_store(Stored stored) {
-  Bytes content(stored.bytes);
-  if (pread(kStoreDescriptor, content.data(), content.size(), static_cast<off_t>(stored.offset)) !=
-      std::ssize(content)) {
-    throw Error("cannot read the copies: " + system_reason());
+void check_parameters(const KernelFunction& function, const JobKernel& captured) {
+  const std::string name = KernelNames(function.name).templated;
+  if (function.parameters.size() != captured.parameters.size()) {
+    throw Error(fmt::format("the parameters do not fit: {} has {}, and the captured kernel has {}", name,
+                            function.parameters.size(), captured.parameters.size()));
   }
-  return content;
+  for (std::size_t index = 0; index < function.parameters.size(); ++index) {
+    const KernelFunction::Parameter& own = function.parameters[index];
+    const auto [offset, bytes] = captured.parameters[index];
+    if (own.offset == offset && own.bytes == bytes) continue;
+    throw Error(fmt::format(
+        "the parameters do not fit: parameter {} of {} has {} bytes at offset {}, and the captured one has {} at {}",
+        index + 1, name, own.bytes, own.offset, bytes, offset));
+  }
 }
+
 }  // namespace
 // Each pass copies from here, which is many times faster if it fits on the GPU.
 std::shared_ptr<const void> JobLoader::upload_store(std::uint64_t bytes) const {
@@ -28,7 +39,7 @@ std::shared_ptr<const void> JobLoader::upload_store(std::uint64_t bytes) const {
   std::shared_ptr<const void> inputs(reinterpret_cast<const void*>(*start), [&gpu, tier, span = Span{*start, capacity}](
                                                                                 const void*) { gpu.free(tier, span); });
   for (std::uint64_t at = 0; at < bytes; at += kBytesPerUpload) {
-    const Bytes piece = read_store({at, std::min(kBytesPerUpload, bytes - at)});
+    const ByteView piece = store_.subspan(at, std::min(kBytesPerUpload, bytes - at));
     gpu.issue(CopyWork{{*start + at}, {reinterpret_cast<Address>(piece.data())}, piece.size()}, 0);
     gpu.synchronize(0);
   }
@@ -37,7 +48,8 @@ std::shared_ptr<const void> JobLoader::upload_store(std::uint64_t bytes) const {
 
 Handle JobLoader::module_of(std::uint32_t load_number, const Batch& batch) {
   if (const auto known = modules_.find(load_number); known != modules_.end()) return known->second;
-  const Bytes image = read_store(batch.cubins.at(load_number));
+  const ByteView stored = store_.subspan(batch.cubins.at(load_number).offset, batch.cubins.at(load_number).bytes);
+  const Bytes image(stored.begin(), stored.end());
   const Handle module = gpu_.load_module(image);
   cubins_.loaded(device().context(), load_number, image, nvidia::cupti_instruments().module_id_of(image));
   cubins_.bind_loaded_in_call(module);
@@ -46,9 +58,36 @@ Handle JobLoader::module_of(std::uint32_t load_number, const Batch& batch) {
 
 Work JobLoader::work_of(const JobKernel& kernel, const Batch& batch) {
   const Handle module = module_of(kernel.module, batch);
-  const KernelFunction function{kernel.name, gpu_.function(module, kernel.name, kernel.settings), module};
-  return KernelWork{std::make_shared<KernelFunction>(function), kernel.shape, kernel.arguments, kernel.argument_offsets,
-                    kernel.attributes};
+  KernelFunction function =
+      gpu_.function(module, kernel.name, kernel.settings,
+                    kernel.is_swapped ? std::optional(kernel.shape.dynamic_shared_bytes) : std::nullopt);
+  if (kernel.is_swapped) check_parameters(function, kernel);
+  LaunchShape shape = kernel.shape;
+  shape.registers = function.registers;
+  shape.static_shared_bytes = function.static_shared_bytes;
+  shape.local_bytes = function.local_bytes;
+  if (const auto cubin = cubins_.of_module(device().context(), module, kernel.name);
+      cubin && cubin->code.contains(kernel.name)) {
+    shape.debug_build = cubin->debug_build;
+    shape.barriers = cubin->code.at(kernel.name).barriers;
+    function.code_hash = cubin->code.at(kernel.name).hash;
+  }
+  return KernelWork{std::make_shared<KernelFunction>(std::move(function)), shape, kernel.arguments,
+                    kernel.argument_offsets, kernel.attributes};
+}
+
+Address JobLoader::address_of(const Job::Variable& variable, const Batch& batch) {
+  return gpu_.variable(module_of(variable.module, batch), variable.name);
+}
+
+// The file may have grown since the last batch.
+void JobLoader::map_store() {
+  const auto bytes = static_cast<std::size_t>(lseek(kStoreDescriptor, 0, SEEK_END));
+  if (bytes <= store_.size()) return;
+  if (!store_.empty()) munmap(const_cast<std::uint8_t*>(store_.data()), store_.size());
+  const void* start = mmap(nullptr, bytes, PROT_READ, MAP_SHARED, kStoreDescriptor, 0);
+  if (start == MAP_FAILED) throw Error("cannot read the copies: " + system_reason());
+  store_ = {static_cast<const std::uint8_t*>(start), bytes};
 }
 
 JobLoader::Loaded JobLoader::load(const Batch& batch, const std::function<void(std::size_t)>& trying) {
@@ -57,8 +96,12 @@ JobLoader::Loaded JobLoader::load(const Batch& batch, const std::function<void(s
     for (const Job::Memory& each : job.memory) wanted.emplace_back(Span{each.address, each.content.bytes}, each.tier);
   }
   // The program's addresses are taken first, before anything of ours can land on them.
-  Loaded loaded{gpu_.map(wanted)};
-  loaded.inputs = upload_store(static_cast<std::uint64_t>(lseek(kStoreDescriptor, 0, SEEK_END)));
+  Loaded loaded{mappings_of_trials_ ? mappings_of_trials_ : gpu_.map(wanted)};
+  if (batch.trial) mappings_of_trials_ = loaded.mappings;
+  map_store();
+  if (batch.trial && !inputs_of_trials_) inputs_of_trials_ = upload_store(batch.trial->input_bytes);
+  loaded.inputs =
+      batch.trial ? inputs_of_trials_ : upload_store(static_cast<std::uint64_t>(lseek(kStoreDescriptor, 0, SEEK_END)));
 
   for (const Job& job : batch.jobs) {
     trying(loaded.jobs.size());
@@ -74,8 +117,7 @@ JobLoader::Loaded JobLoader::load(const Batch& batch, const std::function<void(s
         put(each.address, each.content);
       }
     }
-    for (const Job::Variable& each : job.variables)
-      put(gpu_.variable(module_of(each.module, batch), each.name), each.content);
+    for (const Job::Variable& each : job.variables) put(address_of(each, batch), each.content);
     for (const Job::Step& step : job.steps) {
       const Work work = std::visit(Overloaded{[&](const JobKernel& kernel) { return work_of(kernel, batch); },
                                               [](const auto& other) { return Work(other); }},

@@ -12,7 +12,7 @@ class JobLoader {
  public:
   // A batch's memory on the GPU, and its jobs.
   struct Loaded {
-    std::unique_ptr<Guard> mappings;
+    std::shared_ptr<const Guard> mappings;
     std::shared_ptr<const void> inputs;
     std::vector<std::vector<Operation>> jobs;
   };
@@ -23,7 +23,13 @@ class JobLoader {
   // `trying` is told of each job before its modules are loaded.
   Loaded load(const Batch& batch, const std::function<void(std::size_t)>& trying);
 
+  // These are about the batch that was loaded last.
+  [[nodiscard]] ByteView store() const { return store_; }
+  [[nodiscard]] bool has_mapped(Address address) const { return gpu_.has_mapped(address); }
+  Address address_of(const Job::Variable& variable, const Batch& batch);
+
  private:
+  void map_store();
   [[nodiscard]] std::shared_ptr<const void> upload_store(std::uint64_t bytes) const;
   Handle module_of(std::uint32_t load_number, const Batch& batch);
   Work work_of(const JobKernel& kernel, const Batch& batch);
@@ -31,6 +37,10 @@ class JobLoader {
   nvidia::RunnerGpu gpu_;
   CubinRegistry& cubins_;
   std::map<std::uint32_t, Handle> modules_;  // By the program's load number.
+  ByteView store_;                           // Mapped until the process ends.
+  // All trials are of one capture, so these two are kept.
+  std::shared_ptr<const Guard> mappings_of_trials_;
+  std::shared_ptr<const void> inputs_of_trials_;
 };
 
 }  // namespace warpscope::runner

@@ -6,7 +6,18 @@
 namespace warpscope::runner {
 namespace {
 
+// A pipe or a socket that stayed open here would not end when the program closes it.
+void close_inherited_files() {
+  std::vector<int> descriptors;
+  for (const auto& entry : std::filesystem::directory_iterator("/proc/self/fd"))
+    descriptors.push_back(std::stoi(entry.path().filename()));
+  for (const int descriptor : descriptors) {
+    if (descriptor > kStoreDescriptor) close(descriptor);
+  }
+}
+
 [[noreturn]] void serve(const std::string& stem) {
+  close_inherited_files();
   // A crash must not leave the program's data in a core file.
   const rlimit no_core{};
   setrlimit(RLIMIT_CORE, &no_core);

@@ -2,7 +2,9 @@
 
 #include <utility>
 
+#include "engine/replay/passes.h"
 #include "nvidia/cupti/cupti_instruments.h"
+#include "runner/trial.h"
 
 namespace warpscope::runner {
 
@@ -13,11 +15,21 @@ Runner::Runner(CollectorLink& link, const Batch& first)
       rows_({}, link, nvidia::cupti_tracer(), [] { return nullptr; }),
       counters_(nvidia::cupti_instruments(), plan_.metrics, link, {first.run_folder, "runner"}, [] {}),
       cubins_(process_.cubins, link),
-      watchdog_([&link](const std::string& why) {
+      watchdog_([&link](const std::string& why, Device*) {
         link.end_with({RunnerReply::Failed{{ReasonCode::kFailure, why}}});
       }),
-      measurer_({process_.idle, process_.memory, process_.reach, nvidia::cupti_tracer(), nvidia::cupti_instruments(),
-                 plan_, link, rows_, counters_, cubins_, watchdog_}) {}
+      env_{process_.idle,
+           process_.memory,
+           process_.reach,
+           nvidia::cupti_tracer(),
+           nvidia::cupti_instruments(),
+           plan_,
+           link,
+           rows_,
+           counters_,
+           cubins_,
+           watchdog_},
+      measurer_(env_) {}
 
 // Under the profiler, a kernel that faults or waits could not be told from the others.
 void Runner::rehearse(Device& device, const std::vector<Operation>& job) {
@@ -57,11 +69,50 @@ void Runner::measure(Device& device, const std::vector<std::vector<Operation>>& 
   finish_slice();
 }
 
+// A machine that denies counters can still check the outputs and time the kernel.
+void Runner::run_trial(JobLoader& loader, const Batch& batch, std::vector<Operation> job) {
+  Device& device = loader.device();
+  const Clock::time_point start = Clock::now();
+  link_.reply({try_job(loader, batch, job)});
+  if (!batch.trial.value().measures) return;
+
+  // A swapped kernel may take far longer than the captured one, and the watchdog goes by this.
+  Operation& launch = *std::ranges::find_if(job, [](const Operation& each) { return each.row.has_value(); });
+  const KernelWork& kernel = *launch.kernel();
+  *launch.timing = Timing{.end_ns = static_cast<std::uint64_t>((Clock::now() - start).count())};
+  link_.emit(record::Launched{0,
+                              kernel.function->name,
+                              kernel.shape,
+                              {device.ordinal()},
+                              because(ReasonCode::kRunnerFailed),
+                              {kernel.function->code_hash}});
+  Slice slice{device, {}, [] {}};
+  for (const Operation* each = job.data(); each <= &launch; ++each) slice.operations.push_back(each);
+  const std::unique_ptr<Guard> current = device.make_current();
+  device.prepare_for_passes(plan_.evict_cache);
+  const std::vector<std::uint64_t> durations_ns = time_last_launch(env_, slice);
+  *launch.timing = Timing{.end_ns = durations_ns[durations_ns.size() / 2]};
+  link_.emit(record::Timed{0, **launch.timing});
+  try {
+    counters_.take_turn(device);
+    measure(device, {std::move(job)});
+  } catch (const MeasurementError&) {
+    link_.emit(record::Missed{0, record::Data::kCounters, current_failure()});
+  }
+  counters_.release();
+  link_.emit(record::Repeated{0, durations_ns});
+}
+
 void Runner::run(const Batch& batch) {
   JobLoader& loader = loaders_.try_emplace(batch.gpu.ordinal, batch.gpu, process_.cubins).first->second;
   Device& device = loader.device();
   const auto trying = [&](std::size_t job) { link_.reply({RunnerReply::Trying{job}}); };
   const JobLoader::Loaded loaded = loader.load(batch, trying);
+
+  if (batch.trial) {
+    run_trial(loader, batch, loaded.jobs.at(0));
+    return;
+  }
 
   // Another process's passes would slow the rehearsal down.
   link_.reply({RunnerReply::Trying{}});

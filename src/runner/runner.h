@@ -18,6 +18,7 @@ class Runner {
 
  private:
   void rehearse(Device& device, const std::vector<Operation>& job);
+  void run_trial(JobLoader& loader, const Batch& batch, std::vector<Operation> job);
   void measure(Device& device, const std::vector<std::vector<Operation>>& jobs);
 
   CollectorLink& link_;
@@ -28,6 +29,7 @@ class Runner {
   CounterAccess counters_;
   CubinSpooler cubins_;
   Watchdog watchdog_;
+  ModeEnvironment env_;
   SliceMeasurer measurer_;
 };
 

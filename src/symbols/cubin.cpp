@@ -11,6 +11,7 @@ namespace {
 
 // NVIDIA gives variables this type before sm_90.
 constexpr unsigned kCudaObject = 13;
+constexpr unsigned kCudaEntry = 0x10;
 constexpr std::size_t kLongestName = std::size_t{1} << 20;
 
 std::string_view name_at(ByteView table, std::uint64_t offset) {
@@ -78,7 +79,8 @@ Cubin::Cubin(ByteView image) {
                                    ? ByteReader(wide_indices, index * sizeof(Elf64_Word)).read<Elf64_Word>()
                                    : raw.st_shndx;
     symbols_.push_back({name_at(content(table->sh_link), raw.st_name), index, home < sections_.size() ? home : 0,
-                        raw.st_value, raw.st_size, type == STT_FUNC, type == STT_OBJECT || type == kCudaObject});
+                        raw.st_value, raw.st_size, type == STT_FUNC, type == STT_OBJECT || type == kCudaObject,
+                        type == STT_FUNC && (raw.st_other & kCudaEntry) != 0});
   }
 }
 

@@ -23,6 +23,7 @@ class Cubin {
     std::uint64_t bytes = 0;
     bool is_function = false;
     bool is_variable = false;
+    bool is_kernel = false;
   };
   // What a function, or anything that it calls, needs from the device runtime.
   struct Imports {

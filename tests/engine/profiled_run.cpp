@@ -145,7 +145,7 @@ bool TestCollector::subscribe() {
 
 void TestCollector::begin_capture(const Plan& plan, RecordList& records, const std::filesystem::path& folder,
                                   const ReplayLimits& limits) {
-  const auto end_program = [&records] {
+  const auto end_program = [&records](Device*) {
     std::cerr << records.all<record::Notice>().back().text << '\n';
     std::abort();
   };

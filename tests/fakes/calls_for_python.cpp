@@ -4,9 +4,15 @@
 namespace warpscope::fake {
 namespace {
 
+Outcome outcome;
+
+CUdeviceptr buffer_of(Script& script) {
+  static const CUdeviceptr kBuffer = script.buffer(1);
+  return kBuffer;
+}
+
 // Python's threads come and go, so each call opens the context anew.
 void with_script(const Program& program) {
-  static Outcome outcome;
   [[maybe_unused]] static const CUresult kStarted = cuInit(0);
   Script script(outcome);
   program(script);
@@ -15,10 +21,18 @@ void with_script(const Program& program) {
 }  // namespace
 
 extern "C" [[gnu::visibility("default")]] void launch_kernel() {
-  with_script([](Script& script) {
-    static const CUdeviceptr kBuffer = script.buffer(1);
-    script.launch("mix", kBuffer, kBuffer);
-  });
+  with_script([](Script& script) { script.launch("mix", buffer_of(script), buffer_of(script)); });
+}
+
+// The result of the launches so far, which a replay that was not undone would change.
+extern "C" [[gnu::visibility("default")]] std::uint64_t first_word() {
+  with_script([](Script& script) { script.read("buffer", buffer_of(script)); });
+  return outcome.buffers.at("buffer").front();
+}
+
+extern "C" [[gnu::visibility("default")]] void launch_busy_kernel(std::uint64_t milliseconds) {
+  with_script(
+      [&](Script& script) { script.launch("busy", buffer_of(script), buffer_of(script), nullptr, milliseconds); });
 }
 
 extern "C" [[gnu::visibility("default")]] void wait_for_gpu() {

@@ -94,6 +94,9 @@ FAKE_CUPTI(cuptiSubscribe_v2,
              gpu().subscriber = subscriber;
              return answer(&gpu().callback, callback);
            })
+CUptiResult cuptiSubscribe(CUpti_SubscriberHandle* handle, CUpti_CallbackFunc callback, void* subscriber) {
+  return cuptiSubscribe_v2(handle, callback, subscriber, nullptr);
+}
 FAKE_CUPTI(cuptiEnableCallback, (uint32_t, CUpti_SubscriberHandle, CUpti_CallbackDomain domain, CUpti_CallbackId id), {
   if (domain == CUPTI_CB_DOMAIN_DRIVER_API) gpu().enabled_calls.insert(id);
   return CUPTI_SUCCESS;

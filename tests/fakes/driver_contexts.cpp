@@ -25,6 +25,13 @@ Context& add_context() {
   return context;
 }
 
+int announce_context(Lock& lock, CUcontext* handle, Context& context) {
+  CUpti_ResourceData data{};
+  hand_out(&data.context, context);
+  raise_callback(lock, CUPTI_CB_DOMAIN_RESOURCE, CUPTI_CBID_RESOURCE_CONTEXT_CREATED, &data);
+  return answer(handle, data.context);
+}
+
 int destroy_context(Lock& lock, Context& context) {
   wait_for(lock, all_work_in(&context));
   CUpti_ResourceData data{};
@@ -134,8 +141,10 @@ FAKE_DRIVER(cuDeviceGetPCIBusId, (char*, int, CUdevice), { return CUDA_ERROR_NOT
 FAKE_CALL(cuDevicePrimaryCtxRetain, (CUcontext * context, CUdevice device), (context, device), {
   if (gpu().primary == nullptr) gpu().primary = &add_context();
   ++gpu().primary_users;
-  return hand_out(context, *gpu().primary);
+  return announce_context(lock, context, *gpu().primary);
 })
+FAKE_DRIVER(cuDevicePrimaryCtxGetState, (CUdevice, unsigned* /*flags*/, int* is_active),
+            { return answer(is_active, gpu().primary != nullptr); })
 FAKE_CALL(cuDevicePrimaryCtxRelease_v2, (CUdevice device), (device), {
   if (--gpu().primary_users > 0 || gpu().primary == nullptr) return CUDA_SUCCESS;
   return destroy_context(lock, *gpu().primary);
@@ -143,7 +152,7 @@ FAKE_CALL(cuDevicePrimaryCtxRelease_v2, (CUdevice device), (device), {
 FAKE_CALL(cuDevicePrimaryCtxReset_v2, (CUdevice device), (device), { return destroy_context(lock, *gpu().primary); })
 FAKE_CALL(cuCtxCreate_v4, (CUcontext * context, CUctxCreateParams* params, unsigned flags, CUdevice device),
           (context, params, flags, device),
-          { return hand_out(context, *context_stack().emplace_back(&add_context())); })
+          { return announce_context(lock, context, *context_stack().emplace_back(&add_context())); })
 FAKE_CALL(cuCtxDestroy_v2, (CUcontext context), (context), {
   // The real one takes its time too, so that other threads get in.
   lock.unlock();
@@ -250,8 +259,9 @@ FAKE_DRIVER(cuFuncGetAttribute, (int* value, CUfunction_attribute attribute, CUf
             { return answer(value, object_of<Function>(function).attributes[attribute]); })
 FAKE_CALL(cuFuncSetAttribute, (CUfunction function, CUfunction_attribute attribute, int value),
           (function, attribute, value), { return answer(&object_of<Function>(function).attributes[attribute], value); })
-FAKE_DRIVER(cuFuncGetParamInfo, (CUfunction, size_t index, size_t* offset, size_t* bytes), {
-  if (index >= Node().arguments.size()) return CUDA_ERROR_INVALID_VALUE;
+FAKE_DRIVER(cuFuncGetParamInfo, (CUfunction function, size_t index, size_t* offset, size_t* bytes), {
+  if (index >= (object_of<Function>(function).name == "narrow" ? 2 : Node().arguments.size()))
+    return CUDA_ERROR_INVALID_VALUE;
   *offset = index * sizeof(Word);
   return answer(bytes, sizeof(Word));
 })

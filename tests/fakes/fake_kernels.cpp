@@ -2,6 +2,7 @@
 #include <sys/uio.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <atomic>
 #include <cstring>
 
@@ -47,6 +48,18 @@ Task kernel_task(const Node& node) {
   } else if (function.name == "claim") {
     // As with atomics, a replay gives another result than the program's own run.
     task.run = [to] { *output_at(to) = gpu().running->is_programs ? 1 : 2; };
+  } else if (function.name == "racing") {
+    // Every run gives another result, in the last places of a float.
+    task.run = [to] {
+      static Word runs = 0;
+      *output_at(to) = std::bit_cast<std::uint32_t>(1.0F) + (gpu().running->is_programs ? 0 : ++runs % 7 + 1);
+    };
+  } else if (function.name == "duplicate") {
+    task.run = [to, from] { std::copy_n(words_at(from), kWords, output_at(to)); };
+  } else if (function.name == "idle") {
+    task.run = [] {};
+  } else if (function.name == "stray") {
+    task.run = [to] { output_at(to + (Word{1} << 30U)); };
   } else if (function.name == "visit") {
     task.run = [to, from] {
       if (*words_at(to) != *words_at(from)) gpu().violations.emplace_back("a kernel's assert fired");

@@ -15,3 +15,8 @@ extern "C" __global__ void indexed(Word* to, const Word* from, Word /*amount*/) 
 extern "C" __global__ void claim(Word* to, const Word* from, Word /*amount*/) { *to = *from; }
 extern "C" __global__ void visit(Word* to, const Word* from, Word /*amount*/) { *to = *from; }
 extern "C" __global__ void ncclDevKernel_fake(Word* to, const Word* from, Word /*amount*/) { *to = *from; }
+extern "C" __global__ void duplicate(Word* to, const Word* from, Word /*amount*/) { *to = *from; }
+extern "C" __global__ void idle(Word* to, const Word* from, Word /*amount*/) { *to = *from; }
+extern "C" __global__ void racing(Word* to, const Word* from, Word /*amount*/) { *to = *from; }
+extern "C" __global__ void stray(Word* to, const Word* from, Word /*amount*/) { *to = *from; }
+extern "C" __global__ void narrow(Word* to, const Word* from) { *to = *from; }

@@ -25,6 +25,18 @@ void plain(Script& script) {
   script.read("second", second);
 }
 
+// The second launch finds its results there already. The last one's vary.
+void repeats_itself(Script& script) {
+  const CUdeviceptr from = script.buffer(10);
+  const CUdeviceptr to = script.buffer(20);
+  script.launch("duplicate", to, from);
+  script.launch("duplicate", to, from);
+  script.launch("count", from, from);
+  script.launch("racing", from, from);
+  script.read("to", to);
+  script.read("from", from);
+}
+
 // Each kind of work that a window records, with launches that depend on it.
 void transfers(Script& script) {
   const CUdeviceptr first = script.buffer(10);
@@ -436,6 +448,7 @@ const std::map<std::string, Program>& programs() {
   static const std::map<std::string, Program> kPrograms = [] {
     std::map<std::string, Program> all = {{"plain", plain},
                                           {"transfers", transfers},
+                                          {"repeats_itself", repeats_itself},
                                           {"pinned", pinned},
                                           {"memory_kinds", memory_kinds},
                                           {"shared_memory", shared_memory},

@@ -1,5 +1,6 @@
 // libFuzzer over every reader that we wrote. FUZZ_READER names one. A reader may refuse its input only with Error.
 #include <unistd.h>
+#include <zstd.h>
 
 #include <sstream>
 
@@ -11,8 +12,10 @@
 #include "render/text/summaries.h"
 #include "render/text/text_pages.h"
 #include "report/report.h"
+#include "rerun/capture_file.h"
 #include "run/assembler.h"
 #include "select/selector.h"
+#include "spool/codec.h"
 #include "spool/spool.h"
 #include "symbols/listing.h"
 
@@ -23,6 +26,12 @@ std::string as_file(std::string_view input) {
   std::string path = "input." + std::to_string(getpid());
   write_file(path, input);
   return path;
+}
+
+std::string compressed(std::string_view input) {
+  std::string frame(ZSTD_compressBound(input.size()), '\0');
+  frame.resize(ZSTD_compress(frame.data(), frame.size(), input.data(), input.size(), 1));
+  return frame;
 }
 
 void read_spool(std::string_view input) {
@@ -57,6 +66,15 @@ void read_section(std::string_view input) {
   }
 }
 
+void read_capture(std::string_view input) { rerun::read_capture(as_file(input), 64 * kMiB); }
+
+// A checksum keeps the fuzzer out of the description within a file, so that is fuzzed by itself too.
+void read_description(std::string_view input) {
+  const std::string frame = compressed(input);
+  read_capture(std::string(rerun::kSignature) + spool::encode(rerun::kFormatVersion) +
+               spool::encode(static_cast<std::uint32_t>(frame.size())) + frame);
+}
+
 void read_report(std::string_view input) {
   const Profile profile = report::read(as_file(input));
   const Analyzer analyzer(profile, {sections_of(profile.settings), profile.settings.typed_metrics});
@@ -86,6 +104,8 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
       {"listing", [](std::string_view input) { parse_listing(input); }},
       {"filters", read_filters},
       {"section", read_section},
+      {"capture", read_capture},
+      {"description", read_description},
       {"report", read_report}};
   try {
     kReaders.at(environment("FUZZ_READER"))({reinterpret_cast<const char*>(data), size});

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "analysis/source/sass.h"
+#include "base/cuda_tools.h"
 #include "engine/survey/sample_cutter.h"
 #include "report/database.h"
 #include "report/report.h"
@@ -135,7 +136,7 @@ TEST_F(Cubins, OnEveryFamilyALoadHasItsInlineChainAndItsUseWaitsForIt) {
 }
 
 TEST_F(Cubins, OnEveryFamilyTheCodeShowsDivisionsSpillsArraysAndWideLoads) {
-  const std::filesystem::path nvdisasm = run::find_disassembler().value_or("");
+  const std::filesystem::path nvdisasm = find_cuda_tool("nvdisasm").value_or("");
   if (nvdisasm.empty()) GTEST_SKIP() << "nvdisasm is not installed";
   write("signs.cu", R"(
     extern "C" __global__ void divides(unsigned* v) { v[threadIdx.x] %= v[threadIdx.x + 32]; }

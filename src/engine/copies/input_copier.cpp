@@ -1,6 +1,5 @@
 #include "engine/copies/input_copier.h"
 
-#include <sys/mman.h>
 #include <unistd.h>
 
 #include <utility>
@@ -86,8 +85,12 @@ class InputCopier {
         job_.variables.push_back({cubin.load_number, cubin.variables[index], copy(region->span)});
       }
     }
-    return {cubin.load_number,       function.name,    device_.settings_of(function), kernel.shape, kernel.arguments,
-            kernel.argument_offsets, kernel.attributes};
+    JobKernel described{cubin.load_number, function.name,    device_.settings_of(function),
+                        kernel.shape,      kernel.arguments, kernel.argument_offsets,
+                        kernel.attributes};
+    for (const KernelFunction::Parameter& parameter : function.parameters)
+      described.parameters.push_back({parameter.offset, parameter.bytes});
+    return described;
   }
 
   // A graph's copy from pageable memory has no region.
@@ -137,8 +140,7 @@ class InputCopier {
   }
 
   // The runner maps whole pages, so a kernel that got to another allocation in one of them would not fault. It must
-  // find
-  // the right content there.
+  // find the right content there.
   void add_neighbours() {
     std::set<Address> pages;
     for (const Region* region : reached_)
@@ -221,29 +223,92 @@ class InputCopier {
   std::set<std::uint32_t> modules_;
 };
 }  // namespace
-Store::Store() : file_(memfd_create("warpscope copies", MFD_CLOEXEC)) {
-  if (!file_) throw Error("cannot make a file for copies: " + system_reason());
-}
-
-Stored Store::append(std::span<const std::uint8_t> content) {
-  if (!write_all(file_, {reinterpret_cast<const char*>(content.data()), content.size()})) {
-    throw MeasurementError(because(ReasonCode::kNoRoom));
-  }
-  return {std::exchange(bytes_, bytes_ + content.size()), content.size()};
-}
-
-void Store::cut_to(std::uint64_t bytes) {
-  const auto end = static_cast<off_t>(bytes);
-  if (ftruncate(file_.get(), end) != 0 || lseek(file_.get(), end, SEEK_SET) != end)
-    throw Error("cannot free copies: " + system_reason());
-  bytes_ = bytes;
-}
 
 Job copy_inputs(const Submission& submission, const MemoryMap& memory, Store& store, std::uint64_t room,
                 Duration limit) {
   InputCopier copier(*submission.device, memory, store, room, limit);
   for (const Operation& operation : submission.operations) copier.add(operation);
   return copier.finish();
+}
+
+Reason obstacle_to_copies(const Submission& submission, const MemoryMap& memory) {
+  if (Reason own = submission.own_hazard()) return own;
+  // With a handle that it does not know, the GPU reads zeros and does not fault.
+  bool has_texture = false;
+  for (const Operation& operation : submission.operations) {
+    if (operation.kernel() == nullptr) continue;
+    for_each_word(operation.kernel()->arguments, sizeof(Handle),
+                  [&](Handle word) { has_texture = has_texture || memory.is_object(*submission.device, word); });
+  }
+  return has_texture ? because(ReasonCode::kUsesTextures) : Reason();
+}
+
+void store_cubins(const Submission& submission, Store& store, std::uint64_t room,
+                  std::map<std::uint32_t, Stored>& stored) {
+  const std::uint64_t most_bytes = store.bytes() + room;
+  for (const Operation& operation : submission.operations) {
+    if (operation.kernel() == nullptr) continue;
+    const LoadedCubin& cubin = *operation.kernel()->function->cubin;
+    if (stored.contains(cubin.load_number)) continue;
+    if (store.bytes() + cubin.image.size() > most_bytes) throw MeasurementError(because(ReasonCode::kNoRoom));
+    stored.emplace(cubin.load_number, store.append(cubin.image));
+  }
+}
+
+Job copy_outputs(const Submission& submission, const Job& before, const MemoryMap& memory, Store& store,
+                 std::uint64_t room, Duration limit) {
+  const std::uint64_t most_bytes = store.bytes() + room;
+  const auto copy_again = [&](Job::Memory piece) {
+    const Stored copy{store.bytes(), piece.content.bytes};
+    if (copy.offset + copy.bytes > most_bytes) throw MeasurementError(because(ReasonCode::kNoRoom));
+    bool is_same = true;
+    submission.device->read(
+        {piece.address, copy.bytes}, limit, [&](Address address, std::span<const std::uint8_t> content) {
+          store.append(content);
+          is_same = is_same &&
+                    std::ranges::equal(
+                        content, piece.every_byte
+                                     ? Bytes(content.size(), *piece.every_byte)
+                                     : store.read({piece.content.offset + address - piece.address, content.size()}));
+        });
+    if (!is_same) return Job::Memory{piece.address, piece.tier, copy};
+    store.cut_to(copy.offset);
+    return piece;
+  };
+
+  // A rerun has two copies of a variable: the module's own, and one at the old address. Only the one that the kernel is
+  // led to counts.
+  const auto is_given = [&](Span span) {
+    bool found = false;
+    for (const Operation& operation : submission.operations) {
+      if (operation.kernel() != nullptr)
+        for_each_word(operation.kernel()->arguments, 1, [&](Address word) { found = found || span.contains(word); });
+    }
+    return found;
+  };
+
+  Job after;
+  for (const Job::Memory& piece : before.memory) {
+    const Region* region = memory.find(piece.address);
+    if (region == nullptr || !region->span.contains(piece.address + piece.content.bytes - 1)) continue;
+    if (region->module == 0 || is_given(region->span)) after.memory.push_back(copy_again(piece));
+  }
+  for (const Job::Variable& variable : before.variables) {
+    const KernelFunction& function =
+        *std::ranges::find_if(submission.operations,
+                              [&](const Operation& each) {
+                                return each.kernel() != nullptr &&
+                                       each.kernel()->function->cubin->load_number == variable.module;
+                              })
+             ->kernel()
+             ->function;
+    const Address address = function.variables.at(std::ranges::find(function.cubin->variables, variable.name) -
+                                                  function.cubin->variables.begin());
+    if (is_given({address, variable.content.bytes})) continue;
+    after.variables.push_back(
+        {variable.module, variable.name, copy_again({address, Tier::kDevice, variable.content}).content});
+  }
+  return after;
 }
 
 }  // namespace warpscope

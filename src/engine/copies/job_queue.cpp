@@ -1,12 +1,11 @@
 #include "engine/copies/job_queue.h"
 
 #include <fmt/format.h>
-#include <sys/resource.h>
 
 #include <utility>
 
+#include "engine/copies/input_copier.h"
 #include "engine/core/cubin_registry.h"  // LoadedCubin
-#include "engine/core/pointer_guesses.h"
 #include "engine/replay/slice.h"
 
 namespace warpscope {
@@ -35,15 +34,6 @@ bool rules_out_runner(ReasonCode code) {
   return code == kWaitsForPeer || code == kStreamCapture || code == kContextLost || code == kFailure;
 }
 
-// Half of the host's free memory. A file that outgrew its limit would send the program a signal.
-std::uint64_t room_for_copies(Device& device, const Store& store) {
-  rlimit file_size{};
-  getrlimit(RLIMIT_FSIZE, &file_size);
-  const std::uint64_t most =
-      std::min<std::uint64_t>((device.spare_bytes(Tier::kHost) + store.bytes()) / 2, file_size.rlim_cur);
-  return most - std::min(most, store.bytes());
-}
-
 std::optional<LaunchId> row_settled_by(const Record& record) {
   if (const auto* values = std::get_if<record::Values>(&record)) return values->id;
   const auto* missed = std::get_if<record::Missed>(&record);
@@ -52,7 +42,7 @@ std::optional<LaunchId> row_settled_by(const Record& record) {
 }
 }  // namespace
 Reason JobQueue::obstacle_to(const Submission& submission, const Reason& hazard) const {
-  if (Reason own = submission.own_hazard()) return own;
+  if (Reason own = obstacle_to_copies(submission, env_.memory)) return own;
   if (env_.rows.unavailable()) return env_.rows.unavailable();
   // A graph's host functions could feed its kernels.
   if (rules_out_runner(hazard.code) || submission.runs_host_code) return hazard;
@@ -62,11 +52,6 @@ Reason JobQueue::obstacle_to(const Submission& submission, const Reason& hazard)
     if (kernel == nullptr) continue;
     const auto failed = failures_.find(kernel->function->name);
     if (failed != failures_.end() && failed->second.size() >= kMostFailures) return failed->second.back();
-    // With a handle that it does not know, the GPU reads zeros and does not fault.
-    bool has_texture = false;
-    for_each_word(kernel->arguments, sizeof(Handle),
-                  [&](Handle word) { has_texture = has_texture || env_.memory.is_object(*submission.device, word); });
-    if (has_texture) return because(ReasonCode::kUsesTextures);
   }
   return {};
 }
@@ -88,14 +73,7 @@ bool JobQueue::is_full() const {
 void JobQueue::add(const Submission& submission, const Reason& hazard, std::optional<std::uint64_t> most_bytes) {
   Store& store = store_ ? *store_ : store_.emplace();
   Device& device = *submission.device;
-  for (const Operation& operation : submission.operations) {
-    if (operation.kernel() == nullptr) continue;
-    const LoadedCubin& cubin = *operation.kernel()->function->cubin;
-    if (stored_cubins_.contains(cubin.load_number)) continue;
-    if (cubin.image.size() > room_for_copies(device, store)) throw MeasurementError(because(ReasonCode::kNoRoom));
-    const Stored stored = store.append(cubin.image);
-    stored_cubins_[cubin.load_number] = stored;
-  }
+  store_cubins(submission, store, room_for_copies(device, store), stored_cubins_);
   const std::uint64_t bytes_before = store.bytes();
   const std::uint64_t room = room_for_copies(device, store);
   try {

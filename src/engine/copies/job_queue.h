@@ -1,7 +1,7 @@
 #pragma once
 
-#include "engine/copies/input_copier.h"
 #include "engine/copies/runner_process.h"
+#include "engine/copies/store.h"
 #include "engine/core/mode_environment.h"
 
 namespace warpscope {

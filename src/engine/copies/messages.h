@@ -3,6 +3,7 @@
 #include <filesystem>
 
 #include "engine/core/device.h"
+#include "model/outputs.h"
 #include "model/plan.h"
 #include "model/records.h"
 
@@ -23,6 +24,11 @@ struct Stored {
 
 // A launch, with its function by name.
 struct JobKernel {
+  struct Parameter {
+    std::uint32_t offset = 0;
+    std::uint32_t bytes = 0;
+  };
+
   std::uint32_t module = 0;
   std::string name;
   std::vector<int> settings;
@@ -30,7 +36,12 @@ struct JobKernel {
   Bytes arguments;
   std::vector<std::uint32_t> argument_offsets;
   Bytes attributes;
+  std::vector<Parameter> parameters;
+  bool is_swapped = false;  // The settings and parameters are those of the kernel that it stands in for.
 };
+
+// The values of its parameters of 8 bytes, by their places.
+std::vector<std::pair<std::uint32_t, Address>> pointers_among(const JobKernel& kernel);
 
 // One submission with its inputs, as they were just before it ran. It needs nothing more of the program.
 struct Job {
@@ -57,6 +68,20 @@ struct Job {
   std::vector<Step> steps;
 };
 
+// For the rerun of a capture: its one job is checked against what it left in the program, and is timed.
+struct Trial {
+  // As a float it is NaN, which spoils whatever is made from it.
+  static constexpr std::uint8_t kBlankByte = 0xff;
+
+  std::uint64_t input_bytes = 0;  // So much of the store is the same for every trial of this runner.
+  Job after;
+  std::optional<Tolerance> tolerance;
+  Duration::rep time_limit = 0;           // For each kernel.
+  std::uint32_t repeats_on_mismatch = 0;  // To see whether the outputs vary.
+  std::optional<Span> blanked;            // If set, it asks only which part of this the job writes.
+  bool measures = true;
+};
+
 // The one kind of request: jobs of one GPU, which share their passes.
 struct Batch {
   Plan plan;
@@ -65,6 +90,7 @@ struct Batch {
   DeviceInfo gpu;
   std::map<std::uint32_t, Stored> cubins;  // By load number.
   std::vector<Job> jobs;
+  std::optional<Trial> trial;
 };
 
 struct RunnerReply {
@@ -79,8 +105,12 @@ struct RunnerReply {
     Reason reason;
   };
   struct Done {};
+  struct Checked {
+    OutputCheck outputs;
+    Span written;
+  };
 
-  std::variant<Alive, Record, Trying, AddressTaken, Failed, Done> content;
+  std::variant<Alive, Record, Trying, AddressTaken, Failed, Done, Checked> content;
 };
 
 }  // namespace warpscope

@@ -54,7 +54,7 @@ void spawn_through_hidden_child(Spawn& spawn) {
   }
 }
 
-// It gets a session of its own, out of reach of the terminal's signals, and none of the program's files.
+// It gets a session of its own, out of reach of the terminal's signals. It closes the program's files itself.
 void start(const RunnerSetup& setup, const std::string& stem, const FileDescriptor& store) {
   std::vector<std::string> arguments = {setup.program, stem};
   std::vector<std::string> environment = setup.environment;
@@ -63,7 +63,7 @@ void start(const RunnerSetup& setup, const std::string& stem, const FileDescript
   posix_spawn_file_actions_adddup2(&spawn.actions, store.get(), kStoreDescriptor);
   for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO})
     posix_spawn_file_actions_addopen(&spawn.actions, stream, "/dev/null", O_RDWR, 0);
-  posix_spawn_file_actions_addclosefrom_np(&spawn.actions, kStoreDescriptor + 1);
+
   sigset_t none;
   sigemptyset(&none);
   posix_spawnattr_init(&spawn.attributes);
@@ -119,6 +119,17 @@ void RunnerProcess::run(const Batch& batch, Duration longest_silence, Clock::tim
     std::this_thread::sleep_for(kBetweenLooks);
   }
   replies_.discard_read();
+}
+
+RunnerSetup runner_setup(const std::filesystem::path& program, const std::filesystem::path& cupti,
+                         const std::filesystem::path& driver_folder) {
+  const std::string libraries = environment("LD_LIBRARY_PATH");
+  return {program,
+          environment_with({{"CUDA_INJECTION64_PATH", std::nullopt},
+                            {"NVTX_INJECTION64_PATH", std::nullopt},
+                            {"LD_PRELOAD", std::nullopt},
+                            {"WARPSCOPE_CUPTI", absolute(cupti).string()},
+                            {"LD_LIBRARY_PATH", driver_folder.string() + (libraries.empty() ? "" : ":" + libraries)}})};
 }
 
 }  // namespace warpscope

@@ -10,6 +10,10 @@ struct RunnerSetup {
   std::vector<std::string> environment;  // As NAME=value.
 };
 
+// With this process's environment, less what would load a collector, and with the same driver and CUPTI.
+RunnerSetup runner_setup(const std::filesystem::path& program, const std::filesystem::path& cupti,
+                         const std::filesystem::path& driver_folder);
+
 // The runner, as the collector sees it. It is no child of the program, which could otherwise get its SIGCHLD or wait
 // for it. It ends by itself when this process does.
 class RunnerProcess {

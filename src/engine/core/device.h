@@ -114,6 +114,9 @@ class Device {
   // What the program has set on a function, in a form that only the runner's side of src/nvidia reads.
   virtual std::vector<int> settings_of(const KernelFunction& kernel) = 0;
 
+  // Makes the context fault, which ends all its work and fails all later calls. A snapshot must have been taken. Any
+  // thread may call it, while another waits for the GPU.
+  virtual void lose_context() noexcept = 0;
   // Whether the program has prepared all of the context's memory for a network adapter.
   virtual bool is_open_to_adapters() = 0;
 

@@ -64,10 +64,11 @@ IdleWaiter::Outcome IdleWaiter::settle(Gate::Lock& lock, const Device* subject, 
   return outcome;
 }
 
-IdleWaiter::Outcome IdleWaiter::await_stream(Gate::Lock& lock, Device& device, Handle stream) {
+IdleWaiter::Outcome IdleWaiter::await_stream(Gate::Lock& lock, Device& device, Handle stream,
+                                             std::optional<Duration> limit) {
   // Even asking about an event can spoil a capture.
   if (capturing_) return {because(ReasonCode::kStreamCapture)};
-  const Clock::time_point deadline = Clock::now() + fair_limit();
+  const Clock::time_point deadline = Clock::now() + limit.value_or(fair_limit());
   const std::unique_ptr<StreamMark> mark = device.mark_programs_stream(stream);
   while (!mark->is_reached()) {
     if (Clock::now() > deadline) {

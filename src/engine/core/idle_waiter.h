@@ -57,8 +57,9 @@ class IdleWaiter {
 
   // A fault in a context other than `subject` is no obstacle. The limit is `fair_limit` unless one is given.
   Outcome settle(Gate::Lock& lock, const Device* subject, std::optional<Duration> limit = std::nullopt);
-  // Waits, for `fair_limit`, only for what is ahead in one of the program's streams. Other threads go on meanwhile.
-  Outcome await_stream(Gate::Lock& lock, Device& device, Handle stream);
+  // Waits, by default for `fair_limit`, only for what is ahead in one of the program's streams. Other threads go on
+  // meanwhile.
+  Outcome await_stream(Gate::Lock& lock, Device& device, Handle stream, std::optional<Duration> limit = std::nullopt);
   // Whether the process is at rest already.
   bool is_at_rest();
   void let_others_run(Gate::Lock& lock, Duration time) { gate_.pause(lock, time); }

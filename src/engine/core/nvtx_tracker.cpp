@@ -4,11 +4,13 @@
 
 #include <algorithm>
 
+#include "base/threads.h"
+
 namespace warpscope {
 namespace {
 
 long this_thread() {
-  static thread_local const long kId = gettid();
+  static thread_local const long kId = static_cast<long>(thread_id());
   return kId;
 }
 

@@ -10,12 +10,19 @@ namespace warpscope {
 struct ProcessOptions {
   bool keeps_cubins = false;  // They can be copied only while they are being loaded.
   Duration patience = IdleWaiter::kUsualPatience;
+  bool may_have_missed_contexts = false;  // CUDA had been started before its calls were followed.
+  bool outlives_stuck_kernels = false;    // It is an interpreter that a person works in, so no wait may be long.
 };
 
 // What is known of the program, which lasts as long as its process, however many captures come and go. The handlers
 // of its driver calls keep it up to date. Needs the gate's lock, except for `cubins`.
 struct ProcessState {
-  explicit ProcessState(const ProcessOptions& options) : idle(gate, options.patience), cubins(options.keeps_cubins) {}
+  explicit ProcessState(const ProcessOptions& options)
+      : idle(gate, options.patience),
+        cubins(options.keeps_cubins),
+        outlives_stuck_kernels(options.outlives_stuck_kernels) {
+    if (outlives_stuck_kernels) idle.kernels_may_wait();
+  }
 
   // A context is about to be destroyed.
   void forget(Device& device) const {
@@ -28,6 +35,7 @@ struct ProcessState {
   MemoryMap memory;
   ReachFinder reach{memory};
   CubinRegistry cubins;
+  const bool outlives_stuck_kernels;
 
   CollectionMode no_mode;
   CollectionMode* mode = &no_mode;         // That of the capture under way.

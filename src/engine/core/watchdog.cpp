@@ -4,7 +4,7 @@
 
 namespace warpscope {
 
-Watchdog::Watchdog(std::function<void(const std::string&)> give_up)
+Watchdog::Watchdog(GiveUp give_up)
     : give_up_(std::move(give_up)),
       thread_(start_quiet_thread([this](const std::stop_token& stop) { patrol(stop); })) {}
 
@@ -18,7 +18,8 @@ void Watchdog::patrol(const std::stop_token& stop) {
       left_.reset();
       give_up_(
           what_ +
-          " did not finish under the profiler. Leave it out with --exclude-kernel, or use --replay-mode app-range");
+              " did not finish under the profiler. Leave it out with --exclude-kernel, or use --replay-mode app-range",
+          guarded_);
     }
   }
 }

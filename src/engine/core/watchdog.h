@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <condition_variable>
 #include <functional>
 #include <mutex>
@@ -7,7 +8,7 @@
 #include <string>
 #include <thread>
 
-#include "base/basics.h"
+#include "engine/core/device.h"
 
 namespace warpscope {
 
@@ -17,11 +18,16 @@ class Watchdog {
   // For a wait that only the watchdog should end.
   static constexpr Duration kNoLimit = std::chrono::hours(24);
 
-  // `give_up` is told why, and is expected to end the process.
-  explicit Watchdog(std::function<void(const std::string&)> give_up);
+  // It is told why, and is expected to end the process or the device's context.
+  using GiveUp = std::function<void(const std::string&, Device*)>;
+
+  explicit Watchdog(GiveUp give_up);
+
+  // The device whose memory is rewound from now on, or null.
+  void guard(Device* device) { guarded_ = device; }
 
   // For when the program must not go on, though nothing hangs.
-  void end_program(const std::string& why) { give_up_(why); }
+  void end_program(const std::string& why) { give_up_(why, guarded_); }
 
   // One at a time.
   class Watch {
@@ -38,7 +44,8 @@ class Watchdog {
  private:
   void patrol(const std::stop_token& stop);
 
-  std::function<void(const std::string&)> give_up_;
+  GiveUp give_up_;
+  std::atomic<Device*> guarded_ = nullptr;
   std::mutex mutex_;
   std::condition_variable_any stopped_;
   std::string what_;

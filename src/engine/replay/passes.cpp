@@ -70,6 +70,21 @@ void repeat_for_spread(const ModeEnvironment& env, const Slice& slice) {
   for (auto& [row, each] : durations) env.sink.emit(record::Repeated{row, std::move(each)});
 }
 
+std::vector<std::uint64_t> time_last_launch(const ModeEnvironment& env, const Slice& slice) {
+  constexpr std::size_t kFewestRuns = 3;
+  constexpr std::size_t kMostRuns = 9;
+  const Clock::time_point enough = Clock::now() + std::chrono::milliseconds(200);
+  std::vector<std::uint64_t> durations;
+  while (durations.size() < kFewestRuns || (durations.size() < kMostRuns && Clock::now() < enough)) {
+    const TracedKernels times = run_traced(
+        env, slice, [] {}, [] {});
+    if (times.empty()) throw Error("the trace of the launch was incomplete");
+    durations.push_back(times.back().second.duration_ns());
+  }
+  std::ranges::sort(durations);
+  return durations;
+}
+
 void sample_on_timer(const ModeEnvironment& env, const Slice& slice, const std::string& chip) {
   constexpr std::uint64_t kShortestIntervalNs = 2000;
   constexpr std::uint64_t kEvictionNs = 70'000;

@@ -121,6 +121,7 @@ Reason Replayer::replay_and_restore(Window& window, const std::function<void()>&
   std::optional<Snapshot> end;
   // Nothing that can throw may stand between a failure and the restore, so the failure is only kept here.
   std::exception_ptr failure;
+  env_.watchdog.guard(&device);
   try {
     prepare(window);
     // A library may have been loaded since the window opened.
@@ -139,6 +140,7 @@ Reason Replayer::replay_and_restore(Window& window, const std::function<void()>&
     restore(window, *end);
     window.store->keep(std::move(*end));
   }
+  env_.watchdog.guard(nullptr);
 
   try {
     if (failure) std::rethrow_exception(failure);

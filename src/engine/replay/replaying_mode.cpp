@@ -21,7 +21,7 @@ Reason ReplayingMode::hazard_of_process(Device& device) {
   const std::string text = "the program may call " + *call + ", which this CUPTI cannot see";
   if (!std::exchange(has_told_of_unseen_calls_, true)) {
     env_.sink.emit(record::Notice{false, text + ", so nothing is replayed in place, which is slower. Set "
-                                                "WARPSCOPE_CUPTI to a libcupti.so.13 as new as the driver"});
+                                                "WARPSCOPE_CUPTI to a libcupti.so as new as the driver"});
   }
   return {ReasonCode::kUnseenCalls, text + "; --replay-mode app-range does not replay"};
 }

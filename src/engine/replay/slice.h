@@ -1,6 +1,5 @@
 #pragma once
 
-#include "engine/core/device.h"
 #include "engine/core/watchdog.h"
 #include "model/plan.h"
 

@@ -4,6 +4,8 @@
 
 #include <utility>
 
+#include "base/threads.h"
+
 namespace warpscope {
 namespace {
 
@@ -40,8 +42,7 @@ void SurveyMode::note_own_pause(std::uint32_t device, std::uint64_t start_ns) {
   const std::uint64_t end_ns = env_.tracer.now_ns();
   meters_.try_emplace(device);
   for (auto& [ordinal, meter] : meters_) meter.add_own_pause(start_ns, end_ns);
-  env_.sink.emit(
-      TimelineEvent{EventKind::kOwnPause, "", device, static_cast<std::uint64_t>(gettid()), start_ns, end_ns});
+  env_.sink.emit(TimelineEvent{EventKind::kOwnPause, "", device, thread_id(), start_ns, end_ns});
 }
 
 void SurveyMode::spool_usage() {
@@ -123,7 +124,7 @@ void SurveyMode::on_trace(const TraceRecord& record, std::optional<LaunchId> row
 void SurveyMode::nvtx_changed(const NvtxTracker::Change& change) {
   if (!is_survey_) return;
   if (change.opened && !env_.rows.paused()) {
-    const std::uint64_t thread = change.range.pushed ? static_cast<std::uint64_t>(gettid()) : 0;
+    const std::uint64_t thread = change.range.pushed ? thread_id() : 0;
     open_ranges_[change.token] = {EventKind::kNvtx, change.range.name, 0, thread, env_.tracer.now_ns()};
   } else if (auto node = open_ranges_.extract(change.token)) {
     node.mapped().end_ns = env_.tracer.now_ns();
@@ -142,8 +143,7 @@ void SurveyMode::synchronized(std::uint32_t correlation) {
   if (!start_ns) return;
   const std::uint64_t end_ns = env_.tracer.now_ns();
   if (end_ns >= start_ns.mapped() + kShortestWaitNs)
-    env_.sink.emit(
-        TimelineEvent{EventKind::kWait, "", 0, static_cast<std::uint64_t>(gettid()), start_ns.mapped(), end_ns});
+    env_.sink.emit(TimelineEvent{EventKind::kWait, "", 0, thread_id(), start_ns.mapped(), end_ns});
 }
 
 void SurveyMode::after_synchronize(Gate::Lock& /*lock*/) {

@@ -141,7 +141,7 @@ void SurveySampler::run(const std::stop_token& stop) {
   try {
     while (!stop.stop_requested()) {
       take_step();
-      std::this_thread::sleep_for(std::chrono::nanoseconds(std::min(kSamplesPerStep * interval_ns_, kLongestStepNs)));
+      sleep_unless_stopped(stop, Duration(std::min(kSamplesPerStep * interval_ns_, kLongestStepNs)));
     }
     sampler_->stop();
     sampler_->decode();

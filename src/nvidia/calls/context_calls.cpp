@@ -1,6 +1,7 @@
 // The driver calls about contexts, streams and the profiler itself.
 #include <unistd.h>
 
+#include "base/threads.h"
 #include "nvidia/calls/call_table.h"
 
 namespace warpscope::nvidia {
@@ -15,7 +16,7 @@ void green_context_created(Program& program, const Call& /*call*/) { program.has
 // Every thread has its own stream behind the one per-thread handle.
 Handle stream_key(const Call& call) {
   CUstream stream = call.stream(call.params<CUstream>());
-  return stream == CU_STREAM_PER_THREAD ? static_cast<Handle>(gettid()) : to_handle(stream);
+  return stream == CU_STREAM_PER_THREAD ? thread_id() : to_handle(stream);
 }
 
 void before_capture(Program& program, const Call& call) { program.mode().before_stream_capture(call.lock); }

@@ -4,34 +4,9 @@
 
 #include "model/names.h"
 #include "nvidia/calls/pointer_facts.h"
+#include "nvidia/driver/function_settings.h"
 
 namespace warpscope::nvidia {
-namespace {
-
-std::uint32_t attribute_of(CUfunction function, CUfunction_attribute attribute) {
-  int value = 0;
-  check(driver().cuFuncGetAttribute(&value, attribute, function), "describe a kernel");
-  return static_cast<std::uint32_t>(value);
-}
-
-std::vector<KernelFunction::Parameter> parameters_of(CUfunction function, const std::string& name) {
-  std::vector<KernelFunction::Parameter> parameters;
-  for (;;) {
-    std::size_t offset = 0;
-    std::size_t bytes = 0;
-    const CUresult result = driver().cuFuncGetParamInfo(function, parameters.size(), &offset, &bytes);
-    if (result == CUDA_ERROR_INVALID_VALUE) break;  // Past the last one.
-    check(result, "read a kernel's parameters");
-    parameters.push_back({static_cast<std::uint32_t>(offset), static_cast<std::uint32_t>(bytes)});
-  }
-  const std::vector<bool> is_pointer = possible_pointers(name, parameters.size());
-  for (std::size_t index = 0; index < parameters.size(); ++index) {
-    parameters[index].may_be_pointer = is_pointer[index] && parameters[index].bytes == sizeof(Address);
-  }
-  return parameters;
-}
-
-}  // namespace
 
 Region variable_region(const Device& device, Handle module, Span span) {
   Region region = facts_of(span.address).is_managed()
@@ -79,12 +54,7 @@ const LaunchableFunction& FunctionRegistry::resolve(CudaDevice& device, Handle h
   const char* name = nullptr;
   check(driver().cuFuncGetName(&name, function), "read a kernel's name");
 
-  KernelFunction kernel{name,
-                        to_handle(function),
-                        to_handle(module),
-                        attribute_of(function, CU_FUNC_ATTRIBUTE_NUM_REGS),
-                        attribute_of(function, CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES),
-                        attribute_of(function, CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES)};
+  KernelFunction kernel = describe_function(function, module, name);
   if (const auto cubin = cubins_.of_module(device.context(), kernel.module, kernel.name)) {
     // A module counts as known only once all its variables are.
     if (!variables_.contains(kernel.module))
@@ -106,7 +76,6 @@ const LaunchableFunction& FunctionRegistry::resolve(CudaDevice& device, Handle h
     kernel.hazard = because(ReasonCode::kUnknownVariables);
   }
   if (is_collective(kernel.name)) kernel.hazard = because(ReasonCode::kCollective);
-  kernel.parameters = parameters_of(function, kernel.name);
 
   const auto cluster_size = [&](CUfunction_attribute axis) { return std::max(attribute_of(function, axis), 1U); };
   LaunchableFunction launchable{

@@ -41,6 +41,10 @@ void on_call(CallbackListener& listener, CUpti_CallbackId id, const CUpti_Callba
 }
 
 void on_resource(CallbackListener& listener, CUpti_CallbackId id, const CUpti_ResourceData& data) {
+  if (id == CUPTI_CBID_RESOURCE_CONTEXT_CREATED) {
+    listener.context_created(to_handle(data.context));
+    return;
+  }
   if (id == CUPTI_CBID_RESOURCE_CONTEXT_DESTROY_STARTING) {
     listener.context_ending(to_handle(data.context));
     return;
@@ -90,9 +94,12 @@ void subscribe(CallbackListener& listener) {
   params.oldSubscriberName = holder.data();
   params.oldSubscriberSize = holder.size();
   CUpti_SubscriberHandle subscriber = nullptr;
-  const CUptiResult result = cupti().cuptiSubscribe_v2(&subscriber, on_callback, &listener, &params);
+  // CUPTI 12 does not name the holder.
+  const CUptiResult result = cupti().cuptiSubscribe_v2 != nullptr
+                                 ? cupti().cuptiSubscribe_v2(&subscriber, on_callback, &listener, &params)
+                                 : cupti().cuptiSubscribe(&subscriber, on_callback, &listener);
   if (result == CUPTI_ERROR_MULTIPLE_SUBSCRIBERS_NOT_SUPPORTED) {
-    throw Error(std::string("the program already uses CUPTI (") + holder.data() +
+    throw Error(std::string("the program already uses CUPTI (") + (holder[0] != 0 ? holder.data() : "another tool") +
                 "), which allows one client. Turn off its own profiler, such as torch.profiler");
   }
   check(result, "subscribe to CUPTI");
@@ -103,8 +110,9 @@ void subscribe(CallbackListener& listener) {
     // A call that passed unseen could be undone by a replay.
     check(cupti().cuptiEnableCallback(1, subscriber, CUPTI_CB_DOMAIN_DRIVER_API, id), "follow " + named.name);
   }
-  for (const CUpti_CallbackId id : {CUPTI_CBID_RESOURCE_MODULE_LOADED, CUPTI_CBID_RESOURCE_MODULE_UNLOAD_STARTING,
-                                    CUPTI_CBID_RESOURCE_CONTEXT_DESTROY_STARTING}) {
+  for (const CUpti_CallbackId id :
+       {CUPTI_CBID_RESOURCE_MODULE_LOADED, CUPTI_CBID_RESOURCE_MODULE_UNLOAD_STARTING,
+        CUPTI_CBID_RESOURCE_CONTEXT_CREATED, CUPTI_CBID_RESOURCE_CONTEXT_DESTROY_STARTING}) {
     check(cupti().cuptiEnableCallback(1, subscriber, CUPTI_CB_DOMAIN_RESOURCE, id), "follow modules and contexts");
   }
   check(cupti().cuptiEnableCallback(1, subscriber, CUPTI_CB_DOMAIN_STATE, CUPTI_CBID_STATE_FATAL_ERROR),

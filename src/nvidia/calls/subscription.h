@@ -19,6 +19,7 @@ class CallbackListener {
   virtual void module_loaded(Handle context, std::uint32_t load_number,
                              std::span<const std::uint8_t> cubin) noexcept = 0;
   virtual void module_unloading(std::uint32_t load_number) noexcept = 0;
+  virtual void context_created(Handle context) noexcept = 0;
   virtual void context_ending(Handle context) noexcept = 0;
   // CUPTI has shut itself down, and nothing more will be heard from it.
   virtual void cupti_failed(const char* message) noexcept = 0;

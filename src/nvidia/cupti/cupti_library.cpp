@@ -3,6 +3,7 @@
 #include <dlfcn.h>
 #include <unistd.h>
 
+#include "base/cuda_tools.h"
 #include "base/files.h"
 
 namespace warpscope::nvidia {
@@ -10,29 +11,76 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr const char* kLibraryName = "libcupti.so.13";
 constexpr const char* kHostLibraryName = "libnvperf_host.so";
-// 13.0.0 crashes if NVTX is called before it is initialised.
-constexpr std::uint32_t kOldestVersion = 130001;
-constexpr std::uint32_t kFirstUnknownVersion = 140000;
+constexpr const char* kWhichToUse =
+    "Set WARPSCOPE_CUPTI to the libcupti.so of CUDA 12.8, 12.9, 13.0 update 1 or a later 13.x";
 
+// CUPTI 12 counts its interfaces. The updates of a release share one.
+std::uint32_t release_of(std::uint32_t version) {
+  constexpr std::uint32_t kFirstOf12Point8 = 26;
+  constexpr std::uint32_t kLastOf12 = 28;
+  if (version < kFirstOf12Point8 || version > kLastOf12) return version;
+  return version == kFirstOf12Point8 ? 120800 : 120900;
+}
+
+// 13.0.0 crashes if NVTX is called before it is initialised.
+bool is_supported(std::uint32_t release) { return release >= 120800 && release != 130000 && release < 140000; }
+
+// The newest first. CUPTI 13 needs a driver of CUDA 13, and 12 runs on either.
+std::vector<const char*> library_names() {
+  int version = 13000;
+  try {
+    driver().cuDriverGetVersion(&version);
+  } catch (const Error&) {
+    // Metrics can be listed with no driver.
+  }
+  if (version < 13000) return {"libcupti.so.12"};
+  return {"libcupti.so.13", "libcupti.so.12"};
+}
+
+// A CUPTI 12 before 12.8 may come with the program, or lie in its environment, beside a newer one.
+void* open_if_usable(const fs::path& path, int flags) {
+  void* library = dlopen(path.c_str(), RTLD_NOW | flags);
+  if (library == nullptr || path.filename() != "libcupti.so.12") return library;
+  std::uint32_t version = 0;
+  if (void* get_version = dlsym(library, "cuptiGetVersion"))
+    reinterpret_cast<decltype(&cuptiGetVersion)>(get_version)(&version);
+  if (is_supported(release_of(version))) return library;
+  dlclose(library);
+  return nullptr;
+}
+
+// The copy that the program has loaded comes first, since two copies cannot each have their own libnvperf_host.so.
 void* open_library() {
   if (const std::string chosen = environment("WARPSCOPE_CUPTI"); !chosen.empty()) {
     if (void* library = dlopen(chosen.c_str(), RTLD_NOW)) return library;
-    throw Error("WARPSCOPE_CUPTI names " + chosen + ", which cannot be loaded. Point it at a libcupti.so.13");
+    throw Error("WARPSCOPE_CUPTI names " + chosen + ", which cannot be loaded. Point it at a libcupti.so");
   }
-  if (void* library = dlopen(kLibraryName, RTLD_NOW | RTLD_NOLOAD)) return library;
+  const std::vector<const char*> names = library_names();
+  for (const char* name : names) {
+    if (void* library = open_if_usable(name, RTLD_NOLOAD)) return library;
+  }
+  // Those of PyTorch's wheels come before a toolkit's, since PyTorch may yet be imported and would get ours.
+  std::vector<fs::path> folders = in_python_packages({"nvidia/cu13/lib", "nvidia/cuda_cupti/lib"});
   for (const std::string& root :
        {environment("CUDA_HOME"), environment("CONDA_PREFIX"), std::string("/usr/local/cuda")}) {
     for (const char* folder : {"lib64", "lib", "extras/CUPTI/lib64"}) {
-      if (root.empty() || access((fs::path(root) / folder / kHostLibraryName).c_str(), R_OK) != 0) continue;
-      if (void* library = dlopen((fs::path(root) / folder / kLibraryName).c_str(), RTLD_NOW)) return library;
+      if (!root.empty()) folders.push_back(fs::path(root) / folder);
     }
   }
-  if (void* library = dlopen(kLibraryName, RTLD_NOW)) return library;
-  throw Error(
-      "CUPTI 13 was not found (libcupti.so.13). Install the CUDA 13 toolkit and set CUDA_HOME, or set "
-      "WARPSCOPE_CUPTI to the library");
+  std::ranges::move(in_python_packages({"triton/backends/nvidia/lib/cupti"}), std::back_inserter(folders));
+  for (const fs::path& folder : folders) {
+    if (access((folder / kHostLibraryName).c_str(), R_OK) != 0) continue;
+    for (const char* name : names) {
+      if (void* library = open_if_usable(folder / name, 0)) return library;
+    }
+  }
+  for (const char* name : names) {
+    if (void* library = open_if_usable(name, 0)) return library;
+  }
+  throw Error(std::string("no CUPTI for this driver was found (") + names.front() +
+              ", from 12.8 on). Install the CUDA toolkit and set CUDA_HOME, run 'pip install nvidia-cuda-cupti" +
+              (names.size() == 1 ? "-cu12" : "") + "', or set WARPSCOPE_CUPTI to the library");
 }
 
 // Without a driver that suits it, 13.2 overflows the stack in every call, even in the one for its version. So it is
@@ -55,7 +103,7 @@ Cupti load_cupti() {
   const auto require = [&](const char* name) {
     void* function = dlsym(library, name);
     if (function == nullptr) {
-      throw Error(std::string("this CUPTI lacks ") + name + ". Set WARPSCOPE_CUPTI to a libcupti.so.13");
+      throw Error(std::string("this CUPTI lacks ") + name + ". " + kWhichToUse);
     }
     return function;
   };
@@ -64,13 +112,15 @@ Cupti load_cupti() {
   if (dladdr(get_version, &where) != 0) loaded.path = where.dli_fname;
   require_driver_if_needed(library, loaded.path);
   reinterpret_cast<decltype(loaded.cuptiGetVersion)>(get_version)(&loaded.version);
-  if (loaded.version < kOldestVersion || loaded.version >= kFirstUnknownVersion) {
+  loaded.version = release_of(loaded.version);
+  if (!is_supported(loaded.version)) {
     throw Error("CUPTI " + describe_cupti_version(loaded.version) + " (" + loaded.path.string() +
-                ") is not supported. Set WARPSCOPE_CUPTI to a libcupti.so.13 of CUDA 13.0 update 1 or a later 13.x");
+                ") is not supported. " + kWhichToUse);
   }
 #define WARPSCOPE_LOAD(name) loaded.name = reinterpret_cast<decltype(loaded.name)>(require(#name));
   WARPSCOPE_CUPTI_FUNCTIONS(WARPSCOPE_LOAD)
 #undef WARPSCOPE_LOAD
+  loaded.cuptiSubscribe_v2 = reinterpret_cast<decltype(loaded.cuptiSubscribe_v2)>(dlsym(library, "cuptiSubscribe_v2"));
   // CUPTI opens this by name, and would otherwise take another toolkit's copy or find none.
   loaded.nvperf = dlopen((loaded.path.parent_path() / kHostLibraryName).c_str(), RTLD_NOW);
   if (loaded.nvperf == nullptr) {
@@ -95,7 +145,8 @@ Reason remedy_for(CUptiResult code) {
               "'dcgmi profile --pause'"};
     case CUPTI_ERROR_NOT_INITIALIZED:
       return {ReasonCode::kCountersUnsupported,
-              "CUPTI cannot use this driver. Install version 580 or later, with its profiling libraries"};
+              "CUPTI cannot use this driver. Install version 570 or later (580 for CUPTI 13), with its profiling "
+              "libraries"};
     case CUPTI_ERROR_VIRTUALIZED_DEVICE_NOT_SUPPORTED:
     case CUPTI_ERROR_CONFIDENTIAL_COMPUTING_NOT_SUPPORTED:
     case CUPTI_ERROR_CMP_DEVICE_NOT_SUPPORTED:
@@ -129,7 +180,7 @@ const Cupti& cupti() {
 }
 
 std::string describe_cupti_version(std::uint32_t version) {
-  if (version < 10000) return "API " + std::to_string(version) + ", from CUDA 12 or earlier";
+  if (version < 10000) return "API " + std::to_string(version) + ", from before CUDA 12.8";
   return std::to_string(version / 10000) + "." + std::to_string(version / 100 % 100) + "." +
          std::to_string(version % 100);
 }

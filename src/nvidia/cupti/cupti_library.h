@@ -39,7 +39,7 @@
   X(cuptiRangeProfilerPushRange) X(cuptiRangeProfilerSetConfig) X(cuptiRangeProfilerStart) X(cuptiRangeProfilerStop) \
   X(cuptiSassMetricsDisable) X(cuptiSassMetricsEnable) X(cuptiSassMetricsFlushData) \
   X(cuptiSassMetricsGetDataProperties) X(cuptiSassMetricsGetProperties) X(cuptiSassMetricsSetConfig) \
-  X(cuptiSubscribe_v2)
+  X(cuptiSubscribe)
 // clang-format on
 
 // A zeroed parameter struct that states its size, as CUPTI requires.
@@ -50,8 +50,9 @@ namespace warpscope::nvidia {
 struct Cupti {
   WARPSCOPE_CUPTI_FUNCTIONS(WARPSCOPE_DECLARE_FUNCTION)
 
+  WARPSCOPE_DECLARE_FUNCTION(cuptiSubscribe_v2)  // Null in CUPTI 12.
   std::filesystem::path path;
-  std::uint32_t version = 0;  // 130001 is 13.0.1.
+  std::uint32_t version = 0;  // 130001 is 13.0.1, and 120800 is 12.8.
   void* library = nullptr;
   void* nvperf = nullptr;  // The library that CUPTI evaluates metrics with.
 };

@@ -1,6 +1,7 @@
 #include "nvidia/cupti/metric_catalog.h"
 
 #include <algorithm>
+#include <array>
 #include <boost/algorithm/string.hpp>
 #include <boost/algorithm/string/split.hpp>
 
@@ -74,13 +75,21 @@ std::vector<BaseMetric> MetricCatalog::base_metrics() const {
   return metrics;
 }
 
+// CUPTI 12 answers questions about a base metric only under one of its whole names.
+std::string MetricCatalog::whole_name(const std::string& metric) const {
+  constexpr std::array<const char*, 3> kSuffixOfType = {".sum", ".ratio", ".avg.pct_of_peak_sustained_elapsed"};
+  const auto type = types_.find(metric);
+  return type != types_.end() && cupti().version < 130000 ? metric + kSuffixOfType.at(type->second) : metric;
+}
+
 std::vector<std::string> MetricCatalog::suffixes(const std::string& base) const {
   const auto type = types_.find(base);
   if (type == types_.end()) return {};
   auto params = WARPSCOPE_PARAMS(CUpti_Profiler_Host_GetSubMetrics_Params);
   params.pHostObject = host_.get();
   params.metricType = static_cast<CUpti_MetricType>(type->second);
-  params.pMetricName = base.c_str();
+  const std::string whole = whole_name(base);
+  params.pMetricName = whole.c_str();
   check(cupti().cuptiProfilerHostGetSubMetrics(&params), "list the suffixes of " + base);
   return {params.ppSubMetrics, params.ppSubMetrics + params.numOfSubmetrics};
 }
@@ -99,12 +108,12 @@ bool MetricCatalog::has(const std::string& metric) const {
 }
 
 std::string MetricCatalog::unit(const std::string& metric) const {
-  const char* unit = properties_of(host_.get(), metric).pDimUnit;
+  const char* unit = properties_of(host_.get(), whole_name(metric)).pDimUnit;
   return plain_unit(unit != nullptr ? unit : "");
 }
 
 std::string MetricCatalog::description(const std::string& metric) const {
-  const char* text = properties_of(host_.get(), metric).pDescription;
+  const char* text = properties_of(host_.get(), whole_name(metric)).pDescription;
   return text != nullptr ? text : "";
 }
 

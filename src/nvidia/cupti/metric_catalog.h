@@ -49,6 +49,7 @@ class MetricCatalog {
     void operator()(CUpti_Profiler_Host_Object* host) const noexcept;
   };
 
+  [[nodiscard]] std::string whole_name(const std::string& metric) const;
   [[nodiscard]] std::optional<std::string> base_of(const std::string& metric) const;
 
   std::string chip_;

@@ -257,6 +257,16 @@ std::vector<int> CudaDevice::settings_of(const KernelFunction& kernel) {
   return read_settings(from_handle<CUfunction>(kernel.handle));
 }
 
+// The kernel reads where nothing is mapped. Its stream is urgent, and gets in as soon as an SM has room for a block.
+void CudaDevice::lose_context() noexcept {
+  try {
+    const ContextScope scope(context_);
+    if (tools_) tools_->fault();
+  } catch (const std::exception&) {
+    // Calls fail once the context is lost.
+  }
+}
+
 // This is how UCX prepares buffers for RDMA, with no call about any one of them.
 bool CudaDevice::is_open_to_adapters() {
   const ContextScope scope(context_);

@@ -40,6 +40,7 @@ class CudaDevice final : public Device {
   std::unique_ptr<StreamMark> mark_programs_stream(Handle stream) override;
   void read(Span span, Duration limit, const Reader& consume) override;
   std::vector<int> settings_of(const KernelFunction& kernel) override;
+  void lose_context() noexcept override;
   bool is_open_to_adapters() override;
   std::unique_ptr<Guard> mute_printf() override;
 

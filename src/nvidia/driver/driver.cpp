@@ -14,7 +14,7 @@ namespace {
 void* require(void* library, const char* name) {
   void* function = dlsym(library, name);
   if (function == nullptr) {
-    throw Error(std::string("the NVIDIA driver is too old (it lacks ") + name + "). Install version 580 or later");
+    throw Error(std::string("the NVIDIA driver is too old (it lacks ") + name + "). Install version 570 or later");
   }
   return function;
 }
@@ -30,13 +30,14 @@ Driver load_driver() {
   loaded.name = reinterpret_cast<decltype(loaded.name)>(require(library, BOOST_PP_STRINGIZE(name)));
   WARPSCOPE_DRIVER_FUNCTIONS(WARPSCOPE_LOAD)
 #undef WARPSCOPE_LOAD
-  constexpr int kOldestApi = 13000;
+  constexpr int kOldestApi = 12080;
   int version = 0;
   if (loaded.cuDriverGetVersion(&version) != CUDA_SUCCESS) {
     throw Error("libcuda.so.1 is the toolkit's stub, not a driver. Take its folder off LD_LIBRARY_PATH");
   }
   if (version < kOldestApi) {
-    throw Error("the driver supports CUDA " + std::to_string(version / 1000) + " only. Install version 580 or later");
+    throw Error("the driver supports CUDA " + std::to_string(version / 1000) + "." +
+                std::to_string(version % 1000 / 10) + " only. Install version 570 or later");
   }
   return loaded;
 }

@@ -7,7 +7,8 @@ namespace warpscope::nvidia {
 
 void issue(const KernelWork& kernel, CUfunction function, CUstream stream) {
   std::vector<CUlaunchAttribute> attributes(kernel.attributes.size() / sizeof(CUlaunchAttribute));
-  if (!attributes.empty()) std::memcpy(attributes.data(), kernel.attributes.data(), kernel.attributes.size());
+  if (!attributes.empty())
+    std::memcpy(attributes.data(), kernel.attributes.data(), attributes.size() * sizeof(CUlaunchAttribute));
   const LaunchShape& shape = kernel.shape;
   const CUlaunchConfig config{shape.grid.x,
                               shape.grid.y,

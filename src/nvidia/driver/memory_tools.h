@@ -19,6 +19,7 @@ class MemoryTools {
   PointerScan find_pointers(std::span<const Span> spans, std::span<const PointerTarget> targets);
   // One kernel launch that reads all of the buffer.
   void sweep(Span buffer, CUstream stream);
+  void fault() { sweep({0, 32}, stream_.get()); }
 
  private:
   template <class Entry>

@@ -7,6 +7,7 @@
 #include "render/json/step_json.h"
 #include "view/comparisons.h"
 #include "view/findings.h"
+#include "view/outputs.h"  // words_of
 #include "view/pages.h"
 
 namespace warpscope::render {
@@ -305,12 +306,8 @@ Json diff_json(const Diff& diff) {
   return data;
 }
 
-}  // namespace
-
-std::string text_of(const Json& value) { return value.dump(-1, ' ', true, Json::error_handler_t::replace); }
-
 // One launch at a time, so that memory does not grow with the output.
-void write_json(std::ostream& out, const Analyzer& analyzer, GroupBy by) {
+void write_profile(std::ostream& out, const Analyzer& analyzer, GroupBy by, const Json& more_keys) {
   const Profile& profile = analyzer.profile();
   Json head = {{"version", 1},
                {"mode", name_of(profile.settings.mode)},
@@ -321,6 +318,7 @@ void write_json(std::ostream& out, const Analyzer& analyzer, GroupBy by) {
   for (const MetricInfo& metric : profile.metrics()) head["units"][metric.name] = metric.unit;
   if (profile.settings.mode == Mode::kSurvey) head["timelines"] = timelines_json(profile);
   if (profile.processes.size() > 1) head["ranks"] = ranks_json(profile);
+  head.update(more_keys);
   add_step_json(head, analyzer);
   if (groups_by_caller(by)) head["tree"] = tree_json(call_tree_of(profile, by));
   std::string text = text_of(head);
@@ -335,6 +333,28 @@ void write_json(std::ostream& out, const Analyzer& analyzer, GroupBy by) {
   write_groups(out, analyzer, "kernels", groups_by_caller(by) ? by : GroupBy::kKernel);
   write_groups(out, analyzer, "kinds", GroupBy::kKind);
   out << "}\n";
+}
+
+}  // namespace
+
+std::string text_of(const Json& value) { return value.dump(-1, ' ', true, Json::error_handler_t::replace); }
+
+void write_json(std::ostream& out, const Analyzer& analyzer, GroupBy by) {
+  write_profile(out, analyzer, by, Json::object());
+}
+
+void write_rerun_json(std::ostream& out, const Analyzer& analyzer, const OutputCheck& outputs,
+                      const std::optional<Diff>& diff) {
+  constexpr std::array<std::string_view, 4> kAgreements = {"exact", "within-tolerance", "varies", "differs"};
+  const bool match = outputs.agreement == Agreement::kExact || outputs.agreement == Agreement::kWithinTolerance;
+  write_profile(out, analyzer, GroupBy::kKind,
+                {{"outputs_match", outputs.agreement == Agreement::kVaries ? Json() : Json(match)},
+                 {"outputs",
+                  {{"agreement", kAgreements.at(static_cast<std::size_t>(outputs.agreement))},
+                   {"differences", outputs.differences},
+                   {"first_difference", outputs.first ? Json(place_of(*outputs.first)) : Json()},
+                   {"message", words_of(outputs)}}},
+                 {"diff", diff ? diff_json(*diff) : Json()}});
 }
 
 void write_diff_json(std::ostream& out, const Diff& diff) { out << text_of(diff_json(diff)) << '\n'; }

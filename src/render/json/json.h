@@ -4,6 +4,7 @@
 #include <ostream>
 
 #include "analysis/compare/diff.h"
+#include "model/outputs.h"
 
 // docs/output.md lists the keys.
 namespace warpscope::render {
@@ -11,6 +12,9 @@ namespace warpscope::render {
 using Json = nlohmann::ordered_json;
 
 void write_json(std::ostream& out, const Analyzer& analyzer, GroupBy by);
+// The same with the outcome of a rerun, and with its difference from the captured kernel if another ran.
+void write_rerun_json(std::ostream& out, const Analyzer& analyzer, const OutputCheck& outputs,
+                      const std::optional<Diff>& diff);
 void write_diff_json(std::ostream& out, const Diff& diff);
 
 // Plain ASCII, so that no text in it can steer a terminal.

@@ -1,0 +1,80 @@
+#include "inject/collector.h"
+
+#include <pthread.h>
+#include <unistd.h>
+
+#include <charconv>
+
+#include "base/guest.h"
+#include "inject/runner_setup.h"
+#include "nvidia/cupti/rival_clients.h"
+#include "nvidia/machine.h"
+#include "sites/call_sites.h"  // CallSites
+#include "sites/operator_switch.h"
+
+namespace warpscope::inject {
+namespace {
+
+// Set once and never destroyed, because callbacks go on while the process exits.
+Dispatcher* the_dispatcher = nullptr;
+
+std::optional<std::int64_t> rank_of_process() {
+  for (const char* name : {"RANK", "OMPI_COMM_WORLD_RANK", "PMIX_RANK", "PMI_RANK", "SLURM_PROCID"}) {
+    const std::string text = environment(name);
+    std::int64_t rank = 0;
+    if (std::from_chars(text.data(), text.data() + text.size(), rank).ec == std::errc{}) return rank;
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+Dispatcher& start_dispatcher(const ProcessOptions& options) {
+  find_python_api();
+  CallSites::instance();  // It asks the loader for Python, which must not happen under the gate's lock.
+  the_dispatcher = new Dispatcher(options);
+  the_dispatcher->subscribe();
+  pthread_atfork(nullptr, nullptr, [] { the_dispatcher->disown(); });
+  nvidia::watch_for_rival_clients([] { the_dispatcher->rival_appeared(); });
+  finish_at_exit();
+  return *the_dispatcher;
+}
+
+record::Connected greeting_for(const Plan& plan) {
+  record::Connected hello{{getpid(), std::filesystem::read_symlink("/proc/self/exe"), host_name(), rank_of_process()},
+                          {}};
+  for (const std::string& variable : plan.output_variables) {
+    if (const char* value = std::getenv(variable.c_str())) hello.variables[variable] = value;
+  }
+  return hello;
+}
+
+void add_versions(ProcessInfo& process) {
+  process.driver_version = nvidia::driver_version();
+  process.cupti_version = nvidia::cupti_installation().version;
+}
+
+CaptureSetup capture_in(const spool::RunFolder& folder, const std::string& process_name, const Plan& plan,
+                        RecordSink& sink) {
+  const spool::Switchboard& board = folder.switchboard();
+  return {.plan = plan,
+          .sink = &sink,
+          .rendezvous = {folder.path(), process_name},
+          .runner = runner_setup(installed_runner()),
+          .is_switched_on = [&board] { return board.capture % 2 == 1 && board.write_errno == 0; },
+          .after_using_cupti = finish_at_exit};
+}
+
+void finish_at_exit() {
+  // By then CUPTI has loaded all that it ever will, however many captures follow.
+  constexpr int kMostHandlers = 32;
+  static std::atomic<int> handlers = 0;
+  if (handlers++ < kMostHandlers) std::atexit([] { run_as_guest([] { the_dispatcher->finish(); }); });
+}
+
+void listen_to_nvtx(Dispatcher& dispatcher) {
+  NvtxTracker::instance().listen(
+      [&dispatcher](const NvtxTracker::Change& change) { run_as_guest([&] { dispatcher.nvtx_changed(change); }); });
+}
+
+}  // namespace warpscope::inject

@@ -1,0 +1,80 @@
+#include "inject/embedded.h"
+
+#include <utility>
+
+#include "base/threads.h"
+#include "inject/collector.h"
+#include "nvidia/machine.h"
+
+namespace warpscope::inject {
+namespace {
+
+// Its members are in the order in which each may use the earlier ones.
+struct EmbeddedCapture {
+  explicit EmbeddedCapture(const std::filesystem::path& path)
+      : folder(path), sink(folder.spool_of(kName), [this](int error) { folder.switchboard().write_errno = error; }) {}
+
+  static constexpr const char* kName = "caller";
+  spool::RunFolder folder;
+  spool::RecordWriter sink;
+  std::jthread timer;
+};
+
+// Plain pointers, because a capture may still be under way while the process exits.
+Dispatcher* embedded_dispatcher = nullptr;
+EmbeddedCapture* embedded_capture = nullptr;
+
+void keep_time(const std::stop_token& stop) {
+  while (sleep_unless_stopped(stop, Dispatcher::kTimerPeriod)) embedded_dispatcher->on_timer();
+}
+
+// The interpreter must live, and must not go on with rewound memory. Its next use of the GPU raises an error.
+void end_work_on_gpu(Device* device) {
+  if (device != nullptr) device->lose_context();
+}
+
+}  // namespace
+
+void load_embedded() {
+  if (embedded_dispatcher != nullptr) return;
+  if (!environment(kRunFolderVariable).empty())
+    throw Error("the warpscope command profiles this process already. Run it with plain python");
+  const nvidia::CudaState state = nvidia::cuda_state();
+  if (state == nvidia::CudaState::kInUse) {
+    throw Error(
+        "CUDA was in use before warpscope_profiler was imported, so it has not seen the GPU's memory. Import it first, "
+        "and restart Python or the notebook's kernel");
+  }
+  embedded_dispatcher = &start_dispatcher({.keeps_cubins = true,
+                                           .may_have_missed_contexts = state == nvidia::CudaState::kStarted,
+                                           .outlives_stuck_kernels = true});
+  listen_to_nvtx(*embedded_dispatcher);
+}
+
+void begin_embedded_capture(const std::filesystem::path& folder) {
+  if (embedded_dispatcher->has_stopped())
+    throw Error(
+        "profiling has stopped in this process, after a failure or a fork. Restart Python or the notebook's kernel");
+  if (!end_embedded_capture()) throw Error("the GPU is still busy with the work of the last block");
+  auto capture = std::make_unique<EmbeddedCapture>(folder);
+  const Plan plan = capture->folder.read_plan();
+  record::Connected hello = greeting_for(plan);
+  add_versions(hello.process);
+  capture->sink.emit(hello);
+  capture->timer = start_quiet_thread(keep_time);
+
+  CaptureSetup setup = capture_in(capture->folder, EmbeddedCapture::kName, plan, capture->sink);
+  setup.end_program = end_work_on_gpu;
+  embedded_dispatcher->begin_capture(std::move(setup));
+  embedded_capture = capture.release();
+}
+
+bool end_embedded_capture() {
+  if (embedded_capture == nullptr) return true;
+  embedded_capture->folder.switchboard().capture &= ~1U;
+  if (!embedded_dispatcher->end_capture()) return false;
+  delete std::exchange(embedded_capture, nullptr);
+  return true;
+}
+
+}  // namespace warpscope::inject

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "engine/copies/saved_launch.h"
+#include "engine/copies/store.h"
+
+namespace warpscope::rerun {
+
+// Another kernel to run in place of a capture's.
+struct Swap {
+  std::filesystem::path file;  // A .cu, .ptx or .cubin. Empty for the captured kernel in another shape.
+  std::string kernel;          // Empty for the one with the captured kernel's name, or the file's only one.
+  std::optional<Dim3> grid;
+  std::optional<Dim3> block;
+  std::optional<std::uint32_t> shared_bytes;
+
+  [[nodiscard]] bool changes_anything() const { return !file.empty() || grid || block || shared_bytes; }
+};
+
+// Compiles the file for the GPU, unless it is a cubin. The compiler's messages go to standard error. Throws Error.
+Bytes cubin_of(const std::filesystem::path& file, const DeviceInfo& gpu, const std::filesystem::path& scratch);
+
+// The launch with the swap's kernel and shape. `cubin` lies in the store, if the swap has a file. Throws Error.
+SavedLaunch with_swap(SavedLaunch launch, const Swap& swap, const Store& store, std::optional<Stored> cubin);
+
+}  // namespace warpscope::rerun

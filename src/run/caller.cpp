@@ -1,0 +1,30 @@
+#include "run/caller.h"
+
+namespace warpscope::run {
+
+int follow_caller(const Plan& plan, const Caller& caller, Observer& observer, const Supervisor::Delivery& deliver) {
+  constexpr Duration kTick = std::chrono::milliseconds(20);
+  const TemporaryFolder temporary;
+  const spool::RunFolder folder(temporary.path());
+  SpoolFollower follower(folder, plan, observer);
+  folder.write_plan(plan);
+  ++folder.switchboard().capture;
+  caller.tell_folder(folder.path());
+
+  for (bool is_over = false; !is_over;) {
+    is_over = caller.has_ended(kTick);
+    follower.poll();
+    is_over = is_over || (plan.mode == Mode::kAdvise && follower.has_answer());
+  }
+  const int lost = folder.switchboard().write_errno;
+  if (lost != 0) observer.error(spool_failure(folder.path(), lost));
+  std::map<Variables, Profile> profiles = follower.take();
+  if (profiles.empty()) {
+    observer.warning(follower.why_nothing());
+  } else {
+    deliver(profiles, folder.path());
+  }
+  return follower.failed() || lost != 0 ? 1 : 0;
+}
+
+}  // namespace warpscope::run

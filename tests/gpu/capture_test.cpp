@@ -1,0 +1,100 @@
+// Captures of real kernels, and the Python package from its wheel.
+#include <iostream>
+
+#include "support.h"  // GpuTest
+
+namespace warpscope::test {
+namespace {
+
+class Capturing : public GpuTest {
+ protected:
+  static void expect_like_counters(const Json& in_program, const Json& alone) {
+    for (const char* name : {"sm__inst_executed.sum", "l1tex__t_sectors_pipe_lsu_mem_global_op_ld.sum",
+                             "l1tex__t_sectors_pipe_lsu_mem_global_op_st.sum", "dram__bytes_read.sum"}) {
+      // The GPU reads a little from DRAM for itself: code, constants and page tables.
+      const double slack = name == std::string("dram__bytes_read.sum") ? 100'000 : 0;
+      EXPECT_NEAR(metric(alone, name), metric(in_program, name), 0.02 * metric(in_program, name) + slack)
+          << name << " of " << alone["kernel"];
+    }
+    std::cout << alone["kernel"] << " took " << metric(alone, "gpu__time_duration.sum") << " ns alone, and "
+              << metric(in_program, "gpu__time_duration.sum") << " ns in its program\n";
+  }
+
+  // Captures need no counters, so they are all made at once.
+  void expect_to_rerun(const std::string& command, std::size_t count) const {
+    const Json in_program = shell("warpscope --json " + metrics_ + command).json()["launches"];
+    ASSERT_GE(in_program.size(), count);
+    const Result captured = shell("seq 0 " + std::to_string(count - 1) +
+                                  " | xargs -P 12 -I N warpscope capture -s N -f -o saved.N " + command);
+    ASSERT_EQ(captured.status, 0) << captured;
+    EXPECT_THAT(captured.out, Not(HasSubstr("WRONG")));
+    for (std::size_t index = 0; index < count; ++index) {
+      const Result result = shell("warpscope rerun --json " + metrics_ + "saved." + std::to_string(index));
+      ASSERT_EQ(result.status, 0) << result;
+      EXPECT_EQ(result.json()["outputs_match"], true) << result.json()["outputs"];
+      expect_like_counters(in_program[index], result.json()["launches"][0]);
+    }
+  }
+
+ private:
+  std::string metrics_ =
+      "--metrics "
+      "gpu__time_duration.sum,sm__inst_executed.sum,dram__bytes_read.sum,l1tex__t_sectors_pipe_lsu_mem_global_op_ld."
+      "sum,l1tex__t_sectors_pipe_lsu_mem_global_op_st.sum ";
+};
+
+TEST_F(Capturing, EveryZooKernelRerunsAlike) { expect_to_rerun("--profile-from-start off " + program("zoo"), 12); }
+
+TEST_F(Capturing, ATensorMapAConstantAListAndAGraphsNodeRerunAlike) {
+  expect_to_rerun("-k tmaAdd " + program("stress") + " tensor-map", 1);
+  expect_to_rerun("-k addStep " + program("more_hazards") + " constant-variable", 1);
+  expect_to_rerun(program("to_capture") + " list", 1);
+  expect_to_rerun(program("to_capture") + " graph", 2);
+}
+
+TEST_F(Capturing, FloatAtomicsVaryAndAreNotWrong) {
+  ASSERT_EQ(shell("warpscope capture -o sum " + program("to_capture") + " float-atomics").status, 0);
+  const Result result = warpscope({"rerun", "--json", "--set", "quick", "sum"});
+  EXPECT_EQ(result.status, 0);
+  EXPECT_EQ(result.json()["outputs"]["agreement"], "varies");
+  EXPECT_EQ(warpscope({"rerun", "--json", "--set", "quick", "--tolerance", "f32:1e-3", "sum"}).json()["outputs_match"],
+            true);
+}
+
+TEST_F(Capturing, AnEditIsJudgedAndOneThatFaultsOrHangsCostsOnlyItsTry) {
+  ASSERT_EQ(shell("warpscope capture -k naive -o naive " + program("transpose")).status, 0);
+  const Result better =
+      warpscope({"rerun", "naive", "--json", "--with", in_source("examples/transpose.cu"), "-k", "padded"});
+  ASSERT_EQ(better.status, 0) << better;
+  EXPECT_EQ(better.json()["diff"]["kernels"][0]["real"], true);
+  EXPECT_LT(better.json()["diff"]["kernels"][0]["change"], -0.5);
+  EXPECT_NE(better.json()["launches"][0]["verdict"], nullptr);
+
+  write("session.sh", R"(
+    save() { echo "__global__ void naive(const float* in, float* out) { $1 }" >edit.cu; }
+    await() { until [ $(grep -c Waiting log) = $1 ]; do kill -0 $watcher || exit; sleep 0.05; done; }
+    save 'out[0] = in[1l << 40];'
+    touch log
+    warpscope rerun naive --with edit.cu --watch --log-file log & watcher=$!
+    await 1; save 'while (*(volatile const float*)in == 0) {}'
+    await 2; save 'out[1] = in[1];'
+    await 3; kill $watcher; wait $watcher)");
+  EXPECT_EQ(shell("bash session.sh").status, 1);
+  EXPECT_EQ(shell("grep -oE 'faulted|had not ended|DIFFER' log").out, "faulted\nhad not ended\nDIFFER\n")
+      << shell("cat log");
+}
+
+using PythonPackage = GpuTest;
+
+TEST_F(PythonPackage, ProfilesAdvisesAndCapturesInsideALoadedModel) {
+  const std::string wheel = in_source("build/packages") + "/*.whl";
+  if (shell("ls " + wheel).status != 0) GTEST_SKIP() << "there is no wheel. Run make wheel";
+  const Result result =
+      shell("python3 -m pip install -q --no-index --target site " + wheel +
+            " && PYTHONPATH=$PWD/site:$PYTHONPATH python3 " + in_source("tests/programs/in_process.py"));
+  EXPECT_EQ(result.status, 0) << result;
+  std::cout << result.out;
+}
+
+}  // namespace
+}  // namespace warpscope::test
