@@ -136,4 +136,5 @@ def advise(step: Callable[[], object], **options: Option) -> Report:
             driver.cuProfilerStart()
             step()
             driver.cuProfilerStop()
+            driver.cuCtxSynchronize()  # Otherwise minutes of work could be queued by the time of the answer.
     return run.report

@@ -1,5 +1,6 @@
 #include "model/outputs.h"
 
+#include <bit>
 #include <cmath>
 
 namespace warpscope {

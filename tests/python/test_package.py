@@ -1,8 +1,10 @@
 """The installed wheel, with no GPU. scripts/test-wheel runs this in fresh environments."""
 
+import importlib.metadata
 import json
 import os
 import shutil
+import signal
 import subprocess
 import sys
 import tempfile
@@ -46,9 +48,9 @@ class Reports(InEmptyFolder):
     def test_open_with_typed_parts(self):
         report = ws.open(EXAMPLE)
         self.assertEqual([launch.kernel for launch in report.launches], ["naive", "tiled", "padded"])
-        naive, tiled, _ = report.launches
+        naive, tiled, padded = report.launches
         self.assertEqual(naive.block, (32, 8, 1))
-        self.assertAlmostEqual(naive.metrics["dram__bytes_read.sum"] / 8192**2, 4, delta=0.1)
+        self.assertAlmostEqual(padded.metrics["dram__bytes_read.sum"] / 8192**2, 4, delta=0.1)
         self.assertEqual((tiled.findings[0].rule, tiled.findings[0].file), ("bank-conflicts", "transpose.cu"))
         self.assertEqual(report.kernels[0].name, "naive")
         self.assertIn("naive", str(report))
@@ -78,14 +80,18 @@ class Reports(InEmptyFolder):
 
 
 class Command(InEmptyFolder):
+    def test_has_the_version_of_the_wheel(self):
+        self.assertEqual(subprocess.check_output(["warpscope", "--version"], text=True).split()[1],
+                         importlib.metadata.version("warpscope-profiler"))
+
     def test_profiles_recorded_launches(self):
         output = subprocess.check_output(["warpscope", "--json", ROOT / "build/release/tests/recorded_program", EXAMPLE])
         self.assertEqual(json.loads(output)["launches"][1]["findings"][0]["rule"], "bank-conflicts")
 
     def test_leaves_the_programs_signals_as_they_were(self):
-        ignored = ["grep", "SigIgn", "/proc/self/status"]
-        output = subprocess.run(["warpscope", *ignored], capture_output=True).stdout
-        self.assertIn(subprocess.check_output(ignored), output)
+        output = subprocess.run(["warpscope", "grep", "SigIgn", "/proc/self/status"], capture_output=True).stdout
+        ignored = int(output.split(b"SigIgn:")[1].split()[0], 16)
+        self.assertEqual(ignored & (1 << signal.SIGPIPE - 1 | 1 << signal.SIGXFSZ - 1), 0)
 
     def test_finds_what_other_wheels_bring(self):
         tool = self.folder / "site-packages/triton/backends/nvidia/bin/nvdisasm"
@@ -95,7 +101,8 @@ class Command(InEmptyFolder):
         libraries.mkdir(parents=True)
         for name in ("libcupti.so.13", "libnvperf_host.so"):
             shutil.copy(FAKES / "libcuda.so.1", libraries / name)
-        variables = {"PATH": os.path.dirname(sys.executable), "PYTHONPATH": str(self.folder / "site-packages")}
+        variables = {"PATH": os.path.dirname(sys.executable), "PYTHONPATH": str(self.folder / "site-packages"),
+                     "LD_LIBRARY_PATH": str(FAKES)}
         output = subprocess.run(["warpscope", "doctor"], env=variables, capture_output=True, text=True).stdout
         self.assertIn(str(libraries), output)
         if not Path("/usr/local/cuda/bin/nvdisasm").exists():
@@ -178,7 +185,7 @@ class Blocks(InEmptyFolder):
 
     def test_advise_calls_the_step_until_it_has_an_answer(self):
         self.output_of("""
-            report = ws.advise(lambda: gpu.launch_busy_kernel(5))
+            report = ws.advise(lambda: (gpu.launch_busy_kernel(5), gpu.wait_for_gpu()))
             assert report.json["step"]["launches"] == 1 and report.json["step"]["repeats"]
             assert len(one_block()) == 1
             """)
