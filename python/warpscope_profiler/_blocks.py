@@ -7,11 +7,11 @@ import tempfile
 import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
-from pathlib import Path
 
 from . import _collector
-from ._command import COMMAND, Error, Option, flags_of, messages_in, warn_of
+from ._command import COMMAND, Error, Option, flags_of, messages_in, output_flag, warn_of
 from ._reports import Report
+from ._scratch import ScratchReport
 
 _SECONDS_FOR_THE_GPU = 60.0
 _SECONDS_FOR_ADVICE = 120.0
@@ -76,15 +76,14 @@ def collecting(words: Sequence[str], on_finish: Callable[[str], None]) -> Iterat
             _collector.end(0 if isinstance(failure, KeyboardInterrupt) else _SECONDS_FOR_THE_GPU)
             raise
         if not _collector.end(_SECONDS_FOR_THE_GPU):
-            raise Error(f"the GPU was still busy {_SECONDS_FOR_THE_GPU:.0f} s after the block, so a kernel may be stuck")
+            raise Error(f"the GPU was still busy {_SECONDS_FOR_THE_GPU:.0f} s after the block. Is a kernel stuck?")
 
 
 class Run:
     """What a `with` statement gives. It has its report once the block has ended."""
 
     def __init__(self) -> None:
-        self._folder = tempfile.TemporaryDirectory(prefix="warpscope-")
-        self._path = Path(self._folder.name, "report.wsrep")
+        self._scratch = ScratchReport()
         self._report: Report | None = None
         self._why_none = "the block has not ended yet"
 
@@ -95,11 +94,11 @@ class Run:
         return self._report
 
     def _collect(self, words: Sequence[str]) -> contextlib.AbstractContextManager[Launcher]:
-        return collecting([*words, "--export=" + str(self._path).replace("%", "%%")], self._finish)
+        return collecting([*words, output_flag("export", self._scratch.path)], self._finish)
 
     def _finish(self, log: str) -> None:
-        if self._path.exists():
-            self._report = Report(self._path, self._folder)
+        if self._scratch.path.exists():
+            self._report = Report(self._scratch.path, self._scratch)
         self._why_none = messages_in(log)
         warn_of(log)
 

@@ -2,24 +2,22 @@
 
 import contextlib
 import json
-import os
-import tempfile
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 from ._blocks import collecting
-from ._command import AnyPath, Error, Option, flags_of, messages_in, run, warn_of
+from ._command import AnyPath, Error, Option, flags_of, messages_in, output_flag, run, warn_of
 from ._records import KernelChange, record_of
 from ._reports import Report
+from ._scratch import ScratchReport
 
 
 @contextlib.contextmanager
 def capture(path: AnyPath, *, overwrite: bool = False, **options: Option) -> Iterator[None]:
     """Saves the block's first launch that the options select in `path`, with .wscap added if that lacks it."""
     logs: list[str] = []
-    words = ["capture", "--export=" + os.fspath(path).replace("%", "%%"),
-             *flags_of({**options, "force_overwrite": overwrite})]
+    words = ["capture", output_flag("export", path), *flags_of({**options, "force_overwrite": overwrite})]
     with collecting(words, logs.append):
         yield
     if "==ERROR==" in logs[0]:
@@ -39,14 +37,12 @@ class Rerun:
 
 def rerun(path: AnyPath, with_file: AnyPath | None = None, **options: Option) -> Rerun:
     """Profiles a capture, or the kernel of `with_file` in its place. This runs the code that the capture holds."""
-    folder = tempfile.TemporaryDirectory(prefix="warpscope-")
-    saved = Path(folder.name, "report.wsrep")
-    result = run(["rerun", "--json", "--quiet", "--export=" + str(saved).replace("%", "%%"),
+    scratch = ScratchReport()
+    result = run(["rerun", "--json", "--quiet", output_flag("export", scratch.path),
                   *flags_of({**options, "with": with_file}), Path(path).absolute()])
     if not result.stdout:
-        folder.cleanup()
         raise Error(messages_in(result.stderr))
     warn_of(result.stderr)
     answer = json.loads(result.stdout)
     time = record_of(KernelChange, answer["diff"]["kernels"][0]) if answer["diff"] else None
-    return Rerun(answer["outputs_match"], answer["outputs"]["message"], time, Report(saved, folder))
+    return Rerun(answer["outputs_match"], answer["outputs"]["message"], time, Report(scratch.path, scratch))

@@ -32,10 +32,18 @@ def flags_of(options: Mapping[str, Option]) -> list[str]:
         name = _SHORT_NAMES.get(keyword, keyword.replace("_", "-"))
         if name in _OWN_FLAGS:
             raise Error(f"{keyword} is an option of the command only. To keep a report, call its save()")
-        for value in given if isinstance(given, Sequence) and not isinstance(given, str) else [given]:
+        values: Sequence[object] = [given]
+        if isinstance(given, Sequence) and not isinstance(given, str):
+            values = given
+        for value in values:
             if value is not None:
                 flags.append(f"--{name}={('yes' if value else 'no') if isinstance(value, bool) else value}")
     return flags
+
+
+def output_flag(name: str, path: AnyPath) -> str:
+    """The command would take a % in the path for a macro."""
+    return f"--{name}={os.fspath(path).replace('%', '%%')}"
 
 
 def messages_in(log: str) -> str:

@@ -3,7 +3,7 @@
 import dataclasses
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 Json = Mapping[str, Any]
 
@@ -70,6 +70,7 @@ class Launch:
     block: tuple[int, int, int] | None
     duration_in_program_ns: int | None
     operator: str | None
+    backward: bool
     verdict: str | None
     not_measured: str | None
     metrics: Mapping[str, float | None] = dataclasses.field(repr=False)
@@ -110,4 +111,4 @@ def record_of(kind: type[Record], entry: Json) -> Record:
                       findings=[record_of(Finding, each) for each in entry["findings"]],
                       hotspots=[record_of(Hotspot, each) for each in entry["hotspots"]],
                       stack=[record_of(Frame, each) for each in entry["stack"]])
-    return kind(**values)  # type: ignore[return-value]
+    return cast(Record, kind(**values))

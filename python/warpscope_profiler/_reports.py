@@ -2,15 +2,15 @@
 
 import html
 import json
-import os
 import tempfile
 from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from ._command import AnyPath, Option, flags_of, output_of
+from ._command import AnyPath, Option, flags_of, output_flag, output_of
 from ._records import Change, Json, Kernel, KernelChange, Launch, Line, record_of
+from ._scratch import ScratchReport
 
 if TYPE_CHECKING:
     import pandas
@@ -20,7 +20,7 @@ def framed_page(words: Sequence[str], flags_before: Sequence[str] = ()) -> str:
     """The command's HTML page in a sandbox, so that it cannot reach the notebook."""
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "page.html")
-        output_of([*flags_before, "--html=" + str(path).replace("%", "%%"), *words])
+        output_of([*flags_before, output_flag("html", path), *words])
         page = path.read_text(encoding="utf-8")
     # Its links are to its own parts, and would otherwise lead to the notebook's address.
     page = page.replace("<title>", '<base href="about:srcdoc"><title>', 1)
@@ -31,10 +31,9 @@ def framed_page(words: Sequence[str], flags_before: Sequence[str] = ()) -> str:
 class Report:
     """A report. Printing it gives the answer, and a notebook shows its page."""
 
-    def __init__(self, path: Path, folder: "tempfile.TemporaryDirectory[str] | None" = None,
-                 flags: Sequence[str] = ()) -> None:
+    def __init__(self, path: Path, scratch: ScratchReport | None = None, flags: Sequence[str] = ()) -> None:
         self.path = path
-        self._folder = folder  # A block's report lies there for as long as this object lives.
+        self._scratch = scratch  # A block's report lies there for as long as this object lives.
         self._words = [f"--import={path}", *flags]
 
     @cached_property
@@ -81,8 +80,7 @@ class Report:
 
     def save(self, path: AnyPath, *, overwrite: bool = False) -> None:
         """Writes it to `path`, with .wsrep added if that lacks it."""
-        output_of([*self._words, "--export=" + os.fspath(path).replace("%", "%%"),
-                   *flags_of({"force_overwrite": overwrite})])
+        output_of([*self._words, output_flag("export", path), *flags_of({"force_overwrite": overwrite})])
 
     def __repr__(self) -> str:
         return self.text(brief=True).rstrip()

@@ -17,8 +17,8 @@ namespace {
 std::filesystem::path find_capture(const std::string& name) {
   std::error_code ignored;
   const bool lacks_extension =
-      !std::filesystem::is_regular_file(name, ignored) && std::filesystem::exists(name + rerun::kExtension, ignored);
-  return lacks_extension ? name + rerun::kExtension : name;
+      !std::filesystem::is_regular_file(name, ignored) && std::filesystem::exists(name + kCaptureExtension, ignored);
+  return lacks_extension ? name + kCaptureExtension : name;
 }
 
 std::string describe_memory(const SavedLaunch& launch, const rerun::PackedCapture& packed) {
@@ -56,15 +56,14 @@ std::vector<std::string> flags_of(const Swap& swap) {
 
 }  // namespace
 
-int capture_launch(RunOptions options, Observer& observer,
-                   const std::function<void(const rerun::PackedCapture&)>& deliver) {
+int capture_launch(RunOptions options, Observer& observer, const CaptureDelivery& deliver) {
   options.mode = Mode::kSave;
   options.filters.count = 1;
   check_program(options);
   bool is_delivered = false;
   const int status =
       collect(request_of(options).plan, options, observer,
-              [&](std::map<Variables, Profile>&, const std::filesystem::path& folder) {
+              [&](std::map<Variables, Profile>& profiles, const std::filesystem::path& folder) {
                 if (is_delivered || !exists(folder / kSavedLaunchFile)) return;
                 is_delivered = true;
                 const rerun::Captured captured{
@@ -74,7 +73,7 @@ int capture_launch(RunOptions options, Observer& observer,
                 // The program may run for days. The empty file keeps its other processes from capturing.
                 resize_file(folder / kSavedStoreFile, 0);
                 observer.status(describe_memory(captured.launch, packed));
-                deliver(packed);
+                deliver(packed, profiles.begin()->first);
               });
   if (status == 0 && !is_delivered) throw Error("no launch was captured");
   return status;

@@ -8,10 +8,12 @@ namespace warpscope::api {
 
 using rerun::Swap;
 
+// Takes the capture, and the values of `split_by_variables` in its process.
+using CaptureDelivery = std::function<void(const rerun::PackedCapture&, const Variables&)>;
+
 // Runs the program, and hands over the first launch that the filters select, ready to be written. Returns as
 // `run_program` does.
-int capture_launch(RunOptions options, Observer& observer,
-                   const std::function<void(const rerun::PackedCapture&)>& deliver);
+int capture_launch(RunOptions options, Observer& observer, const CaptureDelivery& deliver);
 
 // What one run of a capture gave.
 struct RerunResult {

@@ -21,15 +21,23 @@ Check attempt(const std::string& name, const std::function<std::string()>& find)
   }
 }
 
+// docs/requirements.md lists the same.
+std::string_view experience_with(std::uint32_t version, std::initializer_list<std::uint32_t> tried) {
+  return std::ranges::count(tried, version) > 0 ? "warpscope has run with it"
+                                                : "It is supported, but warpscope has not run with it";
+}
+
 std::string describe_driver() {
   const std::uint32_t version = nvidia::driver_version();
   const std::vector<DeviceInfo> gpus = nvidia::list_gpus();
-  return fmt::format("CUDA {}.{}, with {} x {}", version / 1000, version % 1000 / 10, gpus.size(), gpus.at(0).name);
+  return fmt::format("CUDA {}.{}, with {} x {}. {}", version / 1000, version % 1000 / 10, gpus.size(), gpus.at(0).name,
+                     experience_with(version, {13000}));
 }
 
 std::string describe_cupti() {
   const nvidia::CuptiInstallation cupti = nvidia::cupti_installation();
-  return fmt::format("{} from {}", cupti.version_text, cupti.path.string());
+  return fmt::format("{} from {}. {}", cupti.version_text, cupti.path.string(),
+                     experience_with(cupti.version / 100, {1208, 1300, 1302}));
 }
 
 Check check_disassembler() {

@@ -8,7 +8,6 @@
 #include "api/sections.h"
 #include "model/command_names.h"
 #include "report/report.h"
-#include "rerun/capture_file.h"
 #include "select/selector.h"
 
 namespace warpscope::api {
@@ -16,7 +15,7 @@ namespace {
 void check_command(const std::vector<std::string>& command) {
   if (command.empty()) throw UsageError("no program was given. Run 'warpscope PROGRAM', or see 'warpscope --help'");
   const std::string& name = command[0];
-  if (name.ends_with(rerun::kExtension))
+  if (name.ends_with(kCaptureExtension))
     throw UsageError(fmt::format("'{0}' names a capture, not a program. Run it with 'warpscope rerun {0}'", name));
   if (find_program(name)) return;
   std::error_code ignored;

@@ -75,8 +75,11 @@ int capture_launch(const Command& command, Console& console) {
   if (command.outputs.capture.empty())
     throw UsageError("capture needs a name for its file. Run 'warpscope capture -k KERNEL -o NAME PROGRAM'");
   OutputFiles files(command.outputs, console);
-  const int status = api::capture_launch(command.run, console,
-                                         [&](const rerun::PackedCapture& packed) { files.write_capture(packed); });
+  api::RunOptions options = command.run;
+  options.split_by_variables = files.childrens_variables();
+  const int status = api::capture_launch(
+      options, console,
+      [&](const rerun::PackedCapture& packed, const Variables& variables) { files.write_capture(packed, variables); });
   return status != 0 ? status : files.exit_status();
 }
 

@@ -48,7 +48,7 @@ void check_not_a_report(const fs::path& path, const std::string& option) {
   if (is_there(path) && (path.extension() == report::kExtension || path.extension() == report::kForeignExtension)) {
     throw UsageError(fmt::format("--{}: {} is a report. Choose another name", option, path.string()));
   }
-  if (is_there(path) && path.extension() == rerun::kExtension)
+  if (is_there(path) && path.extension() == kCaptureExtension)
     throw UsageError(fmt::format("--{}: {} is a capture. Choose another name", option, path.string()));
 }
 
@@ -62,8 +62,8 @@ OutputFiles::OutputFiles(const OutputNames& names, api::Observer& observer)
     report += report::kExtension;
   }
   reserve(Output::kReport, report, "export", names);
-  const bool lacks_extension = !names.capture.empty() && !names.capture.ends_with(rerun::kExtension);
-  reserve(Output::kCapture, names.capture + (lacks_extension ? rerun::kExtension : ""), "export", names);
+  const bool lacks_extension = !names.capture.empty() && !names.capture.ends_with(kCaptureExtension);
+  reserve(Output::kCapture, names.capture + (lacks_extension ? kCaptureExtension : ""), "export", names);
   reserve(Output::kHtml, names.html, "html", names);
   reserve(Output::kTrace, names.trace, "trace", names);
   reserve(Output::kFolded, names.folded, "folded", names);
@@ -119,8 +119,9 @@ std::optional<fs::path> OutputFiles::write_report(const Profile& profile, const 
                   [&](const fs::path& path, IfTaken if_taken) { return api::save_report(profile, path, if_taken); });
 }
 
-void OutputFiles::write_capture(const rerun::PackedCapture& capture) {
-  write_as(Output::kCapture, {}, [&](const fs::path& path, IfTaken if_taken) { return capture.write(path, if_taken); });
+void OutputFiles::write_capture(const rerun::PackedCapture& capture, const Variables& variables) {
+  write_as(Output::kCapture, variables,
+           [&](const fs::path& path, IfTaken if_taken) { return capture.write(path, if_taken); });
 }
 
 void OutputFiles::write_text(Output output, const Variables& variables,

@@ -28,7 +28,7 @@ class OutputFiles {
   // These do nothing for a file that is not wanted. A failure is told to the observer, so that the other files are
   // still written. A second file for the same name gets a number.
   std::optional<std::filesystem::path> write_report(const Profile& profile, const Variables& variables);
-  void write_capture(const rerun::PackedCapture& capture);
+  void write_capture(const rerun::PackedCapture& capture, const Variables& variables);
   void write_text(Output output, const Variables& variables, const std::function<void(std::ostream&)>& write);
   // 1 if a file could not be written.
   [[nodiscard]] int exit_status() const { return failed_ ? 1 : 0; }

@@ -41,14 +41,15 @@ void start_collecting(Dispatcher& dispatcher, const spool::RunFolder& folder, co
 
 // Null if all went well. The message holds until the next call.
 const char* failure_of(const std::function<void()>& work) noexcept {
-  static auto* const kMessage = new std::string;
+  static std::array<char, 2048> message{};
   const char* failure = "there is no memory for a stack";
   run_as_guest([&] {
     try {
       work();
       failure = nullptr;
     } catch (const std::exception& error) {
-      failure = kMessage->assign(error.what()).c_str();
+      std::snprintf(message.data(), message.size(), "%s", error.what());
+      failure = message.data();
     }
   });
   return failure;

@@ -59,6 +59,8 @@ struct Gpu {
   std::optional<GpuUsage> usage;  // Only in a survey.
 };
 
+constexpr const char* kCaptureExtension = ".wscap";
+
 struct Settings {
   std::string tool_version;
   Mode mode = Mode::kKernel;
@@ -72,6 +74,8 @@ struct Settings {
   std::vector<std::string> own_sections;  // The text of those that came from --section-folder.
   std::vector<std::string> typed_metrics;
   std::uint64_t unlisted_ns = 0;  // The GPU time of the kernels that --top left out.
+
+  [[nodiscard]] bool is_of_a_capture() const { return command.size() == 1 && command[0].ends_with(kCaptureExtension); }
 };
 
 class Profile {

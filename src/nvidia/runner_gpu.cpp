@@ -7,8 +7,7 @@
 
 namespace warpscope::nvidia {
 namespace {
-// The driver maps whole pages, and honours the address of a reservation only on a step.
-constexpr std::uint64_t kPageBytes = 2 * kMiB;
+// The driver honours the address of a reservation only on a step.
 constexpr std::uint64_t kStepBytes = 32 * kMiB;
 
 // Joins neighbouring units of one tier.
@@ -84,14 +83,14 @@ std::unique_ptr<Guard> RunnerGpu::map(const std::vector<std::pair<Span, Tier>>& 
   std::map<Address, Tier> pages;
   std::map<Address, Tier> steps;
   for (const auto& [span, tier] : wanted) {
-    for (Address page = span.address / kPageBytes * kPageBytes; page < span.end(); page += kPageBytes) {
+    for (Address page = span.address / kGpuPageBytes * kGpuPageBytes; page < span.end(); page += kGpuPageBytes) {
       pages.emplace(page, tier);
       steps.emplace(page / kStepBytes * kStepBytes, Tier::kDevice);
     }
   }
   auto mappings = std::make_unique<Mappings>(*device_);
   for (const auto& [span, tier] : runs_of(steps, kStepBytes)) mappings->reserve(span);
-  for (const auto& [span, tier] : runs_of(pages, kPageBytes)) mappings->map(span, tier);
+  for (const auto& [span, tier] : runs_of(pages, kGpuPageBytes)) mappings->map(span, tier);
   return mappings;
 }
 

@@ -8,7 +8,6 @@
 // The .wscap format, which docs/capture.md describes. A file comes from strangers, so reading checks all of it.
 namespace warpscope::rerun {
 
-constexpr const char* kExtension = ".wscap";
 constexpr std::string_view kSignature = "\x89WSCAP\r\n";
 constexpr std::uint32_t kFormatVersion = 1;
 

@@ -4,13 +4,6 @@
 #include <boost/algorithm/string/replace.hpp>
 
 namespace warpscope::view {
-namespace {
-
-bool is_of_a_capture(const Settings& settings) {
-  return settings.command.size() == 1 && settings.command[0].ends_with(".wscap");
-}
-
-}  // namespace
 
 std::string shell_line(const std::vector<std::string>& words) {
   std::string line;
@@ -27,7 +20,7 @@ std::string shell_line(const std::vector<std::string>& words) {
 std::string rerun_command(const Settings& settings, std::vector<std::string> flags,
                           std::span<const std::string> whole_command) {
   const std::span<const std::string> command = whole_command.empty() ? settings.command : whole_command;
-  if (is_of_a_capture(settings)) flags.insert(flags.begin(), "rerun");
+  if (settings.is_of_a_capture()) flags.insert(flags.begin(), "rerun");
   flags.insert(flags.begin(), "warpscope");
   flags.insert(flags.end(), settings.selecting_flags.begin(), settings.selecting_flags.end());
   if (!command.empty() && command.front().starts_with('-')) flags.emplace_back("--");
@@ -46,7 +39,7 @@ std::string deeper_command(const Analysis& analysis) {
   // A block that Python profiled has no command.
   if (profile.settings.command.empty() && profile.settings.command_of_format_1.empty())
     return "ws.profile(set=\"detailed\")";
-  if (!by_own_flags && !is_of_a_capture(profile.settings)) {
+  if (!by_own_flags && !profile.settings.is_of_a_capture()) {
     flags.insert(flags.end(), {"-k", profile.selecting_name(launch)});
     if (launch.earlier_namesakes > 0) flags.insert(flags.end(), {"-s", std::to_string(launch.earlier_namesakes)});
     flags.insert(flags.end(), {"-c", "1"});

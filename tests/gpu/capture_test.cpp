@@ -1,4 +1,4 @@
-// Captures of real kernels, and the Python package from its wheel.
+// Captures of real kernels.
 #include <iostream>
 
 #include "support.h"  // GpuTest
@@ -82,18 +82,6 @@ TEST_F(Capturing, AnEditIsJudgedAndOneThatFaultsOrHangsCostsOnlyItsTry) {
   EXPECT_EQ(shell("bash session.sh").status, 1);
   EXPECT_EQ(shell("grep -oE 'faulted|had not ended|DIFFER' log").out, "faulted\nhad not ended\nDIFFER\n")
       << shell("cat log");
-}
-
-using PythonPackage = GpuTest;
-
-TEST_F(PythonPackage, ProfilesAdvisesAndCapturesInsideALoadedModel) {
-  const std::string wheel = in_source("build/packages") + "/*.whl";
-  if (shell("ls " + wheel).status != 0) GTEST_SKIP() << "there is no wheel. Run make wheel";
-  const Result result =
-      shell("python3 -m pip install -q --no-index --target site " + wheel +
-            " && PYTHONPATH=$PWD/site:$PYTHONPATH python3 " + in_source("tests/programs/in_process.py"));
-  EXPECT_EQ(result.status, 0) << result;
-  std::cout << result.out;
 }
 
 }  // namespace

@@ -85,7 +85,8 @@ class Command(InEmptyFolder):
                          importlib.metadata.version("warpscope-profiler"))
 
     def test_profiles_recorded_launches(self):
-        output = subprocess.check_output(["warpscope", "--json", ROOT / "build/release/tests/recorded_program", EXAMPLE])
+        program = ROOT / "build/release/tests/recorded_program"
+        output = subprocess.run(["warpscope", "--json", program, EXAMPLE], capture_output=True, check=True).stdout
         self.assertEqual(json.loads(output)["launches"][1]["findings"][0]["rule"], "bank-conflicts")
 
     def test_leaves_the_programs_signals_as_they_were(self):

@@ -13,6 +13,7 @@ constexpr std::size_t kFewestSteps = 3;
 constexpr Duration kShortestLoop = 40ms;
 // Loading and warming up can repeat too, but seldom for this long.
 constexpr Duration kTimeOfAMainLoop = 3s;
+constexpr Duration kTimeOfAMarkedLoop = 1s;
 constexpr Duration kTimeToAverageOver = 60ms;
 constexpr Duration kSlowStep = 500ms;
 constexpr double kClearlyFaster = 1.5;
@@ -183,6 +184,12 @@ bool AdviseMode::has_sped_up(Gate::Lock& lock) {
   return ratio(timed_.wall_ns * steps_in_phase_, static_cast<std::uint64_t>(spent.count())) > kClearlyFaster;
 }
 
+// Marks say which loop the user means, so only its pace is left to confirm.
+bool AdviseMode::is_main_loop() const {
+  const Duration held = held_ + (Clock::now() - phase_began_);
+  return held >= kTimeOfAMainLoop || (has_marks_ && held >= kTimeOfAMarkedLoop && steps_in_phase_ >= kFewestSteps);
+}
+
 void AdviseMode::end_measuring(Gate::Lock& lock) {
   measurer_.flush(lock, Flush::kPause);
   if (found_ && phase_ == Phase::kMeasuring) {
@@ -240,7 +247,7 @@ void AdviseMode::step_began(Gate::Lock& lock) {
       end_measuring(lock);
       return;
     case Phase::kConfirming:
-      if (!is_loop_answered() && held_ + (Clock::now() - phase_began_) < kTimeOfAMainLoop) return;
+      if (!is_loop_answered() && !is_main_loop()) return;
       if (!is_loop_answered() && has_sped_up(lock)) {
         enter(Phase::kQuieting);
         return;
@@ -276,7 +283,7 @@ void AdviseMode::log_and_measure(Gate::Lock& lock, Submission& submission, const
     has_rows |= choose_to_measure(entries[index], submission.operations[index], submission);
   if (sampler_) entries.front().call.host_work = sampler_->take_commonest();
 
-  if (has_rows || measurer_.minds_barriers() || submission.is_graph()) {
+  if (has_rows || measurer_.has_window() || submission.is_graph()) {
     // The measurer takes out what it does not replay, such as downloads, and the trace must time those too.
     const Submission whole = submission;
     as_own_pause([&] { measurer_.before_work(lock, submission); });
@@ -370,8 +377,7 @@ void AdviseMode::synchronized(std::uint32_t correlation) {
 // A step may wait for the GPU a hundred times, and one replay serves them all. So only a program that may end soon,
 // with no exit handlers, is measured here.
 void AdviseMode::after_synchronize(Gate::Lock& lock) {
-  if (phase_ == Phase::kWatching && measurer_.minds_barriers())
-    as_own_pause([&] { measurer_.after_synchronize(lock); });
+  if (phase_ == Phase::kWatching && measurer_.has_window()) as_own_pause([&] { measurer_.after_synchronize(lock); });
 }
 
 void AdviseMode::before_barrier(Gate::Lock& lock, const Barrier& barrier) {

@@ -27,7 +27,7 @@ class AdviseMode final : public CollectionMode {
 
   // These matter only while launches are being measured.
   void after_synchronize(Gate::Lock& lock) override;
-  [[nodiscard]] bool minds_barriers() override { return measurer_.minds_barriers(); }
+  [[nodiscard]] bool minds_barriers() override { return measurer_.has_window(); }
   void before_barrier(Gate::Lock& lock, const Barrier& barrier) override;
   void before_stream_capture(Gate::Lock& lock) override { measurer_.before_stream_capture(lock); }
   void memory_added(const Region& region) override { measurer_.memory_added(region); }
@@ -72,6 +72,7 @@ class AdviseMode final : public CollectionMode {
   void step_began(Gate::Lock& lock);
   void end_timing(Gate::Lock& lock);
   bool has_sped_up(Gate::Lock& lock);
+  [[nodiscard]] bool is_main_loop() const;
   void end_measuring(Gate::Lock& lock);
   void log_and_measure(Gate::Lock& lock, Submission& submission, const Placed& placed);
   bool choose_to_measure(CallLog::Entry& entry, Operation& operation, const Submission& submission);

@@ -17,8 +17,6 @@ constexpr std::uint64_t kLargestWholeRegion = 4 * kGiB;
 constexpr std::uint64_t kBytesBelowPointer = 16 * kMiB;
 constexpr std::uint64_t kBytesAbovePointer = 256 * kMiB;
 
-constexpr std::uint64_t kPageBytes = 2 * kMiB;
-
 bool continues(const Job::Memory& first, const Job::Memory& second) {
   const bool is_stored_next = second.every_byte || first.content.offset + first.content.bytes == second.content.offset;
   return first.address + first.content.bytes == second.address && first.tier == second.tier &&
@@ -116,10 +114,10 @@ class InputCopier {
 
   void follow_into_arena(const Region& arena, Address word) {
     const Address nearest = std::clamp(word, arena.span.address, arena.span.end());
-    if (!followed_pages_.insert(nearest / kPageBytes).second) return;
+    if (!followed_pages_.insert(nearest / kGpuPageBytes).second) return;
     const Address start = std::max(arena.span.address, nearest - std::min(nearest, kBytesBelowPointer));
     const Address end = std::min(arena.span.end(), nearest + kBytesAbovePointer);
-    for (Address page = start / kPageBytes * kPageBytes; page < end; page += kPageBytes) {
+    for (Address page = start / kGpuPageBytes * kGpuPageBytes; page < end; page += kGpuPageBytes) {
       const Address first = std::max(page, arena.span.address);
       if (reached_pages_.insert(first).second) waiting_pages_[first] = &arena;
     }
@@ -144,10 +142,11 @@ class InputCopier {
   void add_neighbours() {
     std::set<Address> pages;
     for (const Region* region : reached_)
-      pages.insert({region->span.address / kPageBytes, (region->span.end() - 1) / kPageBytes});
+      pages.insert({region->span.address / kGpuPageBytes, (region->span.end() - 1) / kGpuPageBytes});
     for (const auto& [address, region] : memory_.regions()) {
-      const bool is_near = pages.contains(address / kPageBytes) || pages.contains((region.span.end() - 1) / kPageBytes);
-      if (!is_near || region.span.bytes > kPageBytes || !region.is_readable || reached_.contains(&region)) continue;
+      const bool is_near =
+          pages.contains(address / kGpuPageBytes) || pages.contains((region.span.end() - 1) / kGpuPageBytes);
+      if (!is_near || region.span.bytes > kGpuPageBytes || !region.is_readable || reached_.contains(&region)) continue;
       job_.memory.push_back({address, region.tier, copy(region.span, false)});
     }
   }
@@ -178,7 +177,7 @@ class InputCopier {
 
   // Much of an arena has never been used, and such pages are not stored.
   void copy_page(Address first, const Region& arena) {
-    const Span span{first, std::min(arena.span.end(), round_up(first + 1, kPageBytes)) - first};
+    const Span span{first, std::min(arena.span.end(), round_up(first + 1, kGpuPageBytes)) - first};
     take_room(span.bytes);
     device_.read(span, limit_, [&](Address address, std::span<const std::uint8_t> content) {
       Job::Memory piece{address, arena.tier, {0, content.size()}};

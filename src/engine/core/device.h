@@ -43,6 +43,9 @@ enum class Tier : std::uint8_t { kDevice, kHost };
 // Room for what the driver takes beside an allocation: page tables, code and local memory.
 constexpr std::uint64_t kAllocationMargin = 512 * kMiB;
 
+// The driver maps memory in pages of this size.
+constexpr std::uint64_t kGpuPageBytes = 2 * kMiB;
+
 // One of the replay's own streams.
 using Lane = std::uint32_t;
 

@@ -11,6 +11,7 @@ class ReplayingMode : public CollectionMode {
   ReplayingMode(const ModeEnvironment& env, const ReplayLimits& limits)
       : env_(env), recorder_(env, limits), replayer_(env) {}
 
+  [[nodiscard]] bool has_window() { return recorder_.window() != nullptr; }
   [[nodiscard]] bool minds_barriers() override { return has_window(); }
   void before_barrier(Gate::Lock& lock, const Barrier& barrier) override;
   void before_stream_capture(Gate::Lock& lock) override { release_counters(lock); }
@@ -30,7 +31,6 @@ class ReplayingMode : public CollectionMode {
   // Something that cannot be recorded is about to happen, and a window is open.
   virtual void interrupt(Gate::Lock& lock, const Barrier& barrier) { close_before(lock, barrier); }
 
-  [[nodiscard]] bool has_window() { return recorder_.window() != nullptr; }
   // Opens a window for the submission if it can. If not, the assessment gets the reason. Another thread may have
   // opened one meanwhile, and then this does nothing and returns false.
   bool open_for(Gate::Lock& lock, Submission& submission, Recorder::Assessment& assessment, Duration limit);

@@ -8,7 +8,7 @@ namespace warpscope {
 // A part of a window that has been rehearsed, and that can be run one operation at a time as often as needed.
 struct Slice {
   // Of those that are counted. The program is held for about four seconds of passes with the basic set.
-  static constexpr std::size_t kMostKernels = 320;
+  static constexpr std::size_t kMostKernels = 288;
   // Starting a pass, rewinding for it and stopping it.
   static constexpr Duration kCostOfPass = std::chrono::milliseconds(35);
 

@@ -75,7 +75,6 @@ SliceMeasurer::Evaluation SliceMeasurer::count(const Slice& slice, const Counter
   const CountKernel launch = [&](const Operation& operation, RangeProfiler& profiler) {
     if (skips && swept.contains(&operation)) profiler.set_counting(false);
     if (evicts(operation)) device.evict_cache(swept.contains(&operation));
-    if (evicts(operation) && config.passes > 1 && std::getenv("WS_WAIT") != nullptr) device.wait(0, kLongestWait);
     if (skips) profiler.set_counting(operation.row.has_value());
     device.issue(operation.work, 0);
   };
