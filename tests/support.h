@@ -51,6 +51,9 @@ class CommandTest : public testing::Test {
   TemporaryFolder folder_;
 };
 
+// The count of instructions in --set quick, on the GPUs that the tests run on.
+constexpr const char* kQuickInstructions = "TPC.TriageCompute.sm__inst_executed_realtime.sum";
+
 bool has_gpu();
 
 // CUPTI loads its host library with RTLD_DEEPBIND, which AddressSanitizer refuses.

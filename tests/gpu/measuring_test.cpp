@@ -130,7 +130,7 @@ TEST_F(Measuring, LinkCountersComeBesideTheOthers) {
   const Json launch = zoo({"--set", "nvlink,quick", "-k", "streamCopy"})[0];
   EXPECT_GE(metric(launch, "pcie__read_bytes.sum"), 0);
   EXPECT_NE(launch["metrics"].at("nvlrx__bytes.sum").is_null(), finding(launch, "no-value").is_null());
-  EXPECT_EQ(metric(launch, "sm__inst_executed.sum"), 6'815'744);
+  EXPECT_EQ(metric(launch, kQuickInstructions), 6'815'744);
 }
 
 TEST_F(Measuring, TopMeasuresOneLaunchOfTheHeaviestKernels) {

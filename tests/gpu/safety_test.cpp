@@ -92,7 +92,7 @@ TEST_F(Safety, KernelsThatWaitForEachOtherGetCountersAsARange) {
   for (const char* mode : {"range", "app-range"}) {
     const Json ranges = launches({"--replay-mode", mode, "--set", "quick", program("hazards"), "mutual-wait"});
     ASSERT_THAT(ranges, SizeIs(1));
-    EXPECT_GT(metric(ranges[0], "sm__inst_executed.sum"), 0) << mode;
+    EXPECT_GT(metric(ranges[0], kQuickInstructions), 0) << mode;
   }
 }
 
@@ -110,7 +110,7 @@ TEST_F(Safety, ARangeHoldsTheInstructionsOfItsKernels) {
 TEST_F(Safety, PeersThatWaitThroughIpcGetCountersByStep) {
   const Json all = launches({"--replay-mode", "step", "--set", "quick", program("more_hazards"), "ipc-wait", "4"});
   ASSERT_THAT(all, SizeIs(2));
-  EXPECT_GT(metric(named(all, "meet"), "sm__inst_executed.sum"), 0);
+  EXPECT_GT(metric(named(all, "meet"), kQuickInstructions), 0);
   EXPECT_EQ(count_unmeasured(all), 0);
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "engine/core/own_calls.h"
 #include "nvidia/driver/function_settings.h"
 #include "nvidia/driver/host_slabs.h"
 #include "nvidia/driver/issue.h"
@@ -259,6 +260,7 @@ std::vector<int> CudaDevice::settings_of(const KernelFunction& kernel) {
 
 // The kernel reads where nothing is mapped. Its stream is urgent, and gets in as soon as an SM has room for a block.
 void CudaDevice::lose_context() noexcept {
+  const OwnCalls own;  // The thread that is stuck holds the gate.
   try {
     const ContextScope scope(context_);
     if (tools_) tools_->fault();
