@@ -56,6 +56,8 @@ constexpr const char* kRunnerDiesAtVariable = "FAKE_RUNNER_DIES_AT";
 constexpr const char* kChipVariable = "FAKE_CHIP";
 // The fake CUPTI has no name, and so no callback, for the driver function in this variable.
 constexpr const char* kUnnamedCallVariable = "FAKE_UNNAMED_CALL";
+// It names the function in this one but refuses its callback, as a CUPTI does that is newer than the driver.
+constexpr const char* kRefusedCallVariable = "FAKE_REFUSED_CALL";
 
 // The kernels that the program itself has run, in the order that they ended, each with its fingerprint.
 std::vector<std::pair<std::string, double>> true_inputs();

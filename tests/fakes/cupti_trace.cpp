@@ -40,6 +40,11 @@ void write_record(std::uint8_t* into, const Task& task, const Stream& stream, st
   }
 }
 
+bool is_named_in(const char* variable, CUpti_CallbackId id) {
+  const char* name = std::getenv(variable);
+  return name != nullptr && functions_with_callbacks()[id - 1] == name;
+}
+
 int flush(Lock& lock) {
   Gpu& state = gpu();
   while (!state.traced.empty()) {
@@ -82,8 +87,7 @@ CUptiResult cuptiGetLastError() { return CUPTI_SUCCESS; }
 
 CUptiResult cuptiGetCallbackName(CUpti_CallbackDomain /*domain*/, uint32_t id, const char** name) {
   if (id == 0 || id > functions_with_callbacks().size()) return CUPTI_ERROR_INVALID_PARAMETER;
-  const char* unnamed = std::getenv(kUnnamedCallVariable);
-  if (unnamed != nullptr && functions_with_callbacks()[id - 1] == unnamed) return CUPTI_ERROR_INVALID_PARAMETER;
+  if (is_named_in(kUnnamedCallVariable, id)) return CUPTI_ERROR_INVALID_PARAMETER;
   *name = functions_with_callbacks()[id - 1].data();
   return CUPTI_SUCCESS;
 }
@@ -98,7 +102,9 @@ CUptiResult cuptiSubscribe(CUpti_SubscriberHandle* handle, CUpti_CallbackFunc ca
   return cuptiSubscribe_v2(handle, callback, subscriber, nullptr);
 }
 FAKE_CUPTI(cuptiEnableCallback, (uint32_t, CUpti_SubscriberHandle, CUpti_CallbackDomain domain, CUpti_CallbackId id), {
-  if (domain == CUPTI_CB_DOMAIN_DRIVER_API) gpu().enabled_calls.insert(id);
+  if (domain != CUPTI_CB_DOMAIN_DRIVER_API) return CUPTI_SUCCESS;
+  if (is_named_in(kRefusedCallVariable, id)) return CUPTI_ERROR_INVALID_PARAMETER;
+  gpu().enabled_calls.insert(id);
   return CUPTI_SUCCESS;
 })
 

@@ -93,6 +93,16 @@ TEST_F(FailurePaths, ACallThatCuptiCannotNameMovesEveryReplayToTheRunner) {
   EXPECT_THAT(on_fakes("FAKE_UNNAMED_CALL=cuMemsetD2D32Async" + command).err, Not(HasSubstr("may call")));
 }
 
+TEST_F(FailurePaths, ACallbackThatTheDriverLacksMattersOnlyIfTheProgramMayMakeTheCall) {
+  const std::string command = " warpscope --json METRICS PROGRAM transfers";
+  const Result unused = on_fakes("FAKE_REFUSED_CALL=cuMemsetD2D32Async" + command);
+  EXPECT_EQ(unused.status, 0) << unused;
+  EXPECT_THAT(unused.err, Not(HasSubstr("may call")));
+  EXPECT_THAT(unused.json()["launches"], SizeIs(6));
+  EXPECT_THAT(on_fakes("FAKE_REFUSED_CALL=cuMemcpyAsync" + command).err,
+              testing::AllOf(HasSubstr("may call cuMemcpyAsync"), HasSubstr(on_fakes("PROGRAM transfers").out)));
+}
+
 TEST_F(FailurePaths, TheRunnerEndsWithAProgramThatIsKilled) {
   const Result result = on_fakes(R"(warpscope --quiet METRICS PROGRAM pinned 100000 >log &
       until pgrep -f "^[^ ]*warpscope-runner $TMPDIR" >/dev/null; do sleep 0.01; done

@@ -13,9 +13,9 @@ namespace {
 // A newer CUPTI has more callbacks than this build knows, and they count as barriers.
 constexpr CUpti_CallbackId kMostCallbacks = 2 * CUPTI_DRIVER_TRACE_CBID_SIZE;
 
-// By callback ID. One that CUPTI cannot name has no name here.
-const std::vector<NamedRule>& rules_by_id() {
-  static const auto* const kRules = [] {
+// By callback ID. One that gets no callback has no name here. Only `subscribe` changes it.
+std::vector<NamedRule>& rules_by_id() {
+  static auto* const kRules = [] {
     auto* rules = new std::vector<NamedRule>(kMostCallbacks);
     for (CUpti_CallbackId id = 1; id < kMostCallbacks; ++id) {
       const char* name = nullptr;
@@ -105,10 +105,17 @@ void subscribe(CallbackListener& listener) {
   check(result, "subscribe to CUPTI");
 
   for (CUpti_CallbackId id = 1; id < kMostCallbacks; ++id) {
-    const NamedRule& named = rules_by_id()[id];
+    NamedRule& named = rules_by_id()[id];
     if (named.name.empty() || named.rule.role == CallRole::kHarmless) continue;
-    // A call that passed unseen could be undone by a replay.
-    check(cupti().cuptiEnableCallback(1, subscriber, CUPTI_CB_DOMAIN_DRIVER_API, id), "follow " + named.name);
+    const CUptiResult enabled = cupti().cuptiEnableCallback(1, subscriber, CUPTI_CB_DOMAIN_DRIVER_API, id);
+    if (enabled == CUPTI_ERROR_INVALID_PARAMETER) {
+      // A CUPTI that is newer than the driver names functions that the driver has no callback for.
+      named = {};
+      cupti().cuptiGetLastError();
+    } else {
+      // A call that passed unseen could be undone by a replay.
+      check(enabled, "follow " + named.name);
+    }
   }
   for (const CUpti_CallbackId id :
        {CUPTI_CBID_RESOURCE_MODULE_LOADED, CUPTI_CBID_RESOURCE_MODULE_UNLOAD_STARTING,
@@ -119,7 +126,7 @@ void subscribe(CallbackListener& listener) {
         "follow CUPTI's state");
 }
 
-bool cupti_can_name(std::string_view function) {
+bool is_followed(std::string_view function) {
   const NamedRule wanted = rule_for(function);
   return std::ranges::any_of(rules_by_id(), [&](const NamedRule& known) {
     return known.name == wanted.name && known.per_thread_default_stream == wanted.per_thread_default_stream;

@@ -28,7 +28,7 @@ class CallbackListener {
 // Lasts until the process ends, and so must the listener. Throws Error if another tool has subscribed.
 void subscribe(CallbackListener& listener);
 
-// If not, calls of this driver function get no callback.
-bool cupti_can_name(std::string_view function);
+// If not, calls of this driver function get no callback. For use after `subscribe`.
+bool is_followed(std::string_view function);
 
 }  // namespace warpscope::nvidia

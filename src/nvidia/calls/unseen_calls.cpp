@@ -7,7 +7,7 @@
 #include <fstream>
 
 #include "nvidia/calls/call_table.h"
-#include "nvidia/calls/subscription.h"   // cupti_can_name
+#include "nvidia/calls/subscription.h"   // is_followed
 #include "nvidia/cupti/cupti_library.h"  // cupti
 
 namespace warpscope::nvidia {
@@ -56,7 +56,7 @@ std::set<std::string> unnamed_functions() {
   std::set<std::string> names = names_in(driver_path(), {".dynstr"});
   void* library = dlopen(driver_path().c_str(), RTLD_NOW | RTLD_NOLOAD);
   std::erase_if(names, [&](const std::string& name) {
-    return rule_for(name).rule.role == CallRole::kHarmless || cupti_can_name(name) ||
+    return rule_for(name).rule.role == CallRole::kHarmless || is_followed(name) ||
            dlsym(library, name.c_str()) == nullptr;
   });
   return names;
