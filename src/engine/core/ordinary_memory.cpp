@@ -10,23 +10,31 @@
 
 namespace warpscope {
 
-const std::vector<Span>& OrdinaryMemory::mappings() {
-  if (mappings_) return *mappings_;
-  std::vector<Span>& all = mappings_.emplace();
+std::vector<Mapping> read_mappings() {
+  std::vector<Mapping> all;
   std::ifstream maps("/proc/self/maps");
   Address start = 0;
   Address end = 0;
   char dash = 0;
   for (std::string access, rest; maps >> std::hex >> start >> dash >> end >> access && std::getline(maps, rest);) {
-    if (!access.starts_with('r')) continue;
-    if (!all.empty() && all.back().end() == start) {
-      all.back().bytes += end - start;
-    } else {
-      all.push_back({start, end - start});
-    }
+    all.push_back({{start, end - start}, access.starts_with('r'), access.ends_with('s')});
   }
   if (all.empty()) throw Error("cannot read /proc/self/maps");
   return all;
+}
+
+const std::vector<Span>& OrdinaryMemory::mappings() {
+  if (mappings_) return *mappings_;
+  std::vector<Span> joined;
+  for (const Mapping& mapping : read_mappings()) {
+    if (!mapping.is_readable) continue;
+    if (!joined.empty() && joined.back().end() == mapping.span.address) {
+      joined.back().bytes += mapping.span.bytes;
+    } else {
+      joined.push_back(mapping.span);
+    }
+  }
+  return mappings_.emplace(std::move(joined));
 }
 
 std::optional<Span> OrdinaryMemory::mapping_at(Address address) {

@@ -4,6 +4,15 @@
 
 namespace warpscope {
 
+struct Mapping {
+  Span span;
+  bool is_readable = false;
+  bool is_shared = false;  // Another process may map the same pages, as with a file in /dev/shm.
+};
+
+// All of this process's, in order.
+std::vector<Mapping> read_mappings();
+
 // The host memory that CUDA did not allocate or register, such as malloc's, as it is now. It matters only on a GPU that
 // can reach it.
 class OrdinaryMemory {

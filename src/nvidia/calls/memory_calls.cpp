@@ -1,6 +1,7 @@
 // The driver calls that allocate and free device memory, host memory and arrays.
-#include <fstream>
+#include <algorithm>
 
+#include "engine/core/ordinary_memory.h"
 #include "nvidia/calls/call_table.h"
 #include "nvidia/calls/pointer_facts.h"
 
@@ -91,16 +92,9 @@ void allocated_pinned_with_flags(Program& program, const Call& call) {
   add_pinned(program, {to_handle(*params.pp), params.bytesize}, is_mapped);
 }
 
-// Whether another process may map the same pages, as with a file in /dev/shm.
 bool is_shared_mapping(Address address) {
-  std::ifstream maps("/proc/self/maps");
-  Address start = 0;
-  Address end = 0;
-  char dash = 0;
-  for (std::string access, rest; maps >> std::hex >> start >> dash >> end >> access && std::getline(maps, rest);) {
-    if (start <= address && address < end) return access.ends_with('s');
-  }
-  return false;
+  return std::ranges::any_of(read_mappings(),
+                             [&](const Mapping& each) { return each.is_shared && each.span.contains(address); });
 }
 
 void registered(Program& program, const Call& call) {
