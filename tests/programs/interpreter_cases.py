@@ -12,14 +12,14 @@ from pathlib import Path
 import cupy
 
 expect = unittest.TestCase()
-# It ends at once for a second after it was first run, and from then on never.
+# It ends at once for three seconds after it was first run, and from then on never.
 SPINS_LATER = r"""
 extern "C" __global__ void spins_later(unsigned long long* first_run) {
   unsigned long long now;
   do {
     asm volatile("mov.u64 %0, %globaltimer;" : "=l"(now));
     if (*first_run == 0) *first_run = now;
-  } while (now - *first_run > 1000000000);
+  } while (now - *first_run > 3000000000);
 }"""
 
 
@@ -47,10 +47,11 @@ def stuck_replay():
 
     kernel = cupy.RawKernel(SPINS_LATER, "spins_later")
     first_run = cupy.zeros(1, dtype=cupy.uint64)
-    kernel((1,), (1,), (first_run,))
-    with expect.assertWarns(ws.ProfilerWarning), ws.profile(set="quick") as run:
+    # Both are in the block, whose start may take seconds. Otherwise the program's own second launch could be too late.
+    with expect.assertWarns(ws.ProfilerWarning), ws.profile(set="quick", skip=1) as run:
         kernel((1,), (1,), (first_run,))
-        time.sleep(1.5)
+        kernel((1,), (1,), (first_run,))
+        time.sleep(3.5)
     expect.assertIn("watchdog", " ".join(run.report.json["notices"]))
     expect.assertRaises(cupy.cuda.runtime.CUDARuntimeError, first_run.get)
 
