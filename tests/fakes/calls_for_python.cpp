@@ -35,6 +35,10 @@ extern "C" [[gnu::visibility("default")]] void launch_busy_kernel(std::uint64_t 
       [&](Script& script) { script.launch("busy", buffer_of(script), buffer_of(script), nullptr, milliseconds); });
 }
 
+extern "C" [[gnu::visibility("default")]] void launch_kernel_whose_replay_never_ends() {
+  with_script([](Script& script) { script.launch("stuck_in_replay", buffer_of(script), buffer_of(script)); });
+}
+
 extern "C" [[gnu::visibility("default")]] void wait_for_gpu() {
   with_script([](Script& script) { script.expect(cuCtxSynchronize()); });
 }

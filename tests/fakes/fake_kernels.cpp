@@ -37,6 +37,8 @@ Task kernel_task(const Node& node) {
   task.run = [to, from] { mix(output_at(to), words_at(from)); };
   if (function.name == "busy") {
     task.can_finish = [amount](std::uint64_t running_ns) { return running_ns >= amount * 1'000'000; };
+  } else if (function.name == "stuck_in_replay") {
+    task.can_finish = [is_programs = is_programs_call()](std::uint64_t) { return is_programs; };
   } else if (function.name == "wait_for" || function.name == "ncclDevKernel_fake") {
     task.can_finish = [from](std::uint64_t) { return std::atomic_ref(*words_at(from)).load() != 0; };
     task.run = [to] { ++*output_at(to); };
@@ -178,6 +180,11 @@ void find_pointers(const ToolArguments& arguments, unsigned blocks) {
   }
 }
 
+// There is no cache to fill, but reading the null address faults.
+void sweep(const ToolArguments& arguments, unsigned /*blocks*/) {
+  if (arguments[0] == 0 && arguments[1] > 0) gpu().has_faulted = true;
+}
+
 }  // namespace
 
 Task tool_task(const Function& function, unsigned blocks, void** arguments) {
@@ -189,7 +196,7 @@ Task tool_task(const Function& function, unsigned blocks, void** arguments) {
       *new std::map<std::string, Tool>{{"warpscope_digest", {digest, {8, 8}}},
                                        {"warpscope_transfer", {transfer, {8}}},
                                        {"warpscope_find_pointers", {find_pointers, {8, 8, 8, 4}}},
-                                       {"warpscope_sweep", {[](const ToolArguments&, unsigned) {}, {}}}};
+                                       {"warpscope_sweep", {sweep, {8, 8}}}};
   const Tool& tool = tools.at(function.name);
   ToolArguments values{};
   for (std::size_t at = 0; at < tool.argument_bytes.size(); ++at) {

@@ -19,4 +19,5 @@ extern "C" __global__ void duplicate(Word* to, const Word* from, Word /*amount*/
 extern "C" __global__ void idle(Word* to, const Word* from, Word /*amount*/) { *to = *from; }
 extern "C" __global__ void racing(Word* to, const Word* from, Word /*amount*/) { *to = *from; }
 extern "C" __global__ void stray(Word* to, const Word* from, Word /*amount*/) { *to = *from; }
+extern "C" __global__ void stuck_in_replay(Word* to, const Word* from, Word /*amount*/) { *to = *from; }
 extern "C" __global__ void narrow(Word* to, const Word* from) { *to = *from; }

@@ -31,7 +31,7 @@ void Script::open(ContextKind kind) {
 void Script::load_kernels() {
   expect(cuModuleLoadData(&module_, embedded::fake_kernels().front().content.data()));
   for (const char* kernel : {"mix", "other", "busy", "wait_for", "release", "follow", "count", "backwards", "indexed",
-                             "claim", "visit", "ncclDevKernel_fake", "duplicate", "racing"}) {
+                             "claim", "visit", "ncclDevKernel_fake", "duplicate", "racing", "stuck_in_replay"}) {
     expect(cuModuleGetFunction(&functions_[kernel], module_, kernel));
   }
 }

@@ -162,6 +162,15 @@ class Blocks(InEmptyFolder):
             assert "still busy" in failure_of(one_block)
             """)
 
+    def test_outlive_a_replay_that_never_ends(self):
+        self.output_of("""
+            with warnings.catch_warnings(record=True), ws.profile(metrics=METRICS) as run:
+                gpu.launch_kernel_whose_replay_never_ends()
+            assert "watchdog" in " ".join(run.report.json["notices"])
+            assert run.report.launches[0].not_measured is not None
+            assert ctypes.CDLL("libcuda.so.1").cuCtxSynchronize() != 0  # The rewound memory cannot be used.
+            """)
+
     def test_say_what_is_wrong(self):
         self.output_of("""
             assert "no set 'ful'" in failure_of(lambda: one_block(set="ful"))
