@@ -6,6 +6,11 @@ option(WARPSCOPE_WERROR "Treat warnings as errors" OFF)
 option(WARPSCOPE_FUZZ "Build the fuzzer, with Clang and the sanitizers" OFF)
 set(WARPSCOPE_SANITIZE "" CACHE STRING "The sanitizers to build with, as -fsanitize takes them")
 
+# Most of the time of compiling or linting a file goes on the standard headers. So each target's files are joined into
+# one, for which the names in a layer's anonymous namespaces must differ.
+option(CMAKE_UNITY_BUILD "Join files, which halves a first build and slows the build after a small edit" ON)
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
+
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)

@@ -4,9 +4,8 @@ JOBS ?= $(shell nproc)
 BUILD_PACKAGES := g++ cmake ninja-build boost libfmt-dev nlohmann-json3-dev libtomlplusplus-dev libsqlite3-dev libzstd-dev
 TEST_PACKAGES := libgtest-dev libgmock-dev librapidcheck-dev sqlite3 locales procps
 BROWSER_PACKAGES := sqlite3 $(if $(shell command -v npm),,npm) $(if $(shell command -v chromium),,chromium) $(if $(shell command -v firefox),,firefox-esr)
-# Most of the time of compiling or linting a file goes on the standard headers. So the builds that only check the code
-# join each target's files into one, for which the names in a layer's anonymous namespaces must differ.
-JOINED := -DWARPSCOPE_TESTS=ON -DCMAKE_BUILD_TYPE=None -DCMAKE_UNITY_BUILD=ON -DCMAKE_UNITY_BUILD_BATCH_SIZE=0
+# The builds that only check the code are not optimised.
+FOR_CHECKS := -DWARPSCOPE_TESTS=ON -DCMAKE_BUILD_TYPE=None
 MEMORY_SANITIZERS := -DWARPSCOPE_SANITIZE=address,undefined
 
 # $(call configure,FOLDER,FLAGS)
@@ -48,20 +47,20 @@ STRIDE ?= 7
 
 test-sanitized:
 	@scripts/install-packages $(BUILD_PACKAGES) $(TEST_PACKAGES)
-	$(call configure,build/sanitized,$(JOINED) $(MEMORY_SANITIZERS))
+	$(call configure,build/sanitized,$(FOR_CHECKS) $(MEMORY_SANITIZERS))
 	cmake --build build/sanitized -j $(JOBS) --target unit_tests engine_tests
 	WARPSCOPE_FAILURE_STRIDE=$(STRIDE) ctest --test-dir build/sanitized -j $(JOBS) --output-on-failure -L 'unit|engine'
 
 test-threads:
 	@scripts/install-packages $(BUILD_PACKAGES) $(TEST_PACKAGES)
-	$(call configure,build/threads,$(JOINED) -DWARPSCOPE_SANITIZE=thread)
+	$(call configure,build/threads,$(FOR_CHECKS) -DWARPSCOPE_SANITIZE=thread)
 	cmake --build build/threads -j $(JOBS) --target engine_tests
 	WARPSCOPE_FAILURE_STRIDE=$(STRIDE) ctest --test-dir build/threads -j $(JOBS) --output-on-failure -L engine
 
 # The launcher's own tests are left out. They add nothing here, and one limits the size of files, which spoils the counts.
 coverage:
 	@scripts/install-packages $(BUILD_PACKAGES) $(TEST_PACKAGES) gcovr
-	$(call configure,build/coverage,$(JOINED) '-DCMAKE_CXX_FLAGS=--coverage -fprofile-update=atomic')
+	$(call configure,build/coverage,$(FOR_CHECKS) '-DCMAKE_CXX_FLAGS=--coverage -fprofile-update=atomic')
 	cmake --build build/coverage -j $(JOBS) --target unit_tests engine_tests
 	find build/coverage -name '*.gcda' -delete
 	WARPSCOPE_FAILURE_STRIDE=$(STRIDE) ctest --test-dir build/coverage -j $(JOBS) --output-on-failure -L 'unit|engine' -E 'Launcher|BadInput|Recorded'
@@ -72,7 +71,7 @@ coverage:
 FUZZ_FLAGS ?= -runs=2000 -seed=1
 fuzz: with-tests
 	@scripts/install-packages clang libclang-rt-dev
-	$(call configure,build/fuzz,-DCMAKE_CXX_COMPILER=clang++ $(JOINED) -DWARPSCOPE_FUZZ=ON $(MEMORY_SANITIZERS))
+	$(call configure,build/fuzz,-DCMAKE_CXX_COMPILER=clang++ $(FOR_CHECKS) -DWARPSCOPE_FUZZ=ON $(MEMORY_SANITIZERS))
 	cmake --build build/fuzz -j $(JOBS) --target fuzz_readers
 	scripts/fuzz $(FUZZ_FLAGS)
 
@@ -83,7 +82,7 @@ lint: node-packages
 	/usr/bin/python3 -m flake8 --max-line-length 120 bench python tests
 	/usr/bin/mypy --cache-dir build/mypy bench python
 	npm run --silent lint
-	$(call configure,build/lint,$(JOINED))
+	$(call configure,build/lint,$(FOR_CHECKS))
 	run-clang-tidy -p build/lint -j $(JOBS) -quiet '^(?!.*/generated/)'
 
 bench: with-tests node-packages
