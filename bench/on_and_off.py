@@ -17,8 +17,8 @@ from pathlib import Path
 
 import torch
 
-ROUNDS = 6
-STEPS = 9
+ROUNDS = 16
+STEPS = 7
 
 tool = sys.argv.pop()
 step = runpy.run_path(str(Path(__file__).parent.parent / "tests/programs/gpt2_step.py"))["step"]

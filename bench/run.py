@@ -136,7 +136,7 @@ def overhead() -> None:
     runs = in_turn([*tools.values(), [WARPSCOPE, "survey", *MARKED[1:], *GPT2, "20"]])
     for name in tools:
         extra = [100 * (float(ratio) - 1) for ratio in re.findall(r"^ratio (\S+)", next(runs).output, re.MULTILINE)]
-        students_t = 2.57  # For 95% and six rounds.
+        students_t = 2.13  # For 95% and 16 rounds.
         print(f"GPT-2 step under {name}: {statistics.mean(extra):+.1f}% "
               f"+- {students_t * statistics.stdev(extra) / math.sqrt(len(extra)):.1f}")
     survey = next(runs)
