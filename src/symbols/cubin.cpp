@@ -43,6 +43,13 @@ std::uint32_t barriers_in(ByteView attributes) {
   return 0;
 }
 
+// CUDA 12 keeps the count in the flags of the function's code instead.
+std::uint32_t barriers_in_flags(std::uint64_t flags) {
+  constexpr unsigned kFirstBit = 20;
+  constexpr std::uint32_t kMask = 0x1f;
+  return static_cast<std::uint32_t>(flags >> kFirstBit) & kMask;
+}
+
 }  // namespace
 
 Cubin::Cubin(ByteView image) {
@@ -65,7 +72,8 @@ Cubin::Cubin(ByteView image) {
     return in_file && at.sh_type != SHT_NOBITS ? image.subspan(at.sh_offset, at.sh_size) : ByteView{};
   };
   for (std::size_t index = 0; index < headers.size(); ++index) {
-    sections_.push_back({name_at(content(names_index), headers[index].sh_name), content(index)});
+    sections_.push_back(
+        {name_at(content(names_index), headers[index].sh_name), content(index), headers[index].sh_flags});
   }
 
   const auto table = std::ranges::find(headers, SHT_SYMTAB, &Elf64_Shdr::sh_type);
@@ -158,11 +166,14 @@ std::map<std::string, Cubin::Code> Cubin::code() const {
   constexpr std::string_view kText = ".text.";
   constexpr std::string_view kAttributes = ".nv.info.";
   std::map<std::string, Code> by_function;
-  for (const auto& [name, content] : sections_) {
+  for (const auto& [name, content, flags] : sections_) {
     if (name.starts_with(kText)) {
-      by_function[std::string(name.substr(kText.size()))].hash = hash_of(content);
+      Code& code = by_function[std::string(name.substr(kText.size()))];
+      code.hash = hash_of(content);
+      code.barriers = std::max(code.barriers, barriers_in_flags(flags));
     } else if (name.starts_with(kAttributes)) {
-      by_function[std::string(name.substr(kAttributes.size()))].barriers = barriers_in(content);
+      Code& code = by_function[std::string(name.substr(kAttributes.size()))];
+      code.barriers = std::max(code.barriers, barriers_in(content));
     }
   }
   return by_function;

@@ -14,6 +14,7 @@ class Cubin {
   struct Section {
     std::string_view name;
     ByteView content;
+    std::uint64_t flags = 0;
   };
   struct Symbol {
     std::string_view name;

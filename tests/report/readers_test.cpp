@@ -88,6 +88,9 @@ TEST_F(Reports, DamageAndNewerFormatsAreNamed) {
 
 class Cubins : public CommandTest {
  protected:
+  // CUDA 12 lays a cubin out in another way, so CI runs these tests with its compiler too.
+  static std::string nvcc() { return "${WARPSCOPE_TEST_NVCC:-" WARPSCOPE_NVCC "}"; }
+
   const Cubin& compile(const std::string& flags) {
     write("k.cu", R"(#include <cstdio>
 __device__ int counter;
@@ -97,8 +100,9 @@ extern "C" __global__ void plain(const float* in, float* out) {
   out[threadIdx.x] = loaded + counter;
 }
 extern "C" __global__ void talks() { printf("%p", malloc(4)); }
+extern "C" __global__ void meets() { asm volatile("bar.sync 15;"); }
 )");
-    const Result result = shell(WARPSCOPE_NVCC " -cubin k.cu " + flags);
+    const Result result = shell(nvcc() + " -cubin k.cu " + flags);
     EXPECT_EQ(result.status, 0) << result;
     const std::string image = read_file(path("k.cubin"));
     image_.assign(image.begin(), image.end());
@@ -117,6 +121,14 @@ TEST_F(Cubins, GiveVariablesImportsAndTheKindOfBuild) {
   EXPECT_THAT(read_functions(cubin, {"plain"}, {}).at("plain").at(0).lines, IsEmpty());
   EXPECT_FALSE(compile("-arch=sm_90 -lineinfo").is_debug_build());
   EXPECT_TRUE(compile("-arch=sm_90 -G").is_debug_build());
+}
+
+TEST_F(Cubins, OnEveryFamilyAKernelHasItsNamedBarriers) {
+  for (const std::string family : {"75", "90", "120"}) {
+    const std::map<std::string, Cubin::Code> code = compile("-arch=sm_" + family).code();
+    EXPECT_EQ(code.at("meets").barriers, 16U) << family;
+    EXPECT_EQ(code.at("plain").barriers, 0U) << family;
+  }
 }
 
 TEST_F(Cubins, OnEveryFamilyALoadHasItsInlineChainAndItsUseWaitsForIt) {
@@ -155,7 +167,7 @@ TEST_F(Cubins, OnEveryFamilyTheCodeShowsDivisionsSpillsArraysAndWideLoads) {
   };
   for (const std::string family : {"75", "80", "89", "90", "100", "120"}) {
     const Result listed =
-        shell(WARPSCOPE_NVCC " -cubin signs.cu -arch=sm_" + family + " && " + nvdisasm.string() + " -c signs.cubin");
+        shell(nvcc() + " -cubin signs.cu -arch=sm_" + family + " && " + nvdisasm.string() + " -c signs.cubin");
     ASSERT_EQ(listed.status, 0) << listed;
     const std::string image = read_file(path("signs.cubin"));
     image_.assign(image.begin(), image.end());
