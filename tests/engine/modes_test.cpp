@@ -192,6 +192,13 @@ TEST(SampleMode, StopsSamplingAtTheCount) {
   EXPECT_EQ(records.all<record::FunctionSampled>()[0].samples.total, 5000U);
 }
 
+TEST(Survey, SaysWhyItHasNoBytesOfDram) {
+  Experiment experiment = experiment_in(Mode::kSurvey);
+  EXPECT_THAT(observe("plain", experiment).profile.notices, SizeIs(0));
+  experiment.plan.metrics.timed = {"dram__bytes_op_read.sum", "smsp__inst_executed.sum"};
+  EXPECT_THAT(observe("plain", experiment).profile.notices.at(0).text, testing::HasSubstr("no bytes of DRAM"));
+}
+
 TEST(Nvtx, MarksRangesAndAppearsOnASurveysTimeline) {
   const auto program = [](fake::Script& script) {
     for (const char* name : {"wanted", "unwanted", "wanted"}) {

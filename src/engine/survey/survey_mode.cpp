@@ -2,15 +2,25 @@
 
 #include <unistd.h>
 
+#include <algorithm>
 #include <utility>
 
 #include "base/threads.h"
+#include "model/metrics.h"
 
 namespace warpscope {
 namespace {
 
 // The first synchronisations read the trace, so that a short program that ends without exit handlers has its times.
 constexpr int kEarlyReads = 4;
+
+constexpr const char* kNoDramBytes =
+    "this survey has no bytes of DRAM: CUPTI cannot sample them on this GPU. If it is CUPTI 12.8, use a later one";
+
+bool has_dram_bytes(const CounterSchedule& schedule) {
+  const std::vector<std::string>& sampled = schedule.groups.at(0).metrics;
+  return std::ranges::find_first_of(sampled, names_of(Metric::kDramReadBytes)) != sampled.end();
+}
 
 }  // namespace
 
@@ -27,6 +37,7 @@ bool SurveyMode::start_sampling(const Device& device) {
     const CounterSchedule schedule =
         env_.instruments.schedule_on_timer(env_.counters.chip_of(device), env_.plan.metrics.timed);
     sampler = std::make_unique<SurveySampler>(env_, device, schedule);
+    if (!has_dram_bytes(schedule)) env_.sink.emit(record::Notice{false, kNoDramBytes});
   } catch (const Error&) {
     // Ranks that share a GPU cannot all sample it, and times alone still make a survey.
     no_counters_ = env_.counters.with_likely_holder(device, current_failure());
