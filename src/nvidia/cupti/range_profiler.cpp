@@ -11,8 +11,8 @@
 namespace warpscope::nvidia {
 namespace {
 
-// In CUPTI 13.2, once a context has been traced, the Range Profiling API sees none of its kernels as a range.
-constexpr std::uint32_t kFirstVersionDeafAfterTracing = 130200;
+// In CUPTI 12 and from 13.2 on, the Range Profiling API sees no kernel of a traced context as a range.
+bool range_api_sees_kernels() { return cupti().version >= 130000 && cupti().version < 130200; }
 
 }  // namespace
 
@@ -27,7 +27,7 @@ std::optional<std::size_t> CuptiRangeProfiler::capacity_in_session(const RangeSe
 
 void CuptiRangeProfiler::open_session(const RangeSetup& setup) {
   session_.reset();
-  const bool is_deaf = setup.style == RangeStyle::kEachKernel && cupti().version >= kFirstVersionDeafAfterTracing;
+  const bool is_deaf = setup.style == RangeStyle::kEachKernel && !range_api_sees_kernels();
   session_ =
       is_deaf || setup.skips_kernels ? open_deprecated_session(context_, setup) : open_range_session(context_, setup);
   setup_ = setup;
@@ -79,7 +79,7 @@ const Bytes& CuptiRangeProfiler::decode(std::size_t ranges) {
   info.pCounterDataImage = counter_data_.data();
   info.counterDataImageSize = counter_data_.size();
   check(cupti().cuptiRangeProfilerGetCounterDataInfo(&info), "count the ranges");
-  if (info.numTotalRanges == 0 && cupti().version >= kFirstVersionDeafAfterTracing) throw unsupported_cupti();
+  if (info.numTotalRanges == 0 && !range_api_sees_kernels()) throw unsupported_cupti();
   if (dropped != 0 || info.numTotalRanges != ranges) {
     throw Error("CUPTI " + describe_cupti_version(cupti().version) + " gave " + std::to_string(info.numTotalRanges) +
                 " results for " + std::to_string(ranges) + " launches and dropped " + std::to_string(dropped) +
