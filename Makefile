@@ -4,6 +4,8 @@ JOBS ?= $(shell nproc)
 BUILD_PACKAGES := g++ cmake ninja-build boost libfmt-dev nlohmann-json3-dev libtomlplusplus-dev libsqlite3-dev libzstd-dev
 TEST_PACKAGES := libgtest-dev libgmock-dev librapidcheck-dev sqlite3 locales procps
 BROWSER_PACKAGES := sqlite3 $(if $(shell command -v npm),,npm) $(if $(shell command -v chromium),,chromium) $(if $(shell command -v firefox),,firefox-esr)
+FUZZ_PACKAGES := clang libclang-rt-dev
+LINT_PACKAGES := clang-format clang-tidy shellcheck mypy python3-flake8
 # The builds that only check the code are not optimised.
 FOR_CHECKS := -DWARPSCOPE_TESTS=ON -DCMAKE_BUILD_TYPE=None
 MEMORY_SANITIZERS := -DWARPSCOPE_SANITIZE=address,undefined
@@ -11,7 +13,8 @@ MEMORY_SANITIZERS := -DWARPSCOPE_SANITIZE=address,undefined
 # $(call configure,FOLDER,FLAGS)
 configure = cmake -S . -B $(1) -G Ninja --log-level=WARNING $(2) $(CMAKE_FLAGS)
 
-.PHONY: all demo test test-browser test-sanitized test-threads coverage fuzz lint bench dist wheel package test-python with-tests node-packages
+.PHONY: all demo test test-browser test-sanitized test-threads coverage fuzz lint bench dist wheel package test-python
+.PHONY: with-tests node-packages check-tools build-sanitized build-threads build-fuzz
 
 all:
 	@scripts/install-packages $(BUILD_PACKAGES)
@@ -45,16 +48,20 @@ test-browser: with-tests node-packages
 # `make test` fails each of the collector's calls in turn. Under a sanitizer, which is slow, every n-th is failed.
 STRIDE ?= 7
 
-test-sanitized:
+build-sanitized:
 	@scripts/install-packages $(BUILD_PACKAGES) $(TEST_PACKAGES)
 	$(call configure,build/sanitized,$(FOR_CHECKS) $(MEMORY_SANITIZERS))
 	cmake --build build/sanitized -j $(JOBS) --target unit_tests engine_tests
+
+test-sanitized: build-sanitized
 	WARPSCOPE_FAILURE_STRIDE=$(STRIDE) ctest --test-dir build/sanitized -j $(JOBS) --output-on-failure -L 'unit|engine'
 
-test-threads:
+build-threads:
 	@scripts/install-packages $(BUILD_PACKAGES) $(TEST_PACKAGES)
 	$(call configure,build/threads,$(FOR_CHECKS) -DWARPSCOPE_SANITIZE=thread)
 	cmake --build build/threads -j $(JOBS) --target engine_tests
+
+test-threads: build-threads
 	WARPSCOPE_FAILURE_STRIDE=$(STRIDE) ctest --test-dir build/threads -j $(JOBS) --output-on-failure -L engine
 
 # The launcher's own tests are left out. They add nothing here, and one limits the size of files, which spoils the counts.
@@ -68,15 +75,17 @@ coverage:
 	  gcovr -j $(JOBS) --filter "src/$$part/" --fail-under-line 85 build/coverage/CMakeFiles || exit; \
 	done
 
-FUZZ_FLAGS ?= -runs=2000 -seed=1
-fuzz: with-tests
-	@scripts/install-packages clang libclang-rt-dev
+build-fuzz:
+	@scripts/install-packages $(BUILD_PACKAGES) $(TEST_PACKAGES) $(FUZZ_PACKAGES)
 	$(call configure,build/fuzz,-DCMAKE_CXX_COMPILER=clang++ $(FOR_CHECKS) -DWARPSCOPE_FUZZ=ON $(MEMORY_SANITIZERS))
 	cmake --build build/fuzz -j $(JOBS) --target fuzz_readers
+
+FUZZ_FLAGS ?= -runs=2000 -seed=1
+fuzz: with-tests build-fuzz
 	scripts/fuzz $(FUZZ_FLAGS)
 
 lint: node-packages
-	@scripts/install-packages $(BUILD_PACKAGES) $(TEST_PACKAGES) clang-format clang-tidy shellcheck mypy python3-flake8
+	@scripts/install-packages $(BUILD_PACKAGES) $(TEST_PACKAGES) $(LINT_PACKAGES)
 	git ls-files '*.cpp' '*.h' '*.cu' '*.cuh' | xargs clang-format --dry-run -Werror
 	shellcheck .ci/run $(filter-out %.mjs,$(wildcard scripts/*))
 	/usr/bin/python3 -m flake8 --max-line-length 120 bench python tests
@@ -84,6 +93,10 @@ lint: node-packages
 	npm run --silent lint
 	$(call configure,build/lint,$(FOR_CHECKS))
 	run-clang-tidy -p build/lint -j $(JOBS) -quiet '^(?!.*/generated/)'
+
+# For checks that run side by side, since only one process at a time can install packages.
+check-tools: node-packages
+	@scripts/install-packages $(BUILD_PACKAGES) $(TEST_PACKAGES) $(FUZZ_PACKAGES) $(LINT_PACKAGES)
 
 bench: with-tests node-packages
 	python3 -u bench/run.py $(BUILD) $(PARTS)
