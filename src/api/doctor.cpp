@@ -37,7 +37,7 @@ std::string describe_driver() {
 std::string describe_cupti() {
   const nvidia::CuptiInstallation cupti = nvidia::cupti_installation();
   return fmt::format("{} from {}. {}", cupti.version_text, cupti.path.string(),
-                     experience_with(cupti.version / 100, {1208, 1300}));
+                     experience_with(cupti.version / 100, {1208, 1209, 1300, 1302}));
 }
 
 Check check_disassembler() {
