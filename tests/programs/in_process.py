@@ -95,20 +95,17 @@ class InALoadedModel(unittest.TestCase):
             with self.subTest(name):
                 with ws.capture(name, kernel=kernel):
                     work()
-                with ws.profile(kernel=kernel, metrics=COUNTS) as run:
+                with ws.profile(kernel=kernel, count=1, metrics=COUNTS) as run:
                     work()
                 share = Path(f"{name}.wscap").stat().st_size / torch.cuda.memory_reserved()
                 alone = ws.rerun(name, metrics=COUNTS)
                 self.assertLess(share, 0.05)
                 self.assertTrue(alone.outputs_match)
-                # What a cache spares DRAM depends on where memory lies, so it differs between the model's layers too.
-                first = run.report.launches[0]
-                layers = [each for each in run.report.launches if each.stack == first.stack and not each.backward]
                 print(f"{name}: {share:.2%} of the memory held")
-                for metric, value in alone.report.launches[0].metrics.items():
-                    values = [each.metrics[metric] for each in layers if each.kernel == first.kernel]
-                    print(f"  {metric}: {value} alone, {values[0]} in place, {min(values)} to {max(values)} by layer")
-                    self.assertTrue(0.98 * min(values) <= value <= 1.02 * max(values), metric)
+                for metric, value in run.report.launches[0].metrics.items():
+                    rerun_value = alone.report.launches[0].metrics[metric]
+                    print(f"  {metric}: {rerun_value} alone, {value} in place")
+                    self.assertAlmostEqual(rerun_value, value, delta=0.02 * value, msg=metric)
 
 
 unittest.main()
