@@ -24,7 +24,7 @@ std::optional<Verdict::Rate> nearest_rate(const Evidence& evidence) {
   // Without the counters of each type's operations, the pipe's activity gives the rate.
   const auto is_of_tensor = [](const Roofline& roofline) { return roofline.name.starts_with("Tensor"); };
   if (evidence.tensor && std::ranges::none_of(evidence.rooflines, is_of_tensor)) {
-    const Verdict::Rate rate{1e9 * evidence.tensor->flops / evidence.duration_ns.value_or(1), evidence.tensor->peak,
+    const Verdict::Rate rate{evidence.tensor->share_of_peak * evidence.tensor->peak, evidence.tensor->peak,
                              "16-bit tensor", true};
     if (!nearest || rate.achieved / rate.peak > nearest->achieved / nearest->peak) nearest = rate;
   }

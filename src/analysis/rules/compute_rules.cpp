@@ -154,7 +154,7 @@ std::optional<Finding> conversions(const Evidence& evidence) {
 std::optional<Finding> tensor_cores_unused(const Evidence& evidence) {
   constexpr double kLeastShare = 0.5;
   if (!evidence.has_code() || !evidence.load.complete() || evidence.load.uses_tensor_cores()) return std::nullopt;
-  const std::optional<FmaProduct> product = fma_product_in(*evidence.source);
+  const std::optional<FmaProduct>& product = evidence.fma_product;
   if (!product || !product->products.culprit) return std::nullopt;
   const double share = product->products.total / static_cast<double>(evidence.source->sum.counts.executed);
   if (share < kLeastShare && !product->has_16_bit_inputs) return std::nullopt;

@@ -42,8 +42,8 @@ std::optional<TensorWork> tensor_work_of(const LaunchView& view, const Evidence&
       return sass::opcode(each.code).ends_with("GMMA");
     });
   }
-  work.flops = evidence.load[Unit::kTensor] * (work.forgoes_wgmma ? kRateWithoutWgmma : 1) * work.peak *
-               *evidence.duration_ns / 1e9;
+  work.share_of_peak = evidence.load[Unit::kTensor] * (work.forgoes_wgmma ? kRateWithoutWgmma : 1);
+  work.flops = work.share_of_peak * work.peak * *evidence.duration_ns / 1e9;
   return work;
 }
 
@@ -75,6 +75,7 @@ Evidence::Evidence(const LaunchView& view, const SourceProfile* source_profile, 
       impossible_values(view.impossible_values()),
       reach_of_dram_(reach_of_dram(view.gpu, dram)) {
   tensor = tensor_work_of(view, *this);
+  if (has_code()) fma_product = fma_product_in(*source);
   bus_load =
       quotient(1e9 * kSectorBytes * view[Metric::kHostSectors].value_or(0), duration_ns).value_or(0) / bus_rate(gpu);
   for (std::size_t index = 0; index < launch.values.size(); ++index) {

@@ -4,6 +4,7 @@
 #include "analysis/metrics/roofline.h"
 #include "analysis/metrics/stalls.h"
 #include "analysis/rules/finding.h"
+#include "analysis/rules/waste.h"
 #include "analysis/source/source_profile.h"
 
 namespace warpscope {
@@ -13,7 +14,8 @@ constexpr double kSectorBytes = 32;
 // What a kernel does on the tensor cores, counted as if its inputs had 16 bits.
 struct TensorWork {
   double flops = 0;
-  double peak = 0;             // For each second, at the clock that it ran at.
+  double peak = 0;  // For each second, at the clock that it ran at.
+  double share_of_peak = 0;
   bool forgoes_wgmma = false;  // It uses mma.sync on Hopper, which cannot reach that peak.
 };
 
@@ -37,6 +39,7 @@ struct Evidence {
   std::span<const Roofline> rooflines;
   std::optional<TensorWork> tensor;
   const SourceProfile* source;
+  std::optional<FmaProduct> fma_product;  // Only with code.
   bool is_sampled;
   // From samples, or else from counters. Producer warps are left out, since they wait by design.
   StallShares stalls;

@@ -94,7 +94,7 @@ std::optional<Finding> attention_backend(const Evidence& evidence) {
   if (!has_any(evidence.name, {"flash_fwd", "flash_bwd_dq_dk_dv", "fmha_cutlass"}) || !evidence.tensor ||
       !evidence.tensor->forgoes_wgmma)
     return std::nullopt;
-  const double share = quotient(1e9 * evidence.tensor->flops / evidence.tensor->peak, evidence.duration_ns).value_or(0);
+  const double share = evidence.tensor->share_of_peak;
   const double saved = 1 - share / evidence.load[Unit::kTensor];
   return with_gain({.facts = AttentionBackend{share}}, evidence,
                    {relief_of({Unit::kTensor, Unit::kL1, Unit::kIssue}, saved), saved});

@@ -26,7 +26,7 @@ double saved_by_widening(const InstructionProfile& each, bool is_product) {
 
 std::optional<Finding> narrow_instructions(const Evidence& evidence, double all_wavefronts) {
   const SourceProfile& source = *evidence.source;
-  const bool is_product = evidence.tensor || fma_product_in(source);
+  const bool is_product = evidence.tensor || evidence.fma_product;
   const Waste loads = locate_waste(source, [](const InstructionProfile& each) {
     return sass::opcode(each.code) == "STG"
                ? 0
@@ -130,7 +130,7 @@ std::optional<Finding> shallow_pipeline(const Evidence& evidence,
     return with_gain({.facts = facts, .wants_source = true}, evidence, {{{Unit::kL1, through_registers}}, 1 - working});
   }
   const SourceProfile& source = *evidence.source;
-  if ((!evidence.tensor && !fma_product_in(source)) || costly_barrier(evidence)) return std::nullopt;
+  if ((!evidence.tensor && !evidence.fma_product) || costly_barrier(evidence)) return std::nullopt;
   const Waste waste = locate_waste(source, [](const InstructionProfile& each) {
     return each.blamed_for(kAsyncCopyWait) +
            (sass::opcode(each.code) == "LDG" ? each.blamed_for("long_scoreboard") : 0);

@@ -66,7 +66,7 @@ std::optional<Finding> shared_rereads(const Evidence& evidence, const Inputs<kFm
   constexpr double kUsesInLargestTile = 4;
   constexpr double kLeastGrowth = 1.25;
   if (!evidence.has_code() || evidence.tensor || evidence.load[Unit::kL1] < kBusy) return std::nullopt;
-  const std::optional<FmaProduct> product = fma_product_in(*evidence.source);
+  const std::optional<FmaProduct>& product = evidence.fma_product;
   if (!product || product->uses_per_value * kLeastGrowth > kUsesInLargestTile) return std::nullopt;
   const Waste loads = executions_of_opcodes(*evidence.source, {"LDS"});
   if (!loads.culprit) return std::nullopt;
@@ -102,7 +102,7 @@ std::optional<Finding> small_tiles(
 
   Waste waste;
   if (evidence.has_code()) waste = executions_of(*evidence.source, sass::is_mma);
-  const double share = 1e9 * evidence.tensor->flops / evidence.duration_ns.value_or(1) / evidence.tensor->peak;
+  const double share = evidence.tensor->share_of_peak;
   // Triton turns to wgmma by itself once a tile has 64 rows.
   const double arithmetic = evidence.nearness(Unit::kTensor) * (is_triton ? share / load[Unit::kTensor] : 1);
   return with_gain(
