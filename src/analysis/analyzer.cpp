@@ -60,14 +60,22 @@ Row row_of(const LaunchView& view, const std::string& metric) {
           metric == names_of(Metric::kGpuName).front() ? view.gpu.info.name : ""};
 }
 
-Table breakdown_of(const LaunchView& view, const RowSpec& throughput) {
+Table breakdown_of(const LaunchView& view, const RowSpec& throughput, std::size_t most_rows) {
   Table table{throughput.label};
   const auto parts = view.profile.expansions.find("breakdown:" + throughput.value.plain_metric().front());
   if (parts == view.profile.expansions.end()) return table;
-  for (const std::string& part : parts->second) {
-    if (view[part]) table.rows.push_back(row_of(view, part));
+  // A throughput has dozens of parts, and most pages show three. So rows are made only for those that are kept.
+  struct Part {
+    const std::string* name;
+    double value;
+  };
+  std::vector<Part> measured;
+  for (const std::string& name : parts->second) {
+    if (const std::optional<double> value = view[name]) measured.push_back({&name, *value});
   }
-  std::ranges::stable_sort(table.rows, std::greater{}, [](const Row& row) { return row.value.value_or(0); });
+  std::ranges::stable_sort(measured, std::greater{}, &Part::value);
+  measured.resize(std::min(measured.size(), most_rows));
+  for (const Part& part : measured) table.rows.push_back(row_of(view, *part.name));
   return table;
 }
 

@@ -64,6 +64,6 @@ class Analyzer {
 
 Row row_of(const LaunchView& view, const std::string& metric);
 // The parts of a throughput, the busiest first.
-Table breakdown_of(const LaunchView& view, const RowSpec& throughput);
+Table breakdown_of(const LaunchView& view, const RowSpec& throughput, std::size_t most_rows = SIZE_MAX);
 
 }  // namespace warpscope

@@ -65,7 +65,9 @@ Profile open_report(const std::string& name, const LaunchFilters& filters, Obser
   if (profile.launches.empty()) return profile;
 
   std::vector<Selector> selectors(profile.processes.size(), selector);
-  for (Launch& launch : std::exchange(profile.launches, {})) {
+  std::vector<Launch> all = std::exchange(profile.launches, {});
+  profile.launches.reserve(all.size());
+  for (Launch& launch : all) {
     const bool is_selected =
         selectors[launch.process].select(profile.names_of(launch).mangled, launch.shape, launch.site);
     if (is_selected) profile.launches.push_back(std::move(launch));

@@ -12,6 +12,9 @@ struct Style {
   bool sass_source = true;
 };
 
+// Whether it is all printable ASCII, so that it needs no escapes and each byte takes one column.
+bool is_plain(std::string_view text);
+
 // Users' text with control characters and broken UTF-8 written as \xNN, so that it cannot steer a terminal.
 std::string printable(std::string_view text);
 

@@ -55,15 +55,20 @@ std::size_t name_width(std::ostream& out, std::size_t other_columns) {
 }
 
 void TextTable::add(std::vector<std::string> cells) {
-  for (std::string& cell : cells) cell = printable(cell);
+  for (std::string& cell : cells) {
+    if (is_plain(cell)) continue;
+    cell = printable(cell);
+    is_all_plain_ = false;
+  }
   rows_.push_back(std::move(cells));
 }
 
 void TextTable::print(std::ostream& out, std::size_t indent) const {
+  const auto columns_of = [&](const std::string& cell) { return is_all_plain_ ? cell.size() : width_of(cell); };
   std::vector<std::size_t> widths(alignment_.size());
   for (const auto& row : rows_) {
     for (std::size_t column = 0; column < row.size(); ++column)
-      widths[column] = std::max(widths[column], width_of(row[column]));
+      widths[column] = std::max(widths[column], columns_of(row[column]));
   }
   std::size_t length = std::accumulate(widths.begin(), widths.end(), indent + widths.size() - 1);
   const bool is_narrowed = width_for(out) > 0 && length > width_for(out);
@@ -78,10 +83,11 @@ void TextTable::print(std::ostream& out, std::size_t indent) const {
 
   // A report can have millions of rows, so a row that fits is appended with no copies of its cells.
   std::string text;
+  text.reserve((rows_.size() + 3) * (length + 1));
   const auto add_line = [&](const std::vector<std::string>& cells) {
     text.append(indent, ' ');
     for (std::size_t column = 0; column < cells.size(); ++column) {
-      const std::size_t padding = widths[column] - width_of(cells[column]);
+      const std::size_t padding = widths[column] - columns_of(cells[column]);
       const bool is_right = alignment_[column] == 'r';
       text.append(is_right ? padding : 0, ' ').append(cells[column]).append(is_right ? 1 : padding + 1, ' ');
     }

@@ -29,6 +29,7 @@ class TextTable {
  private:
   std::string alignment_;
   std::vector<std::vector<std::string>> rows_;
+  bool is_all_plain_ = true;
 };
 
 // One line, which wraps only on a terminal.

@@ -55,9 +55,12 @@ void print_rows(std::ostream& out, const std::vector<Row>& rows, const Style& st
   table.print(out, 4);
 }
 
-void print_limiter(std::ostream& out, const Table& breakdown) {
+void print_limiter(std::ostream& out, const LaunchView& view, const RowSpec& throughput) {
+  constexpr std::size_t kPartsShown = 3;
+  const Table breakdown = breakdown_of(view, throughput, kPartsShown);
   std::vector<std::string> parts;
-  for (const Row& row : std::span(breakdown.rows).first(std::min<std::size_t>(3, breakdown.rows.size()))) {
+  parts.reserve(breakdown.rows.size());
+  for (const Row& row : breakdown.rows) {
     parts.push_back(fmt::format("{} {:.1f}%", row.label.substr(0, row.label.find('.')), row.value.value_or(0)));
   }
   if (parts.empty()) return;
@@ -70,7 +73,7 @@ void print_limiter(std::ostream& out, const Table& breakdown) {
 
 void print_section_body(std::ostream& out, const Analysis& analysis, const Section& section) {
   const LaunchView& view = analysis.view;
-  for (const RowSpec& throughput : section.breakdowns) print_limiter(out, breakdown_of(view, throughput));
+  for (const RowSpec& throughput : section.breakdowns) print_limiter(out, view, throughput);
   if (section.chart == Chart::kMemory) print_memory_chart(out, view);
   if (section.chart == Chart::kSeries) print_series(out, view.launch, section);
   if (section.chart == Chart::kHotspots) print_hotspots(out, analysis);
