@@ -89,24 +89,29 @@ file(GLOB page CONFIGURE_DEPENDS src/render/html/page/*)
 warpscope_embed(warpscope_render page ${page})
 warpscope_embed_kernels(warpscope_nvidia memory_kernels "${PROJECT_SOURCE_DIR}/src/nvidia/driver/memory_kernels.cu")
 
+# Clang's sanitizers leave their symbols for the program to define, and see no exception that a static library throws.
+if(NOT WARPSCOPE_SANITIZE)
+  set(self_contained -static-libstdc++ -static-libgcc -Wl,-z,defs)
+endif()
+
 # The build tree is laid out like an installation, so that the launcher finds the collector in the same way.
 add_library(collector MODULE src/inject/entry.cpp)
 target_link_libraries(collector PRIVATE warpscope_inject)
 # Its own C++ library, because the program's may be older. It is never unloaded, because its threads run on.
-target_link_options(collector PRIVATE -static-libstdc++ -static-libgcc -Wl,-z,nodelete,-z,defs
+target_link_options(collector PRIVATE ${self_contained} -Wl,-z,nodelete
                     "-Wl,--version-script=${PROJECT_SOURCE_DIR}/src/inject/exports.map")
 set_target_properties(collector PROPERTIES OUTPUT_NAME warpscope_inject LIBRARY_OUTPUT_DIRECTORY lib/warpscope)
 
 add_executable(runner src/runner/main.cpp)
 target_link_libraries(runner PRIVATE warpscope_runner)
 # It starts in the program's environment, whose C++ library may be older.
-target_link_options(runner PRIVATE -static-libstdc++ -static-libgcc)
+target_link_options(runner PRIVATE ${self_contained})
 set_target_properties(runner PROPERTIES OUTPUT_NAME warpscope-runner RUNTIME_OUTPUT_DIRECTORY lib/warpscope)
 
 add_executable(warpscope src/cli/main.cpp)
 target_link_libraries(warpscope PRIVATE warpscope_cli)
 # So that it starts on a host whose C++ library is older than that of the build.
-target_link_options(warpscope PRIVATE -static-libstdc++ -static-libgcc)
+target_link_options(warpscope PRIVATE ${self_contained})
 set_target_properties(warpscope PROPERTIES RUNTIME_OUTPUT_DIRECTORY bin)
 add_dependencies(warpscope collector runner)
 

@@ -4,17 +4,17 @@ JOBS ?= $(shell nproc)
 BUILD_PACKAGES := g++ cmake ninja-build boost libfmt-dev nlohmann-json3-dev libtomlplusplus-dev libsqlite3-dev libzstd-dev
 TEST_PACKAGES := libgtest-dev libgmock-dev librapidcheck-dev sqlite3 locales procps
 BROWSER_PACKAGES := sqlite3 $(if $(shell command -v npm),,npm) $(if $(shell command -v chromium),,chromium) $(if $(shell command -v firefox),,firefox-esr)
-FUZZ_PACKAGES := clang libclang-rt-dev
+SANITIZER_PACKAGES := clang libclang-rt-dev
 LINT_PACKAGES := clang-format clang-tidy shellcheck mypy python3-flake8
 # The builds that only check the code are not optimised.
 FOR_CHECKS := -DWARPSCOPE_TESTS=ON -DCMAKE_BUILD_TYPE=None
-MEMORY_SANITIZERS := -DWARPSCOPE_SANITIZE=address,undefined
+FOR_MEMORY_CHECKS := $(FOR_CHECKS) -DCMAKE_CXX_COMPILER=clang++ -DWARPSCOPE_SANITIZE=address,undefined -DWARPSCOPE_FUZZ=ON
 
 # $(call configure,FOLDER,FLAGS)
 configure = cmake -S . -B $(1) -G Ninja --log-level=WARNING $(2) $(CMAKE_FLAGS)
 
 .PHONY: all demo test test-browser test-sanitized test-threads coverage fuzz lint bench dist wheel package test-python
-.PHONY: with-tests node-packages check-tools build-sanitized build-threads build-fuzz
+.PHONY: with-tests node-packages check-tools build-sanitized build-threads
 
 all:
 	@scripts/install-packages $(BUILD_PACKAGES)
@@ -48,10 +48,11 @@ test-browser: with-tests node-packages
 # `make test` fails each of the collector's calls in turn. Under a sanitizer, which is slow, every n-th is failed.
 STRIDE ?= 7
 
+# The fuzzer needs Clang and the same sanitizers as the tests, so they share one build.
 build-sanitized:
-	@scripts/install-packages $(BUILD_PACKAGES) $(TEST_PACKAGES)
-	$(call configure,build/sanitized,$(FOR_CHECKS) $(MEMORY_SANITIZERS))
-	cmake --build build/sanitized -j $(JOBS) --target unit_tests engine_tests
+	@scripts/install-packages $(BUILD_PACKAGES) $(TEST_PACKAGES) $(SANITIZER_PACKAGES)
+	$(call configure,build/sanitized,$(FOR_MEMORY_CHECKS))
+	cmake --build build/sanitized -j $(JOBS) --target unit_tests engine_tests fuzz_readers
 
 test-sanitized: build-sanitized
 	WARPSCOPE_FAILURE_STRIDE=$(STRIDE) ctest --test-dir build/sanitized -j $(JOBS) --output-on-failure -L 'unit|engine'
@@ -75,13 +76,8 @@ coverage:
 	  gcovr -j $(JOBS) --filter "src/$$part/" --fail-under-line 85 build/coverage/CMakeFiles || exit; \
 	done
 
-build-fuzz:
-	@scripts/install-packages $(BUILD_PACKAGES) $(TEST_PACKAGES) $(FUZZ_PACKAGES)
-	$(call configure,build/fuzz,-DCMAKE_CXX_COMPILER=clang++ $(FOR_CHECKS) -DWARPSCOPE_FUZZ=ON $(MEMORY_SANITIZERS))
-	cmake --build build/fuzz -j $(JOBS) --target fuzz_readers
-
 FUZZ_FLAGS ?= -runs=2000 -seed=1
-fuzz: with-tests build-fuzz
+fuzz: with-tests build-sanitized
 	scripts/fuzz $(FUZZ_FLAGS)
 
 lint: node-packages
@@ -96,7 +92,7 @@ lint: node-packages
 
 # For checks that run side by side, since only one process at a time can install packages.
 check-tools: node-packages
-	@scripts/install-packages $(BUILD_PACKAGES) $(TEST_PACKAGES) $(FUZZ_PACKAGES) $(LINT_PACKAGES)
+	@scripts/install-packages $(BUILD_PACKAGES) $(TEST_PACKAGES) $(SANITIZER_PACKAGES) $(LINT_PACKAGES)
 
 bench: with-tests node-packages
 	python3 -u bench/run.py $(BUILD) $(PARTS)

@@ -13,6 +13,9 @@ warpscope_program(tests/programs/advice_traps.cu -arch=sm_90 -rdc=true -lcudadev
 file(RELATIVE_PATH source_from_build "${PROJECT_BINARY_DIR}" "${PROJECT_SOURCE_DIR}")
 add_library(test_support STATIC support.cpp known_answers.cpp)
 target_compile_definitions(test_support PRIVATE WARPSCOPE_SOURCE_FROM_BUILD="${source_from_build}")
+if(WARPSCOPE_SANITIZE)
+  target_compile_definitions(test_support PUBLIC WARPSCOPE_SANITIZED)
+endif()
 target_include_directories(test_support PUBLIC .)
 target_link_libraries(test_support PUBLIC warpscope_cli GTest::gmock GTest::gtest_main)
 

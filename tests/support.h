@@ -57,7 +57,7 @@ constexpr const char* kQuickInstructions = "TPC.TriageCompute.sm__inst_executed_
 bool has_gpu();
 
 // CUPTI loads its host library with RTLD_DEEPBIND, which AddressSanitizer refuses.
-#ifdef __SANITIZE_ADDRESS__
+#ifdef WARPSCOPE_SANITIZED
 constexpr bool kCanLoadCupti = false;
 #else
 constexpr bool kCanLoadCupti = true;
