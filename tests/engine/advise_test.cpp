@@ -137,6 +137,47 @@ TEST(Advise, TakesTheUsersMarksForItsStep) {
   EXPECT_THAT(profile.launches, testing::SizeIs(2));
 }
 
+TEST(Advise, TakesAsFewAsTwoMarkedRegionsForSteps) {
+  for (const int regions : {2, 3}) {
+    const Profile profile = advise_safely(fake::programs().at("plain"), regions).profile;
+    ASSERT_THAT(profile.steps, testing::SizeIs(1));
+    EXPECT_TRUE(profile.steps[0].repeats);
+    EXPECT_THAT(profile.launches, testing::SizeIs(2));
+  }
+}
+
+// Each marked region launches the kernel that is listed for it twice, with the amount beside it.
+Profile advise_on_regions(const std::vector<std::pair<std::string, std::uint64_t>>& regions) {
+  const fake::Program program = [&](fake::Script& script) {
+    const CUdeviceptr first = script.buffer(10);
+    const CUdeviceptr second = script.buffer(20);
+    for (const auto& [kernel, amount] : regions) {
+      script.expect(cuProfilerStart());
+      script.launch(kernel, first, second, nullptr, amount);
+      script.launch(kernel, second, first, nullptr, amount);
+      script.expect(cuProfilerStop());
+    }
+    script.read("first", first);
+  };
+  return advise_safely(program, 0).profile;
+}
+
+TEST(Advise, TakesATypicalRegionThoughALateOneIsSlow) {
+  constexpr std::uint64_t kSlowMs = 300;
+  const Profile profile = advise_on_regions({{"busy", 1}, {"busy", 1}, {"busy", kSlowMs}, {"busy", 1}});
+  ASSERT_THAT(profile.steps, testing::SizeIs(1));
+  EXPECT_TRUE(profile.steps[0].repeats);
+  EXPECT_THAT(profile.launches, testing::SizeIs(2));
+  EXPECT_LT(profile.steps[0].wall_ns, 2 * kSlowMs * 1'000'000);
+}
+
+TEST(Advise, KeepsAllOfAFewRegionsThatRunDifferentKernels) {
+  const Profile profile = advise_on_regions({{"mix", 0}, {"busy", 1}});
+  ASSERT_THAT(profile.steps, testing::SizeIs(1));
+  EXPECT_FALSE(profile.steps[0].repeats);
+  EXPECT_THAT(profile.launches, testing::SizeIs(4));
+}
+
 TEST(Advise, LeavesTheProgramAloneWhicheverCallFails) {
   const fake::Program& program = fake::programs().at("transfers");
   const std::size_t calls = advise_safely(program, 0).calls;

@@ -89,12 +89,29 @@ std::pair<std::vector<Beat>, std::vector<std::size_t>> CallLog::beats() const {
   return found;
 }
 
+std::vector<std::size_t> CallLog::marked_starts(bool is_last_open) const {
+  std::vector<std::size_t> starts;
+  for (std::size_t index = 0; index < entries_.size(); ++index) {
+    const Beat& beat = entries_[index].beat;
+    if (beat.token == kMarkedStart && beat.can_begin_step) starts.push_back(index);
+  }
+  if (!is_last_open) starts.push_back(entries_.size());
+  return starts;
+}
+
+std::uint64_t CallLog::time_at(std::size_t place) const {
+  if (place < entries_.size()) return own_time_ns(entries_[place]);
+  std::uint64_t end_ns = 0;
+  for (const Entry& entry : entries_) {
+    if (entry.timing && *entry.timing) end_ns = std::max(end_ns, (*entry.timing)->end_ns - entry.outside_before_ns);
+  }
+  return end_ns;
+}
+
 std::pair<std::size_t, std::size_t> CallLog::typical_among(std::span<const std::size_t> starts) const {
   std::vector<std::pair<std::int64_t, std::size_t>> lengths;
-  for (std::size_t step = 0; step + 1 < starts.size(); ++step) {
-    lengths.emplace_back(
-        static_cast<std::int64_t>(own_time_ns(entries_[starts[step + 1]]) - own_time_ns(entries_[starts[step]])), step);
-  }
+  for (std::size_t step = 0; step + 1 < starts.size(); ++step)
+    lengths.emplace_back(static_cast<std::int64_t>(time_at(starts[step + 1]) - time_at(starts[step])), step);
   std::ranges::sort(lengths);
   const std::size_t step = lengths[(lengths.size() - 1) / 2].second;
   return {starts[step], starts[step + 1]};
