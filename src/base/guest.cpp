@@ -3,6 +3,7 @@
 #include <pthread.h>
 #include <sys/mman.h>
 #include <ucontext.h>
+#include <xmmintrin.h>
 
 #include <atomic>
 #include <cerrno>
@@ -60,7 +61,36 @@ bool run_on_own_stack(const std::function<void()>& work) {
   if (void* surplus = spare_stack.exchange(stack)) munmap(surplus, kOwnStackBytes);
   return true;
 }
+
+// Rounding, masks and flags. <cfenv> saves and loads the whole x87 unit, which takes half of an idle callback's time.
+struct FloatingPointState {
+  static constexpr std::uint16_t kDefaultX87Control = 0x37F;
+  static constexpr std::uint32_t kDefaultSse = 0x1F80;
+
+  std::uint16_t x87_control = kDefaultX87Control;
+  std::uint16_t x87_status = 0;
+  std::uint32_t sse = kDefaultSse;
+
+  static FloatingPointState current() {
+    FloatingPointState state{.sse = _mm_getcsr()};
+    asm volatile("fnstcw %0\n\tfnstsw %1" : "=m"(state.x87_control), "=m"(state.x87_status));
+    return state;
+  }
+
+  void apply() const {
+    const FloatingPointState now = current();
+    if (now.x87_control != x87_control || ((now.x87_status ^ x87_status) & FE_ALL_EXCEPT) != 0) {
+      std::fenv_t whole;
+      std::fegetenv(&whole);
+      whole.__control_word = x87_control;
+      whole.__status_word = x87_status;
+      std::fesetenv(&whole);
+    }
+    _mm_setcsr(sse);
+  }
+};
 }  // namespace
+
 bool run_as_guest(const std::function<void()>& work) noexcept {
   if (is_guest) {
     work();
@@ -68,9 +98,8 @@ bool run_as_guest(const std::function<void()>& work) noexcept {
   }
   is_guest = true;
   const int programs_errno = errno;
-  std::fenv_t programs_state;
-  std::fegetenv(&programs_state);
-  std::fesetenv(FE_DFL_ENV);
+  const FloatingPointState programs_state = FloatingPointState::current();
+  FloatingPointState{.x87_status = programs_state.x87_status}.apply();
 
   bool has_run = true;
   if (has_ample_stack()) {
@@ -79,7 +108,7 @@ bool run_as_guest(const std::function<void()>& work) noexcept {
     has_run = run_on_own_stack(work);
   }
 
-  std::fesetenv(&programs_state);
+  programs_state.apply();
   errno = programs_errno;
   is_guest = false;
   return has_run;

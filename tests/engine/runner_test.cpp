@@ -2,6 +2,9 @@
 #include <gmock/gmock.h>
 #include <pthread.h>
 
+#include <cfenv>
+#include <cmath>
+
 #include "base/guest.h"
 #include "engine/profiled_run.h"  // The property.
 #include "engine/replay/slice.h"
@@ -120,6 +123,27 @@ TEST(Runner, CollectsSourceDataToo) {
     EXPECT_EQ(source.samples.value_or(PcSamples{}).total, 5000U);
     EXPECT_EQ(source.counts.size(), 1U);
   }
+}
+
+TEST(Guest, WorksInTheDefaultFloatingPointStateAndLeavesTheProgramsAsItWas) {
+  std::feclearexcept(FE_ALL_EXCEPT);
+  std::fesetround(FE_UPWARD);
+  std::feraiseexcept(FE_UNDERFLOW);
+  feenableexcept(FE_DIVBYZERO);
+  run_as_guest([] {
+    EXPECT_EQ(std::fegetround(), FE_TONEAREST);
+    const volatile double zero = 0;
+    const volatile long double long_zero = 0;
+    EXPECT_TRUE(std::isinf(1 / zero));
+    EXPECT_TRUE(std::isinf(1 / long_zero));
+  });
+  const int flags = std::fetestexcept(FE_ALL_EXCEPT & ~FE_INEXACT);
+  const int traps = fegetexcept();
+  const int rounding = std::fegetround();
+  std::fesetenv(FE_DFL_ENV);
+  EXPECT_EQ(flags, FE_UNDERFLOW);
+  EXPECT_EQ(traps, FE_DIVBYZERO);
+  EXPECT_EQ(rounding, FE_UPWARD);
 }
 
 TEST(Guest, HasRoomOnAThreadWithASmallStack) {
