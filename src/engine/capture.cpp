@@ -39,6 +39,11 @@ std::unique_ptr<CollectionMode> make_mode(const ModeEnvironment& env, const Capt
   return std::make_unique<SurveyMode>(env);
 }
 
+// A run that replays nothing is there for its times, and shapes would slow its host down.
+bool wants_shapes(const Plan& plan) {
+  return plan.operator_shapes || (plan.mode != Mode::kSurvey && !plan.metrics.empty());
+}
+
 }  // namespace
 
 Capture::Capture(ProcessState& process, Tracer& tracer, const Instruments& instruments, CaptureSetup setup)
@@ -56,6 +61,7 @@ Capture::Capture(ProcessState& process, Tracer& tracer, const Instruments& instr
   mode_ = make_mode({process.idle, process.memory, process.reach, tracer, instruments, setup_.plan, sink(), rows_,
                      counters_, cubins_, watchdog_},
                     setup_);
+  if (setup_.plan.mode == Mode::kSurvey && !wants_shapes(setup_.plan)) rows_.sites().spare_operators();
   ask_for_operators();
 }
 
@@ -64,10 +70,9 @@ void Capture::ask_for_operators() {
   if (plan.mode == Mode::kAdvise) return;  // It goes by its phases.
   const bool has_rows_of_launches = plan.mode != Mode::kSave && plan.mode != Mode::kSample &&
                                     plan.mode != Mode::kRange && plan.mode != Mode::kAppRange;
-  // A run that replays nothing is there for its times, and shapes would slow its host down.
-  const bool wants_shapes = plan.operator_shapes || (plan.mode != Mode::kSurvey && !plan.metrics.empty());
-  const bool is_wanted = has_rows_of_launches && !rows_.paused() && !rows_.selector().exhausted();
-  const OperatorDetail detail = wants_shapes ? OperatorDetail::kShapes : OperatorDetail::kNames;
+  const bool is_wanted =
+      has_rows_of_launches && !rows_.paused() && !rows_.selector().exhausted() && rows_.sites().needs_operators();
+  const OperatorDetail detail = wants_shapes(plan) ? OperatorDetail::kShapes : OperatorDetail::kNames;
   want_operators(is_wanted ? detail : OperatorDetail::kNone);
 }
 

@@ -44,7 +44,10 @@ class Capture {
   void ask_for_operators();
 
   // The launcher has switched collection off, and may switch it on again.
-  void switched_off() { rows_.selector().restart_counts(); }
+  void switched_off() {
+    rows_.selector().restart_counts();
+    rows_.sites().note_gap();
+  }
 
   // Spools how many launches the filters have turned down so far.
   void report_tally() { rows_.flush_tally(); }

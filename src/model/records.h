@@ -33,7 +33,7 @@ struct Launched {
   std::string kernel;
   LaunchShape shape;
   LaunchSite site;
-  Reason if_unmeasured;  // The reason that stands if nothing more is heard of this launch.
+  Reason if_unmeasured;  // It stands if nothing more is heard of this launch. With no text, it gets its usual words.
   Variant variant;
 };
 

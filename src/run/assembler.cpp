@@ -59,7 +59,8 @@ void Assembler::absorb(record::Launched launched) {
   launch.site = std::move(launched.site);
   launch.site.call_site = place_of_site(launch.site.call_site);
   launch.variant = launched.variant;
-  if (wants_counters_) launch.not_measured = std::move(launched.if_unmeasured);
+  Reason& reason = launched.if_unmeasured;
+  if (wants_counters_) launch.not_measured = reason.text.empty() ? because(reason.code) : std::move(reason);
   if (wants_counters_ && mode_ == Mode::kSurvey) launch.not_measured = because(ReasonCode::kSamplesUnread);
   ++launched_;
 }

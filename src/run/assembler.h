@@ -41,6 +41,9 @@ class Assembler {
   // How many launches need no more of this run.
   [[nodiscard]] std::uint64_t settled_in_run() const { return settled_in_run_; }
 
+  // Null if it has not come.
+  [[nodiscard]] const Bytes* cubin(ModuleId id) const { return cubins_.contains(id) ? &cubins_.at(id) : nullptr; }
+
  private:
   struct Entry {
     Launch launch;

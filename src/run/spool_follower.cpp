@@ -26,6 +26,10 @@ void SpoolFollower::on_record(Source& source, Record record) {
   } else if (const auto* progress = std::get_if<record::Progress>(&record)) {
     progress_ = *progress;
     if (!first_pass_) first_pass_ = Clock::now();
+  } else if (const auto* sampled = std::get_if<record::Sampled>(&record)) {
+    // `advise` goes on to time the program's host, which must not share its cores.
+    const Bytes* cubin = source.assembler.cubin(sampled->module);
+    if (cubin != nullptr && plan_.mode != Mode::kAdvise) disassembly_.add(*sampled, *cubin);
   }
   const std::optional<Assembler::Finished> finished = source.assembler.add(std::move(record));
   if (!finished || plan_.mode == Mode::kSave) return;
@@ -33,14 +37,16 @@ void SpoolFollower::on_record(Source& source, Record record) {
   observer_.launch_measured(finished->kernel, finished_++, finished->passes);
 }
 
-void SpoolFollower::read(Source& source) {
+void SpoolFollower::read(Source& source, bool is_writer_gone) {
   if (source.broken) return;
   try {
     bool any = false;
-    source.reader.read_new([&](std::string_view frame) {
+    const auto consume = [&](std::string_view frame) {
       any = true;
       if (std::optional<Record> record = spool::decode_record(frame)) on_record(source, std::move(*record));
-    });
+    };
+    source.reader.read_new(consume);
+    if (is_writer_gone) source.reader.read_held_back(consume);
     if (any) source.reader.discard_read();
   } catch (const Error& error) {
     source.broken = true;
@@ -50,7 +56,6 @@ void SpoolFollower::read(Source& source) {
 }
 
 void SpoolFollower::disconnect(Source& source) {
-  read(source);
   progress_.reset();
   if (source.pid != 0) observer_.status(fmt::format("Disconnected from process {}", std::exchange(source.pid, 0)));
 }
@@ -61,12 +66,11 @@ void SpoolFollower::poll() {
     in_order_.push_back(&sources_.emplace(path, Source{spool::FrameReader(path), Assembler(plan_)}).first->second);
   }
   for (Source* source : in_order_) {
-    if (source->pid != 0 && !spool::presence_in(source->reader.path())) {
-      disconnect(*source);
-    } else {
-      read(*source);
-    }
+    const bool is_gone = source->pid != 0 && !spool::presence_in(source->reader.path());
+    read(*source, is_gone);
+    if (is_gone) disconnect(*source);
   }
+  disassembly_.go_on();
   show_progress();
 }
 
@@ -119,6 +123,7 @@ void SpoolFollower::end_run() {
 }
 
 std::map<Variables, Profile> SpoolFollower::take() {
+  disassembly_.finish();
   std::vector<Source*> by_rank = in_order_;
   std::ranges::stable_sort(by_rank, {}, [](const Source* source) { return source->assembler.process.rank; });
   std::map<Variables, Profile> profiles;

@@ -3,6 +3,7 @@
 #include <set>
 
 #include "run/assembler.h"
+#include "run/early_disassembly.h"
 #include "run/observer.h"
 #include "spool/run_folder.h"
 #include "spool/spool.h"
@@ -13,7 +14,7 @@ namespace warpscope::run {
 class SpoolFollower {
  public:
   SpoolFollower(const spool::RunFolder& folder, Plan plan, Observer& observer)
-      : folder_(folder), plan_(std::move(plan)), observer_(observer) {}
+      : folder_(folder), plan_(std::move(plan)), observer_(observer), disassembly_(folder.path()) {}
 
   void poll();
   // All processes of the run have ended.
@@ -42,7 +43,7 @@ class SpoolFollower {
     bool broken = false;
   };
 
-  void read(Source& source);
+  void read(Source& source, bool is_writer_gone);
   void on_record(Source& source, Record record);
   void disconnect(Source& source);
   void show_progress();
@@ -51,6 +52,7 @@ class SpoolFollower {
   const spool::RunFolder& folder_;
   Plan plan_;
   Observer& observer_;
+  EarlyDisassembly disassembly_;
 
   std::map<std::filesystem::path, Source> sources_;
   std::vector<Source*> in_order_;  // As they first connected.

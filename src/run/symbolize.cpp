@@ -11,6 +11,7 @@
 #include "base/cuda_tools.h"
 #include "base/files.h"
 #include "base/process.h"
+#include "spool/codec.h"
 #include "symbols/listing.h"
 
 namespace warpscope::run {
@@ -21,13 +22,18 @@ using namespace std::chrono_literals;
 
 constexpr Duration kLongestDisassembly = 5min;
 
-// Throws Error if it fails. Lines and counts do not need it.
+// Throws Error if it fails. Lines and counts do not need it. The listing is kept beside `stem`, and a later call for
+// the same cubin only adds what that lacks.
 Listing disassemble(const fs::path& nvdisasm, const Cubin& cubin, const Bytes& image,
                     const std::set<std::string>& functions, const fs::path& stem) {
+  const std::string kept = stem.string() + ".listing";
+  Listing listing = fs::exists(kept) ? spool::decode<Listing>(read_file(kept)) : Listing();
   std::vector<std::uint32_t> symbols;
   for (const std::string& name : functions) {
-    if (const Cubin::Symbol* symbol = cubin.function_named(name)) symbols.push_back(symbol->index);
+    const Cubin::Symbol* symbol = cubin.function_named(name);
+    if (symbol != nullptr && !listing.contains(name)) symbols.push_back(symbol->index);
   }
+  if (symbols.empty()) return listing;
   const std::string input = stem.string() + ".cubin";
   const std::string output = stem.string() + ".sass";
   write_file(input, {reinterpret_cast<const char*>(image.data()), image.size()});
@@ -38,7 +44,9 @@ Listing disassemble(const fs::path& nvdisasm, const Cubin& cubin, const Bytes& i
   if (ending->status != 0)
     throw Error(
         fmt::format("{} failed with status {}. It may be older than the compiler", nvdisasm.string(), ending->status));
-  return parse_listing(read_file(output));
+  listing.merge(parse_listing(read_file(output)));
+  write_file(kept, spool::encode(listing));
+  return listing;
 }
 
 // Files each address under the kernel whose section holds it, and returns those kernels.
@@ -80,8 +88,9 @@ void symbolize(Profile& profile, const fs::path& scratch) {
         const std::set<std::string> functions = place_addresses(cubin, jobs[index].second);
         module.functions = read_functions(cubin, functions, {});
         if (!nvdisasm || module.functions.empty()) continue;
-        module.functions = read_functions(
-            cubin, functions, disassemble(*nvdisasm, cubin, module.image, functions, scratch / std::to_string(index)));
+        module.functions = read_functions(cubin, functions,
+                                          disassemble(*nvdisasm, cubin, module.image, functions,
+                                                      scratch / fmt::format("module-{}", jobs[index].first)));
       } catch (const Error& error) {
         failures[index] = error.what();
       }

@@ -6,7 +6,8 @@
 
 namespace warpscope::run {
 
-// Gives each module the instructions, lines and SASS of its profiled functions. It works in `scratch`.
+// Gives each module the instructions, lines and SASS of its profiled functions. It works in `scratch`, and leaves
+// listings there for the next call.
 void symbolize(Profile& profile, const std::filesystem::path& scratch);
 
 // Reads the user's files that the line tables name. Only for a profile made by this very run: a report is a stranger's.

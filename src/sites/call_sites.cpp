@@ -141,6 +141,12 @@ CallSites::Found CallSites::current(const NvtxStack& nvtx) {
           own != nullptr ? own->hash : 0, own != nullptr && own->is_set_up};
 }
 
+std::uint64_t CallSites::own_stack_hash() {
+  const std::lock_guard lock(mutex_);
+  const Stack* own = own_stack();
+  return own != nullptr ? own->hash : 0;
+}
+
 bool CallSites::is_in_autotuner() {
   if (!python_.can_read()) return false;
   const std::lock_guard lock(mutex_);

@@ -30,6 +30,8 @@ class CallSites {
 
   // `nvtx` may name one of XLA's operations.
   Found current(const NvtxStack& nvtx = {});
+  // As `Found::stack`, for less.
+  std::uint64_t own_stack_hash();
   bool is_in_autotuner();
   // Where the Python thread that last asked for GPU work is now. For any other thread to call.
   CallSiteId sample_python();

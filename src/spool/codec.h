@@ -22,6 +22,9 @@ concept Scalar = std::is_arithmetic_v<T> || std::is_enum_v<T>;
 
 class Encoder {
  public:
+  // It appends to these.
+  explicit Encoder(std::string& bytes) : bytes_(bytes) {}
+
   template <class T>
   void put(const T& value) {
     if constexpr (Scalar<T>) {
@@ -62,10 +65,8 @@ class Encoder {
     std::visit([this](const auto& held) { this->put(held); }, value);
   }
 
-  std::string take() { return std::move(bytes_); }
-
  private:
-  std::string bytes_;
+  std::string& bytes_;
 };
 
 // Never allocates for more items than the input could hold, so a damaged length is refused at once.
@@ -133,9 +134,9 @@ class Decoder {
 
 template <class T>
 std::string encode(const T& value) {
-  Encoder encoder;
-  encoder.put(value);
-  return encoder.take();
+  std::string bytes;
+  Encoder(bytes).put(value);
+  return bytes;
 }
 
 template <class T>

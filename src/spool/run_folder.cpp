@@ -1,7 +1,6 @@
 #include "spool/run_folder.h"
 
 #include <fcntl.h>
-#include <sys/mman.h>
 
 #include <algorithm>
 #include <cerrno>
@@ -9,17 +8,12 @@
 #include "base/build_id.h"
 #include "spool/codec.h"
 #include "spool/presence.h"
+#include "spool/shared_file.h"
 
 namespace warpscope::spool {
 
-RunFolder::RunFolder(std::filesystem::path path) : path_(std::move(path)) {
-  const std::filesystem::path board = path_ / "switchboard";
-  if (!exists(board)) write_file(board, std::string(sizeof(Switchboard), '\0'));
-  const FileDescriptor file(open(board.c_str(), O_RDWR | O_CLOEXEC));
-  void* mapped = mmap(nullptr, sizeof(Switchboard), PROT_READ | PROT_WRITE, MAP_SHARED, file.get(), 0);
-  if (mapped == MAP_FAILED) throw Error("cannot map " + board.string() + ": " + system_reason());
-  switchboard_.reset(static_cast<Switchboard*>(mapped), [](Switchboard* at) { munmap(at, sizeof(Switchboard)); });
-}
+RunFolder::RunFolder(std::filesystem::path path)
+    : path_(std::move(path)), switchboard_(map_shared_file<Switchboard>(path_ / "switchboard")) {}
 
 FileDescriptor RunFolder::announce_launcher() const {
   FileDescriptor file(open((path_ / "launcher").c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0600));

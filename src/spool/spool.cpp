@@ -4,28 +4,59 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <array>
 #include <cerrno>
 
 #include "base/build_id.h"
 #include "spool/codec.h"
 #include "spool/presence.h"
+#include "spool/shared_file.h"
 
 namespace warpscope::spool {
+
+struct HeldFrames {
+  static constexpr std::size_t kCapacity = 8000;  // Some dozens of launches.
+
+  std::atomic<std::uint64_t> offset;  // Where in the spool they belong.
+  std::atomic<std::uint64_t> bytes;
+  std::array<char, kCapacity> content;
+
+  [[nodiscard]] std::string_view frames() const { return {content.data(), std::min<std::size_t>(bytes, kCapacity)}; }
+};
+
+namespace {
+
+using FrameLength = std::uint32_t;
+
+std::filesystem::path held_beside(std::filesystem::path spool) { return spool.replace_extension("held"); }
+
+void add_frame(const Record& record, std::string& frames) {
+  const std::size_t start = frames.size();
+  frames.append(sizeof(FrameLength), '\0');
+  Encoder(frames).put(record);
+  // A reader refuses a length above the limit.
+  const auto length =
+      static_cast<FrameLength>(std::min(frames.size() - start - sizeof(FrameLength), kLargestFrameBytes + 1));
+  std::memcpy(&frames[start], &length, sizeof length);
+}
+
+}  // namespace
 
 FrameWriter::FrameWriter(const std::filesystem::path& path)
     : file_(open(path.c_str(), O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0600)) {
   if (!file_) throw Error("cannot write " + path.string() + ": " + system_reason());
 }
 
-bool FrameWriter::append_all(std::span<const std::string_view> payloads) {
-  std::string frames;
-  for (const std::string_view payload : payloads)
-    frames.append(encode(static_cast<std::uint32_t>(payload.size()))).append(payload);
-  const bool fits =
-      std::ranges::all_of(payloads, [](std::string_view payload) { return payload.size() <= kLargestFrameBytes; });
+bool FrameWriter::append(std::string_view payload) {
+  errno = EFBIG;
+  return payload.size() <= kLargestFrameBytes &&
+         append_frames(encode(static_cast<FrameLength>(payload.size())).append(payload));
+}
+
+bool FrameWriter::append_frames(std::string_view frames) {
   const std::lock_guard lock(mutex_);
   errno = EFBIG;
-  failed_ = failed_ || !fits || !write_all(file_, frames);
+  failed_ = failed_ || !write_all(file_, frames);
   return !failed_;
 }
 
@@ -48,13 +79,27 @@ void FrameReader::read_new(const std::function<void(std::string_view)>& consume)
     }
     return std::string_view(buffer).substr(at - buffered_from, bytes);
   };
-  while (const std::optional<std::string_view> head = bytes_at(offset_, sizeof(std::uint32_t))) {
-    const auto length = decode<std::uint32_t>(*head);
+  while (const std::optional<std::string_view> head = bytes_at(offset_, sizeof(FrameLength))) {
+    const auto length = decode<FrameLength>(*head);
     if (length > kLargestFrameBytes) throw Error("a record is larger than 1 GiB");
     const std::optional<std::string_view> payload = bytes_at(offset_ + sizeof length, length);
     if (!payload) return;
     offset_ += sizeof length + length;
     consume(*payload);
+  }
+}
+
+void FrameReader::read_held_back(const std::function<void(std::string_view)>& consume) const {
+  const std::filesystem::path path = held_beside(path_);
+  if (!exists(path)) return;
+  const std::shared_ptr<const HeldFrames> held = map_shared_file<HeldFrames>(path);
+  remove(path);
+  // The writer may have ended while it wrote them out, so some may have been read already.
+  if (offset_ < held->offset || offset_ >= held->offset + held->frames().size()) return;
+  for (std::string_view rest = held->frames().substr(offset_ - held->offset); !rest.empty();) {
+    const auto length = decode<FrameLength>(rest);
+    consume(rest.substr(sizeof length, length));
+    rest.remove_prefix(std::min(rest.size(), sizeof length + length));
   }
 }
 
@@ -67,20 +112,48 @@ void FrameReader::discard_read() const {
 }
 
 RecordWriter::RecordWriter(const std::filesystem::path& path, std::function<void(int)> on_failure)
-    : frames_(path), on_failure_(std::move(on_failure)) {
+    : frames_(path), held_(map_shared_file<HeldFrames>(held_beside(path))), on_failure_(std::move(on_failure)) {
   mark_presence(frames_.file());
   frames_.append(build_id());  // If this fails, so does the first record.
+  held_->bytes = 0;
+  held_->offset = file_size(path);
+}
+
+// Writes what is held back, and then what has been encoded.
+void RecordWriter::write_out() {
+  encoded_.insert(0, held_->frames());
+  if (frames_.append_frames(encoded_)) {
+    held_->bytes = 0;
+    held_->offset += encoded_.size();
+  } else if (!failed_.exchange(true)) {
+    on_failure_(errno);
+  }
+  if (encoded_.capacity() > kMiB) encoded_ = std::string();
 }
 
 void RecordWriter::emit(const Record& record) {
-  if (!frames_.append(encode(record)) && !failed_.exchange(true)) on_failure_(errno);
+  const std::lock_guard lock(mutex_);
+  encoded_.clear();
+  add_frame(record, encoded_);
+  const bool can_wait =
+      std::holds_alternative<record::Launched>(record) || std::holds_alternative<TimelineEvent>(record);
+  const std::size_t held_bytes = held_->bytes;
+  if (!can_wait || failed_ || held_bytes + encoded_.size() > HeldFrames::kCapacity) {
+    write_out();
+    return;
+  }
+  std::ranges::copy(encoded_, held_->content.begin() + held_bytes);
+  held_->bytes.store(held_bytes + encoded_.size(), std::memory_order_release);
 }
 
+// These can be many, so they are encoded without the lock that a launch needs.
 void RecordWriter::emit_all(std::span<const Record> records) {
-  std::vector<std::string> payloads;
-  std::ranges::transform(records, std::back_inserter(payloads), encode<Record>);
-  const std::vector<std::string_view> views(payloads.begin(), payloads.end());
-  if (!views.empty() && !frames_.append_all(views) && !failed_.exchange(true)) on_failure_(errno);
+  if (records.empty()) return;
+  std::string frames;
+  for (const Record& record : records) add_frame(record, frames);
+  const std::lock_guard lock(mutex_);
+  encoded_ = std::move(frames);
+  write_out();
 }
 
 std::optional<Record> decode_record(std::string_view frame) {

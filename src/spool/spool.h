@@ -16,8 +16,9 @@ class FrameWriter {
  public:
   explicit FrameWriter(const std::filesystem::path& path);
   // Thread-safe. After one failure nothing more is written, so only the last frame can be cut short.
-  bool append(std::string_view payload) { return append_all(std::span(&payload, 1)); }
-  bool append_all(std::span<const std::string_view> payloads);
+  bool append(std::string_view payload);
+  // The same for bytes that are frames already.
+  bool append_frames(std::string_view frames);
   [[nodiscard]] const FileDescriptor& file() const { return file_; }
 
  private:
@@ -32,6 +33,8 @@ class FrameReader {
   explicit FrameReader(std::filesystem::path path) : path_(std::move(path)) {}
   // Passes on each whole frame that has appeared since the last call.
   void read_new(const std::function<void(std::string_view)>& consume);
+  // For a spool whose writer is gone, after `read_new`: passes on the frames that it had held back.
+  void read_held_back(const std::function<void(std::string_view)>& consume) const;
   // Forgets a frame that its writer never finished, so that another writer can append.
   void cut_unfinished_frame() const;
   [[nodiscard]] const std::filesystem::path& path() const { return path_; }
@@ -43,8 +46,13 @@ class FrameReader {
   std::uint64_t offset_ = 0;
 };
 
+struct HeldFrames;
+
 // A spool is a file of frames, each a record. One process at a time writes it, and is present in it meanwhile. Each
 // begins with a frame that holds the writer's build ID.
+//
+// A write costs more than the launch that it tells of. So the records that the program's own calls make are held back
+// until any other comes. They wait in a mapped file beside the spool, where they outlive a crash.
 class RecordWriter final : public RecordSink {
  public:
   // `on_failure` is told errno when a record is lost.
@@ -55,7 +63,12 @@ class RecordWriter final : public RecordSink {
   [[nodiscard]] bool failed() const { return failed_; }
 
  private:
+  void write_out();
+
   FrameWriter frames_;
+  std::mutex mutex_;
+  std::shared_ptr<HeldFrames> held_;
+  std::string encoded_;  // Kept for its memory.
   std::function<void(int)> on_failure_;
   std::atomic<bool> failed_ = false;
 };

@@ -30,6 +30,23 @@ TEST(Costs, LaunchesThatAreFarApartShareTheirPassesWhereKernelsCanBeSkipped) {
   unsetenv(fake::kChipVariable);
 }
 
+TEST(Costs, LaunchesThatAreFarApartShareTheirPassesWithSourceDataToo) {
+  Experiment experiment = experiment_in(Mode::kKernel);
+  experiment.plan.filters.kernel_names = {"mix"};
+  experiment.plan.metrics.pc_samples = true;
+  experiment.plan.metrics.instruction_counts = true;
+  experiment.plan.metrics.timed = {"dram__bytes_read.sum"};
+  const Observation seen = check_property(sparse_launches, experiment);
+  EXPECT_EQ(seen.sets_of_passes, 1U);
+  ASSERT_THAT(seen.profile.launches, testing::SizeIs(4));
+  for (const Launch& row : seen.profile.launches) {
+    const SourceData source = row.source.value_or(SourceData{});
+    EXPECT_EQ(source.samples.value_or(PcSamples{}).total, 5000U);
+    EXPECT_THAT(source.counts, testing::SizeIs(1));
+    EXPECT_NE(row.series.empty(), !row.no_series);
+  }
+}
+
 TEST(Costs, ALoopThatFreesAfterEachLaunchDoesNotTakeAWindowForEach) {
   constexpr std::size_t kLaunches = 40;
   const auto program = [](fake::Script& script) {

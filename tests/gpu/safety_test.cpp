@@ -269,6 +269,26 @@ TEST_F(Frameworks, EveryLaunchOfTheGpt2StepHasCounters) {
   EXPECT_EQ(count_unmeasured(all), 0);
 }
 
+TEST_F(Frameworks, ASurveyKeepsTheCallSitesOfRepeatedStepsWithOperatorsOff) {
+  const auto survey = [&](const std::string& flags, const std::string& printed) {
+    const Result run = shell("warpscope survey -f -o run --log-file log " + flags + " python3 " +
+                             in_source("tests/programs/repeated_steps.py"));
+    EXPECT_THAT(run.out, HasSubstr(printed)) << run;
+    Words sites;
+    for (const Json& launch : launches({"-i", "run"}))
+      sites.push_back(Json::array({launch["stack"], launch["operator"], launch["backward"]}).dump());
+    return sites;
+  };
+  const Words followed = survey("--group-by operator", "loop: True");
+  const Words remembered = survey("", "loop: False");
+  ASSERT_EQ(remembered.size(), followed.size());
+  // Operators come on again after the launch that leaves the loop.
+  for (std::size_t index = 0; index + 2 < followed.size(); ++index)
+    ASSERT_EQ(remembered[index], followed[index]) << "launch " << index;
+  EXPECT_THAT(remembered.end()[-2], testing::AllOf(HasSubstr("repeated_steps.py"), Not(HasSubstr("aten::"))));
+  EXPECT_THAT(remembered.back(), HasSubstr("aten::cos"));
+}
+
 TEST_F(Frameworks, RanksMergeAndThePlantedStragglerIsNamed) {
   const std::string job = " " + program("planted") + " 4000 && warpscope merge -o all run.*.wsrep && rm *.wsrep";
   for (const std::string launcher :

@@ -443,8 +443,8 @@ void AdviseMode::on_timer(Gate::Lock& lock) {
 
 void AdviseMode::spool(const record::StepFound& found) {
   for (const StepCall& call : found.step.calls) {
-    env_.rows.spool_site(call.site);
-    env_.rows.spool_site(call.host_work);
+    env_.rows.sites().spool(call.site);
+    env_.rows.sites().spool(call.host_work);
   }
   env_.sink.emit(found);
 }

@@ -3,18 +3,18 @@
 namespace warpscope {
 
 void LoopFollower::follow(Loop loop, const CallLog& log, std::span<const std::size_t> places) {
-  using Entry = CallLog::Entry;
   loop_ = std::move(loop);
   const std::size_t last_start = places[loop_.starts.end()[-2]];
   const std::size_t next_start = places[loop_.starts.back()];
-  const std::span<const Entry> last_step = log.entries().subspan(last_start, next_start - last_start);
-  counted_kernel_ =
-      std::ranges::find_if(last_step, [](const Entry& entry) { return entry.function != nullptr; })->function->name;
+  const std::span<const CallLog::Entry> last_step = log.entries().subspan(last_start, next_start - last_start);
+  counted_kernel_ = std::ranges::find_if(last_step, [](const CallLog::Entry& entry) {
+                      return entry.function != nullptr;
+                    })->function->name;
   counted_per_step_ = static_cast<std::size_t>(std::ranges::count_if(
-      last_step, [&](const Entry& entry) { return entry.function && is_counted(*entry.function); }));
+      last_step, [&](const CallLog::Entry& entry) { return entry.function && is_counted(*entry.function); }));
   work_in_step_ = places.size() - loop_.starts.back();
   launches_in_step_ = static_cast<std::size_t>(std::ranges::count_if(
-      log.entries().subspan(next_start), [](const Entry& entry) { return entry.beat.can_begin_step; }));
+      log.entries().subspan(next_start), [](const CallLog::Entry& entry) { return entry.beat.can_begin_step; }));
   strangers_.clear();
 }
 

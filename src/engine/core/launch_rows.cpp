@@ -22,7 +22,10 @@ bool LaunchRows::rules_out(const std::string& kernel) {
 }
 
 bool LaunchRows::selects(const KernelWork& kernel, const LaunchSite& site) {
-  return !turn_down_if_paused(kernel.function->name) && selector_.select(kernel.function->name, kernel.shape, site);
+  if (turn_down_if_paused(kernel.function->name)) return false;
+  const bool is_selected = selector_.select(kernel.function->name, kernel.shape, site);
+  if (!is_selected) sites_.note_gap();
+  return is_selected;
 }
 
 LaunchId LaunchRows::add_row(const std::string& kernel, const LaunchShape& shape, const LaunchSite& site,
@@ -32,21 +35,11 @@ LaunchId LaunchRows::add_row(const std::string& kernel, const LaunchShape& shape
 }
 
 LaunchId LaunchRows::add_row(const KernelWork& kernel, const LaunchSite& site, const Reason& if_unmeasured) {
-  const LaunchId row = add_row(kernel.function->name, kernel.shape, with_call_site(site, kernel.captured_at),
-                               if_unmeasured, variant_of(kernel));
+  LaunchSite placed = site;
+  placed.call_site = sites_.of_launch(kernel, site.nvtx);
+  const LaunchId row = add_row(kernel.function->name, kernel.shape, placed, if_unmeasured, variant_of(kernel));
   if (kernel.function->launches_kernels) sink_.emit(record::Remarked{row, Remarks::kIncludesChildren});
   return row;
-}
-
-void LaunchRows::spool_site(CallSiteId id) {
-  if (id == 0 || !spooled_sites_.insert(id).second) return;
-  sink_.emit(record::Site{id, CallSites::instance().at(id)});
-}
-
-LaunchSite LaunchRows::with_call_site(LaunchSite site, CallSiteId known) {
-  site.call_site = known != 0 ? known : CallSites::instance().current(site.nvtx).id;
-  spool_site(site.call_site);
-  return site;
 }
 
 bool LaunchRows::admit(Submission& submission) {
@@ -57,7 +50,7 @@ bool LaunchRows::admit(Submission& submission) {
   for (Operation& operation : submission.operations) {
     const KernelWork* kernel = operation.kernel();
     if (kernel == nullptr || !selects(*kernel, submission.site)) continue;
-    operation.row = add_row(*kernel, submission.site, because(ReasonCode::kProgramEnded));
+    operation.row = add_row(*kernel, submission.site, {ReasonCode::kProgramEnded});
     any = true;
   }
   return any;
@@ -108,7 +101,8 @@ void LaunchRows::follow(const Submission& submission) {
   if (followed_.size() >= kMostFollowed) followed_.erase(followed_.begin());
   Followed& followed = followed_[submission.correlation] = {};
   if (submission.rows_from_trace) {
-    followed.site_of_new_rows = with_call_site(submission.site, 0);
+    followed.site_of_new_rows = submission.site;
+    followed.site_of_new_rows->call_site = sites_.of_call(submission.site.nvtx);
     followed.hazard = submission.hazard;
     if (!submission.hides_kernels) return;
     // No filter can be asked about kernels whose names are not known, so this row is always there.
@@ -152,9 +146,11 @@ std::optional<LaunchId> LaunchRows::place(const TraceRecord& record, Followed& f
 
 void LaunchRows::harvest(bool idle) {
   std::vector<TraceRecord> records = tracer_.drain(idle);
-  std::ranges::stable_sort(records, {}, [](const TraceRecord& record) { return record.timing.start_ns; });
+  const auto start_of = [](const TraceRecord& record) { return record.timing.start_ns; };
+  if (!std::ranges::is_sorted(records, {}, start_of)) std::ranges::stable_sort(records, {}, start_of);
   std::vector<std::optional<LaunchId>> rows;
   std::vector<Record> timings;
+  timings.reserve(records.size());
   for (TraceRecord& record : records) {
     const auto followed = followed_.find(record.correlation);
     std::optional<LaunchId>& row = rows.emplace_back();
@@ -178,7 +174,7 @@ void LaunchRows::stop_tracing() {
 void LaunchRows::flush_tally() {
   const std::optional<record::Tally> tally = selector_.take_tally();
   if (tally) sink_.emit(*tally);
-  const std::string shortfall = next_id_ > 0 || !spooled_sites_.empty() ? CallSites::instance().shortfall() : "";
+  const std::string shortfall = next_id_ > 0 || sites_.has_spooled_any() ? CallSites::instance().shortfall() : "";
   if (!shortfall.empty() && told_.insert(shortfall).second) sink_.emit(record::Notice{false, shortfall});
 }
 

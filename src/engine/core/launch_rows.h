@@ -3,6 +3,7 @@
 #include <functional>
 #include <set>
 
+#include "engine/core/launch_sites.h"
 #include "engine/core/submission.h"
 #include "engine/core/tracer.h"
 #include "select/selector.h"
@@ -17,9 +18,10 @@ class LaunchRows {
  public:
   // `paused_by` names the flag that keeps collection off at the moment, or is null.
   LaunchRows(const LaunchFilters& filters, RecordSink& sink, Tracer& tracer, std::function<const char*()> paused_by)
-      : selector_(filters), sink_(sink), tracer_(tracer), paused_by_(std::move(paused_by)) {}
+      : selector_(filters), sink_(sink), sites_(sink), tracer_(tracer), paused_by_(std::move(paused_by)) {}
 
   [[nodiscard]] Selector& selector() { return selector_; }
+  [[nodiscard]] LaunchSites& sites() { return sites_; }
   [[nodiscard]] bool paused() const { return paused_by_() != nullptr; }
   // Whether a launch could be selected at any moment, with no word from the launcher.
   [[nodiscard]] bool expects_launches() const;
@@ -31,7 +33,6 @@ class LaunchRows {
                    const Reason& if_unmeasured, const Variant& variant = {});
   // This one must be called on the thread that launches the kernel, since it reads the call site.
   LaunchId add_row(const KernelWork& kernel, const LaunchSite& site, const Reason& if_unmeasured);
-  void spool_site(CallSiteId id);
   // Gives rows to the submission's selected launches, and returns whether there are any.
   bool admit(Submission& submission);
   // An autotuner launches each candidate hundreds of times, and times all but the first. So only that one may be
@@ -80,20 +81,19 @@ class LaunchRows {
     Reason hazard;
   };
 
-  LaunchSite with_call_site(LaunchSite site, CallSiteId known);
   bool turn_down_if_paused(const std::string& kernel);
   std::optional<LaunchId> place(const TraceRecord& record, Followed& followed);
 
   Selector selector_;
   std::set<std::tuple<std::string, std::uint64_t, Dim3>> candidates_;  // By name, code and grid.
   RecordSink& sink_;
+  LaunchSites sites_;
   Tracer& tracer_;
   std::function<const char*()> paused_by_;
   Observer observer_;
   LaunchId next_id_ = 0;
   Reason unavailable_;
   std::set<std::string> told_;
-  std::set<CallSiteId> spooled_sites_;
   std::map<std::uint32_t, Followed> followed_;  // By correlation.
 };
 

@@ -81,7 +81,7 @@ void KernelMode::close_if_due(Gate::Lock& lock, bool is_selected) {
   const bool has_moved_on =
       !window->is_only_lead_in && !wants_lead_in() && window->unselected_run > kLongestUnselectedRun;
   const std::size_t most_kernels = wants_lead_in() ? Slice::kMostKernels : kMostKernelsWithUnselected;
-  const bool is_full = window->selected >= Slice::kMostKernels || window->kernels >= most_kernels || has_moved_on;
+  const bool is_full = replayer_.fills_a_slice(*window) || window->kernels >= most_kernels || has_moved_on;
   if (!is_full && !holds_long_work(lock)) return;
   next_checks_.close_at_operations = operations + kOperationsBetweenTries;
   try_close_and_go_on(lock, env_.idle.may_wait() ? env_.idle.patience() : env_.idle.fair_limit(), afterwards());

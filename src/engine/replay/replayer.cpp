@@ -36,7 +36,8 @@ bool is_lost(Device& device) noexcept {
 
 // Rehearses from where the last slice ended, as far as one set of passes should go. Unselected kernels stay in it for
 // as long as they cost less than another set would.
-std::vector<const Operation*> rehearse_slice(Rehearsal& rehearsal, Duration cost_of_unselected) {
+std::vector<const Operation*> rehearse_slice(Rehearsal& rehearsal, Duration cost_of_unselected,
+                                             std::size_t most_kernels) {
   std::vector<const Operation*> slice;
   std::size_t selected = 0;
   Duration all_unselected{};
@@ -45,7 +46,7 @@ std::vector<const Operation*> rehearse_slice(Rehearsal& rehearsal, Duration cost
     const Operation& next = rehearsal.next();
     if (unselected_run > Slice::kCostOfPass && (selected > 0 || next.row)) break;
     // A counted kernel takes about a millisecond.
-    if (selected > 0 && selected + all_unselected / 1ms >= Slice::kMostKernels) break;
+    if (selected > 0 && selected + all_unselected / 1ms >= most_kernels) break;
     if (!rehearsal.run_next()) break;
     slice.push_back(&next);
     if (next.row) {
@@ -85,6 +86,15 @@ void run_concurrently(Device& device, std::span<const Operation> operations) {
 }
 
 }  // namespace
+
+bool Replayer::fills_a_slice(const Window& window) const {
+  if (window.selected < Slice::kMostKernels) return false;
+  try {
+    return window.selected >= measurer_.most_kernels(*window.device);
+  } catch (const Error&) {
+    return true;  // The replay meets the same failure, and gives it to the rows.
+  }
+}
 
 void Replayer::prepare(Window& window) {
   Device& device = *window.device;
@@ -155,16 +165,12 @@ void Replayer::run_from(Window& window, const Snapshot& start, std::span<const O
   if (operations.empty()) return;
   Slice slice{*window.device, {}, [] {}};
   for (const Operation& operation : operations) slice.operations.push_back(&operation);
-  run_slice(
-      env_.watchdog, slice, [] {},
-      [&](const Operation& operation, const KernelWork&) { window.device->issue(operation.work, 0); });
+  run_plainly(env_.watchdog, slice);
 }
 
-// Starting a pass disturbs the cache, so the last of the earlier operations run within it.
 void Replayer::measure_after(Window& window, const Snapshot& start, std::span<const Operation> earlier,
                              const std::vector<const Operation*>& operations) {
-  constexpr std::size_t kOperationsWithin = 32;
-  const std::size_t outside = earlier.size() - std::min(earlier.size(), kOperationsWithin);
+  const std::size_t outside = earlier.size() - std::min(earlier.size(), Slice::kLeadIn);
   std::vector<Operation> lead_in(earlier.begin() + static_cast<std::ptrdiff_t>(outside), earlier.end());
   Slice slice{*window.device, {}, [&] { run_from(window, start, earlier.first(outside)); }};
   for (Operation& operation : lead_in) {
@@ -193,7 +199,8 @@ std::vector<std::string> Replayer::replay_launches(Window& window) {
       const std::span<const Operation> earlier(first_after_start, &rehearsal.next());
       const std::size_t entangled_before = rehearsal.entangled().size();
       run_from(window, start, earlier);
-      const std::vector<const Operation*> operations = rehearse_slice(rehearsal, measurer_.cost_of_unselected(device));
+      const std::vector<const Operation*> operations =
+          rehearse_slice(rehearsal, measurer_.cost_of_unselected(device), measurer_.most_kernels(device));
 
       // A snapshot spares the next slice these operations, but does not bring back their cache. Kernels that wait for
       // each other cannot be run again one by one.

@@ -11,6 +11,8 @@ class Replayer {
  public:
   explicit Replayer(const ModeEnvironment& env) : env_(env), measurer_(env) {}
 
+  // The window may still be open.
+  [[nodiscard]] bool fills_a_slice(const Window& window) const;
   // Returns the kernels that were found to wait for other work.
   std::vector<std::string> replay_launches(Window& window);
   // Measures the whole window as one range, with its streams concurrent.

@@ -127,13 +127,18 @@ void SliceMeasurer::collect_beside(const Slice& slice, record::Data data, const 
 }
 
 Duration SliceMeasurer::cost_of_unselected(const Device& device) const {
-  // The passes for source data and for series over time cannot skip any.
+  const auto can_skip = [&](const CounterConfig& group) { return env_.instruments.can_skip_kernels(group); };
+  return std::ranges::all_of(env_.counters.metrics_of(device).groups, can_skip) ? 10us : Slice::kCostOfKernel;
+}
+
+std::uint32_t SliceMeasurer::passes_on(const Device& device) const {
   const MetricRequest& request = env_.plan.metrics;
-  const bool is_skipped = !request.pc_samples && !request.instruction_counts && request.timed.empty() &&
-                          std::ranges::all_of(env_.counters.metrics_of(device).groups, [&](const CounterConfig& group) {
-                            return env_.instruments.can_skip_kernels(group);
-                          });
-  return is_skipped ? 10us : 1100us;
+  return env_.counters.metrics_of(device).passes + (request.pc_samples ? 1 : 0) + (request.instruction_counts ? 1 : 0) +
+         (request.timed.empty() ? 0 : 1);
+}
+
+std::size_t SliceMeasurer::most_kernels(const Device& device) const {
+  return passes_on(device) > 1 ? Slice::kMostKernels : Slice::kMostKernelsInOnePass;
 }
 
 void SliceMeasurer::measure(const Slice& slice) {
@@ -144,8 +149,7 @@ void SliceMeasurer::measure(const Slice& slice) {
   device.prepare_for_passes(
       std::ranges::any_of(slice.operations, [&](const Operation* each) { return starts_cold(env_.plan, *each); }));
 
-  const std::uint32_t passes = metrics.passes + (request.pc_samples ? 1 : 0) + (request.instruction_counts ? 1 : 0) +
-                               (request.timed.empty() ? 0 : 1);
+  const std::uint32_t passes = passes_on(device);
   std::vector<record::Values> results;
   for (const Operation* operation : slice.operations) {
     if (operation->row) results.push_back({*operation->row, {}, passes});
@@ -163,16 +167,22 @@ void SliceMeasurer::measure(const Slice& slice) {
     progress.pass += static_cast<std::uint32_t>(group.passes);
   }
 
-  const auto beside = [&](bool wanted, record::Data data, const std::function<void()>& pass) {
+  const auto beside = [&](bool wanted, record::Data data, std::span<const Slice> parts,
+                          const std::function<void(const Slice&)>& pass) {
     if (!wanted) return;
     evaluate_pending();
     env_.sink.emit(progress);
     ++progress.pass;
-    collect_beside(slice, data, pass);
+    for (const Slice& part : parts) collect_beside(part, data, [&] { pass(part); });
   };
-  beside(!request.timed.empty(), record::Data::kTimeSeries, [&] { sample_on_timer(env_, slice, metrics.chip); });
-  beside(request.pc_samples, record::Data::kSource, [&] { pc_sampling_.run(env_, slice); });
-  beside(request.instruction_counts, record::Data::kSource, [&] { count_instructions(env_, slice, metrics.chip); });
+  // The timer samples every kernel and the instruction counter patches every one, so neither is given long gaps.
+  const std::vector<Slice> parts = dense_parts(slice, env_.watchdog, env_.plan.evict_cache ? 0 : Slice::kLeadIn);
+  beside(!request.timed.empty(), record::Data::kTimeSeries, parts,
+         [&](const Slice& part) { sample_on_timer(env_, part, metrics.chip); });
+  beside(request.pc_samples, record::Data::kSource, {&slice, 1},
+         [&](const Slice& all) { pc_sampling_.run(env_, all); });
+  beside(request.instruction_counts, record::Data::kSource, parts,
+         [&](const Slice& part) { count_instructions(env_, part, metrics.chip); });
 
   spool_aside(std::move(results), std::move(pending));
   env_.counters.note_use();

@@ -17,9 +17,12 @@ class SliceMeasurer {
 
   // What a kernel that is not selected adds to each pass, beyond its own time.
   Duration cost_of_unselected(const Device& device) const;
+  // How many may be counted in one slice. Throws Error if the GPU has no counters.
+  [[nodiscard]] std::size_t most_kernels(const Device& device) const;
   void forget(const Device& device) { pc_sampling_.unload_copies(device); }
 
  private:
+  [[nodiscard]] std::uint32_t passes_on(const Device& device) const;
   // Appends one configuration's values to those of the selected launches. It is valid until the profiler is next used.
   using Evaluation = std::function<void(std::vector<record::Values>&)>;
 

@@ -87,6 +87,11 @@ bool SurveyMode::pause_for_sampler(Gate::Lock& lock, const Device& device) {
   return true;
 }
 
+// Between captures no sampler waits for a pause, so a launch has only to be counted.
+bool SurveyMode::passes_over(const Device& /*device*/, const KernelFunction& function) {
+  return samplers_.empty() && env_.rows.paused() && env_.rows.rules_out(function.name);
+}
+
 // The decision of this mode. Nothing is measured here: a launch only gets its row. Its
 // counters are cut from the GPU's samples later, once the trace says when it ran.
 void SurveyMode::before_work(Gate::Lock& lock, Submission& submission) {

@@ -12,7 +12,7 @@ class SurveyMode final : public CollectionMode {
  public:
   explicit SurveyMode(const ModeEnvironment& env);
 
-  bool passes_over(const Device& /*device*/, const KernelFunction& /*function*/) override { return false; }
+  bool passes_over(const Device& /*device*/, const KernelFunction& function) override;
   void before_work(Gate::Lock& lock, Submission& submission) override;
   void after_work(Gate::Lock& lock, Submission& submission, bool succeeded) override;
   void before_synchronize(std::uint32_t correlation) override;

@@ -20,6 +20,11 @@ class DeprecatedSession final : public RangeSession {
  public:
   DeprecatedSession(CUcontext context, const RangeSetup& setup) : context_(context), setup_(setup) {
     if (!has_deprecated("cuptiProfilerBeginSession")) throw unsupported_cupti();
+    if (setup.layout != nullptr) {
+      blank_.resize(setup.layout->bytes(setup.capacity));
+      setup.layout->clear(setup.capacity, blank_);
+      return;
+    }
     // Only the newer interface can lay out counter data from metric names, and the two cannot be on together.
     const std::unique_ptr<RangeSession> newer = open_range_session(context, setup);
     blank_.resize(newer->counter_data_bytes(setup.capacity));
