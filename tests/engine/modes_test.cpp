@@ -1,4 +1,7 @@
 // Every scripted program in every mode, with no failure.
+#include <fcntl.h>
+#include <sys/file.h>
+
 #include "base/process.h"
 #include "engine/app_range/app_range_mode.h"
 #include "engine/kernel/kernel_mode.h"
@@ -190,6 +193,24 @@ TEST(SampleMode, StopsSamplingAtTheCount) {
   collector.end_capture();
   ASSERT_THAT(records.all<record::FunctionSampled>(), SizeIs(1));
   EXPECT_EQ(records.all<record::FunctionSampled>()[0].samples.total, 5000U);
+}
+
+TEST(SampleMode, LeavesTheSamplerAloneWhileAnotherRankHasTheTurn) {
+  const std::string uuid = observe("plain", experiment_in(Mode::kSample)).profile.gpus.at(0).info.uuid;
+  const TemporaryFolder folder;
+  const FileDescriptor turn(open((folder.path() / ("turn-" + uuid)).c_str(), O_RDWR | O_CREAT, 0600));
+  ASSERT_EQ(flock(turn.get(), LOCK_EX), 0);
+  RecordList records;
+  TestCollector collector;
+  ASSERT_TRUE(collector.subscribe());
+  fake::fail_next("cuptiPCSamplingEnable", fake::Failure::kErrorCode);
+  collector.begin_capture(plan_for(Mode::kSample), records, folder.path());
+  fake::run_program(fake::programs().at("plain"), 0);
+  collector.end_capture();
+  EXPECT_EQ(fake::failed_function(), "");
+  ASSERT_THAT(records.all<record::Notice>(), SizeIs(1));
+  EXPECT_FALSE(records.all<record::Notice>()[0].is_failure);
+  EXPECT_THAT(records.all<record::Notice>()[0].text, testing::HasSubstr("a process has no samples"));
 }
 
 TEST(Survey, SaysWhyItHasNoBytesOfDram) {

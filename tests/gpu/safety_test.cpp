@@ -165,6 +165,16 @@ TEST_F(Safety, CountersThatAnotherToolHoldsAreNamedAndTimesAreKept) {
   EXPECT_GT(launch["duration_in_program_ns"], 0);
 }
 
+TEST_F(Safety, AProgramEndsRightIfAnotherToolHoldsTheSampler) {
+  const Result result = shell("warpscope sample " + program("more_hazards") +
+                              " server 100 >log & holder=$!; until grep -q Connected log; do sleep 0.1; done; sleep 2;"
+                              "warpscope sample " +
+                              program("zoo") + "; kill $holder; wait");
+  EXPECT_THAT(result.out, testing::AllOf(HasSubstr("results right"), HasSubstr("another tool holds"),
+                                         Not(HasSubstr("ended by signal"))))
+      << result;
+}
+
 TEST_F(Safety, KillEndsTheProgramOnceTheCountIsReached) {
   const Result result = warpscope({"--json", "--kill", "yes", "-c", "2", program("more_hazards"), "server", "100"});
   EXPECT_EQ(result.status, 0) << result;

@@ -1,5 +1,6 @@
 #include "engine/sample/sample_mode.h"
 
+#include <algorithm>
 #include <utility>
 
 namespace warpscope {
@@ -42,13 +43,17 @@ void SampleMode::start(Gate::Lock& lock, const Device& device) {
   Sampling& sampling = samplings_[device.context()];
   try {
     sampling.device = device.ordinal();
-    if (!sampling.sampler)
+    if (!sampling.sampler) {
+      // CUPTI is not left to refuse a rank: with 13.2, one of two that asked for the same GPU's sampler crashed.
+      env_.counters.take_turn(device, Duration::zero());
       sampling.sampler = env_.instruments.pc_sampler(device, {period_exponent(), buffer_bytes_for(period_exponent())});
+    }
     sampling.sampler->start();
     sampling.running = true;
     env_.counters.note_use();
   } catch (const Error&) {
     sampling.sampler.reset();
+    release_turn_if_idle();
     // Ranks that share a GPU cannot all sample it, and one rank's samples still make a report.
     const Reason failure = env_.counters.with_likely_holder(device, current_failure());
     if (failure.code == ReasonCode::kCountersHeldByPeer) {
@@ -57,6 +62,21 @@ void SampleMode::start(Gate::Lock& lock, const Device& device) {
       env_.rows.explain(failure);
     }
   }
+}
+
+void SampleMode::release_turn_if_idle() noexcept {
+  if (std::ranges::none_of(samplings_, [](const auto& entry) { return entry.second.sampler != nullptr; }))
+    env_.counters.release();
+}
+
+void SampleMode::forget(Device& device) {
+  samplings_.erase(device.context());
+  release_turn_if_idle();
+}
+
+void SampleMode::stand_down() noexcept {
+  samplings_.clear();
+  release_turn_if_idle();
 }
 
 void SampleMode::stop(Sampling& sampling) {
@@ -132,6 +152,7 @@ bool SampleMode::flush(Gate::Lock& lock, Flush /*kind*/) {
   if (env_.idle.capturing()) return false;
   for (auto& [context, sampling] : samplings_) stop(sampling);
   samplings_.clear();
+  release_turn_if_idle();
   return true;
 }
 

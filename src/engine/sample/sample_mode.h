@@ -12,10 +12,10 @@ class SampleMode final : public CollectionMode {
 
   bool passes_over(const Device& device, const KernelFunction& function) override;
   void before_work(Gate::Lock& lock, Submission& submission) override;
-  void forget(Device& device) override { samplings_.erase(device.context()); }
+  void forget(Device& device) override;
   void on_timer(Gate::Lock& lock) override;
   bool flush(Gate::Lock& lock, Flush kind) override;
-  void stand_down() noexcept override { samplings_.clear(); }
+  void stand_down() noexcept override;
 
  private:
   struct Sampling {
@@ -28,6 +28,7 @@ class SampleMode final : public CollectionMode {
   [[nodiscard]] bool is_running(Handle context) const;
   [[nodiscard]] bool can_start(Handle context) const;
   void start(Gate::Lock& lock, const Device& device);
+  void release_turn_if_idle() noexcept;
   void stop(Sampling& sampling);
   void spool_samples(Sampling& sampling);
 
