@@ -30,14 +30,15 @@ using FrameLength = std::uint32_t;
 
 std::filesystem::path held_beside(std::filesystem::path spool) { return spool.replace_extension("held"); }
 
-void add_frame(const Record& record, std::string& frames) {
+// Returns the size of its payload.
+std::size_t add_frame(const Record& record, std::string& frames) {
   const std::size_t start = frames.size();
   frames.append(sizeof(FrameLength), '\0');
   Encoder(frames).put(record);
-  // A reader refuses a length above the limit.
-  const auto length =
-      static_cast<FrameLength>(std::min(frames.size() - start - sizeof(FrameLength), kLargestFrameBytes + 1));
+  const std::size_t payload_bytes = frames.size() - start - sizeof(FrameLength);
+  const auto length = static_cast<FrameLength>(payload_bytes);
   std::memcpy(&frames[start], &length, sizeof length);
+  return payload_bytes;
 }
 
 }  // namespace
@@ -48,15 +49,13 @@ FrameWriter::FrameWriter(const std::filesystem::path& path)
 }
 
 bool FrameWriter::append(std::string_view payload) {
-  errno = EFBIG;
-  return payload.size() <= kLargestFrameBytes &&
-         append_frames(encode(static_cast<FrameLength>(payload.size())).append(payload));
+  return append_frames(encode(static_cast<FrameLength>(payload.size())).append(payload), payload.size());
 }
 
-bool FrameWriter::append_frames(std::string_view frames) {
+bool FrameWriter::append_frames(std::string_view frames, std::size_t largest_payload_bytes) {
   const std::lock_guard lock(mutex_);
   errno = EFBIG;
-  failed_ = failed_ || !write_all(file_, frames);
+  failed_ = failed_ || largest_payload_bytes > kLargestFrameBytes || !write_all(file_, frames);
   return !failed_;
 }
 
@@ -120,9 +119,9 @@ RecordWriter::RecordWriter(const std::filesystem::path& path, std::function<void
 }
 
 // Writes what is held back, and then what has been encoded.
-void RecordWriter::write_out() {
+void RecordWriter::write_out(std::size_t largest_payload_bytes) {
   encoded_.insert(0, held_->frames());
-  if (frames_.append_frames(encoded_)) {
+  if (frames_.append_frames(encoded_, largest_payload_bytes)) {
     held_->bytes = 0;
     held_->offset += encoded_.size();
   } else if (!failed_.exchange(true)) {
@@ -134,12 +133,12 @@ void RecordWriter::write_out() {
 void RecordWriter::emit(const Record& record) {
   const std::lock_guard lock(mutex_);
   encoded_.clear();
-  add_frame(record, encoded_);
+  const std::size_t payload_bytes = add_frame(record, encoded_);
   const bool can_wait =
       std::holds_alternative<record::Launched>(record) || std::holds_alternative<TimelineEvent>(record);
   const std::size_t held_bytes = held_->bytes;
   if (!can_wait || failed_ || held_bytes + encoded_.size() > HeldFrames::kCapacity) {
-    write_out();
+    write_out(payload_bytes);
     return;
   }
   std::ranges::copy(encoded_, held_->content.begin() + held_bytes);
@@ -150,10 +149,11 @@ void RecordWriter::emit(const Record& record) {
 void RecordWriter::emit_all(std::span<const Record> records) {
   if (records.empty()) return;
   std::string frames;
-  for (const Record& record : records) add_frame(record, frames);
+  std::size_t largest_bytes = 0;
+  for (const Record& record : records) largest_bytes = std::max(largest_bytes, add_frame(record, frames));
   const std::lock_guard lock(mutex_);
   encoded_ = std::move(frames);
-  write_out();
+  write_out(largest_bytes);
 }
 
 std::optional<Record> decode_record(std::string_view frame) {

@@ -18,7 +18,7 @@ class FrameWriter {
   // Thread-safe. After one failure nothing more is written, so only the last frame can be cut short.
   bool append(std::string_view payload);
   // The same for bytes that are frames already.
-  bool append_frames(std::string_view frames);
+  bool append_frames(std::string_view frames, std::size_t largest_payload_bytes);
   [[nodiscard]] const FileDescriptor& file() const { return file_; }
 
  private:
@@ -63,7 +63,7 @@ class RecordWriter final : public RecordSink {
   [[nodiscard]] bool failed() const { return failed_; }
 
  private:
-  void write_out();
+  void write_out(std::size_t largest_payload_bytes);
 
   FrameWriter frames_;
   std::mutex mutex_;

@@ -62,5 +62,13 @@ TEST_F(Spool, HasEveryLaunchOnceAfterACrashInTheMiddleOfAWrite) {
   EXPECT_THAT(read(true), ElementsAre(0, 1, 2, 3, 4, 5, 6, 7, 8, 9));
 }
 
+TEST(Frames, AreNotWrittenFromOneThatIsTooLargeOn) {
+  const TemporaryFolder folder;
+  spool::FrameWriter writer(folder.path() / "frames");
+  EXPECT_FALSE(writer.append_frames("huge", spool::kLargestFrameBytes + 1));
+  EXPECT_FALSE(writer.append("small"));
+  EXPECT_EQ(read_file(folder.path() / "frames"), "");
+}
+
 }  // namespace
 }  // namespace warpscope::test
