@@ -59,9 +59,10 @@ void Assembler::absorb(record::Launched launched) {
   launch.site = std::move(launched.site);
   launch.site.call_site = place_of_site(launch.site.call_site);
   launch.variant = launched.variant;
-  Reason& reason = launched.if_unmeasured;
-  if (wants_counters_) launch.not_measured = reason.text.empty() ? because(reason.code) : std::move(reason);
-  if (wants_counters_ && mode_ == Mode::kSurvey) launch.not_measured = because(ReasonCode::kSamplesUnread);
+  if (wants_counters_) {
+    Reason reason = mode_ == Mode::kSurvey ? Reason{ReasonCode::kSamplesUnread} : std::move(launched.if_unmeasured);
+    launch.not_measured = reason.text.empty() ? because(reason.code) : std::move(reason);
+  }
   ++launched_;
 }
 

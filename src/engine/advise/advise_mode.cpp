@@ -1,8 +1,8 @@
 #include "engine/advise/advise_mode.h"
 
-#include <set>
 #include <utility>
 
+#include "engine/advise/step_choice.h"
 #include "sites/operator_switch.h"
 
 namespace warpscope {
@@ -30,26 +30,6 @@ constexpr std::size_t kMostStepsToQuieten = 2;
 ModeEnvironment with_plan(const ModeEnvironment& env, const Plan& plan) {
   return {env.idle, env.memory, env.reach,    env.tracer, env.instruments, plan,
           env.sink, env.rows,   env.counters, env.cubins, env.watchdog};
-}
-
-record::StepFound typical_step(const CallLog& log, std::span<const std::size_t> starts) {
-  const auto [first, next] = log.typical_among(starts);
-  record::StepFound found = log.step_from(first, next);
-  found.step.repeats = true;
-  return found;
-}
-
-// `places` are those of the loop's beats in the log.
-record::StepFound typical_step(const CallLog& log, const Loop& loop, std::span<const std::size_t> places) {
-  std::vector<std::size_t> starts;
-  for (const std::size_t start : loop.starts) starts.push_back(places[start]);
-  return typical_step(log, starts);
-}
-
-std::uint64_t kernel_time_ns(std::span<const record::StepKernel> kernels) {
-  std::uint64_t time_ns = 0;
-  for (const record::StepKernel& kernel : kernels) time_ns += kernel.timing.duration_ns();
-  return time_ns;
 }
 }  // namespace
 
@@ -456,25 +436,6 @@ void AdviseMode::answer() {
   if (std::exchange(found_, std::nullopt)) env_.sink.emit(record::Answered{});
 }
 
-// Marks need no search, so two regions are enough, whatever their lengths. But regions that run different kernels are
-// parts of a program, and none of them can stand for the rest.
-std::optional<record::StepFound> AdviseMode::typical_region() const {
-  const std::vector<std::size_t> starts = log_.marked_starts(in_region_);
-  if (starts.size() <= 2) return std::nullopt;
-  const std::size_t regions = starts.size() - 1;
-  record::StepFound typical = typical_step(log_, starts);
-  std::set<std::string_view> names;
-  for (const record::StepKernel& kernel : typical.kernels) names.insert(kernel.name);
-
-  std::size_t like_regions = 0;
-  for (std::size_t region = 0; region < regions; ++region) {
-    std::vector<record::StepKernel> kernels = log_.step_from(starts[region], starts[region + 1]).kernels;
-    const std::size_t shared = std::erase_if(kernels, [&](const auto& kernel) { return names.contains(kernel.name); });
-    if (shared > kernels.size()) ++like_regions;
-  }
-  return 2 * like_regions > regions ? std::optional(std::move(typical)) : std::nullopt;
-}
-
 // The steps that were watched were slowed by the trace, which the answer says by having none that were timed.
 void AdviseMode::answer_with_what_there_is(Gate::Lock& lock) {
   come_to_rest(lock);
@@ -486,13 +447,7 @@ void AdviseMode::answer_with_what_there_is(Gate::Lock& lock) {
   if (phase_ == Phase::kWatching && !log_.entries().empty()) {
     const auto [beats, places] = log_.beats();
     const std::optional<Loop> longest = find_loop(beats, 2, false);
-    record::StepFound found = log_.step_from(0, log_.entries().size());
-    if (std::optional<record::StepFound> step = typical_region()) {
-      found = std::move(*step);
-    } else if (longest && 2 * longest->held_ns >= kernel_time_ns(found.kernels)) {
-      // A few like launches in a row are no main loop.
-      found = typical_step(log_, *longest, places);
-    }
+    record::StepFound found = step_of_whole_log(log_, in_region_, longest, places);
     const bool beats_earlier = longest && beats_earlier_loop(*longest) && longest->anchor != answered_anchor_;
     if (!found.kernels.empty() && (beats_earlier || (!found_ && !answered_anchor_)))
       spool(*(found_ = std::move(found)));

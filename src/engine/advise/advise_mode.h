@@ -79,7 +79,6 @@ class AdviseMode final : public CollectionMode {
 
   void spool(const record::StepFound& found);
   void answer();
-  [[nodiscard]] std::optional<record::StepFound> typical_region() const;
   void answer_with_what_there_is(Gate::Lock& lock);
 
   Plan plan_of_measurer_;

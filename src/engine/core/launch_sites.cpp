@@ -43,13 +43,12 @@ CallSiteId LaunchSites::in_cycle(const KernelFunction& function, const NvtxStack
   };
   CallSites& sites = CallSites::instance();
   if (operator_detail() == OperatorDetail::kNone) {
-    const bool was_in_cycle = cycle.is_found();
-    if (const std::optional<CallSiteId> id = cycle.follow(was_in_cycle ? signature(sites.own_stack_hash()) : 0))
-      return *id;
-    if (was_in_cycle) {
+    if (cycle.is_found()) {
+      if (const std::optional<CallSiteId> id = cycle.follow(signature(sites.own_stack_hash()))) return *id;
       want_operators(OperatorDetail::kNames);
       sink_.emit(record::Notice{false, kLeftCycle});
     }
+    cycle.forget();
     return sites.current(nvtx).id;
   }
 
