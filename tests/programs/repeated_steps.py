@@ -1,4 +1,4 @@
-"""Trains two like layers for many steps, takes another way twice, and says whether PyTorch's operators were on.
+"""Trains two like layers for many steps, then leaves the loop, and says whether PyTorch's operators were on.
 
 python repeated_steps.py
 """
