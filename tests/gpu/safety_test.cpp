@@ -299,6 +299,23 @@ TEST_F(Frameworks, ASurveyKeepsTheCallSitesOfRepeatedStepsWithOperatorsOff) {
   EXPECT_THAT(remembered.back(), HasSubstr("aten::cos"));
 }
 
+TEST_F(Frameworks, ASurveyTurnsOperatorsOnAgainAfterAFilterBreaksTheLoop) {
+  write("gap.py", R"(
+import torch
+values = torch.ones(256, device="cuda")
+for _ in range(3000):
+    values.add_(1)
+with torch.cuda.nvtx.range("unwanted"):
+    values.sin_()
+values.cos_()
+values.tan_()
+torch.cuda.synchronize()
+)");
+  const Result run = shell("warpscope survey -o run --nvtx --nvtx-exclude unwanted/ python3 gap.py 2>&1");
+  EXPECT_THAT(run.out, HasSubstr("may lack their operators")) << run;
+  EXPECT_THAT(launches({"-i", "run"}).back()["operator"].dump(), HasSubstr("aten::tan_"));
+}
+
 TEST_F(Frameworks, RanksMergeAndThePlantedStragglerIsNamed) {
   const std::string job = " " + program("planted") + " 4000 && warpscope merge -o all run.*.wsrep && rm *.wsrep";
   for (const std::string launcher :

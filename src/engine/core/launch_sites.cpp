@@ -1,6 +1,7 @@
 #include "engine/core/launch_sites.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "base/hash.h"
 #include "sites/call_sites.h"
@@ -45,6 +46,8 @@ CallSiteId LaunchSites::in_cycle(const KernelFunction& function, const NvtxStack
   if (operator_detail() == OperatorDetail::kNone) {
     if (cycle.is_found()) {
       if (const std::optional<CallSiteId> id = cycle.follow(signature(sites.own_stack_hash()))) return *id;
+    }
+    if (std::exchange(has_turned_operators_off_, false)) {
       want_operators(OperatorDetail::kNames);
       sink_.emit(record::Notice{false, kLeftCycle});
     }
@@ -58,7 +61,8 @@ CallSiteId LaunchSites::in_cycle(const KernelFunction& function, const NvtxStack
   } else {
     cycle.note({signature(found.stack), found.id, pass_of(open_operators())});
   }
-  want_operators(cycle.is_found() ? OperatorDetail::kNone : OperatorDetail::kNames);
+  has_turned_operators_off_ = cycle.is_found();
+  want_operators(has_turned_operators_off_ ? OperatorDetail::kNone : OperatorDetail::kNames);
   return found.id;
 }
 

@@ -32,6 +32,8 @@ class LaunchSites {
   RecordSink& sink_;
   std::unordered_set<CallSiteId> spooled_;
   std::optional<SiteCycle> cycle_;
+  // It outlasts a cycle that a gap ended, so that the next launch with a row turns them on again.
+  bool has_turned_operators_off_ = false;
 };
 
 }  // namespace warpscope
