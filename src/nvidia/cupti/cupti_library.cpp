@@ -144,9 +144,10 @@ Reason remedy_for(CUptiResult code) {
               "another tool holds the GPU's counters. Stop the other profiler, or pause DCGM with "
               "'dcgmi profile --pause'"};
     case CUPTI_ERROR_NOT_INITIALIZED:
+      // CUPTI 13.2 has also said this while other processes competed for the counters.
       return {ReasonCode::kCountersUnsupported,
-              "CUPTI cannot use this driver. Install version 570 or later (580 for CUPTI 13), with its profiling "
-              "libraries"};
+              "CUPTI could not start. It needs driver 570 or later (580 for CUPTI 13), with its profiling libraries. "
+              "If you have that, stop any other profiler on this GPU"};
     case CUPTI_ERROR_VIRTUALIZED_DEVICE_NOT_SUPPORTED:
     case CUPTI_ERROR_CONFIDENTIAL_COMPUTING_NOT_SUPPORTED:
     case CUPTI_ERROR_CMP_DEVICE_NOT_SUPPORTED:
