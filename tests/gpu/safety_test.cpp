@@ -302,9 +302,11 @@ TEST_F(Frameworks, ASurveyKeepsTheCallSitesOfRepeatedStepsWithOperatorsOff) {
 TEST_F(Frameworks, ASurveyTurnsOperatorsOnAgainAfterAFilterBreaksTheLoop) {
   write("gap.py", R"(
 import torch
+torch.set_grad_enabled(False)
 values = torch.ones(256, device="cuda")
 for _ in range(3000):
     values.add_(1)
+print("operators in the loop:", torch.autograd._profiler_enabled())
 with torch.cuda.nvtx.range("unwanted"):
     values.sin_()
 values.cos_()
@@ -312,7 +314,7 @@ values.tan_()
 torch.cuda.synchronize()
 )");
   const Result run = shell("warpscope survey -o run --nvtx --nvtx-exclude unwanted/ python3 gap.py 2>&1");
-  EXPECT_THAT(run.out, HasSubstr("may lack their operators")) << run;
+  EXPECT_THAT(run.out, testing::AllOf(HasSubstr("loop: False"), HasSubstr("may lack their operators"))) << run;
   EXPECT_THAT(launches({"-i", "run"}).back()["operator"].dump(), HasSubstr("aten::tan_"));
 }
 
