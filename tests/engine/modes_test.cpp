@@ -114,6 +114,21 @@ TEST(KernelMode, CollectsSamplesCountsAndSeriesBesideTheCounters) {
   EXPECT_FALSE(observe("busy_kernels", experiment).profile.launches.at(0).series.empty());
 }
 
+TEST(PcSampling, IsNotStartedWhileAnotherToolHasTheCounters) {
+  const auto program = [](fake::Script& script) {
+    fake::hold_counters_elsewhere();
+    fake::programs().at("plain")(script);
+  };
+  for (const Mode mode : {Mode::kSample, Mode::kKernel}) {
+    Experiment experiment = experiment_in(mode);
+    experiment.plan.metrics.pc_samples = true;
+    experiment.expects_failure = true;
+    const Profile profile = check_property(program, experiment).profile;
+    EXPECT_THAT(profile.notices,
+                testing::Contains(testing::Field(&record::Notice::text, testing::HasSubstr("another tool holds"))));
+  }
+}
+
 TEST(KernelMode, SpillsItsSnapshotToTheHostWhenTheGpuIsFull) {
   const auto program = [](fake::Script& script) {
     fake::set_device_capacity(kMiB);

@@ -42,6 +42,9 @@ std::string failed_function();
 // As when CUPTI meets an error that it cannot go on from.
 void raise_fatal_error();
 
+// From now on another process has the counters, as far as the PC sampler is concerned.
+void hold_counters_elsewhere();
+
 // Whether the profiler has the range profiler or a sampler enabled.
 bool counters_are_held();
 std::uint64_t device_bytes_held_by_profiler();

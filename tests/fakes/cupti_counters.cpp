@@ -122,6 +122,10 @@ using namespace warpscope::fake;
 // NOLINTBEGIN(readability-identifier-naming, readability-inconsistent-declaration-parameter-name): NVIDIA's names.
 
 FAKE_CUPTI(cuptiProfilerInitialize, (CUpti_Profiler_Initialize_Params*), { return CUPTI_SUCCESS; })
+FAKE_CUPTI(cuptiPmSamplingGetCounterAvailability, (CUpti_PmSampling_GetCounterAvailability_Params * params), {
+  if (params->pCounterAvailabilityImage == nullptr) return answer(&params->counterAvailabilityImageSize, 1);
+  return gpu().are_counters_held_elsewhere ? CUPTI_ERROR_HARDWARE_BUSY : CUPTI_SUCCESS;
+})
 FAKE_CUPTI(cuptiDeviceGetChipName, (CUpti_Device_GetChipName_Params * params),
            { return answer(&params->pChipName, chip_name()); })
 FAKE_CUPTI(cuptiGetCubinCrc, (CUpti_GetCubinCrcParams * params), { return answer(&params->cubinCrc, kCubinChecksum); })
@@ -268,8 +272,11 @@ FAKE_CUPTI(cuptiPCSamplingGetStallReasons, (CUpti_PCSamplingGetStallReasonsParam
 })
 FAKE_CUPTI(cuptiPCSamplingSetConfigurationAttribute, (CUpti_PCSamplingConfigurationInfoParams*),
            { return CUPTI_SUCCESS; })
-FAKE_CUPTI(cuptiPCSamplingStart, (CUpti_PCSamplingStartParams*),
-           { return answer(&gpu().pc_sampler.value().is_running, true); })
+FAKE_CUPTI(cuptiPCSamplingStart, (CUpti_PCSamplingStartParams*), {
+  if (!gpu().are_counters_held_elsewhere) return answer(&gpu().pc_sampler.value().is_running, true);
+  gpu().violations.emplace_back("the PC sampler was refused, after which a program crashes or hangs");
+  return CUPTI_ERROR_HARDWARE_BUSY;
+})
 FAKE_CUPTI(cuptiPCSamplingStop, (CUpti_PCSamplingStopParams*),
            { return answer(&gpu().pc_sampler.value().is_running, false); })
 FAKE_CUPTI(cuptiPCSamplingGetData, (CUpti_PCSamplingGetDataParams * params),

@@ -328,6 +328,11 @@ void raise_fatal_error() {
   raise_callback(lock, CUPTI_CB_DOMAIN_STATE, CUPTI_CBID_STATE_FATAL_ERROR, &data);
 }
 
+void hold_counters_elsewhere() {
+  const Lock lock = lock_gpu();
+  gpu().are_counters_held_elsewhere = true;
+}
+
 bool counters_are_held() {
   const Lock lock = lock_gpu();
   return gpu().range_profiler || gpu().pc_sampler || gpu().pm_sampler || gpu().counted_kernels;

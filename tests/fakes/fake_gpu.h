@@ -152,6 +152,7 @@ struct Gpu {
   std::vector<std::pair<Task, const Stream*>> traced;  // With `start_ns`, and the end in `ends_ns`.
   std::vector<std::uint64_t> ends_ns;
 
+  bool are_counters_held_elsewhere = false;
   std::optional<RangeProfilerState> range_profiler;
   std::optional<PcSamplerState> pc_sampler;
   std::optional<PmSamplerState> pm_sampler;

@@ -178,6 +178,11 @@ TEST_F(Measuring, SampleRanksKernelsAndLines) {
               testing::AllOf(HasSubstr("accidentalDouble;zoo.cu:76;"), Not(HasSubstr("fill;"))));
 }
 
+TEST_F(Measuring, SampleSeesKernelsThatRanBeforeItBegan) {
+  const Result result = warpscope({"sample", "--json", "--launch-skip", "14", program("zoo"), "0", "20"});
+  EXPECT_EQ(named(result.json()["kernels"], "accidentalDouble")["hotspots"][0]["line"], 76) << result;
+}
+
 TEST_F(Measuring, DiffPassesTwoLikeRunsAndFailsASlowerOne) {
   for (const char* name : {"a", "b"}) ASSERT_THAT(zoo({"-o", name}), SizeIs(12));
   const Result alike = warpscope({"diff", "a", "b", "--fail-above", "5%"});

@@ -44,7 +44,7 @@ void SampleMode::start(Gate::Lock& lock, const Device& device) {
   try {
     sampling.device = device.ordinal();
     if (!sampling.sampler) {
-      // CUPTI is not left to refuse a rank: with 13.2, one of two that asked for the same GPU's sampler crashed.
+      // Ranks start together, so each could find the sampler free a moment before another takes it.
       env_.counters.take_turn(device, Duration::zero());
       sampling.sampler = env_.instruments.pc_sampler(device, {period_exponent(), buffer_bytes_for(period_exponent())});
     }

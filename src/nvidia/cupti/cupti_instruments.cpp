@@ -76,7 +76,7 @@ class CuptiInstruments final : public Instruments {
 
   [[nodiscard]] std::unique_ptr<PcSampler> pc_sampler(const Device& device,
                                                       const PcSampler::Settings& settings) const override {
-    return std::make_unique<CuptiPcSampler>(context_of(device), settings);
+    return std::make_unique<CuptiPcSampler>(context_of(device), device.ordinal(), settings);
   }
 
   [[nodiscard]] std::unique_ptr<InstructionCounter> instruction_counter(const Device& device,

@@ -172,6 +172,11 @@ Reason reason_for(CUptiResult result, std::string_view action) {
   return {ReasonCode::kFailure, "cannot " + std::string(action) + ": " + name};
 }
 
+void initialize_profiler() {
+  auto params = WARPSCOPE_PARAMS(CUpti_Profiler_Initialize_Params);
+  check(cupti().cuptiProfilerInitialize(&params), "initialise CUPTI's profiler");
+}
+
 }  // namespace
 
 const Cupti& cupti() {
@@ -197,9 +202,22 @@ MeasurementError unsupported_cupti() {
                                              "WARPSCOPE_CUPTI to the libcupti.so.13 of CUDA 13.0 to 13.2"});
 }
 
+// The PM sampler's query is used because it touches no context. The range profiler's can hide the functions that are
+// already loaded from the PC sampler.
+void require_free_counters(std::uint32_t device) {
+  initialize_profiler();
+  auto params = WARPSCOPE_PARAMS(CUpti_PmSampling_GetCounterAvailability_Params);
+  params.deviceIndex = device;
+  cupti().cuptiPmSamplingGetCounterAvailability(&params);
+  // Only filling the image reserves the counters. Any other failure says nothing of who has them.
+  std::vector<std::uint8_t> image(params.counterAvailabilityImageSize);
+  params.pCounterAvailabilityImage = image.data();
+  const CUptiResult result = cupti().cuptiPmSamplingGetCounterAvailability(&params);
+  if (result == CUPTI_ERROR_HARDWARE_BUSY) check(result, "reserve the counters");
+}
+
 std::string chip_of(std::uint32_t device) {
-  auto initialize = WARPSCOPE_PARAMS(CUpti_Profiler_Initialize_Params);
-  check(cupti().cuptiProfilerInitialize(&initialize), "initialise CUPTI's profiler");
+  initialize_profiler();
   auto params = WARPSCOPE_PARAMS(CUpti_Device_GetChipName_Params);
   params.deviceIndex = device;
   check(cupti().cuptiDeviceGetChipName(&params), "read the chip's name");

@@ -39,7 +39,7 @@
   X(cuptiRangeProfilerPushRange) X(cuptiRangeProfilerSetConfig) X(cuptiRangeProfilerStart) X(cuptiRangeProfilerStop) \
   X(cuptiSassMetricsDisable) X(cuptiSassMetricsEnable) X(cuptiSassMetricsFlushData) \
   X(cuptiSassMetricsGetDataProperties) X(cuptiSassMetricsGetProperties) X(cuptiSassMetricsSetConfig) \
-  X(cuptiSubscribe)
+  X(cuptiPmSamplingGetCounterAvailability) X(cuptiSubscribe)
 // clang-format on
 
 // A zeroed parameter struct that states its size, as CUPTI requires.
@@ -82,6 +82,9 @@ Params with_size(std::size_t size) {
   }
   return params;
 }
+
+// Throws MeasurementError if something else has this GPU's counters.
+void require_free_counters(std::uint32_t device);
 
 // For a CUPTI that loads, but that gives no counters of single kernels.
 MeasurementError unsupported_cupti();

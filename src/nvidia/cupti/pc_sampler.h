@@ -11,7 +11,7 @@ namespace warpscope::nvidia {
 
 class CuptiPcSampler final : public PcSampler {
  public:
-  CuptiPcSampler(CUcontext context, const Settings& settings);
+  CuptiPcSampler(CUcontext context, std::uint32_t device, const Settings& settings);
   CuptiPcSampler(const CuptiPcSampler&) = delete;
   CuptiPcSampler& operator=(const CuptiPcSampler&) = delete;
 
@@ -35,7 +35,9 @@ class CuptiPcSampler final : public PcSampler {
   CUpti_PCSamplingData data_{};
   std::vector<CUpti_PCSamplingPCData> records_;
   std::vector<CUpti_PCSamplingStallReason> stalls_;
+  std::uint32_t device_;
   std::uint32_t period_exponent_;
+  bool has_started_ = false;
   std::unique_ptr<CUctx_st, Disable> context_;
 };
 
