@@ -36,7 +36,10 @@ void CuptiPcSampler::Disable::operator()(CUcontext context) const noexcept {
 }
 
 CuptiPcSampler::CuptiPcSampler(CUcontext context, std::uint32_t device, const Settings& settings)
-    : device_(device), period_exponent_(settings.period_exponent) {
+    : period_exponent_(settings.period_exponent) {
+  // If CUPTI is refused the counters when it starts the sampler, the program then hangs (13.0) or crashes (13.2), and
+  // no call undoes that. The check cannot wait until then: once kernels have run under the sampler, it finds them busy.
+  require_free_counters(device);
   auto enable = params_for<CUpti_PCSamplingEnableParams>(context);
   check(cupti().cuptiPCSamplingEnable(&enable), "enable PC sampling");
   context_.reset(context);
@@ -108,9 +111,6 @@ void CuptiPcSampler::set_period(std::uint32_t exponent) {
 }
 
 void CuptiPcSampler::start() {
-  // The first start reserves the counters. If it is refused, the program then hangs (13.0) or crashes (13.2), and no
-  // call undoes that. The check comes last, so that another tool has the least time to take them.
-  if (!std::exchange(has_started_, true)) require_free_counters(device_);
   auto params = params_for<CUpti_PCSamplingStartParams>(context_.get());
   check(cupti().cuptiPCSamplingStart(&params), "start PC sampling");
 }

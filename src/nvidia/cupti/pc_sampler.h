@@ -35,9 +35,7 @@ class CuptiPcSampler final : public PcSampler {
   CUpti_PCSamplingData data_{};
   std::vector<CUpti_PCSamplingPCData> records_;
   std::vector<CUpti_PCSamplingStallReason> stalls_;
-  std::uint32_t device_;
   std::uint32_t period_exponent_;
-  bool has_started_ = false;
   std::unique_ptr<CUctx_st, Disable> context_;
 };
 
