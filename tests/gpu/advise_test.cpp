@@ -56,8 +56,12 @@ TEST_P(ModelFault, GetsItsChangeOnItsLineAndItsTwinDoesNot) {
   const auto alone_ns = [&](const std::string& words) {
     return 1e6 * number_after(shell(command + words).out, "step ");
   };
-  const double of_real_saving = first["saves_ns"].get<double>() / (alone_ns(" 50") - alone_ns(" fixed 50"));
-  EXPECT_THAT(of_real_saving, testing::AllOf(testing::Gt(1 / 1.5), testing::Lt(1.5)));
+  const double before_ns = alone_ns(" 50");
+  const double after_ns = alone_ns(" fixed 50");
+  const double of_real_saving = first["saves_ns"].get<double>() / (before_ns - after_ns);
+  EXPECT_THAT(of_real_saving, testing::AllOf(testing::Gt(1 / 1.5), testing::Lt(1.5)))
+      << "estimated " << first["saves_ns"] << " ns. The step went from " << before_ns << " to " << after_ns
+      << " ns alone, and from " << step_ns(slow) << " to " << step_ns(mended) << " ns under advise";
   for (const Json& change : mended["changes"]) EXPECT_NE(change["rule"], GetParam().rule) << change["message"];
 }
 
