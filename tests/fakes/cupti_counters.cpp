@@ -274,7 +274,7 @@ FAKE_CUPTI(cuptiPCSamplingSetConfigurationAttribute, (CUpti_PCSamplingConfigurat
            { return CUPTI_SUCCESS; })
 FAKE_CUPTI(cuptiPCSamplingStart, (CUpti_PCSamplingStartParams*), {
   if (!gpu().are_counters_held_elsewhere) return answer(&gpu().pc_sampler.value().is_running, true);
-  gpu().violations.emplace_back("the PC sampler was refused, after which a program crashes or hangs");
+  gpu().violations.emplace_back("the PC sampler was refused, which breaks the real CUPTI");
   return CUPTI_ERROR_HARDWARE_BUSY;
 })
 FAKE_CUPTI(cuptiPCSamplingStop, (CUpti_PCSamplingStopParams*),

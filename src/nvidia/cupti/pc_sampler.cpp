@@ -37,8 +37,8 @@ void CuptiPcSampler::Disable::operator()(CUcontext context) const noexcept {
 
 CuptiPcSampler::CuptiPcSampler(CUcontext context, std::uint32_t device, const Settings& settings)
     : period_exponent_(settings.period_exponent) {
-  // If CUPTI is refused the counters when it starts the sampler, the program then hangs (13.0) or crashes (13.2), and
-  // no call undoes that. The check cannot wait until then: once kernels have run under the sampler, it finds them busy.
+  // If CUPTI is refused the counters as it starts the sampler, it stops calling back (13.0) or crashes the program
+  // (13.2), and no call undoes that. A check just before that start finds a replay's own counters busy.
   require_free_counters(device);
   auto enable = params_for<CUpti_PCSamplingEnableParams>(context);
   check(cupti().cuptiPCSamplingEnable(&enable), "enable PC sampling");
