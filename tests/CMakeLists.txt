@@ -2,7 +2,7 @@ find_package(GTest REQUIRED)
 include(GoogleTest)
 
 # These use clusters, so they need compute capability 9.0 or later.
-foreach(name zoo hazards more_hazards planted stress to_capture)
+foreach(name zoo hazards more_hazards harm early_launch planted stress to_capture)
   warpscope_program(tests/programs/${name}.cu --extended-lambda -gencode=arch=compute_90,code=[sm_90,compute_90] -L${WARPSCOPE_CUDA_LIBRARIES}/stubs -lcuda)
 endforeach()
 
@@ -29,7 +29,7 @@ function(warpscope_tests name)
 endfunction()
 
 warpscope_tests(gpu gpu)
-add_dependencies(gpu_tests program_zoo program_hazards program_more_hazards program_planted program_stress program_to_capture program_advice_traps program_solver_loop program_transpose program_matmul program_ladders)
+add_dependencies(gpu_tests program_zoo program_hazards program_more_hazards program_harm program_early_launch program_planted program_stress program_to_capture program_advice_traps program_solver_loop program_transpose program_matmul program_ladders)
 gtest_discover_tests(gpu_tests DISCOVERY_MODE PRE_TEST PROPERTIES RESOURCE_LOCK gpu LABELS gpu)
 
 add_subdirectory(fakes)
@@ -49,7 +49,7 @@ gtest_discover_tests(engine_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES PROPE
 warpscope_tests(unit analysis api cli inject render report rerun)
 target_link_libraries(unit_tests PRIVATE warpscope_engine cuda_headers)
 target_compile_definitions(unit_tests PRIVATE WARPSCOPE_NVCC="${WARPSCOPE_NVCC}")
-add_dependencies(unit_tests recorded_program scripted_program calls_for_python)
+add_dependencies(unit_tests recorded_program scripted_program calls_for_python unknown_pytorch)
 gtest_discover_tests(unit_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES PROPERTIES LABELS unit)
 
 # A layer that includes a header which it may not see must fail the build.

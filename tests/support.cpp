@@ -3,6 +3,7 @@
 #include <sys/wait.h>
 
 #include <algorithm>
+#include <iterator>
 #include <sstream>
 
 #include "base/files.h"
@@ -19,6 +20,11 @@ std::string in_build(const std::string& path) {
 
 std::string in_source(const std::string& path) {
   return fs::path(in_build(WARPSCOPE_SOURCE_FROM_BUILD "/" + path)).lexically_normal();
+}
+
+Words words_in_variable(const char* name, const std::string& fallback) {
+  std::istringstream text(environment(name).empty() ? fallback : environment(name));
+  return {std::istream_iterator<std::string>(text), {}};
 }
 
 Json Result::json() const {

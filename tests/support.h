@@ -23,6 +23,9 @@ std::string in_source(const std::string& path);
 inline std::string program(const std::string& name) { return in_build("programs/" + name); }
 inline std::string fixture(const std::string& name) { return in_source("tests/fixtures/" + name + ".wsrep"); }
 
+// The words of an environment variable, with spaces between them, or else those of the fallback.
+Words words_in_variable(const char* name, const std::string& fallback = "");
+
 struct Result {
   int status = 0;
   std::string out;
@@ -41,7 +44,8 @@ class CommandTest : public testing::Test {
   [[nodiscard]] Result shell(const std::string& command) const;
   // The same, with the fake driver and CUPTI in place of NVIDIA's.
   [[nodiscard]] Result shell_on_fakes(const std::string& command) const {
-    return shell("export WARPSCOPE_CUPTI=libcuda.so.1 LD_LIBRARY_PATH=" + in_build("tests/fakes") + "; " + command);
+    return shell("export FAKE_GPU=$PPID WARPSCOPE_CUPTI=libcuda.so.1 LD_LIBRARY_PATH=" + in_build("tests/fakes") +
+                 "; " + command);
   }
   [[nodiscard]] Result warpscope(const Words& arguments) const;
   [[nodiscard]] std::string path(const std::string& name) const { return folder_.path() / "work" / name; }

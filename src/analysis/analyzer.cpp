@@ -95,7 +95,7 @@ std::vector<std::string> Analyzer::resolve(const std::string& entry) const {
     std::ranges::copy_if(candidates, std::back_inserter(names), [&](const std::string& name) {
       return pattern.matches(name) || pattern.matches(name.substr(0, name.find('.')));
     });
-  } else if (names.empty() && !profile_.find_metric(entry)) {
+  } else if (names.empty() && !profile_.find_metric(entry) && !is_whole_name(entry)) {
     for (const MetricInfo& metric : profile_.metrics()) {
       if (metric.name.starts_with(entry + ".")) names.push_back(metric.name);
     }

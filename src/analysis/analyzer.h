@@ -47,6 +47,8 @@ class Analyzer {
   [[nodiscard]] const Selection& selection() const { return selection_; }
   // With --metrics alone there is no advice.
   [[nodiscard]] bool runs_rules() const { return !selection_.sections.empty(); }
+  // Those that were asked for by name.
+  [[nodiscard]] const std::vector<std::string>& typed_metrics() const { return typed_; }
   // The names on the raw page, sorted.
   [[nodiscard]] const std::vector<std::string>& raw_metrics() const { return raw_; }
 

@@ -33,6 +33,7 @@ void complete(Profile& profile, const std::filesystem::path& scratch, const RunO
   run::symbolize(profile, scratch);
   run::look_up_host_lines(profile, scratch);
   if (options.keeps_source_text) run::attach_sources(profile);
+  profile.may_share_sources = options.keeps_source_text;
   for (const record::Notice& notice : std::span(profile.notices).subspan(notices_told)) observer.warning(notice.text);
   for (Gpu& gpu : profile.gpus) gpu.ceilings = saved_ceilings(gpu.info);
   profile.count_namesakes();

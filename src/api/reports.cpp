@@ -30,6 +30,28 @@ void check_not_seen_before(const Profile& part, const std::string& name, std::se
   }
 }
 
+// For the metrics that were asked for by name. The findings of a launch speak for those of its sections.
+void warn_of_missing_values(const Analyzer& analyzer, Observer& observer) {
+  const Profile& profile = analyzer.profile();
+  for (const std::string& name : analyzer.typed_metrics()) {
+    const std::optional<std::uint32_t> index = profile.find_metric(name);
+    std::size_t missing = 0;
+    double example = 0;
+    for (const Launch& launch : profile.launches) {
+      if (!index || launch.not_measured || *index >= launch.values.size()) continue;
+      const double value = launch.values[*index];
+      if (std::isfinite(value) && !is_impossible(name, value)) continue;
+      ++missing;
+      example = value;
+    }
+    if (missing == 0) continue;
+    observer.warning(fmt::format(
+        "{} is n/a for {} of {} launches: {}", name, missing, profile.launches.size(),
+        std::isfinite(example) ? fmt::format("its parts are counted in different passes, and gave {:.1f}%", example)
+                               : "the GPU gave no value"));
+  }
+}
+
 void warn_of_gaps(const Analyzer& analyzer, const ShowOptions& options, Observer& observer) {
   const Profile& profile = analyzer.profile();
   for (const std::string& loss : view::losses_of(profile)) observer.warning(loss);
@@ -39,6 +61,7 @@ void warn_of_gaps(const Analyzer& analyzer, const ShowOptions& options, Observer
                                    section.identifier));
     }
   }
+  warn_of_missing_values(analyzer, observer);
   if (!options.names_missing_metrics || profile.metrics().empty()) return;
   std::vector<std::string> names;
   for (const MetricInfo& metric : profile.metrics()) names.push_back(metric.name);

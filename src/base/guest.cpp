@@ -10,6 +10,7 @@
 #include <cfenv>
 
 #include "base/basics.h"
+#include "base/threads.h"
 
 namespace warpscope {
 namespace {
@@ -96,6 +97,7 @@ bool run_as_guest(const std::function<void()>& work) noexcept {
     work();
     return true;
   }
+  const SignalsBlocked blocked;
   is_guest = true;
   const int programs_errno = errno;
   const FloatingPointState programs_state = FloatingPointState::current();

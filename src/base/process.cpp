@@ -2,6 +2,8 @@
 
 #include <fcntl.h>
 #include <spawn.h>
+#include <sys/file.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -94,12 +96,37 @@ std::optional<std::filesystem::path> find_program(const std::string& name) {
   return std::nullopt;
 }
 
+namespace {
+// A file that is made once its folder is locked, so a folder that has it and no lock has lost its process. It names the
+// host, because a lock on a folder is local to one host even on a shared file system.
+std::string marker_name() { return ".locked-on-" + host_name(); }
+
+FileDescriptor lock_folder(const std::filesystem::path& path) {
+  FileDescriptor folder(open(path.c_str(), O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC));
+  return folder && flock(folder.get(), LOCK_EX | LOCK_NB) == 0 ? std::move(folder) : FileDescriptor();
+}
+
+void remove_abandoned_folders(const std::filesystem::path& parent) {
+  std::error_code ignored;
+  for (std::filesystem::directory_iterator entry(parent, ignored), end; entry != end; entry.increment(ignored)) {
+    struct stat marker {};
+    if (!entry->path().filename().string().starts_with("warpscope-") ||
+        lstat((entry->path() / marker_name()).c_str(), &marker) != 0 || marker.st_uid != geteuid())
+      continue;
+    if (const FileDescriptor lock = lock_folder(entry->path())) remove_all(entry->path(), ignored);
+  }
+}
+}  // namespace
+
 TemporaryFolder::TemporaryFolder() {
   const std::string parent = environment("TMPDIR");
   std::string name = std::filesystem::absolute(parent.empty() ? "/tmp" : parent) / "warpscope-XXXXXX";
   if (mkdtemp(name.data()) == nullptr)
     throw Error("cannot make the folder " + name + ": " + system_reason() + ". Set TMPDIR to one that can be written");
   path_ = name;
+  lock_ = lock_folder(path_);
+  if (lock_) FileDescriptor(openat(lock_.get(), marker_name().c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, 0600));
+  remove_abandoned_folders(path_.parent_path());
 }
 
 TemporaryFolder::~TemporaryFolder() {

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "base/basics.h"
+#include "base/files.h"
 
 namespace warpscope {
 
@@ -52,7 +53,8 @@ std::vector<char*> pointers_to(std::vector<std::string>& words);
 // Searches PATH, as a shell does.
 std::optional<std::filesystem::path> find_program(const std::string& name);
 
-// A private folder that is removed with all that it holds.
+// A private folder that is removed with all that it holds. If its process is killed, the next one to be made removes
+// it.
 class TemporaryFolder {
  public:
   TemporaryFolder();
@@ -64,6 +66,7 @@ class TemporaryFolder {
 
  private:
   std::filesystem::path path_;
+  FileDescriptor lock_;  // On the folder, for as long as it is in use.
 };
 
 }  // namespace warpscope

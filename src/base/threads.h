@@ -8,8 +8,8 @@
 
 namespace warpscope {
 
-// A thread inherits its creator's signal mask. Those that are started while this lives take none of the program's
-// signals.
+// Holds back the program's signals from this thread, and from those that are started while this lives, which inherit
+// the mask. Faults are let through: a program may handle its own, and a blocked one would end it.
 class SignalsBlocked {
  public:
   SignalsBlocked();

@@ -9,7 +9,7 @@
 #include "engine/sample/sample_mode.h"
 #include "engine/save/save_mode.h"
 #include "engine/survey/survey_mode.h"
-#include "sites/operator_switch.h"
+#include "sites/operator_hook.h"
 
 namespace warpscope {
 namespace {
@@ -21,7 +21,7 @@ std::unique_ptr<CollectionMode> make_mode(const ModeEnvironment& env, const Capt
       if (env.plan.metrics.empty()) break;
       return std::make_unique<KernelMode>(env, setup.limits, setup.runner, setup.rendezvous);
     case Mode::kRange:
-      return std::make_unique<RangeMode>(env, setup.limits);
+      return std::make_unique<RangeMode>(env, setup.limits, setup.runner, setup.rendezvous);
     case Mode::kApplication:
     case Mode::kStep:
       return std::make_unique<LiveMode>(env, ledger_stem);
@@ -61,7 +61,7 @@ Capture::Capture(ProcessState& process, Tracer& tracer, const Instruments& instr
   mode_ = make_mode({process.idle, process.memory, process.reach, tracer, instruments, setup_.plan, sink(), rows_,
                      counters_, cubins_, watchdog_},
                     setup_);
-  if (setup_.plan.mode == Mode::kSurvey && !wants_shapes(setup_.plan)) rows_.sites().spare_operators();
+  want_labels(&NvtxTracker::kLabelListener);
   ask_for_operators();
 }
 
@@ -70,8 +70,7 @@ void Capture::ask_for_operators() {
   if (plan.mode == Mode::kAdvise) return;  // It goes by its phases.
   const bool has_rows_of_launches = plan.mode != Mode::kSave && plan.mode != Mode::kSample &&
                                     plan.mode != Mode::kRange && plan.mode != Mode::kAppRange;
-  const bool is_wanted =
-      has_rows_of_launches && !rows_.paused() && !rows_.selector().exhausted() && rows_.sites().needs_operators();
+  const bool is_wanted = has_rows_of_launches && !rows_.paused() && !rows_.selector().exhausted();
   const OperatorDetail detail = wants_shapes(plan) ? OperatorDetail::kShapes : OperatorDetail::kNames;
   want_operators(is_wanted ? detail : OperatorDetail::kNone);
 }

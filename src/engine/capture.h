@@ -40,15 +40,11 @@ class Capture {
   void profiler_started(Gate::Lock& lock);
   void profiler_stopped(Gate::Lock& lock);
   void nvtx_changed(Gate::Lock& lock, const NvtxTracker::Change& change);
-  // Has PyTorch mark its operators for as long as launches may get rows.
+  // Keeps PyTorch's operators on for as long as launches may get rows.
   void ask_for_operators();
 
   // The launcher has switched collection off, and may switch it on again.
-  void switched_off() {
-    rows_.selector().restart_counts();
-    rows_.sites().note_gap();
-  }
-
+  void switched_off() { rows_.selector().restart_counts(); }
   // Spools how many launches the filters have turned down so far.
   void report_tally() { rows_.flush_tally(); }
 

@@ -7,10 +7,10 @@
 
 #include "base/guest.h"
 #include "inject/runner_setup.h"
+#include "nvidia/calls/unseen_calls.h"
 #include "nvidia/cupti/rival_clients.h"
 #include "nvidia/machine.h"
 #include "sites/call_sites.h"  // CallSites
-#include "sites/operator_switch.h"
 
 namespace warpscope::inject {
 namespace {
@@ -18,8 +18,9 @@ namespace {
 // Set once and never destroyed, because callbacks go on while the process exits.
 Dispatcher* the_dispatcher = nullptr;
 
+// Processes that a Slurm task spawns all inherit its SLURM_PROCID, so that comes last.
 std::optional<std::int64_t> rank_of_process() {
-  for (const char* name : {"RANK", "OMPI_COMM_WORLD_RANK", "PMIX_RANK", "PMI_RANK", "SLURM_PROCID"}) {
+  for (const char* name : {"RANK", "OMPI_COMM_WORLD_RANK", "PMIX_RANK", "PMI_RANK", "LOCAL_RANK", "SLURM_PROCID"}) {
     const std::string text = environment(name);
     std::int64_t rank = 0;
     if (std::from_chars(text.data(), text.data() + text.size(), rank).ec == std::errc{}) return rank;
@@ -30,12 +31,14 @@ std::optional<std::int64_t> rank_of_process() {
 }  // namespace
 
 Dispatcher& start_dispatcher(const ProcessOptions& options) {
-  find_python_api();
   CallSites::instance();  // It asks the loader for Python, which must not happen under the gate's lock.
   the_dispatcher = new Dispatcher(options);
   the_dispatcher->subscribe();
   pthread_atfork(nullptr, nullptr, [] { the_dispatcher->disown(); });
   nvidia::watch_for_rival_clients([] { the_dispatcher->rival_appeared(); });
+  if (options.may_replay)
+    nvidia::watch_for_unseen_calls(
+        [](std::string_view function) noexcept { the_dispatcher->unseen_call_coming(function); });
   finish_at_exit();
   return *the_dispatcher;
 }

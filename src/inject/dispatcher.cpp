@@ -1,8 +1,9 @@
 #include "inject/dispatcher.h"
 
 #include "engine/core/own_calls.h"
+#include "nvidia/calls/unseen_calls.h"
 #include "nvidia/cupti/cupti_instruments.h"
-#include "sites/operator_switch.h"
+#include "sites/operator_hook.h"
 
 namespace warpscope::inject {
 
@@ -16,7 +17,9 @@ struct Dispatcher::CallInProgress {
   bool is_counted = false;  // Among the gate's calls under way.
   bool is_unread_launch = false;
   bool is_download = false;
-  Submission* work = nullptr;  // Owned.
+  bool is_wait = false;
+  Submission* work = nullptr;             // Owned.
+  CallInProgress* interrupted = nullptr;  // Owned. The wait within which a signal handler has made this call.
   Clock::time_point reached_us;
 };
 
@@ -84,6 +87,7 @@ void Dispatcher::retire_capture() noexcept {
   process_.retired_mode = std::exchange(process_.mode, &process_.no_mode);
   process_.retired_mode->stand_down();
   want_operators(OperatorDetail::kNone);
+  want_labels(nullptr);
 }
 
 // The process must be at rest.
@@ -141,6 +145,7 @@ void Dispatcher::with_capture(Body body) noexcept {
 }
 
 void Dispatcher::begin_capture(CaptureSetup setup) {
+  look_for_pytorch();
   const OwnCalls own;
   const Gate::Lock lock = process_.gate.enter();
   if (state_ != State::kRunning) throw Error("profiling has stopped in this process");
@@ -180,6 +185,9 @@ bool Dispatcher::flush() noexcept {
 }
 
 void Dispatcher::finish() noexcept {
+  // A signal handler exits from within a driver call, or CUPTI never reported that call's end. The driver may hold its
+  // locks, and the gate would wait for the call. No replay can be under way, so nothing needs to be put back.
+  if (this_threads_call.is_counted) state_ = State::kStopped;
   with_capture([&](Gate::Lock& lock, Capture& capture) {
     capture.mode().flush(lock, Flush::kFinal);
     capture.report_tally();
@@ -191,6 +199,11 @@ void Dispatcher::finish() noexcept {
 }
 
 void Dispatcher::on_timer() noexcept {
+  try {
+    if (!has_stopped()) look_for_pytorch();
+  } catch (...) {
+    fail_with_current_exception();
+  }
   with_capture([](Gate::Lock& lock, Capture& capture) {
     capture.mode().on_timer(lock);
     capture.ask_for_operators();
@@ -205,6 +218,13 @@ void Dispatcher::nvtx_changed(const NvtxTracker::Change& change) noexcept {
 
 void Dispatcher::rival_appeared() noexcept {
   with_capture([](Gate::Lock&, Capture& capture) { capture.sink().emit(record::Notice{false, kClash}); });
+}
+
+void Dispatcher::unseen_call_coming(std::string_view function) noexcept {
+  with_capture([&](Gate::Lock& lock, Capture& capture) {
+    capture.mode().before_barrier(lock, {std::string(function)});
+    nvidia::note_unseen_call(function);  // Under the lock, so that no window opens in between.
+  });
 }
 
 void Dispatcher::context_created(Handle context) noexcept {
@@ -274,9 +294,14 @@ void Dispatcher::exit(Gate::Lock& lock, const DriverCall& call, CallInProgress& 
 
 void Dispatcher::call_entered(const DriverCall& call) noexcept {
   CallInProgress& progress = this_threads_call;
-  if (has_stopped() || progress.is_open) return;  // In the second case, the driver is calling itself.
-  progress = {.is_open = true, .correlation = call.correlation, .reached_us = Clock::now()};
-
+  // A call within another is the driver calling itself, or a signal handler's. Only during a wait could a replay be
+  // running, so only then must it pass the gate.
+  if (has_stopped() || (progress.is_open && !progress.is_wait)) return;
+  progress = {.is_open = true,
+              .correlation = call.correlation,
+              .is_wait = call.role == CallRole::kSynchronize,
+              .interrupted = progress.is_open ? new (std::nothrow) CallInProgress(progress) : nullptr,
+              .reached_us = Clock::now()};
   const OwnCalls own;
   Gate::Lock lock = process_.gate.enter();
   attempt([&] { enter(lock, call, progress); });
@@ -292,6 +317,7 @@ void Dispatcher::call_entered(const DriverCall& call) noexcept {
 void Dispatcher::call_exited(const DriverCall& call) noexcept {
   if (is_disowned_ || !this_threads_call.is_open || this_threads_call.correlation != call.correlation) return;
   CallInProgress progress = std::exchange(this_threads_call, {});
+  if (const std::unique_ptr<CallInProgress> interrupted{progress.interrupted}) this_threads_call = *interrupted;
   const std::unique_ptr<Submission> owner(progress.work);
   if (owner) owner->reached_us = Clock::now();
 

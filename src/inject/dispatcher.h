@@ -43,6 +43,8 @@ class Dispatcher final : public nvidia::CallbackListener {
 
   // The program has tried to subscribe to CUPTI too.
   void rival_appeared() noexcept;
+  // The program is about to call a driver function that gets no callback.
+  void unseen_call_coming(std::string_view function) noexcept;
   void fail(const char* what) noexcept;
   // In the child of a fork, which has neither CUDA nor our threads.
   void disown() {

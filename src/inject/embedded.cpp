@@ -47,7 +47,8 @@ void load_embedded() {
   }
   embedded_dispatcher = &start_dispatcher({.keeps_cubins = true,
                                            .may_have_missed_contexts = state == nvidia::CudaState::kStarted,
-                                           .outlives_stuck_kernels = true});
+                                           .outlives_stuck_kernels = true,
+                                           .may_replay = true});
   listen_to_nvtx(*embedded_dispatcher);
 }
 

@@ -3,6 +3,7 @@
 #include <pthread.h>
 #include <unistd.h>
 
+#include <atomic>
 #include <cstdio>
 
 #include "base/guest.h"
@@ -24,10 +25,14 @@ bool is_targeted(const Plan& plan, const ProcessInfo& process, const spool::RunF
          any_matches(patterns, program_invocation_short_name);
 }
 
+bool replays(const Plan& plan) {
+  return (plan.mode == Mode::kKernel || plan.mode == Mode::kRange || plan.mode == Mode::kAdvise) &&
+         !plan.metrics.empty();
+}
+
 // Source data comes from them, and the runner loads them.
 bool needs_cubins(const Plan& plan) {
-  return plan.mode == Mode::kSave || plan.metrics.pc_samples || plan.metrics.instruction_counts ||
-         ((plan.mode == Mode::kKernel || plan.mode == Mode::kAdvise) && !plan.metrics.empty());
+  return plan.mode == Mode::kSave || plan.metrics.pc_samples || plan.metrics.instruction_counts || replays(plan);
 }
 
 void start_collecting(Dispatcher& dispatcher, const spool::RunFolder& folder, const std::string& name, const Plan& plan,
@@ -72,7 +77,7 @@ void start() {
     add_versions(hello.process);
     has_connected = true;
     sink.emit(hello);
-    dispatcher = &start_dispatcher({.keeps_cubins = needs_cubins(plan)});
+    dispatcher = &start_dispatcher({.keeps_cubins = needs_cubins(plan), .may_replay = replays(plan)});
     start_collecting(*dispatcher, folder, name, plan, sink);
   } catch (const std::exception& error) {
     if (!has_connected) sink.emit(hello);
@@ -87,6 +92,9 @@ void start() {
 
 // NOLINTBEGIN(readability-identifier-naming): callers look these up by name.
 extern "C" __attribute__((visibility("default"))) int InitializeInjection() noexcept {
+  // Other libraries of NVIDIA's call this too, and CUPTI allows one subscription.
+  static std::atomic_flag has_started;
+  if (has_started.test_and_set()) return 1;
   warpscope::run_as_guest([] {
     try {
       warpscope::inject::start();

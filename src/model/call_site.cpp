@@ -5,20 +5,15 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "model/frameworks/framework.h"
 #include "model/names.h"
 
 namespace warpscope {
 namespace {
-// A library of models, such as transformers, is not among these: its lines are where its user's choices take effect.
-bool is_in_python_framework(const std::string& path) {
-  constexpr std::string_view kFolders[] = {"/torch/", "/triton/", "/jax/",        "/jaxlib/", "/cupy/",
-                                           "/cupyx/", "/numba/",  "/numba_cuda/", "/numpy/",  "/cuda/"};
+bool is_in_python_itself(const Frame& frame) {
+  const std::string& path = frame.file;
   if (path.starts_with('<')) return path != "<string>" && path != "<stdin>" && !path.starts_with("<ipython");
-  if (has_any(path, {"/torchinductor_", "/torch_compile_debug/"})) return true;
-  const std::size_t packages = path.rfind("-packages/");
-  if (packages == std::string::npos) return has_any(path, {"/lib/python3.", "/lib64/python3."});
-  const std::string_view package = std::string_view(path).substr(path.find('/', packages));
-  return std::ranges::any_of(kFolders, [&](std::string_view folder) { return package.starts_with(folder); });
+  return !is_installed(frame) && has_any(path, {"/lib/python3.", "/lib64/python3."});
 }
 
 bool is_framework(const Frame& frame) {
@@ -26,14 +21,14 @@ bool is_framework(const Frame& frame) {
                                                     "cudaDeviceSync", "cudaStreamSync",   "cudaEventSync",
                                                     "__cuda",         "libcudart_static", "_start"};
   if (frame.address != 0 || frame.file.ends_with(".stub.c") || is_library_header(frame.file)) return true;
-  // torch.compile makes this function from text.
-  if (frame.file == "<string>" && frame.function == "launcher") return true;
   if (frame.line == 0)
     return std::ranges::any_of(kRuntimeFunctions,
                                [&](std::string_view start) { return frame.function.starts_with(start); });
-  return is_in_python_framework(frame.file);
+  return is_in_python_itself(frame) || is_frameworks_frame(frame);
 }
 }  // namespace
+
+bool is_installed(const Frame& frame) { return has_any(frame.file, {"/site-packages/", "/dist-packages/"}); }
 
 bool is_library_header(const std::string& path) {
   const auto has = [&](std::string_view part) { return has_any(path, {part}); };
@@ -62,11 +57,6 @@ std::vector<const Frame*> CallSite::users_frames() const {
   return own;
 }
 
-bool CallSite::has_frame_in(std::string_view package) const {
-  const std::string folder = fmt::format("-packages/{}/", package);
-  return std::ranges::any_of(frames, [&](const Frame& frame) { return has_any(frame.file, {folder}); });
-}
-
 const Frame* CallSite::users_frame() const {
   const auto own = std::ranges::find_if_not(frames, is_framework);
   return own != frames.end() ? &*own : nullptr;
@@ -76,13 +66,6 @@ std::string describe(const Configuration& configuration) {
   std::string text;
   for (const auto& [name, value] : configuration) text += fmt::format("{}{}={}", text.empty() ? "" : ", ", name, value);
   return text;
-}
-
-bool is_autotuning(std::span<const Frame> frames) {
-  return std::ranges::any_of(frames, [](const Frame& frame) {
-    return frame.file.ends_with("/torch/_inductor/runtime/benchmarking.py") ||
-           (frame.file.ends_with("/triton/runtime/autotuner.py") && frame.function.ends_with("_bench"));
-  });
 }
 
 }  // namespace warpscope

@@ -31,9 +31,6 @@ using Configuration = std::vector<Constant>;
 // "BLOCK_M=64, num_warps=4"
 std::string describe(const Configuration& configuration);
 
-// Whether a stack is that of an autotuner, which is timing one of its candidates.
-bool is_autotuning(std::span<const Frame> frames);
-
 // The place in the program's code that some GPU work comes from.
 struct CallSite {
   // The innermost first. Those of a backward kernel end with the stack of its forward operator.
@@ -47,9 +44,6 @@ struct CallSite {
   [[nodiscard]] std::string_view operator_name() const {
     return operators.empty() ? std::string_view() : operators.back();
   }
-  // Whether a frame is in this installed Python package.
-  [[nodiscard]] bool has_frame_in(std::string_view package) const;
-  [[nodiscard]] bool is_in_pytorch() const { return operator_name().starts_with("aten::") || has_frame_in("torch"); }
   // The frames that are not in Python's own library, in a framework or in CUDA.
   [[nodiscard]] std::vector<const Frame*> users_frames() const;
   // The innermost of those. Null if there is none.
@@ -58,6 +52,9 @@ struct CallSite {
 
 // Indexes a list of call sites, whose first is empty and stands for an unknown one.
 using CallSiteId = std::uint32_t;
+
+// Whether a Python frame lies in any installed package, so that its user cannot well edit it.
+bool is_installed(const Frame& frame);
 
 // Whether a file is a header of CUDA, the system or a framework.
 bool is_library_header(const std::string& path);

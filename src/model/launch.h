@@ -6,6 +6,7 @@
 #include <map>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "model/call_site.h"
@@ -56,11 +57,15 @@ struct Remarks {
 std::string describe(const Dim3& size);
 std::string describe(const LaunchShape& shape);
 
+// PyTorch's record_function labels count as push/pop ranges of this domain.
+constexpr std::string_view kLabelDomain = "record_function";
+
 struct NvtxRange {
   std::string domain;  // Empty for the default domain.
   std::string name;
   bool pushed = true;  // Push/pop, as against start/end.
 
+  [[nodiscard]] bool is_label() const { return domain == kLabelDomain; }
   auto operator<=>(const NvtxRange&) const = default;
 };
 

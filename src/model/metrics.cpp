@@ -160,6 +160,13 @@ std::optional<Unit> unit_counted_by(std::string_view metric) {
 
 bool is_additive(std::string_view metric) { return metric.ends_with(".sum"); }
 
+// A throughput has no value until a share of a peak is named after its rollup.
+bool is_whole_name(std::string_view metric) {
+  const auto is_after_rollup = [&](std::string_view rollup) {
+    return has(metric, std::string(rollup) + ".") || (metric.ends_with(rollup) && !is_greatest_of_parts(metric));
+  };
+  return is_after_rollup(".sum") || is_after_rollup(".avg") || is_after_rollup(".min") || is_after_rollup(".max");
+}
 bool is_percentage(std::string_view metric) { return has(metric, "pct"); }
 
 bool is_greatest_of_parts(std::string_view metric) { return has(metric, "throughput"); }

@@ -100,6 +100,8 @@ constexpr bool is_memory(Unit unit) { return unit <= Unit::kL1; }
 std::optional<Unit> unit_counted_by(std::string_view metric);
 // A count, whose values for two launches can be added. Anything else is averaged.
 bool is_additive(std::string_view metric);
+// Whether the name is complete, though longer names begin with it.
+bool is_whole_name(std::string_view metric);
 bool is_percentage(std::string_view metric);
 // The greatest of several parts, so it is too low until all their passes are in.
 bool is_greatest_of_parts(std::string_view metric);

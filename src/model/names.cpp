@@ -50,18 +50,18 @@ std::size_t start_of_last_group(std::string_view text, char open, char close) {
   return text.size();
 }
 
-// The demangler gives up on very long symbols. The function's own name is the last identifier of its nested name.
-std::string identifier_in_mangled(std::string_view symbol) {
-  std::string_view identifier = symbol;
+// The demangler gives up on very long symbols. This reads the identifiers of the nested name, and no more.
+std::string qualified_name_in(std::string_view symbol) {
+  std::string name;
   std::size_t at = symbol.find_first_not_of("_ZNL");
   while (at < symbol.size()) {
     const std::size_t digits_end = symbol.find_first_not_of("0123456789", at);
     if (digits_end == at || digits_end == std::string_view::npos || digits_end - at > 4) break;
     const std::size_t length = std::stoul(std::string(symbol.substr(at, digits_end - at)));
-    identifier = symbol.substr(digits_end, length);
+    name.append(name.empty() ? "" : "::").append(symbol.substr(digits_end, length));
     at = digits_end + length;
   }
-  return std::string(identifier);
+  return name.empty() ? std::string(symbol) : name;
 }
 
 }  // namespace
@@ -70,17 +70,21 @@ KernelNames::KernelNames(std::string symbol) : mangled(std::move(symbol)) {
   const std::string own_symbol = without_file_prefix(mangled);
   demangled = demangle(own_symbol);
   if (demangled == own_symbol) {
-    function = templated = own_symbol.starts_with("_Z") ? identifier_in_mangled(own_symbol) : own_symbol;
+    const bool is_mangled = own_symbol.starts_with("_Z");
+    qualified = is_mangled ? qualified_name_in(own_symbol) : own_symbol;
+    function = templated = is_mangled ? qualified.substr(qualified.rfind(':') + 1) : qualified;
     return;
   }
 
   const std::size_t parameters = start_of_last_group(demangled, '(', ')');
-  const std::string qualified = demangled.substr(0, parameters);
-  const std::size_t arguments = start_of_last_group(qualified, '<', '>');
-  const std::size_t separator = qualified.substr(0, arguments).find_last_of(": ");
+  const std::string head = demangled.substr(0, parameters);
+  const std::size_t arguments = start_of_last_group(head, '<', '>');
+  qualified = head.substr(0, arguments);
+  const std::size_t separator = qualified.find_last_of(": ");
   const std::size_t start = separator == std::string::npos ? 0 : separator + 1;
-  function = qualified.substr(start, arguments - start);
-  templated = qualified.substr(start);
+  function = qualified.substr(start);
+  templated = head.substr(start);
+  qualified.erase(0, qualified.rfind(' ') + 1);  // A template's symbol has its return type.
 
   // Scripts know pointers as "const float *", which the GNU demangler writes "float const*".
   std::string list = demangled.substr(parameters);
@@ -93,7 +97,7 @@ KernelNames::KernelNames(std::string symbol) : mangled(std::move(symbol)) {
   }
   boost::replace_all(list, "*", " *");
   boost::replace_all(list, "* *", "**");
-  demangled = qualified + list;
+  demangled = head + list;
 }
 
 const std::string& KernelNames::in(NameBase base) const {
@@ -115,19 +119,8 @@ std::vector<bool> possible_pointers(const std::string& symbol, std::size_t param
   return pointers;
 }
 
-bool is_collective(std::string_view kernel) {
-  return has_any(kernel, {"ncclDevKernel", "ncclKernel", "ncclSym", "nvshmem", "mscclKernel"});
-}
-
-bool is_matrix_product(std::string_view kernel) {
-  return has_any(kernel, {"gemm", "gemv", "nvjet", "xmma", "triton_tem_", "fprop", "dgrad", "wgrad"});
-}
-
-bool is_users_own(std::string_view kernel, const CallSite& site) {
-  if (site.operator_name().starts_with("aten::") || site.has_frame_in("jax") || is_collective(kernel)) return false;
-  return !has_any(kernel, {"N2at6native", "N2at4cuda", "N3cub", "N6thrust", "cublas", "cudnn", "cutlass", "nvjet",
-                           "xmma", "_sgemm_", "splitKreduce", "gemvx", "triton_poi_", "triton_red_", "triton_per_",
-                           "triton_tem_", "cupy_", "_fusion", "pytorch_flash"});
+bool starts_with_any(std::string_view text, std::initializer_list<std::string_view> starts) {
+  return std::ranges::any_of(starts, [&](std::string_view start) { return text.starts_with(start); });
 }
 
 bool has_any(std::string_view text, std::initializer_list<std::string_view> parts) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string_view>
+#include <vector>
 
 #include "model/plan.h"
 
@@ -11,6 +12,8 @@ struct KernelNames {
   std::string demangled;  // With namespaces and parameters.
   std::string templated;  // "transposeTiled<0>"
   std::string function;   // "transposeTiled"
+  std::string qualified;  // The function with its namespaces.
+  std::string binary;     // The executable or library that launched it. Empty if that is not known.
 
   KernelNames() = default;
   explicit KernelNames(std::string symbol);
@@ -18,16 +21,8 @@ struct KernelNames {
   [[nodiscard]] const std::string& in(NameBase base) const;
 };
 
-// Whether the name is that of a communication library's kernel, which waits for other GPUs.
-bool is_collective(std::string_view kernel);
-
 bool has_any(std::string_view text, std::initializer_list<std::string_view> parts);
-
-// Whether it multiplies matrices, by the names that cuBLAS, cuDNN, CUTLASS and Inductor give their kernels.
-bool is_matrix_product(std::string_view kernel);
-
-// Whether the program's author can edit the kernel, which was launched from there.
-bool is_users_own(std::string_view kernel, const CallSite& site);
+bool starts_with_any(std::string_view text, std::initializer_list<std::string_view> starts);
 
 // For each of a kernel's parameters, whether it may be a pointer. All may, unless the symbol gives their types.
 std::vector<bool> possible_pointers(const std::string& symbol, std::size_t parameters);

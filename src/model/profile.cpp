@@ -34,9 +34,10 @@ std::optional<std::uint32_t> Profile::find_metric(const std::string& name) const
   return found == metric_index_.end() ? std::nullopt : std::optional(found->second);
 }
 
-std::uint32_t Profile::add_kernel(const std::string& mangled) {
+std::uint32_t Profile::add_kernel(const std::string& mangled, const std::string& binary) {
   const auto [entry, is_new] = kernel_index_.try_emplace(mangled, kernels_.size());
   if (is_new) kernels_.emplace_back(mangled);
+  if (!binary.empty()) kernels_[entry->second].binary = binary;
   return entry->second;
 }
 
@@ -50,6 +51,15 @@ bool Profile::add_notice(const record::Notice& notice) {
   if (std::ranges::count(notices, notice.text, &record::Notice::text) > 0) return false;
   notices.push_back(notice);
   return true;
+}
+
+const Framework* Profile::framework_at(const CallSite& site) const {
+  const Framework* found = framework_calling({}, site);
+  for (auto kernel = kernels_.begin(); found == nullptr && kernel != kernels_.end(); ++kernel)
+    found = framework_calling(*kernel, {});
+  for (auto other = call_sites.begin(); found == nullptr && other != call_sites.end(); ++other)
+    found = framework_calling({}, *other);
+  return found;
 }
 
 const Launch* Profile::find_launch(LaunchId id) const {
@@ -77,7 +87,7 @@ void Profile::count_namesakes() {
 void Profile::append(Profile other) {
   std::vector<std::uint32_t> kernel_places;
   std::vector<std::uint32_t> metric_places;
-  for (const KernelNames& kernel : other.kernels_) kernel_places.push_back(add_kernel(kernel.mangled));
+  for (const KernelNames& kernel : other.kernels_) kernel_places.push_back(add_kernel(kernel.mangled, kernel.binary));
   for (const MetricInfo& metric : other.metrics_) metric_places.push_back(add_metric(metric));
   const auto first_process = static_cast<std::uint32_t>(processes.size());
   const auto moved_site = [first = static_cast<CallSiteId>(call_sites.size() - 1)](CallSiteId& site) {
@@ -120,6 +130,7 @@ void Profile::append(Profile other) {
     }
   }
   sources.merge(other.sources);
+  may_share_sources = may_share_sources || other.may_share_sources;
   for (const auto& [what, count] : other.lost) lost[what] += count;
   for (const record::Notice& notice : other.notices) add_notice(notice);
 }

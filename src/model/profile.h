@@ -2,6 +2,7 @@
 
 #include <unordered_map>
 
+#include "model/frameworks/framework.h"
 #include "model/names.h"
 #include "model/records.h"
 
@@ -89,6 +90,9 @@ class Profile {
   MetricExpansions expansions;
   std::map<ModuleId, Module> modules;
   std::map<std::string, std::string> sources;  // By path.
+  // The user has asked for that text to be passed on. If not, a page that leaves this machine gets only the lines that
+  // its figures are about. Not stored.
+  bool may_share_sources = false;
   std::map<std::string, std::uint64_t> lost;
   std::vector<record::Notice> notices;
 
@@ -96,6 +100,12 @@ class Profile {
   [[nodiscard]] const std::vector<MetricInfo>& metrics() const { return metrics_; }
   [[nodiscard]] const KernelNames& names_of(const Launch& launch) const { return kernels_[launch.kernel]; }
   [[nodiscard]] const CallSite& site_of(const Launch& launch) const { return call_sites[launch.site.call_site]; }
+  [[nodiscard]] bool is_users_own(const Launch& launch) const {
+    return warpscope::is_users_own(names_of(launch), site_of(launch));
+  }
+  // The framework in whose words a remedy for this call site must be. If the site shows none, as that of a library call
+  // often does not, it is the first that any kernel or site shows. Null for a program that uses CUDA directly.
+  [[nodiscard]] const Framework* framework_at(const CallSite& site) const;
   // Null if it is not there, as when a filter has left it out.
   [[nodiscard]] const Launch* find_launch(LaunchId id) const;
   [[nodiscard]] std::optional<std::uint32_t> find_metric(const std::string& name) const;
@@ -106,7 +116,7 @@ class Profile {
   void count_namesakes();
 
   // These return the index, which is an old one if the name is known.
-  std::uint32_t add_kernel(const std::string& mangled);
+  std::uint32_t add_kernel(const std::string& mangled, const std::string& binary = "");
   std::uint32_t add_metric(const MetricInfo& metric);
   // Returns false if it was there already.
   bool add_notice(const record::Notice& notice);

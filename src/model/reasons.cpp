@@ -39,7 +39,8 @@ constexpr std::pair<ReasonCode, const char*> kUsualWords[] = {
     {kDeviceHeap, "the device heap is in use and cannot be restored; --replay-mode application measures it"},
     {kUnknownVariables, "its cubin was not seen, so its variables are unknown; --replay-mode application measures it"},
     {kUsesTextures,
-     "it cannot be replayed in place, and a copy would lack its textures or surfaces; --replay-mode application "
+     "it cannot be replayed in place, as in a process with pinned memory, and a copy would lack its textures or "
+     "surfaces; --replay-mode application "
      "measures it"},
     {kUnknownAttribute,
      "it has a launch attribute that is newer than this build; --replay-mode application measures it"},
@@ -47,8 +48,7 @@ constexpr std::pair<ReasonCode, const char*> kUsualWords[] = {
      "the host reads results within the range, and a replay gave other results than the program's own run; "
      "--replay-mode app-range measures it"},
     {kGreenContext,
-     "it runs in a green context, whose kernels CUPTI cannot count one by one before its version 13.3; survey gives "
-     "its time and sampled counters"},
+     "it runs in a green context, whose kernels warpscope does not replay; survey gives its time and sampled counters"},
     {kLaunchesGraphs, "it launches or edits graphs from the GPU; --replay-mode app-range measures it"},
     {kDeprecatedLaunch, "it was launched by a deprecated call; --replay-mode app-range measures it"},
     {kOpaqueGraph, "its graph has nodes that are chosen or changed on the GPU; --replay-mode app-range measures it"},
@@ -72,6 +72,12 @@ constexpr std::pair<ReasonCode, const char*> kUsualWords[] = {
     {kSamplesUnread, "the program ended before its samples were read"},
     {kBetweenSamples, "it ran between two samples of the timer"},
     {kNoInstructionCounts, "CUPTI gave no instruction counts for it"},
+    {kHiddenPointer,
+     "it faulted on copies of the memory that it was seen to use, so it may hide a pointer to pinned or shared memory; "
+     "--replay-mode application measures it"},
+    {kAfterFaultOnCopies,
+     "an earlier launch could not be replayed on copies, so its inputs were not known; --replay-mode application "
+     "measures it"},
 };
 
 }  // namespace

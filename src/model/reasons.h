@@ -69,6 +69,8 @@ enum class ReasonCode : std::uint8_t {
 
   // The replay on copies.
   kRunnerFailed = 80,
+  kHiddenPointer = 81,
+  kAfterFaultOnCopies = 82,
 };
 
 // Decisions go by the code. The text is for people, and may name details.

@@ -61,6 +61,12 @@ struct Site {
   CallSite site;
 };
 
+// The executable or library that launches a kernel.
+struct KernelBinary {
+  std::string kernel;
+  std::string path;
+};
+
 struct StepKernel {
   std::uint32_t call = 0;  // Its place in the step.
   std::string name;
@@ -190,7 +196,8 @@ using Record =
                  record::Values, record::Repeated, record::Missed, record::Cubin, record::Sampled, record::Counted,
                  record::Series, record::FunctionSampled, TimelineEvent, record::Lost, record::Tally, record::Progress,
                  record::Notice, record::RegionMarked, record::Stopped, record::CaptureEnded, record::RunsNeeded,
-                 record::Remarked, record::Reshaped, record::Usage, record::Site, record::StepFound, record::Answered>;
+                 record::Remarked, record::Reshaped, record::Usage, record::Site, record::StepFound, record::Answered,
+                 record::KernelBinary>;
 
 class RecordSink {
  public:

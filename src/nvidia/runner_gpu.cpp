@@ -1,5 +1,7 @@
 #include "nvidia/runner_gpu.h"
 
+#include <cstring>
+
 #include "engine/core/pointer_guesses.h"  // kLowestLikelyPointer
 #include "nvidia/calls/pointer_facts.h"
 #include "nvidia/driver/cuda_device.h"
@@ -97,6 +99,18 @@ std::unique_ptr<Guard> RunnerGpu::map(const std::vector<std::pair<Span, Tier>>& 
 bool RunnerGpu::has_mapped(Address address) const {
   const std::unique_ptr<Guard> current = device_->make_current();
   return facts_of(address).is_allocated();
+}
+
+std::shared_ptr<const void> RunnerGpu::open_shared(const Bytes& handle) const {
+  const std::unique_ptr<Guard> current = device_->make_current();
+  CUipcMemHandle raw{};
+  std::memcpy(raw.reserved, handle.data(), std::min(handle.size(), sizeof raw.reserved));
+  CUdeviceptr address = 0;
+  check(driver().cuIpcOpenMemHandle(&address, raw, CU_IPC_MEM_LAZY_ENABLE_PEER_ACCESS), "open the snapshot");
+  return {from_handle<const void*>(address), [&device = *device_](const void* start) {
+            const std::unique_ptr<Guard> again = device.make_current();
+            driver().cuIpcCloseMemHandle(to_handle(start));
+          }};
 }
 
 Handle RunnerGpu::load_module(const Bytes& cubin) const {

@@ -21,6 +21,10 @@ class RunnerGpu {
   // False for a low address that could not be had.
   [[nodiscard]] bool has_mapped(Address address) const;
 
+  // An allocation of the collector's, by the handle from Device::share_with_runner. It is mapped while the result
+  // lives.
+  [[nodiscard]] std::shared_ptr<const void> open_shared(const Bytes& handle) const;
+
   // A module stays loaded.
   [[nodiscard]] Handle load_module(const Bytes& cubin) const;
   [[nodiscard]] Address variable(Handle module, const std::string& name) const;

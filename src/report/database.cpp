@@ -3,6 +3,7 @@
 #include <sqlite3.h>
 
 #include "base/error.h"
+#include "base/hash.h"
 
 namespace warpscope::report {
 namespace {
@@ -36,6 +37,21 @@ bool Statement::next_row() {
   if (sqlite3_step(statement_.get()) == SQLITE_ROW) return true;
   check(sqlite3_db_handle(statement_.get()), sqlite3_reset(statement_.get()));
   return false;
+}
+
+std::uint64_t Statement::hash_row(std::uint64_t hash) const {
+  sqlite3_stmt* row = statement_.get();
+  for (int column = 0; column < sqlite3_column_count(row); ++column) {
+    const int type = sqlite3_column_type(row, column);
+    hash = mix_hash(hash, type);
+    if (type == SQLITE_INTEGER) {
+      hash = mix_hash(hash, sqlite3_column_int64(row, column));
+    } else {
+      const auto* start = static_cast<const std::uint8_t*>(sqlite3_column_blob(row, column));
+      hash = mix_hash(hash, hash_of(std::span(start, sqlite3_column_bytes(row, column))));
+    }
+  }
+  return hash;
 }
 
 void Statement::bind(std::int64_t value) { sqlite3_bind_int64(statement_.get(), column_, value); }
@@ -89,6 +105,11 @@ Database::Database(const std::filesystem::path& path, Access access) {
 
 void Database::execute(const std::string& sql) {
   check(database_.get(), sqlite3_exec(database_.get(), sql.c_str(), nullptr, nullptr, nullptr));
+}
+
+std::uint64_t Database::hash_of_rows(const std::string& sql, std::uint64_t hash) const {
+  for (Statement rows(database_.get(), sql); rows.next_row();) hash = rows.hash_row(hash);
+  return hash;
 }
 
 RowWriter Database::insert_into(const std::string& table) const {

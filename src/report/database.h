@@ -23,6 +23,8 @@ class Statement {
 
   // Runs it as far as its next row, or to its end.
   bool next_row();
+  // Folds the type and value of each column of the current row into a hash.
+  [[nodiscard]] std::uint64_t hash_row(std::uint64_t hash) const;
 
   template <class Value>
   void read(std::string_view column, Value& value) {
@@ -117,6 +119,7 @@ class Database {
 
   void execute(const std::string& sql);
   [[nodiscard]] RowReader query(const std::string& sql) const { return RowReader({database_.get(), sql}); }
+  [[nodiscard]] std::uint64_t hash_of_rows(const std::string& sql, std::uint64_t hash) const;
   [[nodiscard]] RowWriter insert_into(const std::string& table) const;
 
  private:

@@ -96,7 +96,10 @@ void migrate_from_1(Profile& profile) {
   settings.command = names_in_command(settings.command, is_script_name);
 }
 
-constexpr void (*kMigrations[])(Profile&) = {migrate_from_1};
+// Format 3 adds a checksum and the binary of each kernel. Neither can be made up, and all code does without them.
+void migrate_from_2(Profile& /*profile*/) {}
+
+constexpr void (*kMigrations[])(Profile&) = {migrate_from_1, migrate_from_2};
 static_assert(std::size(kMigrations) == kFormatVersion - 1, "every earlier format needs its migration");
 
 }  // namespace

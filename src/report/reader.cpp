@@ -9,6 +9,7 @@
 #include <nlohmann/json.hpp>
 
 #include "base/process.h"
+#include "report/checksum.h"
 #include "report/columns.h"
 #include "report/database.h"
 #include "report/json_forms.h"  // Found by nlohmann::json.
@@ -116,10 +117,12 @@ void read_lists(const Database& database, Profile& profile, std::int64_t version
     if (usage != "null") gpu.usage = parsed(usage).get<GpuUsage>();
   }
   std::string mangled;
-  for (RowReader rows = database.query("SELECT id, mangled FROM kernels ORDER BY id"); rows.next();) {
+  std::string binary;
+  for (RowReader rows = database.query("SELECT * FROM kernels ORDER BY id"); rows.next();) {
     rows("id", id);
     rows("mangled", mangled);
-    require(profile.add_kernel(mangled) == id, "a kernel is missing");
+    if (version >= 3) rows("binary", binary);
+    require(profile.add_kernel(mangled, binary) == id, "a kernel is missing");
   }
   MetricInfo metric;
   for (RowReader rows = database.query("SELECT * FROM metrics ORDER BY id"); rows.next();) {
@@ -251,6 +254,7 @@ void read_code(const Database& database, Profile& profile) {
   for (RowReader rows = database.query("SELECT * FROM sources"); rows.next();) {
     rows("path", path);
     rows("text", profile.sources[path]);
+    profile.may_share_sources = true;
   }
 }
 
@@ -274,6 +278,15 @@ void read_timeline(const Database& database, Profile& profile) {
       series[metric].push_back({point.at(0), is_gap ? NAN : point.at(1).get<double>()});
     }
   }
+}
+
+// Earlier formats have none, and a user who edits a report deletes it.
+void verify_checksum(const Database& database) {
+  RowReader row = database.query(fmt::format("SELECT value FROM settings WHERE key = '{}'", kChecksumKey));
+  if (!row.next()) return;
+  std::string stored;
+  row("value", stored);
+  require(parsed(stored) == checksum_of(database), "its content does not match its checksum");
 }
 
 template <class Value>
@@ -356,6 +369,7 @@ Profile read(const std::filesystem::path& path) {
     read_source_data(database, profile);
     read_code(database, profile);
     read_timeline(database, profile);
+    verify_checksum(database);
     migrate(profile, version);
     profile.count_namesakes();
     return profile;

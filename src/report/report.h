@@ -5,7 +5,7 @@
 
 namespace warpscope::report {
 
-constexpr std::int64_t kFormatVersion = 2;
+constexpr std::int64_t kFormatVersion = 3;
 // Scripts that were written for NVIDIA's profiler use this one.
 constexpr std::string_view kForeignExtension = ".ncu-rep";
 constexpr const char* kExtension = ".wsrep";

@@ -1,4 +1,4 @@
--- Format version 2. docs/reports.md explains it. Lists and maps are JSON text.
+-- Format version 3. docs/reports.md explains it. Lists and maps are JSON text.
 CREATE TABLE settings (key TEXT PRIMARY KEY, value TEXT NOT NULL);
 CREATE TABLE processes (
   id INTEGER PRIMARY KEY, pid INTEGER, executable TEXT, host TEXT, rank INTEGER,
@@ -6,7 +6,7 @@ CREATE TABLE processes (
 CREATE TABLE gpus (
   id INTEGER PRIMARY KEY, process INTEGER REFERENCES processes, ordinal INTEGER, name TEXT, chip TEXT, uuid TEXT,
   attributes TEXT, ceilings TEXT, usage TEXT);
-CREATE TABLE kernels (id INTEGER PRIMARY KEY, mangled TEXT, name TEXT, demangled TEXT);
+CREATE TABLE kernels (id INTEGER PRIMARY KEY, mangled TEXT, name TEXT, demangled TEXT, binary TEXT);
 CREATE TABLE metrics (id INTEGER PRIMARY KEY, name TEXT, unit TEXT);
 CREATE TABLE launches (
   id INTEGER PRIMARY KEY, gpu INTEGER REFERENCES gpus, kernel INTEGER REFERENCES kernels,

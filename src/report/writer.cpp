@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "embedded/schema.h"
+#include "report/checksum.h"
 #include "report/columns.h"
 #include "report/database.h"
 #include "report/json_forms.h"  // Found by nlohmann::json.
@@ -81,6 +82,7 @@ void write_lists(Database& database, const Profile& profile) {
     rows("mangled", each.mangled);
     rows("name", each.templated);
     rows("demangled", each.demangled);
+    rows("binary", each.binary);
     rows.add_row();
   }
   rows = database.insert_into("metrics");
@@ -228,6 +230,7 @@ std::filesystem::path write(const Profile& profile, const std::filesystem::path&
     for (const auto part : {write_settings, write_lists, write_gpus, write_launches, write_call_sites, write_steps,
                             write_source_data, write_code})
       part(database, profile);
+    database.execute(fmt::format("INSERT INTO settings VALUES ('{}', '\"{}\"')", kChecksumKey, checksum_of(database)));
     database.execute("COMMIT");
   });
 }

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "analysis/step/groups.h"
+#include "model/frameworks/cuda_libraries.h"
 
 namespace warpscope::run {
 namespace {
@@ -201,7 +202,8 @@ void Assembler::absorb(const record::Timed& timed) {
   Entry* entry = find(timed.id);
   if (entry == nullptr) return;
   entry->launch.timing = timed.timing;
-  if (!wants_counters_ || reruns_program(mode_)) settle(timed.id);
+  // A launch that is being saved has its time before its outputs have been copied.
+  if ((!wants_counters_ && mode_ != Mode::kSave) || reruns_program(mode_)) settle(timed.id);
 }
 
 void Assembler::absorb(record::Site site) {

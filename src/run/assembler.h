@@ -66,6 +66,7 @@ class Assembler {
   void absorb(record::MetricTable table);
   void absorb(const record::Timed& timed);
   void absorb(record::Site site);
+  void absorb(const record::KernelBinary& binary) { profile_.add_kernel(binary.kernel, binary.path); }
   void absorb(record::StepFound found) { step_ = std::move(found); }
   void absorb(record::Answered /*answered*/) { has_answer_ = true; }
   void absorb(const record::Remarked& remarked);

@@ -42,18 +42,24 @@ void Supervisor::send_to_all(Child& child, int signal) {
   if (!child.poll()) kill(child.pid(), signal);
 }
 
-void Supervisor::interrupt(Child& child, const SignalWatch::Signal& signal) {
-  if (!interrupted_at_) {
-    interrupted_at_ = Clock::now();
-    observer_.status("Interrupted. What has been measured is kept. Interrupt again to kill the program");
-    if (!signal.reached_all_processes) send_to_all(child, signal.number);
-  } else if (Clock::now() > *interrupted_at_ + kTimeOfOneInterrupt) {
+// Only a person's second interrupt kills. A program may handle SIGHUP or SIGTERM any number of times, to reload its
+// settings or to save a checkpoint.
+void Supervisor::interrupt(Child& child, const SignalWatch::Signal& signal, bool may_kill) {
+  const bool is_repeat = signal.number == last_interrupt_;
+  if (is_repeat && Clock::now() < interrupted_at_.value() + kTimeOfOneInterrupt) return;
+  if (!interrupted_at_)
+    observer_.status("Interrupted. What has been measured is kept. A second Ctrl-C kills the program");
+  interrupted_at_ = Clock::now();
+  last_interrupt_ = signal.number;
+  if (is_repeat && may_kill) {
     send_to_all(child, SIGKILL);
+  } else if (!signal.reached_all_processes) {
+    send_to_all(child, signal.number);
   }
 }
 
 void Supervisor::wait_one_tick(Child& child) {
-  if (observer_.interrupts()) interrupt(child, {SIGTERM});
+  if (observer_.interrupts()) interrupt(child, {SIGTERM}, true);
   if (!signals_) {
     std::this_thread::sleep_for(kTick);
     return;
@@ -65,7 +71,7 @@ void Supervisor::wait_one_tick(Child& child) {
   } else if (signal->number == SIGUSR1 || signal->number == SIGUSR2) {
     if (!child.poll()) kill(child.pid(), signal->number);
   } else {
-    interrupt(child, *signal);
+    interrupt(child, *signal, signal->number == SIGINT);
   }
 }
 

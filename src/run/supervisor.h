@@ -28,7 +28,7 @@ class Supervisor {
   bool watch_until_exit(Child& child, const Delivery& deliver);
   void collect_from_survivors(Child& child);
   void wait_one_tick(Child& child);
-  void interrupt(Child& child, const SignalWatch::Signal& signal);
+  void interrupt(Child& child, const SignalWatch::Signal& signal, bool may_kill);
   [[nodiscard]] bool has_all_that_was_asked_for() const;
   void follow_schedule(const Delivery& deliver);
   void switch_capture();
@@ -50,7 +50,8 @@ class Supervisor {
   bool switch_wanted_ = false;
   bool capture_pending_ = false;  // It has ended, and its results are still on the way.
   int captures_delivered_ = 0;
-  std::optional<Clock::time_point> interrupted_at_;
+  std::optional<Clock::time_point> interrupted_at_;  // The last time.
+  int last_interrupt_ = 0;
 };
 
 }  // namespace warpscope::run

@@ -30,7 +30,8 @@ void check_parameters(const KernelFunction& function, const JobKernel& captured)
 
 }  // namespace
 // Each pass copies from here, which is many times faster if it fits on the GPU.
-std::shared_ptr<const void> JobLoader::upload_store(std::uint64_t bytes) const {
+std::shared_ptr<const void> JobLoader::upload(Stored part) const {
+  const std::uint64_t bytes = part.bytes;
   Device& gpu = device();
   const std::uint64_t capacity = round_up(bytes + 1, 2 * kMiB);
   const Tier tier = gpu.spare_bytes(Tier::kDevice) / 2 > capacity ? Tier::kDevice : Tier::kHost;
@@ -39,7 +40,7 @@ std::shared_ptr<const void> JobLoader::upload_store(std::uint64_t bytes) const {
   std::shared_ptr<const void> inputs(reinterpret_cast<const void*>(*start), [&gpu, tier, span = Span{*start, capacity}](
                                                                                 const void*) { gpu.free(tier, span); });
   for (std::uint64_t at = 0; at < bytes; at += kBytesPerUpload) {
-    const ByteView piece = store_.subspan(at, std::min(kBytesPerUpload, bytes - at));
+    const ByteView piece = store_.subspan(part.offset + at, std::min(kBytesPerUpload, bytes - at));
     gpu.issue(CopyWork{{*start + at}, {reinterpret_cast<Address>(piece.data())}, piece.size()}, 0);
     gpu.synchronize(0);
   }
@@ -76,6 +77,12 @@ Work JobLoader::work_of(const JobKernel& kernel, const Batch& batch) {
                     kernel.argument_offsets, kernel.attributes};
 }
 
+Work JobLoader::work_of(const Job::Step& step, const Batch& batch) {
+  return std::visit(Overloaded{[&](const JobKernel& kernel) { return work_of(kernel, batch); },
+                               [](const auto& other) { return Work(other); }},
+                    step.work);
+}
+
 Address JobLoader::address_of(const Job::Variable& variable, const Batch& batch) {
   return gpu_.variable(module_of(variable.module, batch), variable.name);
 }
@@ -99,9 +106,9 @@ JobLoader::Loaded JobLoader::load(const Batch& batch, const std::function<void(s
   Loaded loaded{mappings_of_trials_ ? mappings_of_trials_ : gpu_.map(wanted)};
   if (batch.trial) mappings_of_trials_ = loaded.mappings;
   map_store();
-  if (batch.trial && !inputs_of_trials_) inputs_of_trials_ = upload_store(batch.trial->input_bytes);
+  if (batch.trial && !inputs_of_trials_) inputs_of_trials_ = upload({0, batch.trial->input_bytes});
   loaded.inputs =
-      batch.trial ? inputs_of_trials_ : upload_store(static_cast<std::uint64_t>(lseek(kStoreDescriptor, 0, SEEK_END)));
+      batch.trial ? inputs_of_trials_ : upload({0, static_cast<std::uint64_t>(lseek(kStoreDescriptor, 0, SEEK_END))});
 
   for (const Job& job : batch.jobs) {
     trying(loaded.jobs.size());
@@ -119,10 +126,7 @@ JobLoader::Loaded JobLoader::load(const Batch& batch, const std::function<void(s
     }
     for (const Job::Variable& each : job.variables) put(address_of(each, batch), each.content);
     for (const Job::Step& step : job.steps) {
-      const Work work = std::visit(Overloaded{[&](const JobKernel& kernel) { return work_of(kernel, batch); },
-                                              [](const auto& other) { return Work(other); }},
-                                   step.work);
-      operations.push_back({.work = work, .row = step.row});
+      operations.push_back({.work = work_of(step, batch), .row = step.row});
       *operations.back().timing = Timing{.end_ns = step.duration_ns};
     }
   }

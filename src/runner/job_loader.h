@@ -23,14 +23,18 @@ class JobLoader {
   // `trying` is told of each job before its modules are loaded.
   Loaded load(const Batch& batch, const std::function<void(std::size_t)>& trying);
 
+  // The parts of loading, for windows too.
+  [[nodiscard]] const nvidia::RunnerGpu& gpu() const { return gpu_; }
+  void map_store();
+  [[nodiscard]] std::shared_ptr<const void> upload(Stored part) const;
+  Work work_of(const Job::Step& step, const Batch& batch);
+
   // These are about the batch that was loaded last.
   [[nodiscard]] ByteView store() const { return store_; }
   [[nodiscard]] bool has_mapped(Address address) const { return gpu_.has_mapped(address); }
   Address address_of(const Job::Variable& variable, const Batch& batch);
 
  private:
-  void map_store();
-  [[nodiscard]] std::shared_ptr<const void> upload_store(std::uint64_t bytes) const;
   Handle module_of(std::uint32_t load_number, const Batch& batch);
   Work work_of(const JobKernel& kernel, const Batch& batch);
 

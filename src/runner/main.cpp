@@ -27,8 +27,7 @@ void close_inherited_files() {
     for (;;) {
       const Batch batch = link.next_batch();
       if (!runner) runner.emplace(link, batch);
-      runner->run(batch);
-      link.reply({RunnerReply::Done{}});
+      link.reply({runner->run(batch)});
     }
   } catch (const nvidia::AddressTaken&) {
     link.end_with({RunnerReply::AddressTaken{}});

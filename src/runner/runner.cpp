@@ -5,6 +5,7 @@
 #include "engine/replay/passes.h"
 #include "nvidia/cupti/cupti_instruments.h"
 #include "runner/trial.h"
+#include "runner/window_loader.h"
 
 namespace warpscope::runner {
 
@@ -53,7 +54,7 @@ void Runner::measure(Device& device, const std::vector<std::vector<Operation>>& 
       for (const Operation& operation : lead_in) device.issue(operation.work, 0);
       device.synchronize(0);
     };
-    if (!slice.empty()) measurer_.measure({device, std::exchange(slice, {}), rewind});
+    if (!slice.empty()) measurer_.slices().measure({device, std::exchange(slice, {}), rewind});
     kernels = 0;
   };
   for (const std::vector<Operation>& job : jobs) {
@@ -103,15 +104,39 @@ void Runner::run_trial(JobLoader& loader, const Batch& batch, std::vector<Operat
   link_.emit(record::Repeated{0, durations_ns});
 }
 
-void Runner::run(const Batch& batch) {
+RunnerReply::Done Runner::run_window(JobLoader& loader, const Batch& batch) {
+  const auto trying = [&](std::optional<std::size_t> step) { link_.reply({RunnerReply::Trying{step}}); };
+  LoadedWindow loaded(loader, batch, process_.memory, trying);
+  Window& window = loaded.window();
+  trying(std::nullopt);
+  counters_.take_turn(*window.device);
+  RunnerReply::Done done;
+  if (const std::optional<LaunchId> row = batch.window.value().range) {
+    if (const Reason refusal = measurer_.measure_range(window, *row))
+      link_.emit(record::Missed{*row, record::Data::kCounters, refusal});
+  } else {
+    Rehearsal rehearsal(*window.device, watchdog_, window.operations, process_.idle.grace());
+    rehearsal.observe(trying);
+    std::set<const Operation*> settled;
+    measurer_.measure_launches(window, rehearsal, settled);
+    done.waiting_kernels = measurer_.report_waiting(rehearsal, settled);
+  }
+  counters_.release();
+  window.device->release_scratch();
+  return done;
+}
+
+RunnerReply::Done Runner::run(const Batch& batch) {
+  plan_ = batch.plan;
   JobLoader& loader = loaders_.try_emplace(batch.gpu.ordinal, batch.gpu, process_.cubins).first->second;
   Device& device = loader.device();
+  if (batch.window) return run_window(loader, batch);
   const auto trying = [&](std::size_t job) { link_.reply({RunnerReply::Trying{job}}); };
   const JobLoader::Loaded loaded = loader.load(batch, trying);
 
   if (batch.trial) {
     run_trial(loader, batch, loaded.jobs.at(0));
-    return;
+    return {};
   }
 
   // Another process's passes would slow the rehearsal down.
@@ -125,6 +150,7 @@ void Runner::run(const Batch& batch) {
   measure(device, loaded.jobs);
   counters_.release();
   device.release_scratch();
+  return {};
 }
 
 }  // namespace warpscope::runner

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/core/process_state.h"
-#include "engine/replay/slice_measurer.h"
+#include "engine/replay/window_measurer.h"
 #include "runner/collector_link.h"
 #include "runner/job_loader.h"
 
@@ -11,18 +11,19 @@ namespace warpscope::runner {
 // and any failure simply ends the process.
 class Runner {
  public:
-  // All batches have the plan of the first.
+  // All batches have the counters of the first.
   Runner(CollectorLink& link, const Batch& first);
 
-  void run(const Batch& batch);
+  RunnerReply::Done run(const Batch& batch);
 
  private:
   void rehearse(Device& device, const std::vector<Operation>& job);
+  RunnerReply::Done run_window(JobLoader& loader, const Batch& batch);
   void run_trial(JobLoader& loader, const Batch& batch, std::vector<Operation> job);
   void measure(Device& device, const std::vector<std::vector<Operation>>& jobs);
 
   CollectorLink& link_;
-  const Plan plan_;
+  Plan plan_;
   ProcessState process_;
   std::map<std::uint32_t, JobLoader> loaders_;  // By ordinal.
   LaunchRows rows_;
@@ -30,7 +31,7 @@ class Runner {
   CubinSpooler cubins_;
   Watchdog watchdog_;
   ModeEnvironment env_;
-  SliceMeasurer measurer_;
+  WindowMeasurer measurer_;
 };
 
 }  // namespace warpscope::runner

@@ -95,7 +95,12 @@ bool NvtxFilter::matches(const NvtxStack& stack) const {
   for (const NvtxRange& range : stack) {
     if (range.pushed == pushed_ && (!domain_ || domain_->matches(range.domain))) ranges.push_back(&range);
   }
-  if (pushed_) return matches_pushed(ranges);
+  if (pushed_) {
+    // PyTorch adds labels of its own, which must not come between the ranges that an expression names.
+    return matches_pushed(ranges) ||
+           (std::erase_if(ranges, [](const NvtxRange* range) { return range->is_label(); }) > 0 &&
+            matches_pushed(ranges));
+  }
   return std::ranges::all_of(steps_, [&](const Step& step) {
     return std::ranges::any_of(ranges, [&](const NvtxRange* range) { return step.name.matches(range->name); });
   });

@@ -7,7 +7,7 @@
 
 #include "model/launch.h"
 #include "sites/native_stack.h"
-#include "sites/operator_ranges.h"
+#include "sites/open_operators.h"
 #include "sites/python_stacks.h"
 
 namespace warpscope {
@@ -30,8 +30,7 @@ class CallSites {
 
   // `nvtx` may name one of XLA's operations.
   Found current(const NvtxStack& nvtx = {});
-  // As `Found::stack`, for less.
-  std::uint64_t own_stack_hash();
+
   bool is_in_autotuner();
   // Where the Python thread that last asked for GPU work is now. For any other thread to call.
   CallSiteId sample_python();
@@ -40,10 +39,10 @@ class CallSites {
   // What call sites lack in this process, and why. Empty if nothing.
   [[nodiscard]] std::string shortfall() const;
 
-  // For NVTX's default domain. Both return true if the range is one that the collector itself has asked for.
-  bool range_pushed(std::string_view text);
-  bool range_popped();
-
+  // The calling thread has begun a forward operator, whose backward kernels will have this stack.
+  void note_forward(std::uint64_t autograd_key) noexcept;
+  // An operator has made or changed a tensor, by this piece of work or, with 0, by none.
+  void note_writer(Address storage, std::uint64_t work) noexcept;
   // Notes that the open operator has made a piece of work with this number, and returns the work that made its inputs.
   std::vector<std::uint64_t> note_work(std::uint64_t number);
 
@@ -61,9 +60,8 @@ class CallSites {
   const Stack* python_stack(Address thread, PythonStacks::Access access);
   const Stack* own_stack();
   const Stack* origin_of_backward();
-  CallSiteId site_for(const Stack* own, const Stack* origin, std::span<const OperatorRange> operators,
+  CallSiteId site_for(const Stack* own, const Stack* origin, std::span<const OpenOperator> operators,
                       std::string_view operation, Configuration configuration);
-  [[nodiscard]] std::vector<std::uint64_t> writers_of(const OperatorRange& range) const;
 
   const PythonStacks python_;
   NativeStacks native_;
@@ -74,8 +72,9 @@ class CallSites {
 
   Address last_python_thread_ = 0;
   std::optional<const Stack*> caller_of_backward_;
-  std::unordered_map<std::int64_t, const Stack*> forward_stacks_;         // By sequence number.
-  std::unordered_map<std::int64_t, std::vector<std::uint64_t>> writers_;  // The work behind an operator's output.
+  // By autograd key. When the first is full it becomes the second, so that a step under way loses none.
+  std::array<std::unordered_map<std::uint64_t, const Stack*>, 2> forward_stacks_;
+  std::unordered_map<Address, std::uint64_t> writers_;  // The work that last wrote each tensor's storage.
 };
 
 }  // namespace warpscope

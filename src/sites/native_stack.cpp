@@ -5,24 +5,21 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <utility>
+
+#include "model/frameworks/cuda_libraries.h"
+#include "model/names.h"
 
 namespace warpscope {
 namespace {
-struct Binary {
-  std::string path;
-  Address base = 0;
-  Address start = 0;
-  Address end = 0;
-};
-
 // Unlike dladdr, this does not take the lock that a library holds while its constructors run and call CUDA.
-std::vector<Binary> loaded_code() {
-  std::vector<Binary> binaries;
+std::vector<LoadedCode> loaded_code() {
+  std::vector<LoadedCode> binaries;
   const auto add = [](dl_phdr_info* object, std::size_t, void* list) {
     for (const Elf64_Phdr& segment : std::span(object->dlpi_phdr, object->dlpi_phnum)) {
       const Address start = object->dlpi_addr + segment.p_vaddr;
       if (segment.p_type != PT_LOAD || (segment.p_flags & PF_X) == 0) continue;
-      static_cast<std::vector<Binary>*>(list)->push_back(
+      static_cast<std::vector<LoadedCode>*>(list)->push_back(
           {object->dlpi_name, object->dlpi_addr, start, start + segment.p_memsz});
     }
     return 0;
@@ -56,12 +53,32 @@ NativeStacks::Stack unwind_stack(Address innermost) {
   return std::move(walk.stack);
 }
 
-bool is_system_library(const std::string& path) {
-  constexpr std::string_view kStarts[] = {
-      "libcuda", "libcupti", "libcublas", "libcudnn",  "libcufft", "libcusparse", "libcusolver", "libcurand",
-      "libnccl", "libnv",    "libc.so",   "libstdc++", "libgomp",  "libpthread",  "ld-linux",    "libwarpscope"};
-  const std::string name = path.substr(path.rfind('/') + 1);
-  return std::ranges::any_of(kStarts, [&](std::string_view start) { return name.starts_with(start); });
+std::string_view file_name_of(const LoadedCode& binary) {
+  return std::string_view(binary.path).substr(binary.path.rfind('/') + 1);
+}
+
+bool is_driver(const LoadedCode& binary) { return file_name_of(binary).starts_with("libcuda.so"); }
+
+// These make calls only on behalf of others.
+bool is_plumbing(const LoadedCode& binary) {
+  return is_driver(binary) || starts_with_any(file_name_of(binary), {"libcudart.", "libcudart-", "libcupti.",
+                                                                     "libnvperf_", "libnvidia-", "libwarpscope"});
+}
+
+bool is_system_library(const LoadedCode& binary) {
+  return is_plumbing(binary) || is_nvidias_library(binary.path) ||
+         starts_with_any(file_name_of(binary), {"libc.so", "libstdc++", "libgomp", "libpthread", "ld-linux"});
+}
+
+const LoadedCode* binary_at(const std::vector<LoadedCode>& binaries, Address return_address) {
+  const auto found = std::ranges::find_if(
+      binaries, [&](const LoadedCode& each) { return return_address > each.start && return_address <= each.end; });
+  return found != binaries.end() ? &*found : nullptr;
+}
+
+// The loader gives the program itself no name.
+std::string path_of(const LoadedCode& binary) {
+  return std::filesystem::weakly_canonical(binary.path.empty() ? "/proc/self/exe" : binary.path);
 }
 }  // namespace
 
@@ -82,16 +99,33 @@ bool is_system_library(const std::string& path) {
   return known_.emplace(innermost, std::move(unwound_))->second.addresses;
 }
 
+std::string DriverCallers::binary_calling_driver() {
+  std::uint64_t changes = 0;
+  dl_iterate_phdr(
+      [](dl_phdr_info* object, std::size_t, void* count) {
+        *static_cast<std::uint64_t*>(count) = object->dlpi_adds + object->dlpi_subs;
+        return 1;
+      },
+      &changes);
+  if (std::exchange(loads_and_unloads_, changes) != changes) binaries_ = loaded_code();
+  bool has_passed_driver = false;
+  for (const Address address : unwind_stack(0).addresses) {
+    const LoadedCode* binary = binary_at(binaries_, address);
+    if (binary == nullptr) break;
+    if (has_passed_driver && !is_plumbing(*binary)) return path_of(*binary);
+    has_passed_driver = has_passed_driver || is_driver(*binary);
+  }
+  return "";
+}
+
 std::vector<Frame> frames_at(std::span<const Address> addresses) {
-  const std::vector<Binary> binaries = loaded_code();
+  const std::vector<LoadedCode> binaries = loaded_code();
   std::vector<Frame> frames;
   for (const Address address : addresses) {
-    const auto binary =
-        std::ranges::find_if(binaries, [&](const Binary& each) { return address > each.start && address <= each.end; });
-    if (binary == binaries.end() || is_system_library(binary->path)) continue;
-    // The call is the instruction before its return address. The loader gives the program itself no name.
-    frames.push_back({.file = std::filesystem::weakly_canonical(binary->path.empty() ? "/proc/self/exe" : binary->path),
-                      .address = address - binary->base - 1});
+    const LoadedCode* binary = binary_at(binaries, address);
+    if (binary == nullptr || is_system_library(*binary)) continue;
+    // The call is the instruction before its return address.
+    frames.push_back({.file = path_of(*binary), .address = address - binary->base - 1});
   }
   return frames;
 }

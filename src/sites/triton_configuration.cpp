@@ -17,7 +17,7 @@ Pointer python_symbol(const char* name) {
   return reinterpret_cast<Pointer>(dlsym(RTLD_DEFAULT, name));
 }
 
-// All of this is in CPython's stable interface.
+// All of this but the type of cells is in CPython's stable interface.
 struct Objects {
   PythonObject dict_type = python_symbol<PythonObject>("PyDict_Type");
   PythonObject list_type = python_symbol<PythonObject>("PyList_Type");
@@ -25,6 +25,7 @@ struct Objects {
   PythonObject long_type = python_symbol<PythonObject>("PyLong_Type");
   PythonObject bool_type = python_symbol<PythonObject>("PyBool_Type");
   PythonObject string_type = python_symbol<PythonObject>("PyUnicode_Type");
+  PythonObject cell_type = python_symbol<PythonObject>("PyCell_Type");
   int (*dict_next)(PythonObject, ssize_t*, PythonObject*,
                    PythonObject*) = python_symbol<decltype(dict_next)>("PyDict_Next");
   ssize_t (*list_size)(PythonObject) = python_symbol<decltype(list_size)>("PyList_Size");
@@ -68,8 +69,9 @@ class LaunchFrame {
     auto* const names = reinterpret_cast<PythonObject>(locals_.names);
     for (ssize_t at = 0; has_type(names, objects_.tuple_type) && at < objects_.tuple_size(names); ++at) {
       if (text_of(objects_.tuple_item(names, at)) != name) continue;
-      auto* const value =
-          reinterpret_cast<PythonObject>(reinterpret_cast<const Address*>(locals_.values)[at] & ~kTagBits);
+      auto* value = reinterpret_cast<PythonObject>(reinterpret_cast<const Address*>(locals_.values)[at] & ~kTagBits);
+      // A variable that a nested function or a comprehension uses lies in a cell, after the cell's two-word header.
+      if (has_type(value, objects_.cell_type)) value = static_cast<PythonObject*>(value)[2];
       return has_type(value, type) ? value : nullptr;
     }
     return nullptr;
@@ -106,14 +108,6 @@ class LaunchFrame {
 };
 
 }  // namespace
-
-std::optional<std::size_t> depth_of_triton_launch(std::span<const Frame> frames) {
-  const auto launch = std::ranges::find_if(frames, [](const Frame& frame) {
-    return frame.file.ends_with("/triton/runtime/jit.py") &&
-           (frame.function == "run" || frame.function.ends_with(".run"));
-  });
-  return launch != frames.end() ? std::optional<std::size_t>(launch - frames.begin()) : std::nullopt;
-}
 
 Configuration triton_configuration(const PythonStacks& stacks, std::size_t depth) {
   return LaunchFrame(stacks, depth).read();

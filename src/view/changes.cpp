@@ -2,8 +2,10 @@
 
 #include <fmt/format.h>
 
-#include <boost/algorithm/string/replace.hpp>
+#include <filesystem>
 
+#include "model/frameworks/pytorch.h"
+#include "model/frameworks/transformers.h"
 #include "view/phrases.h"
 #include "view/quantity.h"
 #include "view/values.h"
@@ -24,32 +26,23 @@ std::string explain(const Fp32Matmul& facts, const Change& change) {
                      phrase(facts, Author::kLibrary).message);
 }
 
-std::string_view ready_made_for(const std::vector<std::string>& operators) {
-  const auto has = [&](std::string_view name) { return std::ranges::count(operators, name) > 0; };
-  if (has("aten::tanh") && has("aten::pow")) return " If this is GELU, F.gelu(x, approximate=\"tanh\") is one kernel.";
-  if (has("aten::erf")) return " If this is GELU, F.gelu(x) is one kernel.";
-  if (has("aten::mean") && (has("aten::rsqrt") || has("aten::sqrt")))
-    return " If this is a normalisation, F.rms_norm and F.layer_norm are one kernel each.";
-  if (has("aten::exp") && has("aten::sum")) return " If this is a softmax, torch.softmax is one kernel.";
-  return "";
-}
-
 std::string explain(const UnfusedChain& facts, const Change& change) {
   constexpr std::size_t kMostOperatorsNamed = 6;
-  std::string names = fmt::format(
-      "{}", fmt::join(std::span(facts.operators).first(std::min(kMostOperatorsNamed, facts.operators.size())), ", "));
-  boost::replace_all(names, "aten::", "");
+  std::string names;
+  for (const std::string& name :
+       std::span(facts.operators).first(std::min(kMostOperatorsNamed, facts.operators.size())))
+    names.append(names.empty() ? "" : ", ").append(short_operator_name(name));
   const std::string evidence = fmt::format("{}{} take {}, each reading from memory what another has just written.",
                                            counted(facts.launches, "kernel", "kernels"),
                                            names.empty() ? "" : " (" + names + ")", say_time(change.costs_ns));
-  if (facts.is_attention)
-    return evidence + " This is attention, whose scores need never reach memory: " +
-           (facts.is_pytorch ? "call F.scaled_dot_product_attention(q, k, v)."
-                             : "call a fused attention, such as cuDNN's.");
-  if (!facts.is_pytorch)
-    return evidence + " Do their work in one kernel. In CuPy, put it in a function with @cupy.fuse().";
-  return fmt::format("{} Put this code in a function with @torch.compile.{}", evidence,
-                     ready_made_for(facts.operators));
+  if (facts.is_attention) {
+    const Framework* framework = is_in_transformers_model(change.stack) ? &kTransformers : change.framework;
+    return fmt::format("{} This is attention, whose scores need never reach memory: {}", evidence,
+                       remedy_in(framework, &Remedies::fuse_attention));
+  }
+  const std::string_view single = single_operator_for(facts.operators);
+  return fmt::format("{} {}{}{}", evidence, remedy_in(change.framework, &Remedies::fuse), single.empty() ? "" : " ",
+                     single);
 }
 
 std::string explain(const LayoutConversion& facts, const Change& change) {
@@ -61,55 +54,43 @@ std::string explain(const HostSync& facts, const Change& change) {
   return fmt::format(
       "The host waits for the GPU here {} in each step, and the GPU then idles for {} until work is queued again. {}",
       facts.waits == 1 ? "once" : counted(facts.waits, "time", "times"), say_time(change.costs_ns),
-      facts.operator_name.empty() ? "Wait only where the host needs a result, and then once for many."
-                                  : "Keep values on the GPU as tensors, and read them (.item(), .cpu(), if, print) "
-                                    "once in many steps. Make constants before the loop.");
+      remedy_in(facts.is_explicit ? nullptr : change.framework, &Remedies::avoid_waits));
 }
 
-std::string explain(const LaunchBound& facts, const Change& /*change*/) {
-  const char* for_pytorch =
-      facts.is_one_line
-          ? "Do the work in one call: stack the tensors, or use the torch._foreach_ functions or a fused optimizer."
-          : "Compile this call with torch.compile(mode=\"reduce-overhead\"), which replays it as a CUDA graph, or use "
-            "a larger batch.";
-  if (facts.is_generation)
-    for_pytorch =
-        "Pass cache_implementation=\"static\" to generate(), which then compiles the model and replays it as a CUDA "
-        "graph, or use a larger batch.";
+std::string explain(const LaunchBound& facts, const Change& change) {
+  const std::string_view remedy =
+      facts.is_generation
+          ? remedy_in(&kTransformers, &Remedies::replay_launches)
+          : remedy_in(change.framework, facts.is_one_line ? &Remedies::join_launches : &Remedies::replay_launches);
   return fmt::format("Launching {} of {} each takes longer than running them, so the GPU idles. {}",
-                     counted(facts.launches, "kernel", "kernels"), say_time(facts.mean_kernel_ns),
-                     facts.is_pytorch ? for_pytorch
-                                      : "Give one launch the work of many, or capture them in a CUDA graph. In JAX, "
-                                        "put the loop under jax.jit with lax.scan.");
+                     counted(facts.launches, "kernel", "kernels"), say_time(facts.mean_kernel_ns), remedy);
 }
 
 std::string explain(const HostBound& facts, const Change& change) {
   if (facts.is_in_cudnn)
     return fmt::format(
-        "The GPU idles for {} while the host is inside cuDNN, which builds a plan for each new shape. Pad the inputs "
-        "to a few fixed shapes. For attention, torch.backends.cuda.enable_cudnn_sdp(False) chooses kernels that need "
-        "no plan.",
-        say_time(change.costs_ns));
-  return fmt::format(
-      "The GPU idles for {} while the host works {}. Do that work on the GPU, before the loop, or in other processes, "
-      "such as a DataLoader's workers.",
-      say_time(change.costs_ns), facts.was_sampled ? "at this line" : "before this line");
+        "The GPU idles for {} while the host is inside cuDNN, which builds a plan for each new shape. {}",
+        say_time(change.costs_ns), kCudnnPlanRemedy);
+  return fmt::format("The GPU idles for {} while the host works {}. {}", say_time(change.costs_ns),
+                     facts.was_sampled ? "at this line" : "before this line",
+                     remedy_in(change.framework, &Remedies::move_host_work));
 }
 
 std::string explain(const PageableCopy& facts, const Change& change) {
+  std::vector<std::string_view> remedies;
+  if (facts.has_uploads) remedies.push_back(remedy_in(change.framework, &Remedies::pin_upload));
+  if (facts.has_downloads) remedies.push_back(remedy_in(change.framework, &Remedies::pin_download));
   return fmt::format("Copying {} takes {}, at {}, because the host's memory is not pinned. {}",
                      say_amount(facts.bytes, "B"), say_time(change.costs_ns), say_amount(facts.bytes_per_second, "B/s"),
-                     facts.is_pytorch ? "Keep the tensor in pinned memory, with DataLoader(pin_memory=True) or one "
-                                        ".pin_memory() before the loop, and copy with non_blocking=True."
-                                      : "Allocate it once with cudaMallocHost, and copy with cudaMemcpyAsync.");
+                     fmt::join(remedies, " "));
 }
 
 std::string explain(const ExposedCommunication& facts, const Change& change) {
   return fmt::format(
-      "{} run for {} with no kernel beside them, which includes waiting for other ranks. Send less often (DDP's "
-      "no_sync with accumulation) or less (bf16_compress_hook), or overlap them with compute (async_op=True). The "
-      "saving is an upper bound.",
-      counted(facts.collectives, "collective", "collectives"), say_time(change.costs_ns));
+      "{} run for {} with no kernel beside them, which includes waiting for other ranks. {} The saving is an upper "
+      "bound.",
+      counted(facts.collectives, "collective", "collectives"), say_time(change.costs_ns),
+      facts.own_remedy.empty() ? remedy_in(change.framework, &Remedies::hide_communication) : facts.own_remedy);
 }
 
 std::string explain(const KernelFault& facts, const Change& change) {
@@ -190,6 +171,11 @@ std::string why_no_call_sites(const Profile& profile, GroupBy by) {
   };
   if (any_site(has_line)) return "";
   if (profile.call_sites.size() == 1) return "The report has no call sites. Profile the program again.";
+  // The run has warned already if the interpreter's frames could not be read.
+  const auto is_python = [](const ProcessInfo& process) {
+    return std::filesystem::path(process.executable).filename().string().starts_with("python");
+  };
+  if (std::ranges::any_of(profile.processes, is_python)) return "No launch has a line of yours.";
   return "No launch has a line of yours. For a native program, compile its host code with -g, and install binutils for "
          "addr2line.";
 }

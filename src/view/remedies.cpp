@@ -230,28 +230,30 @@ std::string remedy(const MisalignedMatmul& facts, Author /*author*/) {
   constexpr std::uint64_t kTileStep = 64;
   constexpr std::uint64_t kLeastStep = 8;
   constexpr std::int64_t kLargeSize = 1024;
-  if (facts.odd_sizes.empty()) return "Pad its sizes and strides to multiples of 8.";
+  if (facts.odd_sizes.empty())
+    return "Pad its sizes and strides with zeros to multiples of 8, and slice off the extra outputs.";
   const std::int64_t size = std::ranges::max(facts.odd_sizes);
-  return fmt::format("Pad it to {} where the layer or tensor is made, and ignore the extra entries.",
-                     round_up(static_cast<std::uint64_t>(size), size >= kLargeSize ? kTileStep : kLeastStep));
+  return fmt::format(
+      "Pad it to {} with zeros where the layer or tensor is made. Slice off the extra outputs, or mask them, before a "
+      "softmax, a loss or sampling.",
+      round_up(static_cast<std::uint64_t>(size), size >= kLargeSize ? kTileStep : kLeastStep));
 }
 
 std::string remedy(const Fp32Matmul& facts, Author /*author*/) {
-  return std::string("If 10 bits of mantissa in the inputs will do, ") +
-         (facts.is_pytorch
-              ? "call torch.set_float32_matmul_precision(\"high\") once, or use torch.autocast with bfloat16."
-              : "allow TF32: with cuBLAS, cublasSetMathMode(handle, CUBLAS_TF32_TENSOR_OP_MATH).");
+  const std::string_view for_products = remedy_in(facts.framework, &Remedies::allow_tf32_in_products);
+  const std::string_view for_convolutions = remedy_in(facts.framework, &Remedies::allow_tf32_in_convolutions);
+  const bool needs_both = facts.has_products && facts.has_convolutions && for_products != for_convolutions;
+  return fmt::format("If 10 bits of mantissa in the inputs will do, {}{}{}",
+                     facts.has_products ? for_products : for_convolutions, needs_both ? " Also " : "",
+                     needs_both ? for_convolutions : "");
 }
 
 std::string remedy(const LayoutConversion& facts, Author /*author*/) {
-  return facts.is_pytorch ? "Call .to(memory_format=torch.channels_last) once on the model, and on its input. For "
-                            "volumes it is channels_last_3d."
-                          : "Keep the tensors in NHWC throughout.";
+  return std::string(remedy_in(facts.framework, &Remedies::keep_channels_last));
 }
 
-std::string remedy(const AttentionBackend& /*facts*/, Author /*author*/) {
-  return "Use cuDNN's attention or FlashAttention 3. In PyTorch, call it under "
-         "sdpa_kernel(SDPBackend.CUDNN_ATTENTION).";
+std::string remedy(const AttentionBackend& facts, Author /*author*/) {
+  return std::string(remedy_in(facts.framework, &Remedies::use_newer_attention));
 }
 
 std::string remedy(const DebugBuild& /*facts*/, Author /*author*/) { return "Compile with -O3 -lineinfo instead."; }

@@ -43,8 +43,8 @@ std::vector<std::string> source_caveats(const Analysis& analysis) {
   return caveats;
 }
 
-std::vector<SourceRow> source_rows(const Profile& profile, const SourceProfile& source, const Style& style) {
-  constexpr std::uint32_t kContextLines = 2;
+std::vector<SourceRow> source_rows(const Profile& profile, const SourceProfile& source, const Style& style,
+                                   std::uint32_t context_lines) {
   const bool by_line = style.cuda_source && !source.lines.empty();
   std::map<std::optional<SourceLine>, std::vector<SourceRow>> instructions;
   for (const InstructionProfile& each : source.instructions) {
@@ -56,8 +56,8 @@ std::vector<SourceRow> source_rows(const Profile& profile, const SourceProfile& 
   std::map<SourceLine, const Heat*> lines;
   for (const LineProfile& each : by_line ? source.lines : std::span<const LineProfile>{}) {
     lines[each.line] = &each;
-    for (std::uint32_t step = 0; step <= 2 * kContextLines; ++step) {
-      const SourceLine near{each.line.file, each.line.line - kContextLines + step};
+    for (std::uint32_t step = 0; step <= 2 * context_lines; ++step) {
+      const SourceLine near{each.line.file, each.line.line - context_lines + step};
       if (text.at(near)) lines.try_emplace(near, nullptr);
     }
   }

@@ -5,6 +5,13 @@
 // What the source and hotspots pages say.
 namespace warpscope::view {
 
+// So many lines are shown before and after each that has figures.
+constexpr std::uint32_t kContextLines = 2;
+// The same for a file that is passed around. A neighbouring line may hold a secret.
+inline std::uint32_t context_lines_to_share(const Profile& profile) {
+  return profile.may_share_sources ? kContextLines : 0;
+}
+
 // The report's source files, split into lines when first asked for.
 class SourceText {
  public:
@@ -25,7 +32,8 @@ struct SourceRow {
   const Heat* heat = nullptr;  // Null for a line that is there for context.
 };
 
-std::vector<SourceRow> source_rows(const Profile& profile, const SourceProfile& source, const Style& style);
+std::vector<SourceRow> source_rows(const Profile& profile, const SourceProfile& source, const Style& style,
+                                   std::uint32_t context_lines = kContextLines);
 
 std::vector<std::string> heat_heads();
 

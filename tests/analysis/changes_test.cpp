@@ -57,6 +57,7 @@ TEST_F(RecordedStep, BackwardKernelsAreChargedToTheirForwardLine) {
   EXPECT_EQ(answer["launches"][0]["operator"], "aten::mm");
   EXPECT_EQ(answer["launches"][0]["operator_shapes"].dump(), "[[4096,768],[768,50257]]");
   EXPECT_THAT(answer["changes"][0]["message"], HasSubstr("Pad it to 50304"));
+  EXPECT_THAT(answer["changes"][0]["message"], HasSubstr("mask them, before a softmax"));
 }
 
 TEST_F(RecordedStep, AFilterShowsLaunchesAndNoPartialStep) {

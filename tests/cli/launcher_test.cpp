@@ -40,6 +40,25 @@ TEST_F(Launcher, PrintsStatusLinesThenTheTable) {
   EXPECT_EQ(shell("find . $TMPDIR -mindepth 1").out, "");
 }
 
+TEST_F(Launcher, PassesOnEverySignalThatAProgramHandles) {
+  write("server",
+        R"(trap 'echo handled >>log' HUP TERM; : >log; until [ -e stop ]; do sleep 0.02; done; echo ended >>log)");
+  const Result result = shell(R"(warpscope --quiet bash server >/dev/null & pid=$!
+      until [ -e log ]; do sleep 0.02; done
+      for signal in HUP HUP TERM TERM; do kill -$signal $pid; sleep 0.8; done
+      touch stop; wait $pid; cat log)");
+  EXPECT_EQ(result.out, "handled\nhandled\nhandled\nhandled\nended\n");
+}
+
+TEST_F(Launcher, RemovesTheFolderOfAKilledRunAndNotThatOfALiveOne) {
+  const Result result =
+      run(R"(start() { warpscope PROGRAM wait >$1 & until grep -q 'own output' $1; do sleep 0.02; done; }
+      start killed; program=$(pgrep -P $!); kill -KILL $! $program; wait
+      ls $TMPDIR >before; start alive; warpscope PROGRAM >/dev/null
+      ls $TMPDIR | grep -cvf before; ls $TMPDIR | grep -cf before; kill $!; wait)");
+  EXPECT_EQ(result.out, "1\n0\n");
+}
+
 TEST_F(Launcher, ExportsThenImportsUnderNvidiasName) {
   const Result exported = run(
       R"(warpscope -o test -f --section "regex:MemoryWorkloadAnalysis(_Chart|_Tables)?" --target-processes all --replay-mode kernel PROGRAM)");

@@ -1,5 +1,7 @@
 #include "engine/profiled_run.h"
 
+#include <unistd.h>
+
 #include <cmath>
 #include <iostream>
 
@@ -115,6 +117,7 @@ Profile RecordList::assemble(const Plan& plan) const {
 
 TestCollector::TestCollector(Duration patience) {
   setenv("WARPSCOPE_CUPTI", "libcuda.so.1", 1);
+  setenv(fake::kGpuVariable, std::to_string(getpid()).c_str(), 1);
   fake::reset();
   dispatcher_ = std::make_unique<inject::Dispatcher>(ProcessOptions{.keeps_cubins = true, .patience = patience});
   timer_ = std::jthread([this](const std::stop_token& stop) {

@@ -6,8 +6,15 @@ target_link_libraries(fake_driver PUBLIC warpscope_settings cuda_headers ${CMAKE
 set_target_properties(fake_driver PROPERTIES OUTPUT_NAME cuda SOVERSION 1 CXX_VISIBILITY_PRESET default)
 file(CREATE_LINK libcuda.so.1 "${CMAKE_CURRENT_BINARY_DIR}/libnvperf_host.so" SYMBOLIC)
 
+# The collector knows these two by their names.
+add_library(fake_cublas SHARED library.cpp)
+target_link_libraries(fake_cublas PUBLIC fake_driver)
+set_target_properties(fake_cublas PROPERTIES OUTPUT_NAME cublas)
+add_library(unknown_pytorch SHARED unknown_pytorch.cpp)
+set_target_properties(unknown_pytorch PROPERTIES OUTPUT_NAME torch_cpu LIBRARY_OUTPUT_DIRECTORY unknown_pytorch)
+
 add_library(scripts STATIC script.cpp programs.cpp delicate_programs.cpp)
-target_link_libraries(scripts PUBLIC fake_driver)
+target_link_libraries(scripts PUBLIC fake_driver fake_cublas)
 warpscope_nvcc("${CMAKE_CURRENT_BINARY_DIR}/kernels.cubin" "${CMAKE_CURRENT_SOURCE_DIR}/kernels.cu" -cubin -arch=sm_90)
 warpscope_embed(scripts fake_kernels "${CMAKE_CURRENT_BINARY_DIR}/kernels.cubin")
 

@@ -57,6 +57,8 @@ void allow_ordinary_memory();
 constexpr const char* kRunnerDiesAtVariable = "FAKE_RUNNER_DIES_AT";
 // The fake chip's name. The collector uses the deprecated interface only for families that it knows.
 constexpr const char* kChipVariable = "FAKE_CHIP";
+// Processes with the same text in this variable have the same fake GPU, and so compete for its counters.
+constexpr const char* kGpuVariable = "FAKE_GPU";
 // The fake CUPTI has no name, and so no callback, for the driver function in this variable.
 constexpr const char* kUnnamedCallVariable = "FAKE_UNNAMED_CALL";
 // It names the function in this one but refuses its callback, as a CUPTI does that is newer than the driver.

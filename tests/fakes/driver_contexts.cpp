@@ -135,7 +135,11 @@ FAKE_DRIVER(cuDeviceGetName, (char* name, int bytes, CUdevice), {
   std::strncpy(name, "Fake GPU", static_cast<std::size_t>(bytes));
   return CUDA_SUCCESS;
 })
-FAKE_DRIVER(cuDeviceGetUuid, (CUuuid * uuid, CUdevice), { return answer(uuid, CUuuid{}); })
+FAKE_DRIVER(cuDeviceGetUuid, (CUuuid * uuid, CUdevice), {
+  *uuid = {};
+  if (const char* name = std::getenv(kGpuVariable)) std::string_view(name).copy(uuid->bytes, sizeof uuid->bytes);
+  return CUDA_SUCCESS;
+})
 FAKE_DRIVER(cuDeviceGetPCIBusId, (char*, int, CUdevice), { return CUDA_ERROR_NOT_SUPPORTED; })
 
 FAKE_CALL(cuDevicePrimaryCtxRetain, (CUcontext * context, CUdevice device), (context, device), {

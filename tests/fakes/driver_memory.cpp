@@ -1,4 +1,5 @@
 // The fake driver's allocations.
+#include <fcntl.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -42,6 +43,13 @@ int wait_and_free(Lock& lock, CUdeviceptr address) {
   gpu().memory.erase(address);
   return result;
 }
+
+struct IpcHandle {
+  CUdeviceptr address;
+  std::uint64_t bytes;
+  pid_t process;
+  int file;
+};
 
 int describe_pointer(CUpointer_attribute attribute, void* value, CUdeviceptr address) {
   const auto* entry = allocation_at(address);
@@ -146,19 +154,31 @@ FAKE_CALL(cuMemExportToShareableHandle,
           (shared, handle, type, flags), { return CUDA_SUCCESS; })
 
 FAKE_CALL(cuIpcGetMemHandle, (CUipcMemHandle * handle, CUdeviceptr address), (handle, address), {
-  std::memcpy(handle->reserved, &address, sizeof address);
-  gpu().memory.at(address).is_exported = true;
+  Allocation& memory = gpu().memory.at(address);
+  const IpcHandle content{address, memory.bytes, getpid(), memory.shared_file};
+  std::memcpy(handle->reserved, &content, sizeof content);
+  memory.is_exported = true;
   return CUDA_SUCCESS;
 })
 // The same memory at a new address, as another process would get it.
 FAKE_CALL(cuIpcOpenMemHandle_v2, (CUdeviceptr * address, CUipcMemHandle handle, unsigned flags),
           (address, handle, flags), {
-            CUdeviceptr exported = 0;
+            IpcHandle exported{};
             std::memcpy(&exported, handle.reserved, sizeof exported);
-            const Allocation original = gpu().memory.at(exported);
+            const std::string file =
+                "/proc/" + std::to_string(exported.process) + "/fd/" + std::to_string(exported.file);
+            const Allocation original =
+                exported.process == getpid()
+                    ? gpu().memory.at(exported.address)
+                    : Allocation{.bytes = exported.bytes,
+                                 .content = mapped_file(open(file.c_str(), O_RDWR | O_CLOEXEC), exported.bytes),
+                                 .is_profilers = true};
             *address = allocate_on_device(original.bytes, current_context());
             return answer(&gpu().memory.at(*address), original);
           })
+
+FAKE_DRIVER(cuIpcCloseMemHandle, (CUdeviceptr address),
+            { return gpu().memory.erase(address) == 1 ? CUDA_SUCCESS : CUDA_ERROR_INVALID_VALUE; })
 
 // An array is one row of bytes. It and its surface go by its address, so any fake kernel can write to it.
 FAKE_CALL(cuArray3DCreate_v2, (CUarray * array, const CUDA_ARRAY3D_DESCRIPTOR* shape), (array, shape),

@@ -1,6 +1,7 @@
 #include "fakes/fake_gpu.h"
 
 #include <sys/mman.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <cfenv>
@@ -215,11 +216,24 @@ std::shared_ptr<std::uint8_t> zeroed_memory(std::uint64_t bytes) {
   return {static_cast<std::uint8_t*>(start), [bytes](std::uint8_t* unused) { munmap(unused, bytes); }};
 }
 
+std::shared_ptr<std::uint8_t> mapped_file(int file, std::uint64_t bytes) {
+  void* start = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
+  return {static_cast<std::uint8_t*>(start), [file, bytes](std::uint8_t* unused) {
+            munmap(unused, bytes);
+            close(file);
+          }};
+}
+
 CUdeviceptr allocate_on_device(std::uint64_t bytes, Context* context) {
   constexpr std::uint64_t kGap = 4096;
   const CUdeviceptr address = gpu().next_address;
   gpu().next_address += (bytes / kGap + 2) * kGap;
-  gpu().memory[address] = {bytes, zeroed_memory(bytes), CU_MEMORYTYPE_DEVICE, context, false, !is_programs_call()};
+  Allocation& made =
+      gpu().memory[address] = {bytes, zeroed_memory(bytes), CU_MEMORYTYPE_DEVICE, context, false, !is_programs_call()};
+  if (!made.is_profilers) return address;
+  made.shared_file = memfd_create("fake memory", MFD_CLOEXEC);
+  if (ftruncate(made.shared_file, static_cast<off_t>(bytes)) != 0) std::abort();
+  made.content = mapped_file(made.shared_file, bytes);
   return address;
 }
 

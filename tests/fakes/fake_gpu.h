@@ -34,6 +34,7 @@ struct Allocation {
   bool is_managed = false;
   bool is_profilers = false;
   bool is_exported = false;
+  int shared_file = -1;  // Of an allocation of the profiler's, which the runner can map. `content` owns it.
 };
 
 struct Module {
@@ -199,6 +200,8 @@ std::uint8_t* reach_to_write(CUdeviceptr address, std::uint64_t bytes);
 bool is_pageable(CUdeviceptr address);
 CUdeviceptr allocate_on_device(std::uint64_t bytes, Context* context);
 std::shared_ptr<std::uint8_t> zeroed_memory(std::uint64_t bytes);
+// It takes over the file.
+std::shared_ptr<std::uint8_t> mapped_file(int file, std::uint64_t bytes);
 
 Stream& stream_of(CUstream stream);
 int submit(Lock& lock, Stream& stream, Task task);

@@ -31,6 +31,7 @@ Task kernel_task(const Node& node) {
   const Word amount = node.arguments[2];
   Word to = node.arguments[0];
   if (function.name == "backwards") to -= kWords * sizeof(Word);
+  if (function.name == "masked") to = ~to;
   if (function.name == "indexed") to += amount * sizeof(Word);
   Task task{.kind = CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL, .function = &function};
   task.fingerprint = [to] { return fingerprint(*words_at(to)); };

@@ -11,6 +11,7 @@ extern "C" __global__ void release(Word* to, const Word* from, Word /*amount*/) 
 extern "C" __global__ void follow(Word* to, const Word* from, Word /*amount*/) { *to = *from; }
 extern "C" __global__ void count(Word* to, const Word* /*from*/, Word /*amount*/) { *to = ++tally; }
 extern "C" __global__ void backwards(Word* to, const Word* from, Word /*amount*/) { *to = *from; }
+extern "C" __global__ void masked(Word* to, const Word* from, Word /*amount*/) { *to = *from; }
 extern "C" __global__ void indexed(Word* to, const Word* from, Word /*amount*/) { *to = *from; }
 extern "C" __global__ void claim(Word* to, const Word* from, Word /*amount*/) { *to = *from; }
 extern "C" __global__ void visit(Word* to, const Word* from, Word /*amount*/) { *to = *from; }

@@ -7,6 +7,7 @@
 #include <thread>
 
 #include "embedded/fake_kernels.h"
+#include "fakes/library.h"
 
 namespace warpscope::fake {
 namespace {
@@ -30,8 +31,9 @@ void Script::open(ContextKind kind) {
 
 void Script::load_kernels() {
   expect(cuModuleLoadData(&module_, embedded::fake_kernels().front().content.data()));
-  for (const char* kernel : {"mix", "other", "busy", "wait_for", "release", "follow", "count", "backwards", "indexed",
-                             "claim", "visit", "ncclDevKernel_fake", "duplicate", "racing", "stuck_in_replay"}) {
+  for (const char* kernel :
+       {"mix", "other", "busy", "wait_for", "release", "follow", "count", "backwards", "masked", "indexed", "claim",
+        "visit", "ncclDevKernel_fake", "duplicate", "racing", "stuck_in_replay"}) {
     expect(cuModuleGetFunction(&functions_[kernel], module_, kernel));
   }
 }
@@ -70,6 +72,11 @@ void Script::enqueue(const std::string& kernel, CUdeviceptr to, CUdeviceptr from
 void Script::launch(const std::string& kernel, CUdeviceptr to, CUdeviceptr from, CUstream stream,
                     std::uint64_t amount) {
   enqueue(kernel, to, from, stream, amount);
+  ran(kernel);
+}
+
+void Script::launch_through_library(const std::string& kernel, CUdeviceptr to, CUdeviceptr from) {
+  expect(fake_library_launch(function(kernel), to, from));
   ran(kernel);
 }
 

@@ -47,7 +47,9 @@ class Script {
   CUstream stream();
   void launch(const std::string& kernel, CUdeviceptr to, CUdeviceptr from, CUstream stream = nullptr,
               std::uint64_t amount = 0);
-  // The same into a stream that is being captured, so that nothing runs yet.
+  // The same from the binary of a library. A kernel belongs to whoever launches it first.
+  void launch_through_library(const std::string& kernel, CUdeviceptr to, CUdeviceptr from);
+  // As `launch`, into a stream that is being captured, so that nothing runs yet.
   void enqueue(const std::string& kernel, CUdeviceptr to, CUdeviceptr from, CUstream stream, std::uint64_t amount = 0);
   // Notes a launch that was made in another way.
   void ran(const std::string& kernel);

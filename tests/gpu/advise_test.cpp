@@ -1,5 +1,6 @@
 // `advise` on real programs. Each answer is held against a twin that has the change.
 #include <algorithm>
+#include <iostream>
 
 #include "support.h"
 
@@ -9,6 +10,7 @@ namespace {
 struct Case {
   const char* name;
   const char* rule;
+  int runs = 1;  // A saving of the host's time differs between processes, so means of several are compared.
 };
 
 std::string name_of(const testing::TestParamInfo<Case>& each) {
@@ -56,12 +58,17 @@ TEST_P(ModelFault, GetsItsChangeOnItsLineAndItsTwinDoesNot) {
   const auto alone_ns = [&](const std::string& words) {
     return 1e6 * number_after(shell(command + words).out, "step ");
   };
-  const double before_ns = alone_ns(" 50");
-  const double after_ns = alone_ns(" fixed 50");
-  const double of_real_saving = first["saves_ns"].get<double>() / (before_ns - after_ns);
-  EXPECT_THAT(of_real_saving, testing::AllOf(testing::Gt(1 / 1.5), testing::Lt(1.5)))
-      << "estimated " << first["saves_ns"] << " ns. The step went from " << before_ns << " to " << after_ns
-      << " ns alone, and from " << step_ns(slow) << " to " << step_ns(mended) << " ns under advise";
+  const int runs = GetParam().runs;
+  double estimated_ns = 0;
+  double saved_ns = 0;
+  for (int run = 0; run < runs; ++run) {
+    const double estimate_ns = (run == 0 ? slow : advise(command + " 100")).at("changes").at(0).at("saves_ns");
+    const double saving_ns = alone_ns(" 50") - alone_ns(" fixed 50");
+    std::cout << "estimated " << estimate_ns << " ns, and saved " << saving_ns << " ns\n";
+    estimated_ns += estimate_ns;
+    saved_ns += saving_ns;
+  }
+  EXPECT_THAT(estimated_ns / saved_ns, testing::AllOf(testing::Gt(1 / 1.5), testing::Lt(1.5)));
   for (const Json& change : mended["changes"]) EXPECT_NE(change["rule"], GetParam().rule) << change["message"];
 }
 
@@ -69,8 +76,8 @@ INSTANTIATE_TEST_SUITE_P(All, ModelFault,
                          testing::Values(Case{"odd-vocabulary", "misaligned-matmul"},
                                          Case{"single-precision", "fp32-matmul"},
                                          Case{"handmade-gelu", "unfused-chain"},
-                                         Case{"handmade-attention", "unfused-chain"}, Case{"item-in-loop", "host-sync"},
-                                         Case{"tiny-kernels", "launch-bound"},
+                                         Case{"handmade-attention", "unfused-chain"},
+                                         Case{"item-in-loop", "host-sync", 4}, Case{"tiny-kernels", "launch-bound", 4},
                                          Case{"channels-first", "layout-conversion"},
                                          Case{"pageable-batch", "pageable-copy"}, Case{"slow-loader", "host-bound"}),
                          name_of);

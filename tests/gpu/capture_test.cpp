@@ -8,31 +8,50 @@ namespace {
 
 class Capturing : public GpuTest {
  protected:
-  static void expect_like_counters(const Json& in_program, const Json& alone) {
+  static constexpr const char* kDramReads = "dram__bytes_read.sum";
+  // The GPU reads a little from DRAM for itself: code, constants and page tables. That differs from run to run.
+  static constexpr double kSlackOfDramReads = 100'000;
+  static constexpr std::size_t kRunsForAMean = 5;
+
+  // Each list has the same launch from several runs.
+  static void expect_like_counters(const std::vector<Json>& in_program, const std::vector<Json>& alone) {
+    const auto mean = [](const std::vector<Json>& runs, const char* name) {
+      double sum = 0;
+      for (const Json& launch : runs) sum += metric(launch, name);
+      return sum / static_cast<double>(runs.size());
+    };
     for (const char* name : {"sm__inst_executed.sum", "l1tex__t_sectors_pipe_lsu_mem_global_op_ld.sum",
-                             "l1tex__t_sectors_pipe_lsu_mem_global_op_st.sum", "dram__bytes_read.sum"}) {
-      // The GPU reads a little from DRAM for itself: code, constants and page tables.
-      const double slack = name == std::string("dram__bytes_read.sum") ? 100'000 : 0;
-      EXPECT_NEAR(metric(alone, name), metric(in_program, name), 0.02 * metric(in_program, name) + slack)
-          << name << " of " << alone["kernel"];
+                             "l1tex__t_sectors_pipe_lsu_mem_global_op_st.sum", kDramReads}) {
+      const double slack = name == std::string(kDramReads) ? kSlackOfDramReads : 0;
+      EXPECT_NEAR(mean(alone, name), mean(in_program, name), 0.02 * mean(in_program, name) + slack)
+          << name << " of " << alone[0]["kernel"];
     }
-    std::cout << alone["kernel"] << " took " << metric(alone, "gpu__time_duration.sum") << " ns alone, and "
-              << metric(in_program, "gpu__time_duration.sum") << " ns in its program\n";
+    std::cout << alone[0]["kernel"] << " took " << mean(alone, "gpu__time_duration.sum") << " ns alone, and "
+              << mean(in_program, "gpu__time_duration.sum") << " ns in its program\n";
   }
 
   // Captures need no counters, so they are all made at once.
   void expect_to_rerun(const std::string& command, std::size_t count) const {
-    const Json in_program = shell("warpscope --json " + metrics_ + command).json()["launches"];
-    ASSERT_GE(in_program.size(), count);
+    std::vector<std::vector<Json>> in_program(count);
+    for (std::size_t run = 0; run < kRunsForAMean; ++run) {
+      const Json all = shell("warpscope --json " + metrics_ + command).json()["launches"];
+      for (std::size_t index = 0; index < count; ++index) in_program[index].push_back(all.at(index));
+    }
     const Result captured = shell("seq 0 " + std::to_string(count - 1) +
                                   " | xargs -P 12 -I N warpscope capture -s N -f -o saved.N " + command);
     ASSERT_EQ(captured.status, 0) << captured;
     EXPECT_THAT(captured.out, Not(HasSubstr("WRONG")));
     for (std::size_t index = 0; index < count; ++index) {
-      const Result result = shell("warpscope rerun --json " + metrics_ + "saved." + std::to_string(index));
-      ASSERT_EQ(result.status, 0) << result;
-      EXPECT_EQ(result.json()["outputs_match"], true) << result.json()["outputs"];
-      expect_like_counters(in_program[index], result.json()["launches"][0]);
+      std::vector<Json> alone;
+      // Noise is far below the bound for a kernel that reads much.
+      const bool is_noisy = 0.02 * metric(in_program[index][0], kDramReads) < kSlackOfDramReads;
+      while (alone.size() < (is_noisy ? kRunsForAMean : 1)) {
+        const Result result = shell("warpscope rerun --json " + metrics_ + "saved." + std::to_string(index));
+        ASSERT_EQ(result.status, 0) << result;
+        EXPECT_EQ(result.json()["outputs_match"], true) << result.json()["outputs"];
+        alone.push_back(result.json()["launches"][0]);
+      }
+      expect_like_counters(in_program[index], alone);
     }
   }
 

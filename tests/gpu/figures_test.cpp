@@ -25,6 +25,20 @@ TEST_F(Figures, AStreamsAccessPolicyIsKeptInTheReplay) {
             0.75 * (16 << 20));
 }
 
+TEST_F(Figures, AKernelThatIsLaunchedEarlyIsNotChargedForItsWait) {
+  for (const Words& mode : {Words{"survey"}, Words{"--set", "quick"}}) {
+    Words words = mode;
+    words.insert(words.end(), {program("early_launch"), "20"});
+    const Json all = launches(words);
+    ASSERT_THAT(all, SizeIs(40));
+    double finish_ns = 0;
+    double stream_ns = 0;
+    for (const Json& launch : all)
+      (launch["kernel"] == "finish" ? finish_ns : stream_ns) += launch["duration_in_program_ns"].get<double>();
+    EXPECT_LT(finish_ns, 0.03 * stream_ns) << mode[0];
+  }
+}
+
 TEST_F(Figures, AParentSaysThatItIncludesItsChildren) {
   const Json parent = named(trap({"--set", "quick"}, "child"), "parent");
   EXPECT_THAT(parent["remarks"].dump(), HasSubstr("child kernels"));

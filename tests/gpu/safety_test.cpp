@@ -231,6 +231,14 @@ class Frameworks : public GpuTest, public testing::WithParamInterface<const char
       GTEST_SKIP() << "PyTorch, Triton, JAX, CuPy or Transformers is not installed";
     }
   }
+  // A replay has a cold cache, and counting adds a few microseconds.
+  static void expect_fitting_durations(const Json& launch) {
+    constexpr double kCountingNs = 4000;
+    const double measured = metric(launch, "gpu__time_duration.sum");
+    EXPECT_THAT(launch["duration_in_program_ns"].get<double>(),
+                testing::AllOf(testing::Gt((measured - kCountingNs) / 3), testing::Lt(1.5 * measured)))
+        << launch["kernel"];
+  }
   static std::string script() { return in_source("tests/programs/frameworks.py"); }
 };
 
@@ -276,46 +284,26 @@ TEST_F(Frameworks, AProgramThatUsesCuptiRunsOnAndTheClashIsNamed) {
 TEST_F(Frameworks, EveryLaunchOfTheGpt2StepHasCounters) {
   const Json all = launches({"--profile-from-start", "off", "python3", in_source("tests/programs/gpt2_step.py")});
   EXPECT_GT(all.size(), 1000U);
-  EXPECT_EQ(count_unmeasured(all), 0);
+  ASSERT_EQ(count_unmeasured(all), 0);
+  for (const Json& launch : all) expect_fitting_durations(launch);
 }
 
-TEST_F(Frameworks, ASurveyKeepsTheCallSitesOfRepeatedStepsWithOperatorsOff) {
-  const auto survey = [&](const std::string& flags, const std::string& printed) {
-    const Result run = shell("warpscope survey -f -o run --log-file log " + flags + " python3 " +
-                             in_source("tests/programs/repeated_steps.py"));
-    EXPECT_THAT(run.out, HasSubstr(printed)) << run;
-    Words sites;
-    for (const Json& launch : launches({"-i", "run"}))
-      sites.push_back(Json::array({launch["stack"], launch["operator"], launch["backward"]}).dump());
-    return sites;
-  };
-  const Words followed = survey("--group-by operator", "loop: True");
-  const Words remembered = survey("", "loop: False");
-  ASSERT_EQ(remembered.size(), followed.size());
-  // Operators come on again after the launch that leaves the loop.
-  for (std::size_t index = 0; index + 2 < followed.size(); ++index)
-    ASSERT_EQ(remembered[index], followed[index]) << "launch " << index;
-  EXPECT_THAT(remembered.end()[-2], testing::AllOf(HasSubstr("repeated_steps.py"), Not(HasSubstr("aten::"))));
-  EXPECT_THAT(remembered.back(), HasSubstr("aten::cos"));
+TEST_F(Frameworks, PyTorchKeepsItsResultsGraphsAndOutput) {
+  const std::string command = "python3 " + in_source("tests/programs/pytorch_hook.py") +
+                              " cuda dynamic_shapes forked_scripts nested_tensors forked_workers threads checkpointing";
+  const Result alone = shell(command);
+  ASSERT_EQ(alone.status, 0) << alone;
+  for (const std::string mode : {"", "advise"}) {
+    const Result profiled = shell("warpscope " + mode + " --log-file log " + command);
+    EXPECT_EQ(profiled.out, alone.out) << mode;
+    EXPECT_EQ(profiled.err, alone.err) << mode;
+  }
 }
 
-TEST_F(Frameworks, ASurveyTurnsOperatorsOnAgainAfterAFilterBreaksTheLoop) {
-  write("gap.py", R"(
-import torch
-torch.set_grad_enabled(False)
-values = torch.ones(256, device="cuda")
-for _ in range(3000):
-    values.add_(1)
-print("operators in the loop:", torch.autograd._profiler_enabled())
-with torch.cuda.nvtx.range("unwanted"):
-    values.sin_()
-values.cos_()
-values.tan_()
-torch.cuda.synchronize()
-)");
-  const Result run = shell("warpscope survey -o run --nvtx --nvtx-exclude unwanted/ python3 gap.py 2>&1");
-  EXPECT_THAT(run.out, testing::AllOf(HasSubstr("loop: False"), HasSubstr("may lack their operators"))) << run;
-  EXPECT_THAT(launches({"-i", "run"}).back()["operator"].dump(), HasSubstr("aten::tan_"));
+TEST_F(Frameworks, EveryTritonLaunchHasItsOwnDurationInTheProgram) {
+  const Json all = launches({"--set", "detailed", "-k", "regex:^k_", "python3", in_source("tests/programs/misses.py")});
+  ASSERT_THAT(all, SizeIs(8));
+  for (const Json& launch : all) expect_fitting_durations(launch);
 }
 
 TEST_F(Frameworks, RanksMergeAndThePlantedStragglerIsNamed) {

@@ -1,5 +1,4 @@
 // The real launcher and collector around real interpreters and a native program, on the fake driver.
-#include <boost/algorithm/string/split.hpp>
 
 #include "base/files.h"
 #include "sites/native_stack.h"
@@ -9,14 +8,6 @@ namespace warpscope::test {
 namespace {
 
 using OnFakeDriver = CommandTest;
-
-// The interpreters in WARPSCOPE_TEST_PYTHONS, with spaces between them, or else the system's.
-Words interpreters() {
-  Words paths;
-  const std::string listed = environment("WARPSCOPE_TEST_PYTHONS");
-  boost::split(paths, listed.empty() ? "python3" : listed, [](char letter) { return letter == ' '; });
-  return paths;
-}
 
 class PythonSites : public OnFakeDriver, public testing::WithParamInterface<std::string> {
  protected:
@@ -73,7 +64,26 @@ TEST_P(PythonSites, ATritonLaunchHasItsConfigurationAndAnAutotunersTrialsAreLeft
   EXPECT_THAT(warpscope({"-i", "run"}).out, testing::ContainsRegex("yes +mix BLOCK=64, EVEN=1, num_warps=2"));
 }
 
-INSTANTIATE_TEST_SUITE_P(All, PythonSites, testing::ValuesIn(interpreters()));
+TEST_P(PythonSites, ACollectorThatIsStartedAgainConnectsOnce) {
+  const Result result = shell_on_fakes("warpscope --metrics smsp__inst_executed.sum " + python("started_again") +
+                                       " >log; echo $?; grep -c '^==.*\\(Connected\\|CUPTI\\)' log");
+  EXPECT_EQ(result.out, "0\n1\n");
+}
+
+TEST_P(PythonSites, APageHasTheLinesAroundALaunchOnlyIfSourcesAreImported) {
+  write("train.py", "import ctypes, sys\ntoken = 'hf_secret'\nctypes.CDLL(sys.argv[1]).launch_kernel()  # launching\n");
+  const auto page = [&](const std::string& flags) {
+    return shell_on_fakes("warpscope advise -f --html page.html " + flags + GetParam() + " train.py " +
+                          in_build("tests/fakes/libcalls_for_python.so") + " >log; cat page.html")
+        .out;
+  };
+  const std::string plain = page("");
+  EXPECT_NE(plain.find("# launching"), std::string::npos);
+  EXPECT_EQ(plain.find("hf_secret"), std::string::npos);
+  EXPECT_NE(page("--import-source yes ").find("hf_secret"), std::string::npos);
+}
+
+INSTANTIATE_TEST_SUITE_P(All, PythonSites, testing::ValuesIn(words_in_variable("WARPSCOPE_TEST_PYTHONS", "python3")));
 
 TEST_F(OnFakeDriver, ANativeProgramWithNoLoopIsOneStepWithItsOwnFunctions) {
   const std::string scripted = in_build("tests/fakes/scripted_program") + " transfers";

@@ -78,29 +78,44 @@ TEST_F(FailurePaths, SignalsReachAProgramInAnotherPidNamespaceAndNobodyElse) {
   EXPECT_EQ(shell(isolated + "bash outer").out, "bystander ended by USR1\nprogram ended by 143\n");
 }
 
-TEST_F(FailurePaths, ACallThatCuptiCannotNameMovesEveryReplayToTheRunner) {
+// Either CUPTI has no name for the function, or it refuses its callback.
+TEST_F(FailurePaths, ACallWithNoCallbackMovesLaterReplaysToTheRunner) {
   const std::string command = " warpscope --json METRICS PROGRAM transfers";
-  const Result seen = on_fakes(command);
-  const Result unseen = on_fakes("FAKE_UNNAMED_CALL=cuMemcpyAsync" + command);
-  EXPECT_THAT(unseen.err,
-              testing::AllOf(HasSubstr("may call cuMemcpyAsync"), HasSubstr(on_fakes("PROGRAM transfers").out)));
-  const Json launches = unseen.json()["launches"];
-  ASSERT_THAT(launches, SizeIs(6));
-  for (std::size_t index = 0; index < launches.size(); ++index)
-    EXPECT_EQ(launches[index]["metrics"], seen.json()["launches"][index]["metrics"]);
-
-  // A function that the program does not name cannot be called.
-  EXPECT_THAT(on_fakes("FAKE_UNNAMED_CALL=cuMemsetD2D32Async" + command).err, Not(HasSubstr("may call")));
+  const Json seen = on_fakes(command).json()["launches"];
+  ASSERT_THAT(seen, SizeIs(6));
+  for (const std::string variable : {"FAKE_UNNAMED_CALL", "FAKE_REFUSED_CALL"}) {
+    const Result unseen = on_fakes(variable + "=cuMemcpyDtoH_v2 " + command + " 2");
+    EXPECT_THAT(unseen.err,
+                testing::AllOf(HasSubstr("calls cuMemcpyDtoH"), HasSubstr(on_fakes("PROGRAM transfers 2").out)));
+    const Json launches = unseen.json()["launches"];
+    ASSERT_THAT(launches, SizeIs(12));
+    EXPECT_EQ(count_unmeasured(launches), 0);
+    for (std::size_t index = 0; index < seen.size(); ++index)
+      EXPECT_EQ(launches[index]["metrics"], seen[index]["metrics"]);
+  }
 }
 
-TEST_F(FailurePaths, ACallbackThatTheDriverLacksMattersOnlyIfTheProgramMayMakeTheCall) {
-  const std::string command = " warpscope --json METRICS PROGRAM transfers";
-  const Result unused = on_fakes("FAKE_REFUSED_CALL=cuMemsetD2D32Async" + command);
-  EXPECT_EQ(unused.status, 0) << unused;
-  EXPECT_THAT(unused.err, Not(HasSubstr("may call")));
-  EXPECT_THAT(unused.json()["launches"], SizeIs(6));
-  EXPECT_THAT(on_fakes("FAKE_REFUSED_CALL=cuMemcpyAsync" + command).err,
-              testing::AllOf(HasSubstr("may call cuMemcpyAsync"), HasSubstr(on_fakes("PROGRAM transfers").out)));
+// The program's binary names this function, as Python's cuda.bindings names them all.
+TEST_F(FailurePaths, AFunctionWithNoCallbackCostsNothingUntilItIsCalled) {
+  for (const std::string variable : {"FAKE_UNNAMED_CALL", "FAKE_REFUSED_CALL"}) {
+    const Result result =
+        on_fakes(variable + "=cuMemAllocManaged FAKE_RUNNER_DIES_AT=0 warpscope --json METRICS PROGRAM transfers");
+    EXPECT_THAT(result.err, Not(HasSubstr("WARNING")));
+    EXPECT_EQ(count_unmeasured(result.json()["launches"]), 0);
+  }
+}
+
+// Starting the PC sampler while another process has it crashes the program.
+TEST_F(FailurePaths, OfTwoRunsOnOneGpuOnlyTheFirstStartsTheSampler) {
+  const Result result = on_fakes(R"(warpscope sample PROGRAM busy_kernels 100000 >log & holder=$!
+      until grep -q "OFDLCK.*WRITE" /proc/$(pgrep -P $holder)/fdinfo/* 2>/dev/null; do sleep 0.01; done
+      warpscope sample PROGRAM plain; kill $holder; wait)");
+  EXPECT_THAT(result.out, testing::AllOf(HasSubstr("another tool holds"), HasSubstr(on_fakes("PROGRAM plain").out)));
+}
+
+TEST_F(FailurePaths, ASpawnedProcessHasItsOwnRankAndNotItsSlurmTasks) {
+  const Result result = on_fakes("SLURM_PROCID=0 LOCAL_RANK=3 warpscope --json METRICS PROGRAM plain");
+  EXPECT_EQ(result.json()["launches"][0]["rank"], 3);
 }
 
 TEST_F(FailurePaths, TheRunnerEndsWithAProgramThatIsKilled) {

@@ -4,6 +4,7 @@ import gc
 import importlib
 import os
 import runpy
+import statistics
 import sys
 import time
 import unittest
@@ -25,6 +26,7 @@ def transpose(source, target, SIDE: tl.constexpr):
     tl.store(target + columns * SIDE + rows, tl.load(source + rows * SIDE + columns))
 """
 SIDE = 4096
+RUNS_FOR_A_MEAN = 8  # Reads from DRAM differ by up to 3% between like runs.
 
 gpt2 = runpy.run_path(str(Path(__file__).with_name("gpt2_step.py")))
 step, model, tokens = gpt2["step"], gpt2["model"], gpt2["tokens"]
@@ -95,15 +97,19 @@ class InALoadedModel(unittest.TestCase):
             with self.subTest(name):
                 with ws.capture(name, kernel=kernel):
                     work()
-                with ws.profile(kernel=kernel, count=1, metrics=COUNTS) as run:
-                    work()
+                in_place = []
+                for _ in range(RUNS_FOR_A_MEAN):
+                    with ws.profile(kernel=kernel, count=1, metrics=COUNTS) as run:
+                        work()
+                    in_place.append(run.report.launches[0].metrics)
                 share = Path(f"{name}.wscap").stat().st_size / torch.cuda.memory_reserved()
-                alone = ws.rerun(name, metrics=COUNTS)
+                reruns = [ws.rerun(name, metrics=COUNTS) for _ in range(RUNS_FOR_A_MEAN)]
                 self.assertLess(share, 0.05)
-                self.assertTrue(alone.outputs_match)
+                self.assertTrue(all(rerun.outputs_match for rerun in reruns))
                 print(f"{name}: {share:.2%} of the memory held")
-                for metric, value in run.report.launches[0].metrics.items():
-                    rerun_value = alone.report.launches[0].metrics[metric]
+                for metric in COUNTS:
+                    value = statistics.mean(metrics[metric] for metrics in in_place)
+                    rerun_value = statistics.mean(rerun.report.launches[0].metrics[metric] for rerun in reruns)
                     print(f"  {metric}: {rerun_value} alone, {value} in place")
                     self.assertAlmostEqual(rerun_value, value, delta=0.02 * value, msg=metric)
 

@@ -1,11 +1,12 @@
 """Launches on the fake driver from many kinds of Python frame, and prints each launch's stack as Python itself sees it.
 
-python python_frames.py LIBRARY frames|loop|triton
+python python_frames.py LIBRARY frames|loop|triton|started_again
 """
 
 import asyncio
 import ctypes
 import json
+import os
 import sys
 import threading
 import time
@@ -95,6 +96,7 @@ def run(*args, **kwargs):
     bound_args = dict(zip(["x", "size", "stride", "BLOCK", "EVEN", "HUGE"], args))
     specialization = [("*fp32", "D"), ("i32", "D")] + [("constexpr", value) for value in args[2:]]
     library.launch_kernel()
+    return lambda: bound_args  # This puts it in a cell, as some versions of Triton do.
 """
 AUTOTUNER = """
 def _bench():
@@ -109,6 +111,14 @@ def triton():
     globals()["_bench"]()
     for block in (64, 128):
         globals()["run"](object(), 4096, 1, block, True, 1 << 80, num_warps=8, num_stages=3)
+    library.wait_for_gpu()
+
+
+def started_again():
+    """Some of NVIDIA's libraries call the collector's entry point too."""
+    library.launch_kernel()
+    ctypes.CDLL(os.environ["CUDA_INJECTION64_PATH"]).InitializeInjection()
+    library.launch_kernel()
     library.wait_for_gpu()
 
 

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <sstream>
 
 #include "analysis/source/sass.h"
 #include "base/cuda_tools.h"
@@ -46,7 +47,7 @@ TEST_F(Reports, ReasonsOfFormatOneGetTheirCodesAndKeepTheirWords) {
     EXPECT_FALSE(profile.launches[1].not_measured);
   }
   EXPECT_EQ(shell("sqlite3 new.wsrep 'SELECT not_measured_code FROM launches WHERE id = 0; PRAGMA user_version'").out,
-            "10\n2\n");
+            "10\n3\n");
 }
 
 TEST_F(Reports, ColumnsAreFoundByName) {
@@ -72,7 +73,7 @@ TEST_F(Reports, ACopyShowsTheSameAndIsQueriedWithSql) {
 
 TEST_F(Reports, DamageAndNewerFormatsAreNamed) {
   for (const auto& [change, words] :
-       std::map<std::string, std::string>{{"PRAGMA user_version = 3", "format version 3"},
+       std::map<std::string, std::string>{{"PRAGMA user_version = 4", "format version 4"},
                                           {"PRAGMA application_id = 1", "not a warpscope report"},
                                           {"DELETE FROM kernels WHERE id = 3", "a kernel is missing"},
                                           {"UPDATE launches SET metric_values = '[1,x]'", "not a list of numbers"},
@@ -84,6 +85,52 @@ TEST_F(Reports, DamageAndNewerFormatsAreNamed) {
     report::Database(path("r.wsrep"), report::Database::Access::kWrite).execute(change);
     EXPECT_THAT(warpscope({"-i", "r"}).err, HasSubstr(words));
   }
+}
+
+TEST_F(Reports, AFlippedBitIsRefusedOrChangesNothing) {
+  ASSERT_EQ(warpscope({"-i", fixture("zoo-basic"), "-o", "whole"}).status, 0);
+  const std::string whole = read_file(path("whole.wsrep"));
+  const auto figures = [&](const std::string& content) {
+    write("r.wsrep", content);
+    std::ostringstream text;
+    for (const Launch& launch : report::read(path("r.wsrep")).launches)
+      text << launch.kernel << launch.duration_ns().value_or(0) << launch.shape.grid.volume()
+           << testing::PrintToString(launch.values);
+    return text.str();
+  };
+  const std::string expected = figures(whole);
+  constexpr std::size_t kFlips = 300;
+  std::size_t refusals = 0;
+  for (std::size_t flip = 0; flip < kFlips; ++flip) {
+    std::string damaged = whole;
+    const std::size_t bit = flip * (8 * whole.size() / kFlips) + flip % 8;
+    damaged[bit / 8] = static_cast<char>(damaged[bit / 8] ^ 1 << bit % 8);
+    try {
+      ASSERT_EQ(figures(damaged), expected) << "bit " << bit;
+    } catch (const Error&) {
+      ++refusals;
+    }
+  }
+  EXPECT_GT(refusals, 0U);
+}
+
+TEST_F(Reports, AMetricThatWasNotCollectedIsMissingAndNamed) {
+  const Result result = warpscope({"-i", fixture("zoo-full"), "-c", "1", "--metrics", "dram__bytes.sum"});
+  EXPECT_THAT(result.out, testing::ContainsRegex("dram__bytes.sum +n/a"));
+  EXPECT_THAT(result.out + result.err, testing::ContainsRegex("WARNING.*dram__bytes.sum"));
+  EXPECT_THAT(result.out, Not(HasSubstr("\n    dram__bytes.sum.")));
+}
+
+TEST_F(Reports, AnImpossibleHitRateIsMissingWithItsReason) {
+  const std::string rate = "lts__t_sector_op_write_hit_rate.pct";
+  Profile profile = report::read(fixture("zoo-basic"));
+  const std::uint32_t index = profile.add_metric({rate, "%"});
+  for (Launch& launch : profile.launches) launch.values.resize(index + 1, 100);
+  profile.launches[0].values[index] = 104;
+  write("r.wsrep", "");
+  report::write(profile, path("r.wsrep"));
+  const Result result = warpscope({"-i", "r", "--metrics", rate});
+  EXPECT_THAT(result.out + result.err, testing::ContainsRegex("n/a for 1 of .*different passes, and gave 104.0%"));
 }
 
 class Cubins : public CommandTest {

@@ -26,6 +26,12 @@ class Captures : public CommandTest {
   }
 };
 
+TEST_F(Captures, AreWholeBeforeKillEndsTheProgram) {
+  const Result result = on_fakes("warpscope capture --kill yes -k busy -o saved PROGRAM busy_kernels 100000");
+  EXPECT_EQ(result.status, 0) << result;
+  EXPECT_EQ(on_fakes("RERUN --json saved").json()["outputs_match"], true);
+}
+
 TEST_F(Captures, RerunWithTheOutputsAndCountersOfTheProgram) {
   for (const char* program : {"plain", "transfers", "pinned", "hidden_pointers", "graph_edits", "repeats_itself"}) {
     SCOPED_TRACE(program);

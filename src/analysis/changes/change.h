@@ -9,19 +9,17 @@ struct UnfusedChain {
   std::size_t launches = 0;
   std::vector<std::string> operators;  // Of the forward pass, each once.
   bool is_attention = false;
-  bool is_pytorch = false;
 };
 
 struct HostSync {
   std::size_t waits = 0;
-  std::string operator_name;
+  bool is_explicit = false;  // The program asked for the wait itself, and no operator did.
 };
 
 struct LaunchBound {
   std::size_t launches = 0;
   double mean_kernel_ns = 0;
   bool is_one_line = false;
-  bool is_pytorch = false;
   bool is_generation = false;  // By transformers' generate().
 };
 
@@ -33,11 +31,13 @@ struct HostBound {
 struct PageableCopy {
   double bytes = 0;
   double bytes_per_second = 0;
-  bool is_pytorch = false;
+  bool has_uploads = false;
+  bool has_downloads = false;
 };
 
 struct ExposedCommunication {
   std::size_t collectives = 0;
+  std::string_view own_remedy;  // That of the program's way of training in parallel, if it has one.
 };
 
 // A finding about a kernel of the user's own.
@@ -56,6 +56,7 @@ struct Change {
   double costs_ns = 0;       // What the work that it is about takes now.
   double saves_ns = 0;
   ChangeFacts facts;
+  const Framework* framework = nullptr;  // Whose words the remedy is in. Null for plain CUDA.
 };
 
 }  // namespace warpscope

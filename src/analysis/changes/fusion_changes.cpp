@@ -3,7 +3,8 @@
 
 #include "analysis/changes/step_evidence.h"
 #include "analysis/metrics/peaks.h"
-#include "analysis/rules/matmul_sizes.h"
+#include "model/frameworks/cuda_libraries.h"
+#include "model/frameworks/pytorch.h"
 
 namespace warpscope {
 namespace {
@@ -12,14 +13,11 @@ using StepKernel = StepEvidence::Kernel;
 // Below this, a kernel's time is that of being launched, which is another rule's business.
 constexpr double kShortestWorthFusingNs = 4000;
 
-bool is_softmax(const StepKernel& kernel) { return has_any(kernel.name, {"softmax", "SoftMax"}); }
-
 // Whether it does little to each element that it reads.
 bool can_be_fused(const StepEvidence& evidence, const StepKernel& kernel) {
   constexpr double kLeastDramLoad = 0.5;
-  if (is_users_own(kernel.name, *kernel.site))
-    return Load(evidence.analysis_of(kernel).view)[Unit::kDram] >= kLeastDramLoad;
-  return is_softmax(kernel) || has_any(kernel.name, {"elementwise_kernel", "reduce_kernel", "dropout_kernel", "cupy_"});
+  if (kernel.is_users_own) return Load(evidence.analysis_of(kernel).view)[Unit::kDram] >= kLeastDramLoad;
+  return is_light_on_each_element(kernel.name);
 }
 
 // A user can compile or rewrite one function. Across functions that would be a change to the whole model.
@@ -61,7 +59,7 @@ class ChainFinder {
   // Attention is a softmax between two batched products: the one that the chain reads, and the one that reads it.
   [[nodiscard]] std::vector<std::size_t> products_around(const std::vector<std::size_t>& chain) const {
     constexpr std::size_t kFarthestReader = 8;
-    if (std::ranges::none_of(chain, [&](std::size_t index) { return is_softmax(kernels_[index]); })) return {};
+    if (std::ranges::none_of(chain, [&](std::size_t index) { return is_softmax(kernels_[index].name); })) return {};
     std::vector<std::size_t> products;
     for (const std::size_t index : chain) {
       for (const std::size_t source : sources_of(index)) {
@@ -78,8 +76,7 @@ class ChainFinder {
 
  private:
   [[nodiscard]] bool is_batched_product(std::size_t index) const {
-    const std::string_view name = kernels_[index].site->operator_name();
-    return is_matrix_product(kernels_[index].name) && name != "aten::mm" && name != "aten::addmm";
+    return is_matrix_product(kernels_[index].name) && !is_unbatched_product(*kernels_[index].site);
   }
 
   [[nodiscard]] std::vector<std::size_t> sources_of(std::size_t index) const {
@@ -105,7 +102,7 @@ class ChainFinder {
 double fused_attention_ns(const StepEvidence& evidence, const StepKernel& product) {
   constexpr double kShareOfTensorPeak = 0.35;
   const std::optional<MatmulSizes> sizes = matmul_sizes_of(*product.site);
-  if (!sizes || has_fp32_inputs(product.name) || tensor_peak(evidence.gpu()) <= 0) return product.time_ns;
+  if (!sizes || ProductName(product.name).has_fp32_inputs || tensor_peak(evidence.gpu()) <= 0) return product.time_ns;
   return std::min(product.time_ns, 1e9 * sizes->flops() / (kShareOfTensorPeak * tensor_peak(evidence.gpu())));
 }
 
@@ -137,8 +134,7 @@ void add_chain(const StepEvidence& evidence, const std::vector<std::size_t>& cha
     fused_ns += fused_attention_ns(evidence, evidence.kernels[index]);
   }
 
-  Change change = evidence.change_at(costliest_site(evidence, chain), "unfused-chain",
-                                     UnfusedChain{.is_pytorch = evidence.is_pytorch});
+  Change change = evidence.change_at(costliest_site(evidence, chain), "unfused-chain", UnfusedChain{});
   change.costs_ns = total_ns;
   change.saves_ns = total_ns - fused_ns;
   auto& facts = std::get<UnfusedChain>(add_up(changes, std::move(change)).facts);

@@ -4,14 +4,16 @@
 
 #include "analysis/changes/step_evidence.h"
 #include "analysis/metrics/peaks.h"
+#include "model/frameworks/cuda_libraries.h"
+#include "model/frameworks/pytorch.h"
+#include "model/frameworks/transformers.h"
 
 namespace warpscope {
 namespace {
 // Whether the host was inside the call that launched a kernel of cuDNN's.
 bool ends_in_cudnn(const StepEvidence& evidence, CallSiteId host_work) {
   return std::ranges::any_of(evidence.step.calls, [&](const StepCall& call) {
-    const std::string_view name = evidence.profile.call_sites[call.site].operator_name();
-    return call.host_work == host_work && has_any(name, {"cudnn"}) &&
+    return call.host_work == host_work && is_in_cudnn_operator(evidence.profile.call_sites[call.site]) &&
            is_same_line(evidence.profile, host_work, call.site);
   });
 }
@@ -41,7 +43,7 @@ void add_host_syncs(const StepEvidence& evidence, std::vector<Change>& changes) 
       std::max(after_waits_ns, std::min(after_waits_ns + time.idle_ns_by(StepTime::Cause::kLaunching), at_most_ns));
   for (const StepTime::Idle& idle : time.idle) {
     if (idle.cause != StepTime::Cause::kWait) continue;
-    HostSync facts{.operator_name = std::string(evidence.profile.call_sites[idle.site].operator_name())};
+    HostSync facts{.is_explicit = evidence.profile.call_sites[idle.site].operators.empty()};
     for (const StepCall& call : evidence.step.calls) {
       if (call.kind == StepCall::Kind::kWait && is_same_line(evidence.profile, call.site, idle.site)) ++facts.waits;
     }
@@ -51,8 +53,6 @@ void add_host_syncs(const StepEvidence& evidence, std::vector<Change>& changes) 
     changes.push_back(std::move(change));
   }
 }
-
-bool is_installed(const Frame& frame) { return has_any(frame.file, {"/site-packages/", "/dist-packages/"}); }
 
 struct LaunchesAtLine {
   Frame line;
@@ -121,12 +121,10 @@ void add_launch_bound(const StepEvidence& evidence, std::vector<Change>& changes
       evidence, std::max(kLeastLaunchNs, launching_ns / static_cast<double>(evidence.kernels.size())));
   if (!source) return;
   const bool is_one_line = source->innermost > 0 && !is_installed(source->line);
-  Change change =
-      evidence.change_at(source->site, "launch-bound",
-                         LaunchBound{source->launches, source->gpu_ns / static_cast<double>(source->launches),
-                                     is_one_line, evidence.is_pytorch});
-  std::get<LaunchBound>(change.facts).is_generation = std::ranges::any_of(
-      change.stack, [](const Frame& frame) { return frame.file.ends_with("/transformers/generation/utils.py"); });
+  Change change = evidence.change_at(
+      source->site, "launch-bound",
+      LaunchBound{source->launches, source->gpu_ns / static_cast<double>(source->launches), is_one_line});
+  std::get<LaunchBound>(change.facts).is_generation = is_generating(change.stack);
   // A graph is made around a call, and the user's own call is the one to change.
   const auto line = std::ranges::find(change.stack, source->line);
   const auto own_line = std::find_if_not(line, change.stack.end(), is_installed);
@@ -143,10 +141,12 @@ void add_pageable_copies(const StepEvidence& evidence, std::vector<Change>& chan
   std::vector<Change> copies;
   for (const StepCall& call : evidence.step.calls) {
     if (!call.is_pageable || call.bytes < kLeastBytes) continue;
-    Change change = evidence.change_at(call.site, "pageable-copy", PageableCopy{.is_pytorch = evidence.is_pytorch});
+    Change change = evidence.change_at(call.site, "pageable-copy", PageableCopy{});
     change.costs_ns = static_cast<double>(call.duration_ns());
     change.saves_ns = std::max(0.0, change.costs_ns - static_cast<double>(call.bytes) / pinned_bytes_per_ns);
-    std::get<PageableCopy>(add_up(copies, std::move(change)).facts).bytes += static_cast<double>(call.bytes);
+    auto& facts = std::get<PageableCopy>(add_up(copies, std::move(change)).facts);
+    facts.bytes += static_cast<double>(call.bytes);
+    (call.kind == StepCall::Kind::kDownload ? facts.has_downloads : facts.has_uploads) = true;
   }
   for (Change& change : copies) {
     auto& facts = std::get<PageableCopy>(change.facts);
@@ -165,8 +165,12 @@ void add_exposed_communication(const StepEvidence& evidence, std::vector<Change>
     if (longest == nullptr || kernel.time_ns > longest->time_ns) longest = &kernel;
   }
   if (longest == nullptr) return;
-  Change change =
-      evidence.change_at(longest->launch->site.call_site, "exposed-communication", ExposedCommunication{collectives});
+  // A wrapper such as DDP launches its collectives from hooks, so only the other kernels' stacks show it.
+  ExposedCommunication facts{collectives};
+  for (const StepEvidence::Kernel& kernel : evidence.kernels) {
+    if (facts.own_remedy.empty()) facts.own_remedy = parallel_training_remedy(kernel.site->frames);
+  }
+  Change change = evidence.change_at(longest->launch->site.call_site, "exposed-communication", facts);
   change.costs_ns = evidence.time.communication_ns;
   change.saves_ns = evidence.saving_on_gpu(change.costs_ns);
   changes.push_back(std::move(change));

@@ -9,13 +9,12 @@ namespace {
 
 // The finding of a library's kernel that is also a change to the step.
 std::optional<Change> change_of(const StepEvidence& evidence, const StepEvidence::Kernel& kernel) {
-  if (is_users_own(kernel.name, *kernel.site)) return std::nullopt;
+  if (kernel.is_users_own) return std::nullopt;
   for (const Finding& finding : evidence.analysis_of(kernel).advice.findings) {
     std::optional<ChangeFacts> facts;
     if (const auto* misaligned = std::get_if<MisalignedMatmul>(&finding.facts)) facts = *misaligned;
-    if (const auto* fp32 = std::get_if<Fp32Matmul>(&finding.facts))
-      facts = Fp32Matmul{fp32->flops_per_second, evidence.is_pytorch};
-    if (finding.is<LayoutConversion>()) facts = LayoutConversion{0, evidence.is_pytorch};
+    if (const auto* fp32 = std::get_if<Fp32Matmul>(&finding.facts)) facts = *fp32;
+    if (const auto* layout = std::get_if<LayoutConversion>(&finding.facts)) facts = *layout;
     if (!facts) continue;
     Change change = evidence.change_at(kernel.launch->site.call_site, finding.rule, std::move(*facts));
     change.costs_ns = kernel.time_ns;
@@ -25,15 +24,25 @@ std::optional<Change> change_of(const StepEvidence& evidence, const StepEvidence
   return std::nullopt;
 }
 
+// Both are of one rule.
+void add_facts(ChangeFacts& sum, const ChangeFacts& more) {
+  if (auto* conversion = std::get_if<LayoutConversion>(&sum))
+    conversion->launches += std::get<LayoutConversion>(more).launches;
+  if (auto* fp32 = std::get_if<Fp32Matmul>(&sum)) {
+    fp32->has_products |= std::get<Fp32Matmul>(more).has_products;
+    fp32->has_convolutions |= std::get<Fp32Matmul>(more).has_convolutions;
+  }
+}
 }  // namespace
 
 std::vector<Change> matmul_changes(const StepEvidence& evidence) {
   std::vector<Change> changes;
   for (const StepEvidence::Kernel& kernel : evidence.kernels) {
-    std::optional<Change> change = change_of(evidence, kernel);
+    const std::optional<Change> change = change_of(evidence, kernel);
     if (!change) continue;
-    if (auto* conversion = std::get_if<LayoutConversion>(&add_up(changes, std::move(*change)).facts))
-      ++conversion->launches;
+    const std::size_t known = changes.size();
+    Change& sum = add_up(changes, *change);
+    if (changes.size() == known) add_facts(sum.facts, change->facts);
   }
 
   // One setting mends these everywhere, so they are one change, at the line where they cost most.
@@ -44,8 +53,7 @@ std::vector<Change> matmul_changes(const StepEvidence& evidence) {
       if (other == first || other->rule != rule) continue;
       first->costs_ns += other->costs_ns;
       first->saves_ns += std::exchange(other->saves_ns, 0);
-      if (auto* conversion = std::get_if<LayoutConversion>(&first->facts))
-        conversion->launches += std::get<LayoutConversion>(other->facts).launches;
+      add_facts(first->facts, other->facts);
     }
   }
   for (Change& change : changes) change.saves_ns = evidence.saving_on_gpu(change.saves_ns);

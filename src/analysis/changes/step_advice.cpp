@@ -2,6 +2,7 @@
 
 #include "analysis/changes/step_evidence.h"
 #include "analysis/metrics/peaks.h"
+#include "model/frameworks/cuda_libraries.h"
 
 namespace warpscope {
 namespace {
@@ -21,7 +22,7 @@ std::vector<Change> kernel_changes(const StepEvidence& evidence) {
     const std::optional<Finding>& lead = evidence.analysis_of(kernel).advice.verdict.lead;
     if (!lead || lead->rank != Rank::kCause || !lead->gain || lead->gain_is_local) continue;
     // What else a library's caller can change, the rules about the whole step see better.
-    if (!is_users_own(kernel.name, *kernel.site) && !lead->is<AttentionBackend>() && !lead->is<HostMemory>()) continue;
+    if (!kernel.is_users_own && !lead->is<AttentionBackend>() && !lead->is<HostMemory>()) continue;
     // A launch this short is as long as its start and its end, whatever its grid.
     constexpr double kShortestKernelNs = 2000;
     const std::string& name = evidence.profile.names_of(*kernel.launch).templated;
@@ -78,7 +79,7 @@ void add_rates(const StepEvidence& evidence, StepAdvice& advice) {
     measured_ns += kernel.time_ns;
     advice.dram = {"DRAM",
                    advice.dram.value_or(StepAdvice::Rate{}).amount + dram->bytes_per_second * *duration_ns / 1e9,
-                   dram_peak(evidence.gpu())};
+                   dram_peak(evidence.gpu().info)};
     for (const Roofline& roofline : analysis.rooflines) {
       StepAdvice::Rate& rate = arithmetic[roofline.name];
       rate = {roofline.name, rate.amount + roofline.flops, std::max(rate.peak, roofline.peak)};

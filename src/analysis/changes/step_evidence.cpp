@@ -6,13 +6,12 @@ namespace warpscope {
 
 StepEvidence::StepEvidence(const Analyzer& whole, StepTime step_time)
     : analyzer(whole), profile(whole.profile()), time(std::move(step_time)), step(*time.step) {
-  is_pytorch = std::ranges::any_of(profile.call_sites, &CallSite::is_in_pytorch);
   for (std::size_t index = 0; index < step.calls.size(); ++index) {
     const StepCall& call = step.calls[index];
     const CallSite& site = profile.call_sites[call.site];
     if (const Launch* launch = profile.find_launch(call.launch))
-      kernels.push_back(
-          {index, launch, &site, profile.names_of(*launch).mangled, static_cast<double>(call.duration_ns())});
+      kernels.push_back({index, launch, &site, profile.names_of(*launch).mangled,
+                         static_cast<double>(call.duration_ns()), is_users_own(profile.names_of(*launch), site)});
   }
 }
 
@@ -29,7 +28,7 @@ const Analysis& StepEvidence::analysis_of(const Kernel& kernel) const {
 
 Change StepEvidence::change_at(CallSiteId site, std::string rule, ChangeFacts facts) const {
   const CallSite& place = profile.call_sites[site];
-  Change change{.rule = std::move(rule), .facts = std::move(facts)};
+  Change change{.rule = std::move(rule), .facts = std::move(facts), .framework = profile.framework_at(place)};
   if (const Frame* own = place.users_frame()) change.stack.assign(own, place.frames.data() + place.frames.size());
   return change;
 }

@@ -16,13 +16,14 @@ class StepEvidence {
     const CallSite* site = nullptr;
     std::string_view name;  // Mangled.
     double time_ns = 0;
+    bool is_users_own = false;
   };
 
   StepEvidence(const Analyzer& whole, StepTime step_time);
 
   // The launch of each kind is analysed once.
   [[nodiscard]] const Analysis& analysis_of(const Kernel& kernel) const;
-  [[nodiscard]] const DeviceInfo& gpu() const { return profile.gpus[step.gpu].info; }
+  [[nodiscard]] const Gpu& gpu() const { return profile.gpus[step.gpu]; }
 
   [[nodiscard]] Change change_at(CallSiteId site, std::string rule, ChangeFacts facts) const;
   // Taking work from the GPU shortens the step only as far as the host can keep up. Only a timed step shows that.
@@ -35,7 +36,6 @@ class StepEvidence {
   const StepTime time;
   const Step& step;
   std::vector<Kernel> kernels;  // In the host's order.
-  bool is_pytorch = false;
 
  private:
   mutable std::map<std::tuple<std::uint32_t, CallSiteId, std::uint64_t>, Analysis>

@@ -4,6 +4,8 @@
 #include <numeric>
 #include <span>
 
+#include "model/frameworks/cuda_libraries.h"
+
 namespace warpscope {
 namespace {
 using Cause = StepTime::Cause;

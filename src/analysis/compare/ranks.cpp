@@ -2,6 +2,8 @@
 
 #include <numeric>
 
+#include "model/frameworks/cuda_libraries.h"
+
 namespace warpscope {
 namespace {
 using TimesByKernel = std::map<std::string, std::uint64_t>;

@@ -97,7 +97,7 @@ std::optional<Finding> fp64_in_fp32(const Evidence& evidence) {
   if (evidence.has_code()) return double_round_trips(evidence);
 
   // Where FP64 is slow its pipe also does the conversions, so the counters cannot tell an accident from a choice.
-  const std::int64_t times_slower = evidence.gpu.attribute("single_to_double_precision_perf_ratio");
+  const std::int64_t times_slower = evidence.gpu.info.attribute("single_to_double_precision_perf_ratio");
   if (times_slower >= kTimesSlowerIfScarce && evidence.load[Unit::kFp64] >= kBusy) {
     const double saved = 1 - 1 / static_cast<double>(times_slower);
     return with_gain(

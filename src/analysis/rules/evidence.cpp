@@ -17,17 +17,8 @@ constexpr double kUsualReachOfDram = 0.88;
 constexpr double kReachOfPipes = 0.9;
 constexpr double kReachOfCaches = 0.97;
 
-Author author_of(std::string_view name, const CallSite& site, const SourceProfile* source) {
-  if (!is_users_own(name, site)) {
-    const bool is_generated = has_any(name, {"N2at6native", "triton_", "cupy_", "_fusion"}) || site.has_frame_in("jax");
-    return is_generated && !is_matrix_product(name) ? Author::kFramework : Author::kLibrary;
-  }
-  const bool has_python_lines =
-      source != nullptr && !source->lines.empty() && source->lines.front().line.file.ends_with(".py");
-  // numba's kernels have Python lines too, but their names are mangled.
-  return !site.configuration.empty() || site.has_frame_in("triton") || (has_python_lines && !name.starts_with("_Z"))
-             ? Author::kTriton
-             : Author::kCuda;
+bool has_python_lines(const SourceProfile* source) {
+  return source != nullptr && !source->lines.empty() && source->lines.front().line.file.ends_with(".py");
 }
 
 std::optional<TensorWork> tensor_work_of(const LaunchView& view, const Evidence& evidence) {
@@ -37,7 +28,7 @@ std::optional<TensorWork> tensor_work_of(const LaunchView& view, const Evidence&
   if (!evidence.load.uses_tensor_cores() || !evidence.duration_ns || !clock) return std::nullopt;
   TensorWork work{.peak = tensor_flops_per_cycle(evidence.gpu) * *clock * view[Metric::kSmCount].value_or(0)};
   work.forgoes_wgmma = view[Metric::kWgmmaRequests] == 0.0;
-  if (evidence.has_code() && evidence.gpu.attribute("compute_capability_major") == 9) {
+  if (evidence.has_code() && evidence.gpu.info.attribute("compute_capability_major") == 9) {
     work.forgoes_wgmma = std::ranges::none_of(evidence.source->instructions, [](const InstructionProfile& each) {
       return sass::opcode(each.code).ends_with("GMMA");
     });
@@ -56,11 +47,12 @@ double reach_of_dram(const Gpu& gpu, const std::optional<Bandwidth>& dram) {
 }  // namespace
 
 Evidence::Evidence(const LaunchView& view, const SourceProfile* source_profile, std::span<const Roofline> its_rooflines)
-    : launch(view.launch),
-      gpu(view.gpu.info),
+    : profile(view.profile),
+      launch(view.launch),
+      gpu(view.gpu),
       site(view.profile.site_of(launch)),
       name(view.profile.names_of(launch).mangled),
-      author(author_of(name, site, source_profile)),
+      author(author_of(profile.names_of(launch), site, has_python_lines(source_profile))),
       is_kernel(view.is_kernel() && !launch.has(Remarks::kIncludesChildren)),
       from_cold_cache(view.profile.settings.evict_cache || launch.has(Remarks::kColdCache)),
       duration_ns(view.duration_ns()),

@@ -23,8 +23,9 @@ struct TensorWork {
 struct Evidence {
   Evidence(const LaunchView& view, const SourceProfile* source_profile, std::span<const Roofline> its_rooflines);
 
+  const Profile& profile;
   const Launch& launch;
-  const DeviceInfo& gpu;
+  const Gpu& gpu;
   const CallSite& site;
   std::string_view name;  // Mangled.
   Author author;

@@ -3,6 +3,7 @@
 #include <variant>
 
 #include "analysis/metrics/occupancy.h"
+#include "model/frameworks/framework.h"
 #include "model/metrics.h"
 #include "model/samples.h"
 
@@ -164,18 +165,22 @@ struct MisalignedMatmul {
   double flops_per_second = 0;
 };
 
+// A framework is null for a program that uses CUDA directly.
 struct Fp32Matmul {
   double flops_per_second = 0;
-  bool is_pytorch = false;
+  const Framework* framework = nullptr;
+  bool has_products = false;  // Each of these two has a setting of its own.
+  bool has_convolutions = false;
 };
 
 struct LayoutConversion {
   std::size_t launches = 0;
-  bool is_pytorch = false;
+  const Framework* framework = nullptr;
 };
 
 struct AttentionBackend {
   double tensor_share = 0;
+  const Framework* framework = nullptr;  // Set only if it chose the kernel, and so can choose another.
 };
 
 struct Divergence {

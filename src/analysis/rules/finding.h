@@ -3,19 +3,12 @@
 #include <cmath>
 
 #include "analysis/rules/facts.h"
+#include "model/frameworks/framework.h"
 
 namespace warpscope {
 
 // In the order that findings are shown. Within a rank, the larger gain comes first.
 enum class Rank : std::uint8_t { kWarning, kCause, kRoof, kSymptom, kMinor, kCaveat };
-
-// Where a kernel comes from, which decides what its user can change.
-enum class Author : std::uint8_t {
-  kCuda,
-  kTriton,
-  kLibrary,   // cuBLAS, cuDNN, CUTLASS or FlashAttention.
-  kFramework  // PyTorch's own kernels, and those that Inductor, XLA and CuPy make.
-};
 
 // An estimate is known to about five points, and is shown no finer.
 inline double rounded_gain(double gain) { return std::min(std::round(gain * 20), 19.0) / 20; }

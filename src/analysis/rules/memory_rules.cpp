@@ -243,7 +243,7 @@ std::optional<Finding> host_memory(const Evidence& evidence) {
   }
   const double rate = evidence.bus_load * bus_rate(evidence.gpu);
   const double exposure = std::max(std::min(1.0, evidence.bus_load), exposure_to_global(evidence));
-  const double time_in_dram = quotient(rate, dram_peak(evidence.gpu)).value_or(0);
+  const double time_in_dram = quotient(rate, dram_peak(evidence.gpu.info)).value_or(0);
   return with_gain(
       {.facts = HostMemory{waste.culprit, rate * evidence.duration_ns.value_or(0) / 1e9, rate}, .line = waste.line()},
       evidence, {.warp_time = exposure - time_in_dram, .frees_bus = true});

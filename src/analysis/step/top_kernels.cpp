@@ -3,6 +3,7 @@
 #include <set>
 
 #include "analysis/step/groups.h"
+#include "model/frameworks/cuda_libraries.h"
 
 namespace warpscope {
 namespace {

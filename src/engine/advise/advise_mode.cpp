@@ -3,7 +3,7 @@
 #include <utility>
 
 #include "engine/advise/step_choice.h"
-#include "sites/operator_switch.h"
+#include "sites/operator_hook.h"
 
 namespace warpscope {
 namespace {
@@ -24,8 +24,6 @@ constexpr std::size_t kMostEntries = 200'000;
 constexpr std::size_t kMostKinds = 400;
 // A program with no loop would never get counters, so its own kernels are measured at first sight, for this long.
 constexpr Duration kTimeForFirstSights = 8s;
-// PyTorch acts on a request only between operators.
-constexpr std::size_t kMostStepsToQuieten = 2;
 
 ModeEnvironment with_plan(const ModeEnvironment& env, const Plan& plan) {
   return {env.idle, env.memory, env.reach,    env.tracer, env.instruments, plan,
@@ -78,8 +76,8 @@ void AdviseMode::enter(Phase phase) {
   plan_of_measurer_.metrics.instruction_counts = wants_lines && env_.plan.metrics.instruction_counts;
 
   OperatorDetail detail = OperatorDetail::kNone;
-  if (phase == Phase::kWatching) detail = has_marks_ ? OperatorDetail::kShapes : OperatorDetail::kNames;
-  if (phase == Phase::kPreparing || phase == Phase::kMeasuring) detail = OperatorDetail::kShapes;
+  if (phase == Phase::kWatching) detail = has_marks_ ? OperatorDetail::kDataFlow : OperatorDetail::kNames;
+  if (phase == Phase::kPreparing || phase == Phase::kMeasuring) detail = OperatorDetail::kDataFlow;
   want_operators(detail);
 }
 
@@ -160,7 +158,7 @@ void AdviseMode::end_timing(Gate::Lock& lock) {
   const std::size_t steps = loop().anchor == kMarkedStart ? steps_in_phase_ : follower_.steps_counted();
   const CallbackCost cost = env_.tracer.callback_cost();
   const Duration on_host = std::max(Clock::now() - phase_began_ - outside_time_ - waiting_time_, Duration());
-  const bool is_sound = come_to_rest(lock) && operator_detail() == OperatorDetail::kNone;
+  const bool is_sound = come_to_rest(lock);
   const Duration spent = Clock::now() - phase_began_ - outside_time_;
   held_ += spent;
   const auto divided = [](Duration time, std::uint64_t count) {
@@ -208,7 +206,7 @@ void AdviseMode::step_began(Gate::Lock& lock) {
       std::min(steps_to_time_, std::clamp(kMostQueued / loop().length, kFewestSteps, kMostStepsToTrace));
   switch (phase_) {
     case Phase::kQuieting:
-      if (operator_detail() != OperatorDetail::kNone && steps_in_phase_ <= kMostStepsToQuieten) return;
+
       if (come_to_rest(lock)) env_.rows.stop_tracing();
       enter(Phase::kTiming);
       follower_.restart_count(1);

@@ -80,8 +80,6 @@ std::uint64_t kind_of_launch(const CallLog::Entry& entry) {
   return kind;
 }
 
-bool is_users_kernel(const CallLog::Entry& entry) {
-  return is_users_own(entry.function->name, CallSites::instance().at(entry.call.site));
-}
+bool is_users_kernel(const CallLog::Entry& entry) { return entry.function->is_editable; }
 
 }  // namespace warpscope

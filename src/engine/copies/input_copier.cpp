@@ -10,13 +10,6 @@
 
 namespace warpscope {
 namespace {
-// A region beyond this size is an allocator's arena, such as JAX's, which takes most of the GPU.
-constexpr std::uint64_t kLargestWholeRegion = 4 * kGiB;
-// Nothing tells how far an array in an arena or in ordinary memory extends. A kernel that goes further faults in the
-// runner.
-constexpr std::uint64_t kBytesBelowPointer = 16 * kMiB;
-constexpr std::uint64_t kBytesAbovePointer = 256 * kMiB;
-
 bool continues(const Job::Memory& first, const Job::Memory& second) {
   const bool is_stored_next = second.every_byte || first.content.offset + first.content.bytes == second.content.offset;
   return first.address + first.content.bytes == second.address && first.tier == second.tier &&
@@ -46,6 +39,21 @@ class InputCopier {
       step.work = copy;
       require(copy.to.address);
       require(copy.from.address);
+    }
+  }
+
+  void add_small_regions() {
+    constexpr std::uint64_t kMostBytes = 64 * kMiB;
+    std::vector<const Region*> regions;
+    for (const auto& [address, region] : memory_.regions()) regions.push_back(&region);
+    // Memory that others see comes first: the rest was there when the kernel faulted.
+    std::ranges::stable_sort(
+        regions, {}, [&](const Region* each) { return std::pair(each->is_private_to(device_), each->span.bytes); });
+    std::uint64_t bytes = 0;
+    for (const Region* region : regions) {
+      if (!region->is_readable || bytes + region->span.bytes > kMostBytes || !reached_.insert(region).second) continue;
+      bytes += region->span.bytes;
+      waiting_.push_back(region);
     }
   }
 
@@ -83,12 +91,7 @@ class InputCopier {
         job_.variables.push_back({cubin.load_number, cubin.variables[index], copy(region->span)});
       }
     }
-    JobKernel described{cubin.load_number, function.name,    device_.settings_of(function),
-                        kernel.shape,      kernel.arguments, kernel.argument_offsets,
-                        kernel.attributes};
-    for (const KernelFunction::Parameter& parameter : function.parameters)
-      described.parameters.push_back({parameter.offset, parameter.bytes});
-    return described;
+    return job_kernel_of(device_, kernel);
   }
 
   // A graph's copy from pageable memory has no region.
@@ -223,29 +226,44 @@ class InputCopier {
 };
 }  // namespace
 
-Job copy_inputs(const Submission& submission, const MemoryMap& memory, Store& store, std::uint64_t room,
-                Duration limit) {
+Job copy_inputs(const Submission& submission, const MemoryMap& memory, Store& store, std::uint64_t room, Duration limit,
+                Extent extent) {
   InputCopier copier(*submission.device, memory, store, room, limit);
   for (const Operation& operation : submission.operations) copier.add(operation);
+  if (extent == Extent::kAlsoSmallRegions) copier.add_small_regions();
   return copier.finish();
+}
+
+JobKernel job_kernel_of(Device& device, const KernelWork& kernel) {
+  const KernelFunction& function = *kernel.function;
+  JobKernel described{
+      function.cubin->load_number, function.name,    device.settings_of(function), kernel.shape, kernel.arguments,
+      kernel.argument_offsets,     kernel.attributes};
+  for (const KernelFunction::Parameter& parameter : function.parameters)
+    described.parameters.push_back({parameter.offset, parameter.bytes});
+  return described;
+}
+
+// With a handle that it does not know, the GPU reads zeros and does not fault.
+bool uses_textures(const Device& device, const KernelWork& kernel, const MemoryMap& memory) {
+  bool has_handle = false;
+  for_each_word(kernel.arguments, sizeof(Handle),
+                [&](Handle word) { has_handle = has_handle || memory.is_object(device, word); });
+  return has_handle;
 }
 
 Reason obstacle_to_copies(const Submission& submission, const MemoryMap& memory) {
   if (Reason own = submission.own_hazard()) return own;
-  // With a handle that it does not know, the GPU reads zeros and does not fault.
-  bool has_texture = false;
-  for (const Operation& operation : submission.operations) {
-    if (operation.kernel() == nullptr) continue;
-    for_each_word(operation.kernel()->arguments, sizeof(Handle),
-                  [&](Handle word) { has_texture = has_texture || memory.is_object(*submission.device, word); });
-  }
-  return has_texture ? because(ReasonCode::kUsesTextures) : Reason();
+  const auto has_texture = [&](const Operation& each) {
+    return each.kernel() != nullptr && uses_textures(*submission.device, *each.kernel(), memory);
+  };
+  return std::ranges::any_of(submission.operations, has_texture) ? because(ReasonCode::kUsesTextures) : Reason();
 }
 
-void store_cubins(const Submission& submission, Store& store, std::uint64_t room,
+void store_cubins(std::span<const Operation> operations, Store& store, std::uint64_t room,
                   std::map<std::uint32_t, Stored>& stored) {
   const std::uint64_t most_bytes = store.bytes() + room;
-  for (const Operation& operation : submission.operations) {
+  for (const Operation& operation : operations) {
     if (operation.kernel() == nullptr) continue;
     const LoadedCubin& cubin = *operation.kernel()->function->cubin;
     if (stored.contains(cubin.load_number)) continue;

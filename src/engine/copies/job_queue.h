@@ -1,17 +1,17 @@
 #pragma once
 
-#include "engine/copies/runner_process.h"
-#include "engine/copies/store.h"
+#include "engine/copies/runner_client.h"
 #include "engine/core/mode_environment.h"
 
 namespace warpscope {
 
-// The launches that wait to be replayed on copies, and the runner that does it. Whatever happens to the runner costs
-// only rows their counters. Needs the gate's lock.
+// The launches that no window can hold, each with copies of its own inputs, until the runner replays them. Needs the
+// gate's lock.
 class JobQueue {
  public:
-  JobQueue(const ModeEnvironment& env, const ReplayLimits& limits, RunnerSetup setup, Rendezvous rendezvous)
-      : env_(env), limits_(limits), setup_(std::move(setup)), rendezvous_(std::move(rendezvous)) {}
+  // The runner must outlive it.
+  JobQueue(const ModeEnvironment& env, const ReplayLimits& limits, RunnerClient& runner)
+      : env_(env), limits_(limits), runner_(runner) {}
 
   // Why the runner cannot take a submission that `hazard` keeps out of a window, if it cannot.
   [[nodiscard]] Reason obstacle_to(const Submission& submission, const Reason& hazard) const;
@@ -22,17 +22,12 @@ class JobQueue {
 
   [[nodiscard]] bool empty() const { return waiting_.empty(); }
   [[nodiscard]] bool is_full() const;
-  [[nodiscard]] bool has_failed() const { return !failures_.empty() || !failures_in_a_row_.empty(); }
+  [[nodiscard]] bool has_failed() const { return !failures_.empty() || runner_.has_failed(); }
   [[nodiscard]] Clock::time_point oldest() const { return waiting_.front().added; }
 
   // These two empty the queue. For the first, the process must be at rest.
   void run();
   void give_up(const Reason& reason);
-
-  // The runner's context takes GPU memory. It starts again when it is needed.
-  void make_room(Device& device, std::optional<std::uint64_t> bytes);
-  void stop_idle_runner();
-  void stop_runner() noexcept { runner_.reset(); }
 
  private:
   struct Waiting {
@@ -44,30 +39,21 @@ class JobQueue {
     bool is_graph = false;
     Clock::time_point added;
   };
-  struct Outcome {
-    Reason failure;
-    std::optional<std::uint64_t> culprit;
-    bool address_was_taken = false;
-  };
-
   Batch batch_of(const std::vector<Waiting>& jobs);
-  Outcome attempt(std::vector<Waiting>& jobs);
+
   void run_on_one_gpu(std::vector<Waiting> jobs);
   void blame(const Waiting& job, const Reason& failure);
   void miss(const Waiting& job, const Reason& reason) const;
 
   ModeEnvironment env_;
   ReplayLimits limits_;
-  RunnerSetup setup_;
-  Rendezvous rendezvous_;
+  RunnerClient& runner_;
 
   std::vector<Waiting> waiting_;
-  std::optional<Store> store_;
+
   std::map<std::uint32_t, Stored> stored_cubins_;  // By load number.
-  std::unique_ptr<RunnerProcess> runner_;
-  Clock::time_point last_run_;
+
   std::map<std::string, std::vector<Reason>> failures_;  // By kernel.
-  std::vector<Reason> failures_in_a_row_;                // Of the runner, for which no job was to blame.
 };
 
 }  // namespace warpscope

@@ -68,6 +68,44 @@ struct Job {
   std::vector<Step> steps;
 };
 
+// A whole window. Its snapshot stays in the collector's memory on the GPU, which the runner maps, so that nothing
+// crosses the bus. Addresses are the collector's.
+struct WindowJob {
+  struct Block {
+    Span span;
+    Digest digest;
+    Address copy = 0;
+  };
+  // Memory of the collector's that blocks and copies are read from.
+  struct Source {
+    Span span;
+    Bytes shared_handle;
+    Stored content;  // If it has no handle.
+  };
+  struct Variable {
+    std::uint32_t module = 0;  // The load number of its cubin.
+    std::string name;
+    Span span;
+  };
+  struct Step {
+    Job::Step step;
+    std::optional<Timing> timing;
+    bool lacks_predecessors = false;
+  };
+  struct Checkpoint {
+    std::uint64_t steps_before = 0;
+    std::vector<Block> state;
+  };
+
+  std::vector<Block> start;
+  std::vector<Source> sources;
+  std::vector<Variable> variables;
+  std::vector<Step> steps;
+  std::optional<LaunchId> range;  // If set, all of it is measured as this one row.
+  std::vector<Checkpoint> checkpoints;
+  Stored stored_sources;  // The part of the store that the sources lie in.
+};
+
 // For the rerun of a capture: its one job is checked against what it left in the program, and is timed.
 struct Trial {
   // As a float it is NaN, which spoils whatever is made from it.
@@ -82,7 +120,7 @@ struct Trial {
   bool measures = true;
 };
 
-// The one kind of request: jobs of one GPU, which share their passes.
+// The one kind of request: a window, or jobs of one GPU that share their passes.
 struct Batch {
   Plan plan;
   std::string run_folder;
@@ -91,11 +129,12 @@ struct Batch {
   std::map<std::uint32_t, Stored> cubins;  // By load number.
   std::vector<Job> jobs;
   std::optional<Trial> trial;
+  std::optional<WindowJob> window;
 };
 
 struct RunnerReply {
   struct Alive {};
-  // From now on, a failure is the fault of this job, or of none.
+  // From now on, a failure is the fault of this job or this step of the window, or of none.
   struct Trying {
     std::optional<std::uint64_t> job;
   };
@@ -104,7 +143,9 @@ struct RunnerReply {
   struct Failed {
     Reason reason;
   };
-  struct Done {};
+  struct Done {
+    std::vector<std::string> waiting_kernels;  // Of a window: those that wait for other work.
+  };
   struct Checked {
     OutputCheck outputs;
     Span written;

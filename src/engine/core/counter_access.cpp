@@ -158,19 +158,14 @@ void CounterAccess::release() noexcept {
   turn_ = FileDescriptor();
 }
 
-RangeProfiler& CounterAccess::start_first_pass(const Device& device,
-                                               const std::function<void(RangeProfiler&)>& configure) {
-  await_evaluation();
+void CounterAccess::when_free(const std::function<void()>& take) {
   // A tool that had the counters for the whole of one wait, such as DCGM, gets no second one.
   const auto deadline = Clock::now() + (found_busy_ ? 0s : kLongestWaitForOtherTool);
   for (;;) {
     try {
-      if (std::exchange(profiled_context_, device.context()) != device.context()) profiler_.reset();
-      if (!profiler_) profiler_ = instruments_.range_profiler(device);
-      configure(*profiler_);
-      profiler_->start();
+      take();
       found_busy_ = false;
-      return *profiler_;
+      return;
     } catch (const MeasurementError& error) {
       profiler_.reset();
       found_busy_ = error.code() == ReasonCode::kCountersHeldByTool;
@@ -178,6 +173,18 @@ RangeProfiler& CounterAccess::start_first_pass(const Device& device,
       std::this_thread::sleep_for(kBetweenTriesForCounters);
     }
   }
+}
+
+RangeProfiler& CounterAccess::start_first_pass(const Device& device,
+                                               const std::function<void(RangeProfiler&)>& configure) {
+  await_evaluation();
+  when_free([&] {
+    if (std::exchange(profiled_context_, device.context()) != device.context()) profiler_.reset();
+    if (!profiler_) profiler_ = instruments_.range_profiler(device);
+    configure(*profiler_);
+    profiler_->start();
+  });
+  return *profiler_;
 }
 
 }  // namespace warpscope

@@ -59,7 +59,9 @@ class CounterAccess {
   void set_timing(bool is_timing) noexcept;
   [[nodiscard]] bool is_a_peer_timing() const;
   [[nodiscard]] bool holds_turn() const { return static_cast<bool>(turn_); }
-  // Configures the profiler and starts a pass, waiting a few seconds if another tool has the counters.
+  // Runs a step that begins by taking the counters, again and again for a few seconds if another tool has them.
+  void when_free(const std::function<void()>& take);
+  // Configures the profiler and starts a pass, with that patience.
   RangeProfiler& start_first_pass(const Device& device, const std::function<void(RangeProfiler&)>& configure);
   // Makes way for another of CUPTI's collectors, and keeps the turn.
   void disable_profiler() noexcept;

@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <span>
+#include <string_view>
 
 #include "engine/core/work.h"
 
@@ -39,6 +40,9 @@ struct PointerTarget {
 using PointerScan = std::vector<std::uint32_t>;
 
 enum class Tier : std::uint8_t { kDevice, kHost };
+
+// The names of the collector's own kernels begin with this.
+constexpr std::string_view kOwnKernelPrefix = "warpscope_";
 
 // Room for what the driver takes beside an allocation: page tables, code and local memory.
 constexpr std::uint64_t kAllocationMargin = 512 * kMiB;
@@ -82,6 +86,8 @@ class Device {
   [[nodiscard]] virtual std::uint64_t spare_bytes(Tier tier) = 0;
   virtual std::optional<Address> allocate(Tier tier, std::uint64_t bytes) = 0;
   virtual void free(Tier tier, Span span) noexcept = 0;
+  // What the runner needs to read an allocation of ours on the GPU. Empty if the driver cannot share it.
+  virtual Bytes share_with_runner(Address allocation) = 0;
   // Frees whatever the device took for itself and can take again later. The context must be idle.
   virtual void release_scratch() noexcept = 0;
 

@@ -134,13 +134,13 @@ struct CounterSchedule {
   std::map<std::string, std::string> lacking;  // What was typed and is not on the chip, with the nearest that is.
 };
 
-// Makes the collectors, and knows each chip's metrics. It has no state, so any thread may use it.
+// Makes the collectors, and knows each chip's metrics. Any thread may use it.
 class Instruments {
  public:
   virtual ~Instruments() = default;
 
   [[nodiscard]] virtual std::string chip_of(const Device& device) const = 0;
-  // A driver function that the program may call and that CUPTI gives no callback for, if there is one.
+  // A driver function that the program has called, and whose effect is not known.
   [[nodiscard]] virtual std::optional<std::string> unseen_call() const = 0;
   [[nodiscard]] virtual ModuleId module_id_of(std::span<const std::uint8_t> cubin) const = 0;
 

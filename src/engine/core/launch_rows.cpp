@@ -23,9 +23,7 @@ bool LaunchRows::rules_out(const std::string& kernel) {
 
 bool LaunchRows::selects(const KernelWork& kernel, const LaunchSite& site) {
   if (turn_down_if_paused(kernel.function->name)) return false;
-  const bool is_selected = selector_.select(kernel.function->name, kernel.shape, site);
-  if (!is_selected) sites_.note_gap();
-  return is_selected;
+  return selector_.select(kernel.function->name, kernel.shape, site);
 }
 
 LaunchId LaunchRows::add_row(const std::string& kernel, const LaunchShape& shape, const LaunchSite& site,
@@ -100,6 +98,7 @@ void LaunchRows::follow(const Submission& submission) {
   constexpr std::size_t kMostFollowed = 100'000;
   if (followed_.size() >= kMostFollowed) followed_.erase(followed_.begin());
   Followed& followed = followed_[submission.correlation] = {};
+  followed.stream = submission.site.stream;
   if (submission.rows_from_trace) {
     followed.site_of_new_rows = submission.site;
     followed.site_of_new_rows->call_site = sites_.of_call(submission.site.nvtx);
@@ -115,9 +114,11 @@ void LaunchRows::follow(const Submission& submission) {
   }
   for (const Operation& operation : submission.operations) {
     const KernelWork* kernel = operation.kernel();
-    followed.by_node.emplace(operation.graph_node,
-                             Expected{kernel != nullptr ? kernel->function : nullptr, operation.row, operation.timing,
-                                      kernel != nullptr && kernel->shape.block.volume() == 1});
+    followed.by_node.emplace(
+        operation.graph_node,
+        Expected{kernel != nullptr ? kernel->function : nullptr, operation.row, operation.timing,
+                 kernel != nullptr && kernel->shape.block.volume() == 1, submission.is_opaque_copy});
+    if (kernel != nullptr) sites_.spool_binary(*kernel->function);
   }
 }
 
@@ -130,7 +131,9 @@ std::optional<LaunchId> LaunchRows::place(const TraceRecord& record, Followed& f
 
   const auto fits = [&](const auto& entry) {
     const auto& function = entry.second.function;
-    return is_kernel ? function && (!record.from_graph || function->name == record.kernel) : !function;
+    if (!is_kernel || !function) return !is_kernel && !function;
+    // The driver may run a kernel of its own within the call. A name can differ by the prefix that -rdc gives it.
+    return function->name == record.kernel || (!record.from_graph && record.timing.stream == followed.stream);
   };
   const auto [first, last] = followed.by_node.equal_range(record.graph_node);
   auto match = std::find_if(first, last, fits);
@@ -138,20 +141,36 @@ std::optional<LaunchId> LaunchRows::place(const TraceRecord& record, Followed& f
   if (match == last) match = std::ranges::find_if(followed.by_node, fits);
   if (match == followed.by_node.end()) return std::nullopt;
   const Expected& expected = match->second;
+  if (expected.covers_many) {
+    *expected.timing = covering(*expected.timing, record.timing);
+    return std::nullopt;
+  }
   *expected.timing = record.timing;
   if (expected.row && expected.has_block_of_one && record.shape.block.volume() > 1)
     sink_.emit(record::Reshaped{*expected.row, record.shape.grid, record.shape.block});
   return followed.by_node.extract(match).mapped().row;
 }
 
+// A programmatic dependent launch starts while the kernel before it in its stream still runs, and then waits for it.
+void LaunchRows::leave_out_wait_for_predecessor(TraceRecord& record) {
+  // Kernels that a kernel launches have no call of their own, and run within their parent.
+  if (record.kind != EventKind::kKernel || record.correlation == 0) return;
+  std::uint64_t& last_end_ns = last_kernel_end_ns_[{record.context, record.timing.stream}];
+  if (record.timing.end_ns <= last_end_ns) return;
+  record.timing.start_ns = std::max(record.timing.start_ns, std::exchange(last_end_ns, record.timing.end_ns));
+}
+
 void LaunchRows::harvest(bool idle) {
   std::vector<TraceRecord> records = tracer_.drain(idle);
+  // The collector's kernels run within the program's calls, and have their correlation.
+  std::erase_if(records, [](const TraceRecord& record) { return record.kernel.starts_with(kOwnKernelPrefix); });
   const auto start_of = [](const TraceRecord& record) { return record.timing.start_ns; };
   if (!std::ranges::is_sorted(records, {}, start_of)) std::ranges::stable_sort(records, {}, start_of);
   std::vector<std::optional<LaunchId>> rows;
   std::vector<Record> timings;
   timings.reserve(records.size());
   for (TraceRecord& record : records) {
+    leave_out_wait_for_predecessor(record);
     const auto followed = followed_.find(record.correlation);
     std::optional<LaunchId>& row = rows.emplace_back();
     record.followed = followed != followed_.end();

@@ -54,8 +54,6 @@ class LaunchRows {
   void harvest(bool idle);
   [[nodiscard]] bool awaits_timings() const { return !followed_.empty(); }
   // The GPU must be idle. Tracing adds instructions to kernels, so it is off during a replay.
-  // The collector's own kernels must run after this: in a callback they get the correlation of the program's call, and
-  // would give it their time.
   void stop_tracing();
   void flush_tally();
 
@@ -74,14 +72,17 @@ class LaunchRows {
     std::optional<LaunchId> row;
     std::shared_ptr<std::optional<Timing>> timing;
     bool has_block_of_one = false;
+    bool covers_many = false;  // Each copy of its call adds to its time.
   };
   struct Followed {
     std::multimap<std::uint32_t, Expected> by_node;
     std::optional<LaunchSite> site_of_new_rows;
+    std::uint32_t stream = 0;
     Reason hazard;
   };
 
   bool turn_down_if_paused(const std::string& kernel);
+  void leave_out_wait_for_predecessor(TraceRecord& record);
   std::optional<LaunchId> place(const TraceRecord& record, Followed& followed);
 
   Selector selector_;
@@ -94,7 +95,8 @@ class LaunchRows {
   LaunchId next_id_ = 0;
   Reason unavailable_;
   std::set<std::string> told_;
-  std::map<std::uint32_t, Followed> followed_;  // By correlation.
+  std::map<std::uint32_t, Followed> followed_;                                           // By correlation.
+  std::map<std::pair<std::uint32_t, std::uint32_t>, std::uint64_t> last_kernel_end_ns_;  // By context and stream.
 };
 
 }  // namespace warpscope

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/threads.h"
+#include "sites/open_operators.h"
 
 namespace warpscope {
 namespace {
@@ -39,8 +40,10 @@ void NvtxTracker::listen(Listener listener) {
     const std::lock_guard lock(mutex_);
     listener_ = std::move(listener);
     for (const auto& [token, range] : started_) already.push_back({token, true, range});
-    for (const auto& [thread, stack] : pushed_) {
-      for (const Open& open : stack) already.push_back({open.token, true, open.range});
+    for (const auto* stacks : {&pushed_, &labels_}) {
+      for (const auto& [thread, stack] : *stacks) {
+        for (const Open& open : stack) already.push_back({open.token, true, open.range});
+      }
     }
   }
   if (!listener_) return;
@@ -85,16 +88,61 @@ void NvtxTracker::end(std::uint64_t token) {
   if (auto node = started_.extract(token)) announce(lock, {token, std::move(node.mapped())}, false);
 }
 
+std::uint64_t NvtxTracker::open_label(std::string name) {
+  std::unique_lock lock(mutex_);
+  const Open open{next_token_++, {std::string(kLabelDomain), std::move(name), true}};
+  labels_[this_thread()].push_back(open);
+  announce(lock, open, true);
+  return open.token;
+}
+
+void NvtxTracker::close_label(std::uint64_t token) {
+  std::unique_lock lock(mutex_);
+  for (auto entry = labels_.begin(); entry != labels_.end(); ++entry) {
+    std::vector<Open>& stack = entry->second;
+    const auto label = std::ranges::find(stack, token, &Open::token);
+    if (label == stack.end()) continue;
+    const Open closed = std::move(*label);
+    stack.erase(label);
+    if (stack.empty()) labels_.erase(entry);
+    announce(lock, closed, false);
+    return;
+  }
+}
+
+// With no memory left, a label is lost and the program goes on.
+constinit const LabelListener NvtxTracker::kLabelListener = {[](std::string_view name) noexcept -> std::uint64_t {
+                                                               try {
+                                                                 return instance().open_label(std::string(name));
+                                                               } catch (const std::bad_alloc&) {
+                                                                 return 0;
+                                                               }
+                                                             },
+                                                             [](std::uint64_t token) noexcept {
+                                                               try {
+                                                                 instance().close_label(token);
+                                                               } catch (const std::bad_alloc&) {
+                                                                 return;
+                                                               }
+                                                             }};
+
 NvtxStack NvtxTracker::covering() {
   const std::lock_guard lock(mutex_);
   NvtxStack stack;
   for (const auto& [token, range] : started_) stack.push_back(range);
-  auto entry = pushed_.find(this_thread());
-  if (entry == pushed_.end()) {
-    entry = std::ranges::max_element(pushed_, {}, [](const auto& each) { return each.second.back().token; });
-  }
-  if (entry == pushed_.end()) return stack;
-  for (const Open& open : entry->second) stack.push_back(open.range);
+  std::map<std::uint64_t, const NvtxRange*> in_order;
+  const auto add = [&](const auto& stacks, auto entry) {
+    if (entry == stacks.end()) return;
+    for (const Open& open : entry->second) in_order.emplace(open.token, &open.range);
+  };
+  const auto latest_of_others = [](auto& stacks) {
+    return std::ranges::max_element(
+        stacks, {}, [](const auto& each) { return each.first == this_thread() ? 0 : each.second.back().token; });
+  };
+  add(pushed_, pushed_.contains(this_thread()) ? pushed_.find(this_thread()) : latest_of_others(pushed_));
+  add(labels_, labels_.find(this_thread()));
+  if (!labels_.empty() && is_in_backward_pass()) add(labels_, latest_of_others(labels_));
+  for (const auto& [token, range] : in_order) stack.push_back(*range);
   return stack;
 }
 

@@ -5,6 +5,7 @@
 #include <mutex>
 
 #include "model/launch.h"
+#include "sites/operator_hook.h"
 
 namespace warpscope {
 
@@ -21,6 +22,8 @@ class NvtxTracker {
   using Listener = std::function<void(const Change&)>;
 
   static NvtxTracker& instance();
+  // Passes PyTorch's labels on to that instance.
+  static const LabelListener kLabelListener;
 
   // Returns the depth at which the range lies in its domain, as NVTX defines, or a negative number for a stray pop.
   int push(std::string domain, std::string name);
@@ -29,7 +32,8 @@ class NvtxTracker {
   void end(std::uint64_t token);
 
   // The ranges that cover a launch from this thread. A thread with no push/pop range takes those of the thread that
-  // pushed last, because PyTorch launches its backward pass from a thread of its own.
+  // pushed last, because PyTorch launches its backward pass from a thread of its own. Another thread's labels cover
+  // only the backward pass.
   NvtxStack covering();
   // Also tells it of the ranges that are open already.
   void listen(Listener listener);
@@ -40,11 +44,15 @@ class NvtxTracker {
     NvtxRange range;
   };
 
+  std::uint64_t open_label(std::string name);
+  void close_label(std::uint64_t token);
   void announce(std::unique_lock<std::mutex>& lock, const Open& open, bool opened);
 
   std::mutex mutex_;
   std::uint64_t next_token_ = 1;
-  std::map<long, std::vector<Open>> pushed_;  // By thread. Never holds an empty stack.
+  // By thread. Neither holds an empty stack.
+  std::map<long, std::vector<Open>> pushed_;
+  std::map<long, std::vector<Open>> labels_;
   std::map<std::uint64_t, NvtxRange> started_;
   Listener listener_;
 };

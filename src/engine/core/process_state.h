@@ -12,6 +12,7 @@ struct ProcessOptions {
   Duration patience = IdleWaiter::kUsualPatience;
   bool may_have_missed_contexts = false;  // CUDA had been started before its calls were followed.
   bool outlives_stuck_kernels = false;    // It is an interpreter that a person works in, so no wait may be long.
+  bool may_replay = false;
 };
 
 // What is known of the program, which lasts as long as its process, however many captures come and go. The handlers

@@ -11,11 +11,16 @@ struct Reach {
   static constexpr std::uint32_t kOrdinary = 4;
 };
 
-// Tells whether work may get to memory that others can see. An allocation that holds a pointer to such memory passes
-// that reach on to every kernel that is given the allocation.
+// Tells whether work may get to visible memory, which is what the host, another process or an adapter can see. An
+// allocation that holds a pointer to such memory passes that reach on to every kernel that is given the allocation.
 class ReachFinder {
  public:
   explicit ReachFinder(const MemoryMap& memory) : memory_(memory) {}
+
+  // Whether any such memory exists, so that a kernel which hides a pointer could get to it.
+  bool can_address_visible_memory(const Device& device) {
+    return device.reaches_ordinary_memory() || !targets(device).empty();
+  }
 
   // Finds the stored pointers. The context must be idle. Only the GPU's own memory is read.
   void trace_pointers(Device& device);

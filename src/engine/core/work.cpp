@@ -20,4 +20,16 @@ Variant variant_of(const KernelWork& kernel) {
   return variant;
 }
 
+Duration time_in_program(std::span<const Operation> operations) {
+  Duration total{};
+  for (const Operation& operation : operations) total += Duration(operation.duration_ns());
+  return total;
+}
+
+void clear_rows(std::span<Operation> operations, const std::set<LaunchId>& rows) {
+  for (Operation& operation : operations) {
+    if (operation.row && rows.contains(*operation.row)) operation.row.reset();
+  }
+}
+
 }  // namespace warpscope

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <memory>
+#include <set>
+#include <span>
 #include <variant>
 
 #include "base/basics.h"
@@ -35,6 +37,11 @@ struct KernelFunction {
 
   std::shared_ptr<const LoadedCubin> cubin;  // Null if it was not seen.
   std::vector<Address> variables;            // Where those of the cubin are, in its order.
+
+  // Whose it is, by the evidence at its first launch. model/frameworks/framework.h defines the two flags.
+  std::string binary;
+  bool is_built_by_library = false;
+  bool is_editable = true;
 };
 
 struct KernelWork {
@@ -93,5 +100,8 @@ struct Operation {
 };
 
 Variant variant_of(const KernelWork& kernel);
+Duration time_in_program(std::span<const Operation> operations);
+// Takes these rows from the operations that have them.
+void clear_rows(std::span<Operation> operations, const std::set<LaunchId>& rows);
 
 }  // namespace warpscope

@@ -53,8 +53,7 @@ bool KernelMode::holds_long_work(Gate::Lock& lock) {
   if (!rest) return rest.timed_out();
 
   env_.rows.harvest(true);
-  Duration work{1};
-  for (const Operation& operation : window->operations) work += Duration(operation.duration_ns());
+  const Duration work = Duration(1) + time_in_program(window->operations);
   if (work >= kLongestWork) return true;
   const std::size_t kernels_that_fit = window->kernels * (kLongestWork / work);
   next_checks_.weigh_at_kernels = std::min(next_checks_.weigh_at_kernels, kernels_that_fit);
@@ -81,7 +80,7 @@ void KernelMode::close_if_due(Gate::Lock& lock, bool is_selected) {
   const bool has_moved_on =
       !window->is_only_lead_in && !wants_lead_in() && window->unselected_run > kLongestUnselectedRun;
   const std::size_t most_kernels = wants_lead_in() ? Slice::kMostKernels : kMostKernelsWithUnselected;
-  const bool is_full = replayer_.fills_a_slice(*window) || window->kernels >= most_kernels || has_moved_on;
+  const bool is_full = fills_a_slice(*window) || window->kernels >= most_kernels || has_moved_on;
   if (!is_full && !holds_long_work(lock)) return;
   next_checks_.close_at_operations = operations + kOperationsBetweenTries;
   try_close_and_go_on(lock, env_.idle.may_wait() ? env_.idle.patience() : env_.idle.fair_limit(), afterwards());
@@ -105,6 +104,7 @@ bool KernelMode::open_lead_in(Gate::Lock& lock, Submission& submission, Recorder
 // open and close windows, so it goes round until one of the two holds.
 Recorder::Assessment KernelMode::find_window(Gate::Lock& lock, Submission& submission, bool is_selected) {
   for (;;) {
+    if (scan_again_if_needed(lock)) continue;
     Recorder::Assessment assessment = assess(submission);
     if (has_window() && !recorder_.fits(submission, assessment)) close_or_abandon(lock);
     if (follows_download(submission)) {
@@ -139,6 +139,7 @@ Reason KernelMode::give_to_runner(Gate::Lock& lock, const Submission& submission
     close_or_abandon(lock);  // Another thread may have opened one meanwhile.
     if (!ready) return ready.obstacle;
     if (env_.idle.capturing()) return because(ReasonCode::kStreamCapture);
+    note_room_taken(*submission.device);
     jobs_.add(submission, hazard, most_bytes);
     if (!env_.plan.evict_cache) env_.rows.remark(submission.operations, Remarks::kColdCache);
     return {};
@@ -193,6 +194,7 @@ void KernelMode::before_work(Gate::Lock& lock, Submission& submission) {
   if (hazard == ReasonCode::kWaitsForPeer || hazard == ReasonCode::kWaitsForHost) env_.idle.expect_busy();
   if (unmeasured) env_.rows.miss(submission.operations, submission.is_graph() ? within_graph(unmeasured) : unmeasured);
   if (is_selected || submission.window) env_.rows.follow(submission);
+  last_work_ = Clock::now();
 }
 
 void KernelMode::after_work(Gate::Lock& lock, Submission& submission, bool succeeded) {
@@ -201,7 +203,6 @@ void KernelMode::after_work(Gate::Lock& lock, Submission& submission, bool succe
     jobs_.withdraw(submission);
   }
   if (!submission.window) return;
-
   const bool in_open_window = has_window() && recorder_.window()->serial == submission.window;
   if (succeeded && !recorder_.append(submission)) {
     const Reason reason = because(submission.staging_failed ? ReasonCode::kUpload : ReasonCode::kGpuBusy);
@@ -232,13 +233,10 @@ void KernelMode::region_ended(Gate::Lock& lock) {
   try_run_jobs(lock, env_.idle.fair_limit());
 }
 
-void KernelMode::make_room(Gate::Lock& lock, Device& device, std::optional<std::uint64_t> bytes) {
-  jobs_.make_room(device, bytes);
-  ReplayingMode::make_room(lock, device, bytes);
-}
-
+// A program that has turned to other things may be starting a process that needs the snapshot's memory.
 void KernelMode::on_timer(Gate::Lock& lock) {
-  jobs_.stop_idle_runner();
+  if (has_window() && !wants_lead_in() && !env_.idle.capturing() && Clock::now() - last_work_ > env_.idle.patience())
+    try_close(lock, Duration::zero());
   ReplayingMode::on_timer(lock);
 }
 
@@ -246,20 +244,16 @@ bool KernelMode::flush(Gate::Lock& lock, Flush kind) {
   try_run_jobs(lock, env_.idle.fair_limit());
   const bool is_flushed = ReplayingMode::flush(lock, kind);
   if (kind == Flush::kFinal) jobs_.give_up(because(ReasonCode::kGpuBusy));
-  if (jobs_.empty()) jobs_.stop_runner();
-  return is_flushed && jobs_.empty();
-}
 
-void KernelMode::stand_down() noexcept {
-  jobs_.stop_runner();
-  ReplayingMode::stand_down();
+  return is_flushed && jobs_.empty();
 }
 
 bool KernelMode::replay(Window& window) {
   next_checks_ = {};
-  const std::vector<std::string> waiting = replayer_.replay_launches(window);
+  const std::size_t operations = window.operations.size();
+  const std::vector<std::string> waiting = replay_launches(window);
   waiting_kernels_.insert(waiting.begin(), waiting.end());
-  return waiting.empty();
+  return waiting.empty() && window.operations.size() == operations;
 }
 
 void KernelMode::give_up(Window& window, const Reason& reason) {

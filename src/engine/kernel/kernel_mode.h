@@ -5,13 +5,13 @@
 
 namespace warpscope {
 
-// --replay-mode kernel: counters for each launch, by replaying windows of launches in place. What cannot be replayed in
-// place is replayed on copies, by the runner.
+// --replay-mode kernel: counters for each launch, by replaying windows of launches. A launch that no window can hold
+// is replayed alone, on copies of its inputs.
 class KernelMode final : public ReplayingMode {
  public:
   KernelMode(const ModeEnvironment& env, const ReplayLimits& limits, const RunnerSetup& runner,
              const Rendezvous& rendezvous)
-      : ReplayingMode(env, limits), jobs_(env, limits, runner, rendezvous) {}
+      : ReplayingMode(env, limits, runner, rendezvous), jobs_(env, limits, runner_) {}
 
   bool passes_over(const Device& device, const KernelFunction& function) override;
   void before_work(Gate::Lock& lock, Submission& submission) override;
@@ -20,10 +20,9 @@ class KernelMode final : public ReplayingMode {
   [[nodiscard]] bool minds_barriers() override { return has_window() || selected_since_barrier_ > 0; }
   void before_barrier(Gate::Lock& lock, const Barrier& barrier) override;
   void region_ended(Gate::Lock& lock) override;
-  void make_room(Gate::Lock& lock, Device& device, std::optional<std::uint64_t> bytes) override;
+
   void on_timer(Gate::Lock& lock) override;
   bool flush(Gate::Lock& lock, Flush kind) override;
-  void stand_down() noexcept override;
 
  private:
   // When the open window is next examined. Each look costs a wait for the GPU.
@@ -50,6 +49,7 @@ class KernelMode final : public ReplayingMode {
   JobQueue jobs_;
   std::set<std::string> waiting_kernels_;  // Found to wait for other kernels, and so boundaries from then on.
   NextChecks next_checks_;
+  Clock::time_point last_work_;
   int early_closes_ = 0;
   std::size_t selected_since_barrier_ = 0;
   int short_stretches_ = 0;             // In a row. A stretch is the selected launches between two barriers.

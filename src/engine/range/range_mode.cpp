@@ -31,6 +31,8 @@ void RangeMode::before_work(Gate::Lock& lock, Submission& submission) {
   if (follows_download(submission)) {
     if (const Reason obstacle = checkpoint(lock, [&] { recorder_.add_checkpoint(); })) abandon(obstacle);
   }
+  while (scan_again_if_needed(lock)) {
+  }
   if (submission.is_graph()) env_.counters.release();  // Another thread's replay may have taken them again.
   if (!has_window()) return;
 
@@ -81,7 +83,7 @@ bool RangeMode::replay(Window& window) {
     if (*operation.timing) whole = covering(whole, **operation.timing);
   }
   if (whole) env_.sink.emit(record::Timed{*row, *whole});
-  replayer_.replay_range(window, *row);
+  replay_range(window, *row);
   return false;
 }
 

@@ -38,7 +38,7 @@ class BlockStore {
   void keep(Snapshot snapshot) { kept_ = std::move(snapshot); }
   // No snapshot but the kept one may be alive.
   void release_device_memory();
-  [[nodiscard]] bool holds_device_memory() const { return slots_.holds(Tier::kDevice); }
+  [[nodiscard]] const std::vector<Span>& device_slabs() const { return slots_.slabs(Tier::kDevice); }
 
  private:
   using Copy = std::shared_ptr<const SlotPool::Slot>;

@@ -1,5 +1,7 @@
 #include "engine/replay/recorder.h"
 
+#include "engine/copies/input_copier.h"
+
 namespace warpscope {
 namespace {
 
@@ -64,7 +66,19 @@ Reason Recorder::hazard_of_kernel(const Device& device, const KernelWork& kernel
   return because((reach & Reach::kHost) != 0 ? ReasonCode::kHostMemoryInRange : ReasonCode::kSystemMemory);
 }
 
-// The rule of replay in place: it must write nothing that the host, another process or an adapter can see.
+Reason Recorder::place_kernel(const Device& device, const KernelWork& kernel, Placement& placement) {
+  const KernelFunction& function = *kernel.function;
+  const bool is_users = !function.is_built_by_library;
+  const bool has_faulted = faulted_on_copies_.contains(function.name);
+  const bool is_tied = has_faulted || uses_textures(device, kernel, env_.memory);
+  placement.has_users_kernel |= is_users;
+  placement.needs_own_context |= is_tied;
+  if (!is_users || !env_.reach.can_address_visible_memory(device)) return {};
+  env_.idle.kernels_may_wait();  // It could be polling that memory.
+  return is_tied ? because(has_faulted ? ReasonCode::kHiddenPointer : ReasonCode::kUsesTextures) : Reason();
+}
+
+// No window holds work that is known to reach visible memory, since the host may change that between two launches.
 Recorder::Assessment Recorder::assess(const Submission& submission) {
   Assessment assessment{submission.own_hazard()};
   const Device& device = *submission.device;
@@ -72,7 +86,10 @@ Recorder::Assessment Recorder::assess(const Submission& submission) {
     if (assessment.hazard) break;
     if (!is_replayed(env_.memory, operation)) continue;
     assessment.hazard =
-        std::visit(Overloaded{[&](const KernelWork& kernel) { return hazard_of_kernel(device, kernel); },
+        std::visit(Overloaded{[&](const KernelWork& kernel) {
+                                const Reason reach = hazard_of_kernel(device, kernel);
+                                return reach ? reach : place_kernel(device, kernel, assessment.placement);
+                              },
                               [&](const FillWork& fill) { return hazard_of_write(device, fill.to); },
                               [&](const CopyWork& copy) { return hazard_of_copy(device, copy, assessment); }},
                    operation.work);
@@ -83,7 +100,12 @@ Recorder::Assessment Recorder::assess(const Submission& submission) {
 }
 
 bool Recorder::fits(const Submission& submission, const Assessment& assessment) const {
-  return window_ && window_->device == submission.device && !assessment.hazard &&
+  if (!window_ || window_->device != submission.device || assessment.hazard) return false;
+  const Placement& held = window_->placement;
+  const Placement& more = assessment.placement;
+  const bool clashes =
+      (held.has_users_kernel && more.needs_own_context) || (held.needs_own_context && more.has_users_kernel);
+  return !(clashes && env_.reach.can_address_visible_memory(*submission.device)) &&
          window_->staged_bytes + assessment.upload_bytes <= limits_.staging_bytes;
 }
 
@@ -151,6 +173,9 @@ bool Recorder::reserve(Submission& submission, const Assessment& assessment) {
     staging = window_->device->allocate(Tier::kDevice, limits_.staging_bytes);
     if (!staging) return false;
   }
+  if (staging) window_->staging = {*staging, limits_.staging_bytes};
+  window_->placement.has_users_kernel |= assessment.placement.has_users_kernel;
+  window_->placement.needs_own_context |= assessment.placement.needs_own_context;
   if (std::ranges::any_of(submission.operations, &Operation::is_download)) window_->needs_checkpoint = true;
   if (std::ranges::any_of(submission.operations, [](const Operation& each) { return each.row.has_value(); }))
     window_->is_only_lead_in = false;
@@ -185,18 +210,27 @@ bool Recorder::append(Submission& submission) {
 }
 
 void Recorder::join(const Region& region) {
-  if (!window_ || !region.is_private_to(*window_->device)) return;
+  if (!window_) return;
+  if (!region.is_private_to(*window_->device)) {
+    window_->needs_scan = true;  // A pointer to it may have been stored before.
+    return;
+  }
   window_->store->capture(window_->start, std::span(&region.span, 1), env_.idle.fair_limit());
   if (window_->later_start)
     window_->store->capture(window_->later_start->state, std::span(&region.span, 1), env_.idle.fair_limit());
 }
 
-bool Recorder::is_in_the_way(Device& device, std::optional<std::uint64_t> bytes) const {
-  bool holds = false;
+std::uint64_t Recorder::device_bytes_held() const {
+  std::uint64_t bytes = 0;
   for (const auto& [context, workspace] : workspaces_) {
-    holds = holds || workspace.staging || workspace.store->holds_device_memory();
+    if (workspace.staging) bytes += limits_.staging_bytes;
+    for (const Span& slab : workspace.store->device_slabs()) bytes += slab.bytes;
   }
-  return holds && (!bytes || device.spare_bytes(Tier::kDevice) < *bytes + kAllocationMargin);
+  return bytes;
+}
+
+bool Recorder::is_in_the_way(Device& device, std::optional<std::uint64_t> bytes) const {
+  return device_bytes_held() > 0 && (!bytes || device.spare_bytes(Tier::kDevice) < *bytes + kAllocationMargin);
 }
 
 void Recorder::release(Workspace& workspace) const {

@@ -1,9 +1,18 @@
 #pragma once
 
+#include <set>
+
 #include "engine/core/mode_environment.h"
 #include "engine/replay/block_store.h"
 
 namespace warpscope {
+
+// Where some work can be replayed, once its context can address visible memory. A window holds only one of the two
+// kinds.
+struct Placement {
+  bool has_users_kernel = false;   // It may hide a pointer from every scan, so only the runner may replay it.
+  bool needs_own_context = false;  // The runner cannot run it.
+};
 
 // The work that the program submitted since a snapshot.
 struct Window {
@@ -17,6 +26,9 @@ struct Window {
   std::size_t selected = 0;
   std::size_t unselected_run = 0;
   std::uint64_t staged_bytes = 0;
+  Span staging;
+  Placement placement;
+  bool needs_scan = false;  // Memory has become visible since the scan for stored pointers.
   // A replay can order atomics differently, and what the host does after a download may depend on that order. So the
   // program's own state is saved before the next operation.
   struct Checkpoint {
@@ -40,6 +52,7 @@ class Recorder {
     Reason hazard;  // Why no window can hold it.
 
     std::uint64_t upload_bytes = 0;
+    Placement placement;
   };
 
   Recorder(const ModeEnvironment& env, const ReplayLimits& limits) : env_(env), limits_(limits) {}
@@ -51,6 +64,8 @@ class Recorder {
   [[nodiscard]] Window* window() { return window_.get(); }
 
   Assessment assess(const Submission& submission);
+  // A kernel has faulted in the runner, in a window. Its later launches are kept out of the runner's windows.
+  void note_fault_on_copies(const std::string& kernel) { faulted_on_copies_.insert(kernel); }
   [[nodiscard]] bool fits(const Submission& submission, const Assessment& assessment) const;
 
   // The process must be at rest. Throws Error if there is no room for the snapshot.
@@ -73,6 +88,7 @@ class Recorder {
   std::unique_ptr<Window> take() { return std::move(window_); }
   void put_back(std::unique_ptr<Window> window) { window_ = std::move(window); }
 
+  [[nodiscard]] std::uint64_t device_bytes_held() const;
   // Whether freeing what windows keep on the device could matter to an allocation of this size.
   [[nodiscard]] bool is_in_the_way(Device& device, std::optional<std::uint64_t> bytes) const;
   // These need no window to be open.
@@ -88,6 +104,7 @@ class Recorder {
   };
 
   Reason hazard_of_kernel(const Device& device, const KernelWork& kernel);
+  Reason place_kernel(const Device& device, const KernelWork& kernel, Placement& placement);
   Reason hazard_of_write(const Device& device, Address to) const;
   Reason hazard_of_copy(const Device& device, const CopyWork& copy, Assessment& assessment);
   void release(Workspace& workspace) const;
@@ -97,6 +114,7 @@ class Recorder {
   std::map<Handle, Workspace> workspaces_;  // By context.
   std::unique_ptr<Window> window_;
   std::uint64_t next_serial_ = 0;
+  std::set<std::string> faulted_on_copies_;
 };
 
 // All that only the context's kernels can change. Nothing else is ever put back.

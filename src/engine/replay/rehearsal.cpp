@@ -61,6 +61,7 @@ bool Rehearsal::wait(Lane lane, Duration limit) {
 bool Rehearsal::run_next() {
   const std::size_t first = next_;
   const std::size_t entangled_before = entangled_.size();
+  observer_(first);
   if (is_needless(first)) {
     started_[first] = true;
     --selected_left_;
@@ -83,6 +84,7 @@ bool Rehearsal::run_next() {
   }
   for (Lane lane = 0; lane < unfinished_.size(); ++lane) finish(lane);
   unfinished_.clear();
+  observer_(std::nullopt);
 
   while (next_ < operations_.size() && started_[next_]) ++next_;
   if (entangled_.size() == entangled_before) return true;

@@ -11,6 +11,10 @@ class Rehearsal {
   // An operation is suspect once it has taken twice its time in the program, plus `grace`.
   Rehearsal(Device& device, Watchdog& watchdog, std::span<const Operation> operations, Duration grace);
 
+  // The observer is told the place of each operation before it runs alone, and nothing once it has ended.
+  using Observer = std::function<void(std::optional<std::size_t>)>;
+  void observe(Observer observer) { observer_ = std::move(observer); }
+
   [[nodiscard]] bool has_selected_left() const { return selected_left_ > 0; }
   // The earliest operation that has not run. There must be one.
   [[nodiscard]] const Operation& next() const { return operations_[next_]; }
@@ -32,6 +36,7 @@ class Rehearsal {
   Watchdog& watchdog_;
   std::span<const Operation> operations_;
   Duration grace_;
+  Observer observer_ = [](std::optional<std::size_t>) {};
   std::vector<bool> started_;
   std::size_t next_ = 0;
   std::size_t selected_left_;

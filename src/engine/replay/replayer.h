@@ -1,12 +1,12 @@
 #pragma once
 
 #include "engine/replay/recorder.h"
-#include "engine/replay/slice_measurer.h"
+#include "engine/replay/window_measurer.h"
 
 namespace warpscope {
 
-// Runs a closed window again under the profiler, and then puts back the state that the program's own run left. The
-// process must be at rest. Rows that get no counters get their reason.
+// Runs a closed window again in the program's own context, and then puts back the state that the program's own run
+// left. The process must be at rest. Rows that get no counters get their reason.
 class Replayer {
  public:
   explicit Replayer(const ModeEnvironment& env) : env_(env), measurer_(env) {}
@@ -18,20 +18,15 @@ class Replayer {
   // Measures the whole window as one range, with its streams concurrent.
   void replay_range(Window& window, LaunchId row);
 
-  void forget(const Device& device) { measurer_.forget(device); }
+  void forget(const Device& device) { measurer_.slices().forget(device); }
 
  private:
   // Runs `replay` between saving and putting back the program's state. Returns why it failed, if it did.
   Reason replay_and_restore(Window& window, const std::function<void()>& replay);
-  void run_from(Window& window, const Snapshot& start, std::span<const Operation> operations);
-  // `earlier` are the operations between `start` and the first of `operations`.
-  void measure_after(Window& window, const Snapshot& start, std::span<const Operation> earlier,
-                     const std::vector<const Operation*>& operations);
-  void prepare(Window& window);
   void restore(Window& window, const Snapshot& state);
 
   ModeEnvironment env_;
-  SliceMeasurer measurer_;
+  WindowMeasurer measurer_;
 };
 
 }  // namespace warpscope

@@ -1,15 +1,24 @@
 #pragma once
 
+#include "engine/copies/window_sender.h"
 #include "engine/core/collection_mode.h"
 #include "engine/replay/replayer.h"
+#include "engine/replay/room_sharing.h"
 
 namespace warpscope {
 
-// What the two replaying modes share: when a window must end, and what becomes of it if the GPU will not rest.
+// What the two replaying modes share: when a window must end, where it is replayed, and what becomes of it if the GPU
+// will not rest.
 class ReplayingMode : public CollectionMode {
  public:
-  ReplayingMode(const ModeEnvironment& env, const ReplayLimits& limits)
-      : env_(env), recorder_(env, limits), replayer_(env) {}
+  ReplayingMode(const ModeEnvironment& env, const ReplayLimits& limits, const RunnerSetup& runner,
+                const Rendezvous& rendezvous)
+      : env_(env),
+        recorder_(env, limits),
+        runner_(env, runner, rendezvous),
+        replayer_(env),
+        sender_(env, runner_, recorder_),
+        room_(rendezvous.folder) {}
 
   [[nodiscard]] bool has_window() { return recorder_.window() != nullptr; }
   [[nodiscard]] bool minds_barriers() override { return has_window(); }
@@ -30,6 +39,17 @@ class ReplayingMode : public CollectionMode {
   virtual void give_up(Window& window, const Reason& reason) = 0;
   // Something that cannot be recorded is about to happen, and a window is open.
   virtual void interrupt(Gate::Lock& lock, const Barrier& barrier) { close_before(lock, barrier); }
+
+  // Returns the kernels that were found to wait for other work. The window may lose operations from its end.
+  std::vector<std::string> replay_launches(Window& window);
+  void replay_range(Window& window, LaunchId row);
+  [[nodiscard]] bool fills_a_slice(const Window& window) const { return replayer_.fills_a_slice(window); }
+
+  // Looks again for stored pointers, if memory has become visible since the open window's scan. Returns whether it has
+  // let other threads run.
+  bool scan_again_if_needed(Gate::Lock& lock);
+  // Says that the collector takes memory of this GPU, for the run's other processes to ask for.
+  void note_room_taken(Device& device);
 
   // Opens a window for the submission if it can. If not, the assessment gets the reason. Another thread may have
   // opened one meanwhile, and then this does nothing and returns false.
@@ -55,10 +75,20 @@ class ReplayingMode : public CollectionMode {
 
   ModeEnvironment env_;
   Recorder recorder_;
-  Replayer replayer_;
+  RunnerClient runner_;
 
  private:
   Reason hazard_of_process(Device& device);
+  Reason obstacle_to_replay(Device& device);
+  [[nodiscard]] bool needs_runner(const Window& window);
+  void free_own_memory(Gate::Lock& lock, Device& device, std::optional<std::uint64_t> bytes);
+  void await_room_from_peers(Device& device, std::uint64_t bytes);
+  void give_back_room(Gate::Lock& lock);
+
+  Replayer replayer_;
+  WindowSender sender_;
+  RoomSharing room_;
+  std::set<Device*> devices_with_room_taken_;
 
   Clock::time_point last_replay_;
   bool has_told_of_unseen_calls_ = false;

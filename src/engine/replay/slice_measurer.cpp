@@ -114,7 +114,7 @@ void SliceMeasurer::spool_aside(std::vector<record::Values> results, Evaluation 
 void SliceMeasurer::collect_beside(const Slice& slice, record::Data data, const std::function<void()>& pass) {
   env_.counters.disable_profiler();
   try {
-    pass();
+    env_.counters.when_free(pass);
   } catch (const Error&) {
     if (is_permanent(current_failure().code)) throw;
     const Reason reason = env_.rows.explain(current_failure());

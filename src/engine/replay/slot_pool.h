@@ -28,7 +28,9 @@ class SlotPool {
 
   // No slot of the tier may be in use.
   void release(Tier tier);
-  [[nodiscard]] bool holds(Tier tier) const { return !stocks_.at(static_cast<std::size_t>(tier)).slabs.empty(); }
+  [[nodiscard]] const std::vector<Span>& slabs(Tier tier) const {
+    return stocks_.at(static_cast<std::size_t>(tier)).slabs;
+  }
 
  private:
   struct Stock {

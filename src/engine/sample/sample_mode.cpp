@@ -108,7 +108,8 @@ void SampleMode::spool_samples(Sampling& sampling) {
   if (totals.overflowed) throw Error("the PC sampler's buffer overflowed. Give a longer --period");
 }
 
-bool SampleMode::passes_over(const Device& device, const KernelFunction& /*function*/) {
+bool SampleMode::passes_over(const Device& device, const KernelFunction& function) {
+  env_.rows.sites().spool_binary(function);
   return is_running(device.context()) && !env_.rows.paused() && env_.rows.selector().goes_by_name_alone();
 }
 

@@ -38,7 +38,7 @@ void SaveMode::copy_before(Gate::Lock& lock, const Submission& submission) {
 
   Store& store = store_.value();
   saved_.gpu = device.info();
-  store_cubins(submission, store, room_left(device), saved_.cubins);
+  store_cubins(submission.operations, store, room_left(device), saved_.cubins);
   const std::uint64_t room = room_left(device);
   try {
     saved_.before =

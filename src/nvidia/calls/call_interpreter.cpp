@@ -48,15 +48,25 @@ void read_stream(const Program& program, CUstream stream, Submission& submission
 }
 
 // The node that a captured launch has just added is all that the stream's next one will depend on.
-void note_captured_launch(Program& program, CUstream stream) {
+void note_captured_launch(Program& program, const WorkCall& work) {
+  CUstream stream = work.stream;
   CUstreamCaptureStatus status = CU_STREAM_CAPTURE_STATUS_NONE;
   const CUgraphNode* nodes = nullptr;
   const CUgraphEdgeData* edges = nullptr;
   std::size_t count = 0;
   if (driver().cuStreamGetCaptureInfo(stream, &status, nullptr, nullptr, &nodes, &edges, &count) != CUDA_SUCCESS)
     return;
-  if (status == CU_STREAM_CAPTURE_STATUS_ACTIVE && count == 1)
-    program.graphs.captured(*nodes, CallSites::instance().current(NvtxTracker::instance().covering()).id);
+  if (status != CU_STREAM_CAPTURE_STATUS_ACTIVE) return;
+  // Only now does the stack show whose kernel it is.
+  CUcontext context = nullptr;
+  if (work.function != nullptr && driver().cuCtxGetCurrent(&context) == CUDA_SUCCESS && context != nullptr) {
+    try {
+      program.functions.resolve(program.device_of(context), to_handle(work.function), Sighting::kLaunch);
+    } catch (const Error&) {
+      // It is tried again when the graph is read, and then counts as the user's.
+    }
+  }
+  if (count == 1) program.graphs.captured(*nodes, CallSites::instance().current(NvtxTracker::instance().covering()).id);
 }
 
 void read_site(const CudaDevice& device, CUstream stream, LaunchSite& site) {
@@ -89,7 +99,8 @@ std::optional<Submission> CallInterpreter::read_work(Gate::Lock& lock, const Dri
   CudaDevice& device = program_->device_of(context);
 
   if (work.function != nullptr) {
-    const KernelFunction& function = *program_->functions.resolve(device, to_handle(work.function)).kernel;
+    const KernelFunction& function =
+        *program_->functions.resolve(device, to_handle(work.function), Sighting::kLaunch).kernel;
     if (can_be_passed_over(function) && process.mode->passes_over(device, function)) {
       process.idle.queued(1);
       if (function.hazard.code == ReasonCode::kCollective) process.idle.collective_launched();
@@ -102,7 +113,8 @@ std::optional<Submission> CallInterpreter::read_work(Gate::Lock& lock, const Dri
   read_stream(*program_, work.stream, submission);
   if (submission.has_kernel()) read_site(device, work.stream, submission.site);
   if (submission.uses_heap()) process.memory.note_heap(device.context());
-  if (const std::uint64_t bytes = local_memory_bytes(submission); bytes > 0)
+  if (submission.runs_host_code || submission.rows_from_trace) process.idle.kernels_may_wait();
+  if (const std::uint64_t bytes = local_memory_bytes(submission) + submission.allocated_bytes; bytes > 0)
     process.mode->make_room(lock, device, bytes);
   return submission;
 }
@@ -125,7 +137,7 @@ void CallInterpreter::note_exit(Gate::Lock& lock, const DriverCall& call) {
   const CallRule::Handler handler = call.rule->rule.exit;
   if (call.succeeded && handler != nullptr) handler(*program_, {call, lock});
   if (call.succeeded && call.role == CallRole::kWork && program_->process.idle.capturing() && is_launch(call)) {
-    note_captured_launch(*program_, call.rule->rule.read_work(*program_, {call, lock}).stream);
+    note_captured_launch(*program_, call.rule->rule.read_work(*program_, {call, lock}));
   }
 }
 

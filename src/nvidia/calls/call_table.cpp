@@ -84,7 +84,7 @@ constexpr const char* kHarmless[] = {"cuInit",
                                      "cuGraphExecEvent*",
                                      "cuGraphExecHostNodeSetParams",
                                      "cuGraphDebugDotPrint",
-                                     "cuGraphUpload",
+
                                      "cuGraphConditionalHandleCreate",
                                      "cuLogs*",
                                      "cuEGLApiInit",
@@ -122,6 +122,8 @@ NamedRule rule_for(std::string_view function) {
                return fnmatch(pattern, named.name.c_str(), 0) == 0;
              })) {
     named.rule.role = CallRole::kHarmless;
+  } else {
+    named.is_listed = false;
   }
   return named;
 }

@@ -60,6 +60,7 @@ struct NamedRule {
   std::string name;
   CallRule rule;
   bool per_thread_default_stream = false;
+  bool is_listed = true;  // If not, it is a barrier only by default.
 };
 
 // The rule for a driver function, as CUPTI names it.

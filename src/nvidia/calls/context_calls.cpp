@@ -7,7 +7,8 @@
 namespace warpscope::nvidia {
 namespace {
 
-void stream_created(Program& program, const Call& /*call*/) { program.process.idle.kernels_may_wait(); }
+// After such a call, a stream may be waiting for the very thread that the collector holds.
+void streams_may_wait(Program& program, const Call& /*call*/) { program.process.idle.kernels_may_wait(); }
 
 void stream_attribute_set(Program& program, const Call& /*call*/) { program.has_stream_attributes = true; }
 
@@ -64,7 +65,13 @@ void add_context_calls(CallRules& rules) {
   rules["cuProfilerStop"] = {kProfilerStop};
   add_rule(rules, {"cuCtxSynchronize", "cuCtxSynchronize_v2", "cuStreamSynchronize", "cuEventSynchronize"},
            {kSynchronize});
-  add_rule(rules, {"cuStreamCreate", "cuStreamCreateWithPriority", "cuGreenCtxStreamCreate"}, {kNoted, stream_created});
+  add_rule(rules, {"cuStreamCreate", "cuStreamCreateWithPriority", "cuGreenCtxStreamCreate"},
+           {kNoted, streams_may_wait});
+  add_rule(rules,
+           {"cuLaunchHostFunc", "cuLaunchHostFunc_v2", "cuStreamAddCallback", "cuStreamWaitValue32",
+            "cuStreamWaitValue32_v2", "cuStreamWaitValue64", "cuStreamWaitValue64_v2", "cuStreamBatchMemOp",
+            "cuStreamBatchMemOp_v2", "cuWaitExternalSemaphoresAsync", "cuIpcOpenEventHandle"},
+           {kBarrier, streams_may_wait});
 
   add_rule(rules,
            {"cuStreamBeginCapture", "cuStreamBeginCapture_v2", "cuStreamBeginCaptureToGraph",

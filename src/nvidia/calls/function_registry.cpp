@@ -2,9 +2,12 @@
 
 #include <algorithm>
 
+#include "model/frameworks/cuda_libraries.h"
+#include "model/frameworks/framework.h"
 #include "model/names.h"
 #include "nvidia/calls/pointer_facts.h"
 #include "nvidia/driver/function_settings.h"
+#include "sites/call_sites.h"
 
 namespace warpscope::nvidia {
 
@@ -39,7 +42,27 @@ FunctionRegistry::Variables FunctionRegistry::add_variables(CudaDevice& device, 
   return variables;
 }
 
-const LaunchableFunction& FunctionRegistry::resolve(CudaDevice& device, Handle handle) {
+void FunctionRegistry::attribute(KernelFunction& kernel, Sighting sighting) {
+  KernelNames names(kernel.name);
+  const auto owner_by = [&](std::string binary, const CallSite& site) {
+    names.binary = binary;
+    return Owner{std::move(binary), is_built_by_library(names, site), is_users_own(names, site)};
+  };
+  const std::pair key(kernel.name, kernel.code_hash);
+  if (sighting == Sighting::kLaunch) {
+    CallSites& sites = CallSites::instance();
+    launched_by_[key] = owner_by(callers_.binary_calling_driver(), sites.at(sites.current().id));
+  }
+  const auto launched = launched_by_.find(key);
+  const auto loader = loaders_.find(kernel.module);
+  const Owner owner =
+      launched != launched_by_.end() ? launched->second : owner_by(loader != loaders_.end() ? loader->second : "", {});
+  kernel.binary = owner.binary;
+  kernel.is_built_by_library = owner.is_built_by_library;
+  kernel.is_editable = owner.is_editable;
+}
+
+const LaunchableFunction& FunctionRegistry::resolve(CudaDevice& device, Handle handle, Sighting sighting) {
   const std::pair key(handle, device.context());
   if (const auto known = functions_.find(key); known != functions_.end()) return known->second;
 
@@ -76,6 +99,7 @@ const LaunchableFunction& FunctionRegistry::resolve(CudaDevice& device, Handle h
     kernel.hazard = because(ReasonCode::kUnknownVariables);
   }
   if (is_collective(kernel.name)) kernel.hazard = because(ReasonCode::kCollective);
+  attribute(kernel, sighting);
 
   const auto cluster_size = [&](CUfunction_attribute axis) { return std::max(attribute_of(function, axis), 1U); };
   LaunchableFunction launchable{

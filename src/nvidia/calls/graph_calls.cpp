@@ -83,6 +83,19 @@ void child_updated(Program& program, const Call& call) {
   program.graphs.updated(program, call.context(), edit.executable, edit.value, edit.node);
 }
 
+// Uploading a graph maps the memory of its allocation nodes, as its first launch otherwise does.
+void before_upload(Program& program, const Call& call) {
+  if (const std::uint64_t bytes = program.graphs.bytes_allocated_by(call.params<CUgraphExec>()); bytes > 0)
+    make_room(program, call, bytes);
+}
+
+// It may upload the graph too, whose needs are not known yet.
+void before_instantiating_with_params(Program& program, const Call& call) {
+  const CUDA_GRAPH_INSTANTIATE_PARAMS* params = call.params<cuGraphInstantiateWithParams_params>().instantiateParams;
+  if (params != nullptr && (params->flags & CUDA_GRAPH_INSTANTIATE_FLAG_UPLOAD) != 0)
+    make_room(program, call, std::nullopt);
+}
+
 WorkCall launch_graph(Program& program, const Call& call) {
   const auto& params = call.params<cuGraphLaunch_params>();
   return {call.stream(params.hStream),
@@ -92,10 +105,10 @@ WorkCall launch_graph(Program& program, const Call& call) {
 }  // namespace
 
 void add_graph_calls(CallRules& rules) {
-  add_rule(
-      rules,
-      {"cuGraphInstantiate", "cuGraphInstantiate_v2", "cuGraphInstantiateWithFlags", "cuGraphInstantiateWithParams"},
-      {.role = CallRole::kChange, .exit = instantiated});
+  add_rule(rules, {"cuGraphInstantiate", "cuGraphInstantiate_v2", "cuGraphInstantiateWithFlags"},
+           {.role = CallRole::kChange, .exit = instantiated});
+  rules["cuGraphInstantiateWithParams"] = {CallRole::kChange, before_instantiating_with_params, instantiated};
+  rules["cuGraphUpload"] = {CallRole::kChange, before_upload};
   add_rule(rules, {"cuGraphExecUpdate", "cuGraphExecUpdate_v2"}, {.role = CallRole::kChange, .exit = updated});
   rules["cuGraphExecChildGraphNodeSetParams"] = {.role = CallRole::kChange, .exit = child_updated};
   using FirstKernelParams = CUDA_KERNEL_NODE_PARAMS_v1;

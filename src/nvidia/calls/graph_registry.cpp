@@ -138,6 +138,7 @@ class GraphReader {
         // It comes and goes with the graph's launches, so it is never ours to restore.
         const auto params = parameters(driver().cuGraphMemAllocNodeGetParams);
         program_.add_memory({{params.dptr, params.bytesize}, MemoryKind::kShared});
+        graph_.allocated_bytes += params.bytesize;
         [[fallthrough]];
       }
       case CU_GRAPH_NODE_TYPE_MEM_FREE:
@@ -217,8 +218,14 @@ void GraphRegistry::edit(CUgraphExec executable, CUgraphNode node, const std::fu
   }
 }
 
+std::uint64_t GraphRegistry::bytes_allocated_by(CUgraphExec executable) const {
+  const auto found = graphs_.find(executable);
+  return found != graphs_.end() ? found->second.allocated_bytes : 0;
+}
+
 void GraphRegistry::describe(CUgraphExec executable, Submission& into) const {
   into.site.origin = Origin::kGraph;
+  into.allocated_bytes = bytes_allocated_by(executable);
   const auto found = graphs_.find(executable);
   if (found == graphs_.end() || found->second.content_unknown) {
     into.rows_from_trace = true;

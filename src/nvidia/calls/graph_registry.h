@@ -27,6 +27,7 @@ class GraphRegistry {
     Reason hazard;
     bool content_unknown = false;
     bool has_conditional_nodes = false;
+    std::uint64_t allocated_bytes = 0;
   };
 
   void captured(CUgraphNode node, CallSiteId site);
@@ -40,6 +41,7 @@ class GraphRegistry {
   void edit(CUgraphExec executable, CUgraphNode node, const std::function<void(Node&)>& change);
   void destroyed(CUgraphExec executable) { graphs_.erase(executable); }
 
+  [[nodiscard]] std::uint64_t bytes_allocated_by(CUgraphExec executable) const;
   void describe(CUgraphExec executable, Submission& into) const;
 
  private:

@@ -35,7 +35,15 @@ void loaded(Program& program, const Call& call) {
   program.process.cubins.bind_loaded_in_call(to_handle(*call.params<CUmodule*>()));
 }
 
-void unloaded(Program& program, const Call& /*call*/) { program.forget_freed_memory(); }
+void loaded_from_image(Program& program, const Call& call) {
+  loaded(program, call);
+  program.functions.note_loader(to_handle(*call.params<CUmodule*>()));
+}
+
+void unloaded(Program& program, const Call& call) {
+  program.functions.forget_module(call.params<Handle>());
+  program.forget_freed_memory();
+}
 
 // The call returns a variable's address and size in its first two parameters.
 void variable_found(Program& program, const Call& call) {
@@ -53,9 +61,9 @@ void add_module_calls(CallRules& rules) {
   using enum CallRole;
   rules["cuFuncSetAttribute"] = {kChange, before_function_setting};
   rules["cuKernelSetAttribute"] = {kChange, before_kernel_setting};
-  add_rule(rules,
-           {"cuModuleLoad", "cuModuleLoadData", "cuModuleLoadDataEx", "cuModuleLoadFatBinary", "cuLibraryGetModule"},
-           {kNoted, before_load, loaded});
+  add_rule(rules, {"cuModuleLoad", "cuModuleLoadData", "cuModuleLoadDataEx", "cuModuleLoadFatBinary"},
+           {kNoted, before_load, loaded_from_image});
+  rules["cuLibraryGetModule"] = {kNoted, before_load, loaded};
   add_rule(rules, {"cuModuleUnload", "cuLibraryUnload"}, {.role = kBarrier, .exit = unloaded});
   add_rule(rules, {"cuModuleGetGlobal_v2", "cuLibraryGetGlobal", "cuLibraryGetManaged"},
            {.role = kChange, .exit = variable_found});

@@ -5,13 +5,20 @@
 #include "base/guest.h"
 #include "engine/core/own_calls.h"
 #include "nvidia/calls/call_table.h"
+#include "nvidia/calls/unseen_calls.h"
 #include "nvidia/cupti/activity_tracer.h"
 
 namespace warpscope::nvidia {
 namespace {
 
-// A newer CUPTI has more callbacks than this build knows, and they count as barriers.
+// A newer CUPTI has more callbacks than this build knows.
 constexpr CUpti_CallbackId kMostCallbacks = 2 * CUPTI_DRIVER_TRACE_CBID_SIZE;
+
+// A call of CUDA 13.0 that has no rule is a plain barrier. A later one could do anything, such as letting a peer write
+// the program's memory.
+constexpr CUpti_CallbackId kLastCallbackOfCuda13 = CUPTI_DRIVER_TRACE_CBID_cuDriverGetGpuCodeIsaVersion;
+
+void before_unknown_call(Program& /*program*/, const Call& call) { note_unseen_call(call.data.name); }
 
 // By callback ID. One that gets no callback has no name here. Only `subscribe` changes it.
 std::vector<NamedRule>& rules_by_id() {
@@ -20,7 +27,9 @@ std::vector<NamedRule>& rules_by_id() {
     for (CUpti_CallbackId id = 1; id < kMostCallbacks; ++id) {
       const char* name = nullptr;
       const CUptiResult result = cupti().cuptiGetCallbackName(CUPTI_CB_DOMAIN_DRIVER_API, id, &name);
-      if (result == CUPTI_SUCCESS && name != nullptr) (*rules)[id] = rule_for(name);
+      if (result != CUPTI_SUCCESS || name == nullptr) continue;
+      NamedRule& named = (*rules)[id] = rule_for(name);
+      if (!named.is_listed && id > kLastCallbackOfCuda13) named.rule.enter = before_unknown_call;
     }
     cupti().cuptiGetLastError();  // Clears what the unknown IDs left.
     return rules;

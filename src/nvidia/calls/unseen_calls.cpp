@@ -2,11 +2,15 @@
 
 #include <dlfcn.h>
 #include <elf.h>
-#include <link.h>
 
+#include <deque>
 #include <fstream>
+#include <map>
 
+#include "base/guest.h"
+#include "engine/core/own_calls.h"
 #include "nvidia/calls/call_table.h"
+#include "nvidia/calls/call_trap.h"
 #include "nvidia/calls/subscription.h"   // is_followed
 #include "nvidia/cupti/cupti_library.h"  // cupti
 
@@ -27,8 +31,9 @@ Header header_at(std::ifstream& file, std::uint64_t offset) {
   return header;
 }
 
-// The strings in an ELF file's section that end like the name of a driver function. The loader has checked the file.
-std::set<std::string> names_in(const fs::path& path, std::initializer_list<std::string_view> sections) {
+// The strings among an ELF file's dynamic symbols that end like the name of a driver function. The loader has checked
+// the file.
+std::set<std::string> names_in(const fs::path& path) {
   std::ifstream file(path, std::ios::binary);
   const auto elf = header_at<Elf64_Ehdr>(file, 0);
   const auto section = [&](std::uint64_t index) {
@@ -40,8 +45,7 @@ std::set<std::string> names_in(const fs::path& path, std::initializer_list<std::
   const std::string titles = read_at(file, titles_section.sh_offset, titles_section.sh_size);
   for (std::uint64_t index = 0; index < elf.e_shnum; ++index) {
     const Elf64_Shdr each = section(index);
-    if (each.sh_name >= titles.size() || std::ranges::count(sections, std::string_view(&titles[each.sh_name])) == 0)
-      continue;
+    if (each.sh_name >= titles.size() || std::string_view(&titles[each.sh_name]) != ".dynstr") continue;
     const std::string text = read_at(file, each.sh_offset, each.sh_size);
     constexpr std::size_t kLongestName = 80;
     for (std::size_t at = text.find("cu"); at != std::string::npos; at = text.find("cu", at + 1)) {
@@ -52,54 +56,76 @@ std::set<std::string> names_in(const fs::path& path, std::initializer_list<std::
   return names;
 }
 
-std::set<std::string> unnamed_functions() {
-  std::set<std::string> names = names_in(driver_path(), {".dynstr"});
+// By address. One that is also exported under a name with a callback is left out.
+std::map<Address, std::string> functions_without_callbacks() {
+  std::map<Address, std::string> functions;
+  std::set<Address> followed;
   void* library = dlopen(driver_path().c_str(), RTLD_NOW | RTLD_NOLOAD);
-  std::erase_if(names, [&](const std::string& name) {
-    return rule_for(name).rule.role == CallRole::kHarmless || is_followed(name) ||
-           dlsym(library, name.c_str()) == nullptr;
-  });
-  return names;
-}
-
-std::vector<std::string> loaded_files() {
-  std::vector<std::string> files;
-  dl_iterate_phdr(
-      [](dl_phdr_info* object, std::size_t, void* list) {
-        static_cast<std::vector<std::string>*>(list)->emplace_back(object->dlpi_name[0] == '\0' ? "/proc/self/exe"
-                                                                                                : object->dlpi_name);
-        return 0;
-      },
-      &files);
-  return files;
-}
-
-// These hold every name, and make no call on the program's behalf.
-bool belongs_to_tools(const fs::path& file) {
-  constexpr std::string_view kPrefixes[] = {"libcuda.", "libnvidia-", "libcupti.", "libnvperf_", "libwarpscope_"};
-  return std::ranges::any_of(kPrefixes,
-                             [&](std::string_view prefix) { return file.filename().string().starts_with(prefix); });
-}
-
-struct Search {
-  std::mutex mutex;
-  std::set<std::string> unnamed = unnamed_functions();
-  std::set<std::string> files_read;
-  std::optional<std::string> found;
-};
-}  // namespace
-std::optional<std::string> find_unseen_call() {
-  static Search& search = *new Search;  // Callbacks go on while the process exits.
-  const std::lock_guard lock(search.mutex);
-  if (search.unnamed.empty()) return std::nullopt;
-  for (const std::string& file : loaded_files()) {
-    if (search.found || search.files_read.contains(file) || belongs_to_tools(file)) continue;
-    for (const std::string& name : names_in(file, {".dynstr", ".rodata"})) {
-      if (search.unnamed.contains(name)) search.found = name;
+  for (const std::string& name : names_in(driver_path())) {
+    const Address address = to_handle(dlsym(library, name.c_str()));
+    const CallRole role = rule_for(name).rule.role;
+    if (address == 0 || role == CallRole::kHarmless || role == CallRole::kSynchronize || is_followed(name)) {
+      followed.insert(address);
+    } else {
+      functions.emplace(address, name);
     }
-    search.files_read.insert(file);
   }
-  return search.found;
+  std::erase_if(functions, [&](const auto& entry) { return followed.contains(entry.first); });
+  return functions;
+}
+
+// It lives for good, since calls go on while the process exits.
+struct Watch {
+  // These two do not change once the first trap is set.
+  void (*listener)(std::string_view) noexcept = nullptr;
+  std::map<Address, std::string> names;
+
+  std::mutex mutex;
+  std::deque<CallTrap> traps;
+  std::optional<std::string> first_call;
+};
+
+Watch& watch() {
+  static auto* const kWatch = new Watch;
+  return *kWatch;
+}
+
+// After the first there is nothing more to learn, so all traps go.
+void on_trapped_call(CallTrap& trap) noexcept {
+  const auto work = [&] {
+    const std::string& name = watch().names.at(trap.function());
+    if (!OwnCalls::active()) watch().listener(name);
+    note_unseen_call(name);
+    const std::lock_guard lock(watch().mutex);
+    for (const CallTrap& each : watch().traps) each.remove();
+  };
+  if (!run_as_guest(work)) work();
+}
+}  // namespace
+
+void watch_for_unseen_calls(void (*listener)(std::string_view function) noexcept) {
+  Watch& state = watch();
+  state.listener = listener;
+  state.names = functions_without_callbacks();
+  const std::lock_guard lock(state.mutex);
+  for (const auto& [address, name] : state.names) {
+    try {
+      state.traps.emplace_back(address, on_trapped_call);
+    } catch (const Error&) {
+      state.first_call = name;  // It may be called at any time without our knowing.
+      return;
+    }
+  }
+}
+
+void note_unseen_call(std::string_view function) {
+  const std::lock_guard lock(watch().mutex);
+  if (!watch().first_call) watch().first_call = function;
+}
+
+std::optional<std::string> first_unseen_call() {
+  const std::lock_guard lock(watch().mutex);
+  return watch().first_call;
 }
 
 }  // namespace warpscope::nvidia

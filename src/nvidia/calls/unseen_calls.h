@@ -2,14 +2,19 @@
 
 #include <optional>
 #include <string>
+#include <string_view>
 
+// An unseen call is one whose effect is not known: that of a driver function which is newer than CUPTI, and so gets no
+// callback, or which is newer than this build. It may have allocated or shared memory, so nothing is replayed in place
+// after one. Merely holding such a function's name or address, as cuda.bindings does for all of them, is harmless.
 namespace warpscope::nvidia {
 
-// A driver that is newer than CUPTI has functions that CUPTI cannot name. Their calls get no callback, so another
-// thread could make one during a replay. But code can call a function only by its name, whether the linker finds it, or
-// dlsym, or cuGetProcAddress. So this looks for those names in the files that the process has loaded.
-//
-// Returns one that was found. Thread-safe, and quick unless a new library has been loaded.
-std::optional<std::string> find_unseen_call();
+// Traps the functions that get no callback. The listener runs before the first call of any, on the calling thread. Call
+// it once, after `subscribe`.
+void watch_for_unseen_calls(void (*listener)(std::string_view function) noexcept);
+
+// These two are thread-safe.
+void note_unseen_call(std::string_view function);
+std::optional<std::string> first_unseen_call();
 
 }  // namespace warpscope::nvidia

@@ -109,6 +109,34 @@ CallRule pitched_copy() {
   }>();
 }
 
+// Copies that no window records. They are work all the same, so that the trace gives their time.
+template <class Params>
+CallRule opaque_copy() {
+  return {.role = CallRole::kWork, .read_work = [](Program&, const Call& call) {
+            return WorkCall{call.stream(stream_of(call.params<Params>())), [](CudaDevice&, Submission& into) {
+                              into.operations.push_back({CopyWork{}});
+                              into.is_opaque_copy = true;
+                              into.hazard = {ReasonCode::kRangeNotRecordable,
+                                             "the range contains a batch of copies or a 3-D copy between GPUs, which "
+                                             "cannot be replayed; --replay-mode app-range measures it"};
+                            }};
+          }};
+}
+
+// The parameters of two copies of CUDA 13.2. The headers of 13.0 lack them.
+struct CopyWithAttributes {
+  CUdeviceptr to;
+  CUdeviceptr from;
+  std::size_t bytes;
+  const void* attributes;
+  CUstream hStream;  // NOLINT(readability-identifier-naming): `stream_of` goes by NVIDIA's name.
+};
+struct BoxCopyWithAttributes {
+  const void* box;
+  std::uint64_t flags;
+  CUstream hStream;  // NOLINT(readability-identifier-naming)
+};
+
 template <class Params>
 CallRule fill() {
   return single_operation<Params, [](Program&, CudaDevice&, const Params& params) {
@@ -140,6 +168,12 @@ void add_work_calls(CallRules& rules) {
   WARPSCOPE_RULE(cuMemcpy2DAsync_v2, pitched_copy);
   WARPSCOPE_RULE(cuMemcpy3D_v2, pitched_copy);
   WARPSCOPE_RULE(cuMemcpy3DAsync_v2, pitched_copy);
+  WARPSCOPE_RULE(cuMemcpyBatchAsync, opaque_copy);
+  WARPSCOPE_RULE(cuMemcpyBatchAsync_v2, opaque_copy);
+  WARPSCOPE_RULE(cuMemcpy3DBatchAsync, opaque_copy);
+  WARPSCOPE_RULE(cuMemcpy3DBatchAsync_v2, opaque_copy);
+  WARPSCOPE_RULE(cuMemcpy3DPeer, opaque_copy);
+  WARPSCOPE_RULE(cuMemcpy3DPeerAsync, opaque_copy);
   WARPSCOPE_RULE(cuMemsetD8_v2, fill);
   WARPSCOPE_RULE(cuMemsetD16_v2, fill);
   WARPSCOPE_RULE(cuMemsetD32_v2, fill);
@@ -155,6 +189,8 @@ void add_work_calls(CallRules& rules) {
   WARPSCOPE_RULE(cuLaunchKernel, plain_launch);
   WARPSCOPE_RULE(cuLaunchCooperativeKernel, plain_launch);
 #undef WARPSCOPE_RULE
+  rules["cuMemcpyWithAttributesAsync"] = opaque_copy<CopyWithAttributes>();
+  rules["cuMemcpy3DWithAttributesAsync"] = opaque_copy<BoxCopyWithAttributes>();
   rules["cuMemcpyPeer"] = linear_copy<cuMemcpyPeer_params, 2>();
   rules["cuMemcpyPeerAsync"] = linear_copy<cuMemcpyPeerAsync_params, 2>();
   rules["cuLaunchKernelEx"] = {.role = CallRole::kWork, .read_work = extended_launch};

@@ -68,7 +68,7 @@ struct ImageBuffer {
 template <class Fields>
 std::optional<Fields> ask_scheduler(const char* function, const Fields& fields) {
   NvperfParams<Fields> params{.fields = fields};
-  return call_nvperf(function, params) ? std::optional(params.fields) : std::nullopt;
+  return fits_handwritten_structs() && call_nvperf(function, params) ? std::optional(params.fields) : std::nullopt;
 }
 
 std::optional<std::uint32_t> cheap_domain_of(void* scheduler, const std::string& counter) {

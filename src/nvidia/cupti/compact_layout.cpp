@@ -26,7 +26,8 @@ Bytes describe_layout(const std::string& chip, const std::set<std::string>& coun
                       const std::set<std::string>& with_instances) {
   auto open = WARPSCOPE_PARAMS(NVPW_CUDA_CounterDataBuilder_Create_Params);
   open.pChipName = chip.c_str();
-  if (counters.empty() || !call_nvperf("NVPW_CUDA_CounterDataBuilder_Create", open)) return {};
+  if (counters.empty() || !fits_handwritten_structs() || !call_nvperf("NVPW_CUDA_CounterDataBuilder_Create", open))
+    return {};
 
   std::vector<RawCounterRequest> requests;
   requests.reserve(counters.size());

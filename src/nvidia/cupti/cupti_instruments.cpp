@@ -3,6 +3,7 @@
 #include "nvidia/calls/unseen_calls.h"
 #include "nvidia/cupti/activity_tracer.h"
 #include "nvidia/cupti/compact_layout.h"
+#include "nvidia/cupti/counter_lease.h"
 #include "nvidia/cupti/instruction_counter.h"
 #include "nvidia/cupti/metric_selection.h"
 #include "nvidia/cupti/pc_sampler.h"
@@ -23,11 +24,20 @@ CounterSchedule with_units(const MetricCatalog& catalog, std::vector<CounterConf
   return schedule;
 }
 
+// One of CUPTI's collectors, with a lease from before it is made until after it is gone.
+template <class Collector>
+class Leased final : private CounterLease, public Collector {
+ public:
+  template <class... Arguments>
+  explicit Leased(const Device& device, const Arguments&... arguments)
+      : CounterLease(device.info().uuid), Collector(arguments...) {}
+};
+
 class CuptiInstruments final : public Instruments {
  public:
   [[nodiscard]] std::string chip_of(const Device& device) const override { return nvidia::chip_of(device.ordinal()); }
 
-  [[nodiscard]] std::optional<std::string> unseen_call() const override { return find_unseen_call(); }
+  [[nodiscard]] std::optional<std::string> unseen_call() const override { return first_unseen_call(); }
   [[nodiscard]] ModuleId module_id_of(std::span<const std::uint8_t> cubin) const override {
     auto params = with_size<CUpti_GetCubinCrcParams>(sizeof(CUpti_GetCubinCrcParams));
     params.cubinSize = cubin.size();
@@ -66,22 +76,22 @@ class CuptiInstruments final : public Instruments {
   }
 
   [[nodiscard]] std::unique_ptr<RangeProfiler> range_profiler(const Device& device) const override {
-    return std::make_unique<CuptiRangeProfiler>(context_of(device));
+    return std::make_unique<Leased<CuptiRangeProfiler>>(device, context_of(device));
   }
 
   [[nodiscard]] std::unique_ptr<PmSampler> pm_sampler(const Device& device,
                                                       const CounterConfig& config) const override {
-    return std::make_unique<CuptiPmSampler>(device.info(), config);
+    return std::make_unique<Leased<CuptiPmSampler>>(device, device.info(), config);
   }
 
   [[nodiscard]] std::unique_ptr<PcSampler> pc_sampler(const Device& device,
                                                       const PcSampler::Settings& settings) const override {
-    return std::make_unique<CuptiPcSampler>(context_of(device), device.ordinal(), settings);
+    return std::make_unique<Leased<CuptiPcSampler>>(device, context_of(device), device.ordinal(), settings);
   }
 
   [[nodiscard]] std::unique_ptr<InstructionCounter> instruction_counter(const Device& device,
                                                                         const std::string& chip) const override {
-    return std::make_unique<CuptiInstructionCounter>(context_of(device), device.ordinal(), chip);
+    return std::make_unique<Leased<CuptiInstructionCounter>>(device, context_of(device), device.ordinal(), chip);
   }
 
   [[nodiscard]] std::unique_ptr<ModuleCopy> copy_module(const LoadedCubin& cubin) const override {

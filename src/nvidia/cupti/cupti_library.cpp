@@ -13,7 +13,7 @@ namespace fs = std::filesystem;
 
 constexpr const char* kHostLibraryName = "libnvperf_host.so";
 constexpr const char* kWhichToUse =
-    "Set WARPSCOPE_CUPTI to the libcupti.so of CUDA 12.8, 12.9, 13.0 update 1 or a later 13.x";
+    "Set WARPSCOPE_CUPTI to the libcupti.so of CUDA 12.8, 12.9, or 13.0 update 1 to 13.2";
 
 // CUPTI 12 counts its interfaces. The updates of a release share one.
 std::uint32_t release_of(std::uint32_t version) {
@@ -78,9 +78,12 @@ void* open_library() {
   for (const char* name : names) {
     if (void* library = open_if_usable(name, 0)) return library;
   }
+  // A framework's wheel may pin an older CUPTI, so pip is given a folder of its own. The versions are those that have
+  // run.
   throw Error(std::string("no CUPTI for this driver was found (") + names.front() +
-              ", from 12.8 on). Install the CUDA toolkit and set CUDA_HOME, run 'pip install nvidia-cuda-cupti" +
-              (names.size() == 1 ? "-cu12" : "") + "', or set WARPSCOPE_CUPTI to the library");
+              ", from 12.8 on). Install the CUDA toolkit and set CUDA_HOME. Or run \"pip install --target DIR '" +
+              (names.size() == 1 ? "nvidia-cuda-cupti-cu12>=12.8" : "nvidia-cuda-cupti>=13.0.85,<13.3") +
+              "'\", and set WARPSCOPE_CUPTI to the " + names.front() + " under DIR");
 }
 
 // Without a driver that suits it, 13.2 overflows the stack in every call, even in the one for its version. So it is

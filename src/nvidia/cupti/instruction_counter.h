@@ -5,7 +5,7 @@
 
 namespace warpscope::nvidia {
 
-class CuptiInstructionCounter final : public InstructionCounter {
+class CuptiInstructionCounter : public InstructionCounter {
  public:
   CuptiInstructionCounter(CUcontext context, std::uint32_t device, const std::string& chip);
   CuptiInstructionCounter(const CuptiInstructionCounter&) = delete;

@@ -18,6 +18,10 @@ bool call_nvperf(const char* name, Params& params) {
   return function != nullptr && reinterpret_cast<int (*)(Params*)>(function)(&params) == 0;
 }
 
+// Some of nvperf's structs are no longer in its headers, and are declared by hand. A later release may lay them out
+// otherwise, so with one of those the features that need them are off.
+inline bool fits_handwritten_structs() { return cupti().version < 130300; }
+
 // CUDA 13.1 took this out of nvperf's headers. Its libraries still take it, with the same layout.
 struct RawCounterRequest {
   static constexpr std::size_t kBytes = 21;  // Up to the end of its last field.

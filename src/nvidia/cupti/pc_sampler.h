@@ -9,7 +9,7 @@
 
 namespace warpscope::nvidia {
 
-class CuptiPcSampler final : public PcSampler {
+class CuptiPcSampler : public PcSampler {
  public:
   CuptiPcSampler(CUcontext context, std::uint32_t device, const Settings& settings);
   CuptiPcSampler(const CuptiPcSampler&) = delete;

@@ -8,7 +8,7 @@
 
 namespace warpscope::nvidia {
 
-class CuptiPmSampler final : public PmSampler {
+class CuptiPmSampler : public PmSampler {
  public:
   // The most that one `decode` can take. Each needs up to 24 KB.
   static constexpr std::uint64_t kMostSamples = 16384;

@@ -4,7 +4,7 @@
 
 namespace warpscope::nvidia {
 
-class CuptiRangeProfiler final : public RangeProfiler {
+class CuptiRangeProfiler : public RangeProfiler {
  public:
   explicit CuptiRangeProfiler(CUcontext context) : context_(context) {}
 

@@ -60,7 +60,8 @@ int redirect_imports(dl_phdr_info* object, std::size_t /*size*/, void* /*data*/)
   const auto* names = from_handle<const char*>(tags[DT_STRTAB]);
   for (const Elf64_Rela& import : imports) {
     const Elf64_Sym& symbol = symbols[ELF64_R_SYM(import.r_info)];
-    if (symbol.st_shndx != SHN_UNDEF || std::string_view(names + symbol.st_name) != "cuptiSubscribe") continue;
+    const std::string_view name = names + symbol.st_name;
+    if (symbol.st_shndx != SHN_UNDEF || (name != "cuptiSubscribe" && name != "cuptiSubscribe_v2")) continue;
     const Address slot = object->dlpi_addr + import.r_offset;
     redirect(slot, read_only.contains(slot));
   }

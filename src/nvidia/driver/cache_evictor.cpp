@@ -1,5 +1,7 @@
 #include "nvidia/driver/cache_evictor.h"
 
+#include "model/reasons.h"
+
 namespace warpscope::nvidia {
 
 // Delegating makes the destructor run if a later step throws.
@@ -13,7 +15,12 @@ CacheEvictor::CacheEvictor(const DeviceInfo& device) : CacheEvictor() {
       round_up(2 * static_cast<std::uint64_t>(device.attribute("l2_cache_size")) + 8 * kMiB, page_bytes_);
 
   CUdeviceptr address = 0;
-  check(driver().cuMemAlloc(&address, bytes), kAction);
+  const CUresult allocated = driver().cuMemAlloc(&address, bytes);
+  if (allocated == CUDA_ERROR_OUT_OF_MEMORY)
+    throw MeasurementError(
+        {ReasonCode::kNoRoom,
+         "the GPU has no room for the buffer that empties its cache; --cache-control none needs none"});
+  check(allocated, kAction);
   source_ = {address, bytes};
   check(driver().cuMemAddressReserve(&address, bytes, 0, 0, 0), kAction);
   sink_ = address;

@@ -2,42 +2,15 @@
 
 #include <algorithm>
 #include <array>
-#include <boost/algorithm/string/case_conv.hpp>
-#include <fstream>
 
 #include "embedded/calibration_kernels.h"
+#include "model/rated_speeds.h"
 #include "nvidia/driver/driver.h"
 
 namespace warpscope::nvidia {
 namespace {
 
 constexpr unsigned kThreads = 256;
-
-// FLOP in each cycle of one SM, by compute capability. Tensor rates are dense FP16.
-struct Rates {
-  double fp32 = 0;
-  double tensor = 0;
-};
-
-std::optional<Rates> rates_of(const DeviceInfo& device) {
-  const std::map<std::int64_t, Rates> known = {{75, {128, 1024}}, {80, {128, 2048}}, {86, {256, 1024}},
-                                               {89, {256, 1024}}, {90, {256, 4096}}, {100, {256, 8192}},
-                                               {120, {256, 1024}}};
-  const auto found =
-      known.find(10 * device.attribute("compute_capability_major") + device.attribute("compute_capability_minor"));
-  return found == known.end() ? std::nullopt : std::optional(found->second);
-}
-
-std::optional<double> link_bytes_per_second(CUdevice device) {
-  std::array<char, 32> address{};
-  driver().cuDeviceGetPCIBusId(address.data(), address.size(), device);
-  const std::string folder = "/sys/bus/pci/devices/" + boost::to_lower_copy(std::string(address.data()));
-  double gigatransfers = 0;
-  double lanes = 0;
-  std::ifstream(folder + "/max_link_speed") >> gigatransfers;
-  std::ifstream(folder + "/current_link_width") >> lanes;
-  return gigatransfers > 0 && lanes > 0 ? std::optional(1e9 * gigatransfers * lanes * (128.0 / 130) / 8) : std::nullopt;
-}
 
 std::shared_ptr<void> device_memory(std::size_t bytes) {
   CUdeviceptr address = 0;
@@ -135,33 +108,35 @@ std::vector<Ceiling> Benchmarks::measure() const {
   };
   const auto attribute = [&](const char* name) { return static_cast<double>(device_.attribute(name)); };
   const double sm_cycles = 1000 * attribute("clock_rate") * attribute("multiprocessor_count");
-  const std::optional<Rates> rates = rates_of(device_);
-  const auto peak = [&](double Rates::*rate, double divisor) {
+  const std::optional<RatedSpeeds> rates = rated_speeds_of(device_);
+  const auto peak = [&](double RatedSpeeds::*rate, double divisor) {
     return rates ? std::optional(sm_cycles * (*rates).*rate / divisor) : std::nullopt;
   };
-  const std::optional<double> link = link_bytes_per_second(static_cast<CUdevice>(device_.ordinal));
+  const std::optional<double> link =
+      device_.attributes.contains(kLinkRateAttribute) ? std::optional(attribute(kLinkRateAttribute)) : std::nullopt;
 
   constexpr double kTensorRound = 2.0 * 16 * 256 * 16 / 32;
-  std::vector<Ceiling> ceilings = {{"DRAM", "B/s", 2 * copy_rate(to.get(), from.get(), bytes),
-                                    2000 * attribute("memory_clock_rate") * attribute("global_memory_bus_width") / 8},
-                                   {"L2", "B/s", kernel_rate("warpscope_l2", 512, 16), std::nullopt},
-                                   {"L1/shared", "B/s", kernel_rate("warpscope_shared", 4096, 16), 128 * sm_cycles},
-                                   {"Host to device", "B/s", copy_rate(to.get(), host.get(), host_bytes), link},
-                                   {"Device to host", "B/s", copy_rate(host.get(), from.get(), host_bytes), link},
-                                   {"FP32", "FLOP/s", kernel_rate("warpscope_fp32", 8192, 16), peak(&Rates::fp32, 1)},
-                                   {"FP64", "FLOP/s", kernel_rate("warpscope_fp64", 2048, 16),
-                                    peak(&Rates::fp32, attribute("single_to_double_precision_perf_ratio"))}};
+  std::vector<Ceiling> ceilings = {
+      {"DRAM", "B/s", 2 * copy_rate(to.get(), from.get(), bytes),
+       2000 * attribute("memory_clock_rate") * attribute("global_memory_bus_width") / 8},
+      {"L2", "B/s", kernel_rate("warpscope_l2", 512, 16), std::nullopt},
+      {"L1/shared", "B/s", kernel_rate("warpscope_shared", 4096, 16), 128 * sm_cycles},
+      {"Host to device", "B/s", copy_rate(to.get(), host.get(), host_bytes), link},
+      {"Device to host", "B/s", copy_rate(host.get(), from.get(), host_bytes), link},
+      {"FP32", "FLOP/s", kernel_rate("warpscope_fp32", 8192, 16), peak(&RatedSpeeds::fp32, 1)},
+      {"FP64", "FLOP/s", kernel_rate("warpscope_fp64", 2048, 16),
+       peak(&RatedSpeeds::fp32, attribute("single_to_double_precision_perf_ratio"))}};
   // These GPUs reach their tensor peak only through tcgen05, which the kernels here do not use. A ceiling that is too
   // low would put every library above its roof.
   const std::int64_t major = device_.attribute("compute_capability_major");
   if (major == 10 || major == 11) return ceilings;
-  ceilings.push_back(
-      {"Tensor FP16", "FLOP/s", kernel_rate("warpscope_tensor_fp16", 512, kTensorRound), peak(&Rates::tensor, 1)});
+  ceilings.push_back({"Tensor FP16", "FLOP/s", kernel_rate("warpscope_tensor_fp16", 512, kTensorRound),
+                      peak(&RatedSpeeds::tensor, 1)});
   if (major >= 8) {
-    ceilings.push_back(
-        {"Tensor BF16", "FLOP/s", kernel_rate("warpscope_tensor_bf16", 512, kTensorRound), peak(&Rates::tensor, 1)});
+    ceilings.push_back({"Tensor BF16", "FLOP/s", kernel_rate("warpscope_tensor_bf16", 512, kTensorRound),
+                        peak(&RatedSpeeds::tensor, 1)});
     ceilings.push_back({"Tensor TF32", "FLOP/s", kernel_rate("warpscope_tensor_tf32", 512, kTensorRound / 2),
-                        peak(&Rates::tensor, 2)});
+                        peak(&RatedSpeeds::tensor, 2)});
   }
   return ceilings;
 }

@@ -173,6 +173,14 @@ void CudaDevice::free(Tier tier, Span span) noexcept {
   });
 }
 
+// Such a handle is plain bytes. One of the newer kind is a file descriptor, which would need a socket to pass it on.
+Bytes CudaDevice::share_with_runner(Address allocation) {
+  const ContextScope scope(context_);
+  CUipcMemHandle handle{};
+  if (driver().cuIpcGetMemHandle(&handle, allocation) != CUDA_SUCCESS) return {};
+  return {std::begin(handle.reserved), std::end(handle.reserved)};
+}
+
 void CudaDevice::release_scratch() noexcept {
   if (evictor_) release_in(context_, [this] { evictor_.reset(); });
 }

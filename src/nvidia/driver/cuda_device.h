@@ -22,6 +22,7 @@ class CudaDevice final : public Device {
   [[nodiscard]] std::uint64_t spare_bytes(Tier tier) override;
   std::optional<Address> allocate(Tier tier, std::uint64_t bytes) override;
   void free(Tier tier, Span span) noexcept override;
+  Bytes share_with_runner(Address allocation) override;
   void release_scratch() noexcept override;
   std::vector<Digest> digest(std::span<const Span> spans, Duration limit) override;
   void transfer(std::span<const Transfer> transfers, Duration limit) override;

@@ -4,9 +4,12 @@
 
 #include <array>
 #include <boost/algorithm/hex.hpp>
+#include <boost/algorithm/string/case_conv.hpp>
 #include <boost/preprocessor/stringize.hpp>
+#include <fstream>
 
 #include "base/error.h"
+#include "model/rated_speeds.h"
 
 namespace warpscope::nvidia {
 namespace {
@@ -51,6 +54,7 @@ constexpr std::pair<const char*, CUdevice_attribute> kAttributes[] = {
     {"global_memory_bus_width", CU_DEVICE_ATTRIBUTE_GLOBAL_MEMORY_BUS_WIDTH},
     {"l2_cache_size", CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE},
     {"pageable_memory_access", CU_DEVICE_ATTRIBUTE_PAGEABLE_MEMORY_ACCESS},
+    {"pageable_memory_access_uses_host_page_tables", CU_DEVICE_ATTRIBUTE_PAGEABLE_MEMORY_ACCESS_USES_HOST_PAGE_TABLES},
     {"warp_size", CU_DEVICE_ATTRIBUTE_WARP_SIZE},
     {"max_threads_per_block", CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK},
     {"max_threads_per_multiprocessor", CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR},
@@ -107,6 +111,26 @@ CUfunction function_in(CUmodule module, const char* name) {
   return function;
 }
 
+namespace {
+// An idle link slows down, so this takes the highest speed that both of its ends have. A virtual machine shows a port
+// of its own making, or none, and then nothing is known.
+std::optional<std::int64_t> link_bytes_per_second(CUdevice device) {
+  std::array<char, 32> address{};
+  driver().cuDeviceGetPCIBusId(address.data(), address.size(), device);
+  const std::string folder = "/sys/bus/pci/devices/" + boost::to_lower_copy(std::string(address.data()));
+  const auto number_in = [&](const char* file) {
+    double number = 0;
+    std::ifstream(folder + file) >> number;
+    return number;
+  };
+  constexpr double kGigatransfersOfPcie3 = 8;
+  const double gigatransfers = std::min(number_in("/max_link_speed"), number_in("/../max_link_speed"));
+  const double lanes = number_in("/current_link_width");
+  if (gigatransfers < kGigatransfersOfPcie3 || lanes <= 0) return std::nullopt;
+  return static_cast<std::int64_t>(1e9 * gigatransfers * lanes * (128.0 / 130) / 8);
+}
+}  // namespace
+
 DeviceInfo describe_device(CUdevice device) {
   DeviceInfo info;
   info.ordinal = static_cast<std::uint32_t>(device);
@@ -120,6 +144,8 @@ DeviceInfo describe_device(CUdevice device) {
     int value = 0;
     if (driver().cuDeviceGetAttribute(&value, attribute, device) == CUDA_SUCCESS) info.attributes[key] = value;
   }
+  if (const std::optional<std::int64_t> link = link_bytes_per_second(device))
+    info.attributes[kLinkRateAttribute] = *link;
   return info;
 }
 

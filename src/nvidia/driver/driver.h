@@ -27,7 +27,7 @@
   X(cuMemsetD2D16Async) X(cuMemsetD2D32Async) X(cuMemsetD2D8Async) X(cuMemsetD32Async) X(cuMemsetD8Async) \
   X(cuModuleGetFunction) X(cuModuleGetGlobal) X(cuModuleLoadData) X(cuModuleUnload) X(cuPointerGetAttributes) \
   X(cuStreamCreateWithPriority) X(cuStreamDestroy) X(cuStreamGetCtx) X(cuStreamIsCapturing) X(cuStreamQuery) \
-  X(cuDevicePrimaryCtxGetState) \
+  X(cuDevicePrimaryCtxGetState) X(cuIpcCloseMemHandle) X(cuIpcGetMemHandle) X(cuIpcOpenMemHandle) \
   X(cuStreamGetAttribute) X(cuStreamGetCaptureInfo) X(cuStreamGetGreenCtx) X(cuStreamSynchronize) X(cuStreamWaitEvent)
 // clang-format on
 

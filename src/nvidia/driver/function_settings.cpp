@@ -4,13 +4,18 @@
 
 namespace warpscope::nvidia {
 namespace {
+// CU_FUNC_ATTRIBUTE_SHARED_MEMORY_MODE, which overrides the dynamic size. Only drivers after CUDA 13.2 have it.
+constexpr auto kSharedMemoryModeSetting = static_cast<CUfunction_attribute>(17);
+
+// Capture files hold the values in this order, so new ones go at the end.
 constexpr CUfunction_attribute kSettings[] = {CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
                                               CU_FUNC_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT,
                                               CU_FUNC_ATTRIBUTE_NON_PORTABLE_CLUSTER_SIZE_ALLOWED,
                                               CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_WIDTH,
                                               CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_HEIGHT,
                                               CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_DEPTH,
-                                              CU_FUNC_ATTRIBUTE_CLUSTER_SCHEDULING_POLICY_PREFERENCE};
+                                              CU_FUNC_ATTRIBUTE_CLUSTER_SCHEDULING_POLICY_PREFERENCE,
+                                              kSharedMemoryModeSetting};
 
 std::vector<KernelFunction::Parameter> parameters_of(CUfunction function, const std::string& name) {
   std::vector<KernelFunction::Parameter> parameters;
@@ -34,7 +39,11 @@ std::vector<KernelFunction::Parameter> parameters_of(CUfunction function, const 
 std::vector<int> read_settings(CUfunction function) {
   std::vector<int> settings;
   for (const CUfunction_attribute setting : kSettings) {
-    check(driver().cuFuncGetAttribute(&settings.emplace_back(), setting, function), "read a kernel's settings");
+    int value = 0;
+    const CUresult result = driver().cuFuncGetAttribute(&value, setting, function);
+    if (setting == kSharedMemoryModeSetting && result == CUDA_ERROR_INVALID_VALUE) break;
+    check(result, "read a kernel's settings");
+    settings.push_back(value);
   }
   return settings;
 }

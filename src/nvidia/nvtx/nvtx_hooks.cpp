@@ -9,7 +9,6 @@
 #include <set>
 
 #include "engine/core/nvtx_tracker.h"
-#include "sites/call_sites.h"
 
 namespace warpscope::nvidia {
 namespace {
@@ -47,21 +46,14 @@ auto with_tracker(Body body) noexcept {
 
 template <class Name>
 int push_in(nvtxDomainHandle_t domain, Name name) noexcept {
-  return with_tracker([&](NvtxTracker& tracker) {
-    std::string text = text_of(name);
-    return domain == nullptr && CallSites::instance().range_pushed(text)
-               ? 0
-               : tracker.push(text_of(domain), std::move(text));
-  });
+  return with_tracker([&](NvtxTracker& tracker) { return tracker.push(text_of(domain), text_of(name)); });
 }
 template <class Name>
 nvtxRangeId_t start_in(nvtxDomainHandle_t domain, Name name) noexcept {
   return with_tracker([&](NvtxTracker& tracker) { return tracker.start(text_of(domain), text_of(name)); });
 }
 int pop_in(nvtxDomainHandle_t domain) noexcept {
-  return with_tracker([&](NvtxTracker& tracker) {
-    return domain == nullptr && CallSites::instance().range_popped() ? 0 : tracker.pop(text_of(domain));
-  });
+  return with_tracker([&](NvtxTracker& tracker) { return tracker.pop(text_of(domain)); });
 }
 void end_in(nvtxDomainHandle_t /*domain*/, nvtxRangeId_t range) noexcept {
   with_tracker([&](NvtxTracker& tracker) { tracker.end(range); });

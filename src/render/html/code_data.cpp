@@ -29,7 +29,7 @@ int kind_with_fault(const PageIndex& index, const Change& change) {
 }  // namespace
 
 Json lines_data(const PageIndex& index) {
-  constexpr std::uint32_t kLinesAround = 2;
+  const std::uint32_t lines_around = context_lines_to_share(index.profile);
   std::vector<std::map<std::size_t, std::pair<std::uint64_t, std::uint64_t>>> kinds(index.lines.size());
   for (const Launch& launch : index.profile.launches) {
     for (const int line : index.lines_of_site[launch.site.call_site]) {
@@ -47,8 +47,8 @@ Json lines_data(const PageIndex& index) {
                                          {"number", frame.line},
                                          {"text", Json::array()},
                                          {"kinds", Json::array()}});
-    for (std::uint32_t step = 0; step <= 2 * kLinesAround && frame.line > 0; ++step) {
-      const std::uint32_t number = frame.line + step - kLinesAround;
+    for (std::uint32_t step = 0; step <= 2 * lines_around && frame.line > 0; ++step) {
+      const std::uint32_t number = frame.line + step - lines_around;
       if (const std::optional<std::string> words = text.at({frame.file, number}))
         line["text"].push_back({number, *words});
     }

@@ -41,7 +41,8 @@ Json code_data(const Analysis& analysis, std::size_t& sass_bytes) {
   Json instructions = Json::array();
   if (analysis.source) {
     const Profile& profile = analysis.view.profile;
-    for (const SourceRow& row : source_rows(profile, *analysis.source, {.sass_source = false})) {
+    for (const SourceRow& row :
+         source_rows(profile, *analysis.source, {.sass_source = false}, context_lines_to_share(profile))) {
       if (row.instruction == nullptr) lines.push_back(code_row(*analysis.source, row));
     }
     if (sass_bytes < kSassBytes) {

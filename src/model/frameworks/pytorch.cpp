@@ -1,0 +1,124 @@
+// The adapters for PyTorch and for Inductor, the compiler behind torch.compile.
+#include "model/frameworks/pytorch.h"
+
+#include <algorithm>
+
+#include "model/frameworks/framework.h"
+
+namespace warpscope {
+
+const Framework kPyTorch = {
+    .packages = {"torch"},
+    .set_up_frames = {{"/torch/nn/init.py", ""},
+                      {"/torch/nn/modules/module.py", "_apply"},
+                      {"/torch/nn/modules/module.py", "load_state_dict"}},
+    .author = Author::kFramework,
+    // libtorch_python is not among them: it launches the user's Triton kernels within a compiled graph.
+    .binaries = {"/libtorch_cuda.", "/libtorch_cuda_linalg."},
+    .reserved_names = {"at::native::"},
+    .operator_prefix = "aten::",
+    .remedies = {
+        .fuse = "Put this code in a function with @torch.compile.",
+        .fuse_attention = "call F.scaled_dot_product_attention(q, k, v), and pass it your mask, scale and dropout as "
+                          "attn_mask (or is_causal), scale and dropout_p.",
+        .avoid_waits = "Keep values on the GPU as tensors, and read them (.item(), .cpu(), if, print) once in many "
+                       "steps. Make constants before the loop.",
+        .join_launches =
+            "Do the work in one call: stack the tensors, or use the torch._foreach_ functions or a fused optimizer.",
+        .replay_launches = "Compile this call with torch.compile(mode=\"reduce-overhead\"), which replays it as a CUDA "
+                           "graph, or use a larger batch. It records a graph for each shape, and each call overwrites "
+                           "the outputs of the last, so clone those that you keep.",
+        .move_host_work =
+            "Do that work on the GPU, before the loop, or in other processes, such as a DataLoader's workers.",
+        .pin_upload = "Keep the source in pinned memory, with DataLoader(pin_memory=True) or one .pin_memory() before "
+                      "the loop. With non_blocking=True the copy also overlaps the host's work, but then wait for it, "
+                      "as with a torch.cuda.Event, before you write to the source again.",
+        .pin_download =
+            "Make the destination once with torch.empty(..., pin_memory=True), and fill it with .copy_(). Each copy "
+            "overwrites the last. If you add non_blocking=True, call torch.cuda.synchronize() before you read it.",
+        .allow_tf32_in_products =
+            "call torch.set_float32_matmul_precision(\"high\") once, or use torch.autocast with bfloat16.",
+        .allow_tf32_in_convolutions = "set torch.backends.cudnn.allow_tf32 = True for the convolutions.",
+        .keep_channels_last =
+            "Call .to(memory_format=torch.channels_last) once on the model, and on its input. For volumes it is "
+            "channels_last_3d. A .view() of a convolution's output must then become .reshape().",
+        .use_newer_attention =
+            "From PyTorch 2.6, call it under sdpa_kernel([SDPBackend.CUDNN_ATTENTION, SDPBackend.FLASH_ATTENTION, "
+            "SDPBackend.EFFICIENT_ATTENTION, SDPBackend.MATH], set_priority=True), which prefers cuDNN's attention "
+            "wherever that takes the inputs. cuDNN plans each new shape, so this pays only if the shapes repeat.",
+        .hide_communication = "Start them with async_op=True, and call wait() on the result only where it is needed."}};
+
+const Framework kInductor = {
+    .generated_frames = {{"/torchinductor_", ""}, {"/torch_compile_debug/", ""}, {"<string>", "launcher"}},
+    .set_up_frames = {{"/torch/_dynamo/convert_frame.py", ""}, {"/torch/_inductor/compile_fx.py", "compile_fx_inner"}},
+    .autotuning_frames = {{"/torch/_inductor/runtime/benchmarking.py", ""}},
+    .author = Author::kFramework,
+    .generated_names = {"triton_poi_", "triton_red_", "triton_per_", "triton_tem_", "triton_for_", "triton_spl_",
+                        "triton_unk_"},
+    // Code that was compiled ahead of time has no Python frames.
+    .launching_binaries = {".wrapper.so"},
+    .launching_frames = {{"/torch/_inductor/", ""}}};
+
+constinit const std::string_view kCudnnPlanRemedy =
+    "Pad the inputs to a few fixed shapes. For attention, torch.backends.cuda.enable_cudnn_sdp(False) chooses kernels "
+    "that need no plan.";
+
+std::optional<MatmulSizes> matmul_sizes_of(const CallSite& site) {
+  const std::string_view name = site.operator_name();
+  const bool adds = starts_with_any(name, {"aten::addmm", "aten::baddbmm", "aten::_addmm_activation"});
+  const std::size_t first = adds ? 1 : 0;
+  if ((!adds && name != "aten::mm" && name != "aten::bmm") || site.shapes.size() < first + 2) return std::nullopt;
+  const std::vector<std::int64_t>& left = site.shapes[first];
+  const std::vector<std::int64_t>& right = site.shapes[first + 1];
+  if (left.size() < 2 || right.size() != left.size()) return std::nullopt;
+  return MatmulSizes{left.size() > 2 ? static_cast<double>(left.front()) : 1, left.end()[-2], right.back(),
+                     left.back()};
+}
+
+bool is_unbatched_product(const CallSite& site) {
+  return site.operator_name() == "aten::mm" || site.operator_name() == "aten::addmm";
+}
+
+bool is_in_aten_operator(const CallSite& site) { return site.operator_name().starts_with(kPyTorch.operator_prefix); }
+
+bool is_in_cudnn_operator(const CallSite& site) { return has_any(site.operator_name(), {"cudnn"}); }
+
+// The backward operator is the same for every rank, so there the shapes or the forward frames must tell.
+bool is_one_dimensional_convolution(const CallSite& site) {
+  const auto names_it = [](const std::string& name) {
+    return name == "aten::conv1d" || name == "aten::conv_transpose1d";
+  };
+  const bool has_rank_three = is_in_aten_operator(site) && !site.shapes.empty() && site.shapes.front().size() == 3;
+  return std::ranges::any_of(site.operators, names_it) || has_rank_three ||
+         has_frame(site.frames, {{"/torch/nn/modules/conv.py", "Conv1d._conv_forward"},
+                                 {"/torch/nn/modules/conv.py", "ConvTranspose1d.forward"}});
+}
+
+bool is_waiting_for_backward(const Frame& innermost) { return matches(innermost, {"/torch/autograd/", ""}); }
+
+std::string_view short_operator_name(std::string_view name) {
+  return name.starts_with(kPyTorch.operator_prefix) ? name.substr(kPyTorch.operator_prefix.size()) : name;
+}
+
+std::string_view single_operator_for(std::span<const std::string> operators) {
+  const auto has = [&](std::string_view name) { return std::ranges::count(operators, name) > 0; };
+  if (has("aten::tanh") && has("aten::pow")) return "If this is GELU, F.gelu(x, approximate=\"tanh\") is one kernel.";
+  if (has("aten::erf")) return "If this is GELU, F.gelu(x) is one kernel.";
+  if (has("aten::mean") && (has("aten::rsqrt") || has("aten::sqrt")))
+    return "If this is a normalisation, F.layer_norm is one kernel, and so is F.rms_norm from PyTorch 2.9.";
+  if (has("aten::exp") && has("aten::sum")) return "If this is a softmax, torch.softmax is one kernel.";
+  return "";
+}
+
+std::string_view parallel_training_remedy(std::span<const Frame> frames) {
+  if (has_frame(frames, {{"/torch/distributed/fsdp/", ""}, {"/torch/distributed/_composable/fsdp/", ""}}))
+    return "Keep the parameters gathered after the forward pass (reshard_after_forward=False, or SHARD_GRAD_OP in the "
+           "older FSDP), which takes more memory. Or reduce the gradients in bfloat16 (reduce_dtype), which lowers "
+           "their precision.";
+  if (has_frame(frames, {{"/torch/nn/parallel/distributed.py", ""}}))
+    return "Accumulate gradients under DDP's no_sync, which makes the batch of each optimizer step larger. Or register "
+           "bf16_compress_hook, which lowers the gradients' precision.";
+  return "";
+}
+
+}  // namespace warpscope

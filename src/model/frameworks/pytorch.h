@@ -1,0 +1,43 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "model/call_site.h"
+
+// What PyTorch's operators and frames say of a launch.
+namespace warpscope {
+
+// The sizes of a matrix product, from its operator's shapes.
+struct MatmulSizes {
+  double batch = 1;
+  std::int64_t m = 0;
+  std::int64_t n = 0;
+  std::int64_t k = 0;
+
+  [[nodiscard]] double flops() const {
+    return 2 * batch * static_cast<double>(m) * static_cast<double>(n) * static_cast<double>(k);
+  }
+};
+[[nodiscard]] std::optional<MatmulSizes> matmul_sizes_of(const CallSite& site);
+[[nodiscard]] bool is_unbatched_product(const CallSite& site);
+[[nodiscard]] bool is_in_aten_operator(const CallSite& site);
+[[nodiscard]] bool is_in_cudnn_operator(const CallSite& site);
+// PyTorch runs these as 2-D convolutions, but their tensors have no channels-last form.
+[[nodiscard]] bool is_one_dimensional_convolution(const CallSite& site);
+
+// Whether a thread whose innermost frame this is has called backward, and waits for it.
+[[nodiscard]] bool is_waiting_for_backward(const Frame& innermost);
+
+// "mm" for "aten::mm".
+[[nodiscard]] std::string_view short_operator_name(std::string_view name);
+// A sentence that names the one operator which does the work of these. Empty if there is none.
+[[nodiscard]] std::string_view single_operator_for(std::span<const std::string> operators);
+// The remedy for exposed collectives, if the frames show a way of training in parallel that has one of its own.
+[[nodiscard]] std::string_view parallel_training_remedy(std::span<const Frame> frames);
+// The remedy for the time that cuDNN takes over each new shape.
+extern const std::string_view kCudnnPlanRemedy;
+
+}  // namespace warpscope
