@@ -18,7 +18,7 @@ struct Submission {
   bool rows_from_trace = false;  // Which kernels it runs is decided on the GPU.
   bool hides_kernels = false;    // The trace does not show them either.
   bool runs_host_code = false;
-  std::uint64_t allocated_bytes = 0;  // By a graph's allocation nodes.
+  std::uint64_t allocated_bytes = 0;  // By a graph's allocation nodes, or by the driver for threads' stacks.
   bool is_opaque_copy = false;        // Its one operation stands for copies that were not read.
   bool has_given_rows = false;        // The mode has chosen which launches get rows, and the filters are not asked.
 

@@ -15,6 +15,22 @@ constexpr Duration kBetweenTries = 1ms;
 constexpr std::uint64_t kMostBytesKeptIdle = 256 * kMiB;
 constexpr Duration kLongestKeep = 200ms;
 
+// Keeps GPU memory from being taken for as long as it lives. It holds nothing if so much is not free.
+class Placeholder {
+ public:
+  Placeholder(Device& device, std::uint64_t bytes)
+      : device_(device), bytes_(bytes), address_(bytes > 0 ? device.allocate(Tier::kDevice, bytes) : std::nullopt) {}
+  Placeholder(const Placeholder&) = delete;
+  Placeholder& operator=(const Placeholder&) = delete;
+  ~Placeholder() {
+    if (address_) device_.free(Tier::kDevice, {*address_, bytes_});
+  }
+
+ private:
+  Device& device_;
+  std::uint64_t bytes_;
+  std::optional<Address> address_;
+};
 }  // namespace
 
 // Why no memory of this context may be rewound.
@@ -121,7 +137,8 @@ bool ReplayingMode::open_for(Gate::Lock& lock, Submission& submission, Recorder:
     assessment = recorder_.assess(submission);
     note_room_taken(device);
     if (assessment.hazard) return true;
-    // This memory comes first, because a snapshot can go to the host and it cannot.
+    // A snapshot can go to the host. So what the submission and the passes need of the GPU's memory comes first.
+    const Placeholder for_submission(device, submission.allocated_bytes);
     device.prepare_for_passes(env_.plan.evict_cache);
     recorder_.open(device);
   } catch (const Error&) {

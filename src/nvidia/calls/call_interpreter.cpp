@@ -114,8 +114,8 @@ std::optional<Submission> CallInterpreter::read_work(Gate::Lock& lock, const Dri
   if (submission.has_kernel()) read_site(device, work.stream, submission.site);
   if (submission.uses_heap()) process.memory.note_heap(device.context());
   if (submission.runs_host_code || submission.rows_from_trace) process.idle.kernels_may_wait();
-  if (const std::uint64_t bytes = local_memory_bytes(submission) + submission.allocated_bytes; bytes > 0)
-    process.mode->make_room(lock, device, bytes);
+  submission.allocated_bytes += local_memory_bytes(submission);
+  if (submission.allocated_bytes > 0) process.mode->make_room(lock, device, submission.allocated_bytes);
   return submission;
 }
 

@@ -83,7 +83,7 @@ double Benchmarks::best_seconds(const std::function<void()>& work) const {
 }
 
 void Benchmarks::run_tiny_kernel() const {
-  launch("warpscope_fp32", nullptr, 256);
+  launch("calibrate_fp32", nullptr, 256);
   check(driver().cuStreamSynchronize(stream_.get()), "run the test kernel");
 }
 
@@ -119,23 +119,23 @@ std::vector<Ceiling> Benchmarks::measure() const {
   std::vector<Ceiling> ceilings = {
       {"DRAM", "B/s", 2 * copy_rate(to.get(), from.get(), bytes),
        2000 * attribute("memory_clock_rate") * attribute("global_memory_bus_width") / 8},
-      {"L2", "B/s", kernel_rate("warpscope_l2", 512, 16), std::nullopt},
-      {"L1/shared", "B/s", kernel_rate("warpscope_shared", 4096, 16), 128 * sm_cycles},
+      {"L2", "B/s", kernel_rate("calibrate_l2", 512, 16), std::nullopt},
+      {"L1/shared", "B/s", kernel_rate("calibrate_shared", 4096, 16), 128 * sm_cycles},
       {"Host to device", "B/s", copy_rate(to.get(), host.get(), host_bytes), link},
       {"Device to host", "B/s", copy_rate(host.get(), from.get(), host_bytes), link},
-      {"FP32", "FLOP/s", kernel_rate("warpscope_fp32", 8192, 16), peak(&RatedSpeeds::fp32, 1)},
-      {"FP64", "FLOP/s", kernel_rate("warpscope_fp64", 2048, 16),
+      {"FP32", "FLOP/s", kernel_rate("calibrate_fp32", 8192, 16), peak(&RatedSpeeds::fp32, 1)},
+      {"FP64", "FLOP/s", kernel_rate("calibrate_fp64", 2048, 16),
        peak(&RatedSpeeds::fp32, attribute("single_to_double_precision_perf_ratio"))}};
   // These GPUs reach their tensor peak only through tcgen05, which the kernels here do not use. A ceiling that is too
   // low would put every library above its roof.
   const std::int64_t major = device_.attribute("compute_capability_major");
   if (major == 10 || major == 11) return ceilings;
-  ceilings.push_back({"Tensor FP16", "FLOP/s", kernel_rate("warpscope_tensor_fp16", 512, kTensorRound),
+  ceilings.push_back({"Tensor FP16", "FLOP/s", kernel_rate("calibrate_tensor_fp16", 512, kTensorRound),
                       peak(&RatedSpeeds::tensor, 1)});
   if (major >= 8) {
-    ceilings.push_back({"Tensor BF16", "FLOP/s", kernel_rate("warpscope_tensor_bf16", 512, kTensorRound),
+    ceilings.push_back({"Tensor BF16", "FLOP/s", kernel_rate("calibrate_tensor_bf16", 512, kTensorRound),
                         peak(&RatedSpeeds::tensor, 1)});
-    ceilings.push_back({"Tensor TF32", "FLOP/s", kernel_rate("warpscope_tensor_tf32", 512, kTensorRound / 2),
+    ceilings.push_back({"Tensor TF32", "FLOP/s", kernel_rate("calibrate_tensor_tf32", 512, kTensorRound / 2),
                         peak(&RatedSpeeds::tensor, 2)});
   }
   return ceilings;

@@ -27,11 +27,11 @@ __device__ void multiply_add(void* out, int rounds) {
 
 }  // namespace
 
-extern "C" __global__ void warpscope_fp32(void* out, int rounds) { multiply_add<float>(out, rounds); }
-extern "C" __global__ void warpscope_fp64(void* out, int rounds) { multiply_add<double>(out, rounds); }
+extern "C" __global__ void calibrate_fp32(void* out, int rounds) { multiply_add<float>(out, rounds); }
+extern "C" __global__ void calibrate_fp64(void* out, int rounds) { multiply_add<double>(out, rounds); }
 
 // Reads 2 MiB again and again, past L1.
-extern "C" __global__ void warpscope_l2(void* data, int rounds) {
+extern "C" __global__ void calibrate_l2(void* data, int rounds) {
   constexpr unsigned kElements = (2U << 20U) / sizeof(uint4);
   unsigned sum = 0;
 #pragma unroll 8
@@ -43,7 +43,7 @@ extern "C" __global__ void warpscope_l2(void* data, int rounds) {
   keep(sum, data);
 }
 
-extern "C" __global__ void warpscope_shared(void* out, int rounds) {
+extern "C" __global__ void calibrate_shared(void* out, int rounds) {
   __shared__ uint4 tile[256];
   tile[threadIdx.x] = make_uint4(threadIdx.x, 1, 2, 3);
   __syncthreads();
@@ -109,12 +109,12 @@ extern "C" __global__ void warpscope_shared(void* out, int rounds) {
 #endif
 
 #ifdef WARPSCOPE_TENSOR_KERNEL
-WARPSCOPE_TENSOR_KERNEL(warpscope_tensor_fp16, "f16", "16", ", 0, 0")
-WARPSCOPE_TENSOR_KERNEL(warpscope_tensor_bf16, "bf16", "16", ", 0, 0")
-WARPSCOPE_TENSOR_KERNEL(warpscope_tensor_tf32, "tf32", "8", "")
+WARPSCOPE_TENSOR_KERNEL(calibrate_tensor_fp16, "f16", "16", ", 0, 0")
+WARPSCOPE_TENSOR_KERNEL(calibrate_tensor_bf16, "bf16", "16", ", 0, 0")
+WARPSCOPE_TENSOR_KERNEL(calibrate_tensor_tf32, "tf32", "8", "")
 #else
 // Turing has FP16 only, in steps half as deep.
-extern "C" __global__ void warpscope_tensor_fp16(void* out, int rounds) {
+extern "C" __global__ void calibrate_tensor_fp16(void* out, int rounds) {
   float sums[kChains][4] = {};
   for (int round = 0; round < 8 * rounds; ++round) {
     for (auto& sum : sums) {
