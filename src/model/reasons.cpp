@@ -39,8 +39,7 @@ constexpr std::pair<ReasonCode, const char*> kUsualWords[] = {
     {kDeviceHeap, "the device heap is in use and cannot be restored; --replay-mode application measures it"},
     {kUnknownVariables, "its cubin was not seen, so its variables are unknown; --replay-mode application measures it"},
     {kUsesTextures,
-     "it cannot be replayed in place, as in a process with pinned memory, and a copy would lack its textures or "
-     "surfaces; --replay-mode application "
+     "it cannot be replayed in place, and a copy would lack its textures or surfaces; --replay-mode application "
      "measures it"},
     {kUnknownAttribute,
      "it has a launch attribute that is newer than this build; --replay-mode application measures it"},

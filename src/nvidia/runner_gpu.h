@@ -4,7 +4,7 @@
 
 namespace warpscope::nvidia {
 
-// Thrown if the runner uses one of the program's addresses itself. A new runner will lie elsewhere.
+// Thrown if the runner uses one of the program's addresses or handles itself. A new runner will lie elsewhere.
 struct AddressTaken {};
 
 // What only the runner does with a GPU. It takes the primary context, and keeps it until the process ends.

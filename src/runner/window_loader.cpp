@@ -25,6 +25,30 @@ void LoadedWindow::open_sources(JobLoader& loader, const WindowJob& job) {
   }
 }
 
+std::map<Handle, Bytes> LoadedWindow::arrays_of(const std::map<Handle, Stored>& stored, ByteView store) const {
+  std::map<Handle, Bytes> arrays;
+  for (const auto& [array, place] : stored) {
+    const ByteView content = store.subspan(place.offset, place.bytes);
+    arrays[textures_.array_for(array)].assign(content.begin(), content.end());
+  }
+  return arrays;
+}
+
+void LoadedWindow::make_textures(const WindowJob& job, ByteView store) {
+  Device& device = *window_.device;
+  for (Texture texture : job.textures) {
+    if (!textures_.add(texture)) throw nvidia::AddressTaken();
+    if (texture.array != 0) texture.array = textures_.array_for(texture.array);
+    memory_.add_texture(device.context(), std::move(texture));
+  }
+  // Only what kernels can write must be put back for each pass.
+  const std::vector<Handle> writable = memory_.arrays(device);
+  for (auto& [array, content] : arrays_of(job.arrays, store)) {
+    device.write_array(array, content);
+    if (std::ranges::count(writable, array) > 0) window_.start.arrays[array] = std::move(content);
+  }
+}
+
 void LoadedWindow::move_addresses(Work& work) const {
   if (auto* kernel = std::get_if<KernelWork>(&work)) {
     for (std::size_t at = 0; at + sizeof(Address) <= kernel->arguments.size(); at += sizeof(Address)) {
@@ -55,6 +79,7 @@ Snapshot LoadedWindow::snapshot_of(const std::vector<WindowJob::Block>& blocks) 
 LoadedWindow::LoadedWindow(JobLoader& loader, const Batch& batch, MemoryMap& memory,
                            const std::function<void(std::size_t)>& trying)
     : memory_(memory),
+      textures_(loader.device()),
       store_(loader.device(), ReplayLimits().block_bytes),
       window_{.device = &loader.device(), .store = &store_} {
   const WindowJob& job = batch.window.value();
@@ -63,6 +88,7 @@ LoadedWindow::LoadedWindow(JobLoader& loader, const Batch& batch, MemoryMap& mem
   // The program's addresses are taken first, before anything of ours can land on them.
   mappings_ = loader.gpu().map(wanted);
   loader.map_store();
+  make_textures(job, loader.store());
   open_sources(loader, job);
   for (const WindowJob::Step& step : job.steps) {
     trying(window_.operations.size());
@@ -74,13 +100,15 @@ LoadedWindow::LoadedWindow(JobLoader& loader, const Batch& batch, MemoryMap& mem
   const Snapshot unmoved = snapshot_of(job.start);
   for (const WindowJob::Variable& variable : job.variables)
     moves_[variable.span.address] = {variable.span, loader.address_of({variable.module, variable.name}, batch)};
-  window_.start = snapshot_of(job.start);
+  window_.start.blocks = snapshot_of(job.start).blocks;
   std::ranges::copy_if(unmoved.blocks, std::back_inserter(window_.start.blocks),
                        [&](const Snapshot::Block& block) { return moved(block.span.address) != block.span.address; });
 
   for (Operation& operation : window_.operations) move_addresses(operation.work);
   for (const WindowJob::Checkpoint& checkpoint : job.checkpoints)
-    window_.checkpoints.push_back({checkpoint.steps_before, snapshot_of(checkpoint.state)});
+    window_.checkpoints.push_back(
+        {checkpoint.steps_before,
+         {snapshot_of(checkpoint.state).blocks, arrays_of(checkpoint.arrays, loader.store())}});
   for (const Snapshot::Block& block : window_.start.blocks)
     memory_.add({block.span, MemoryKind::kDevice, loader.device().ordinal()});
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/replay/recorder.h"
+#include "nvidia/texture_copies.h"
 #include "runner/job_loader.h"
 
 namespace warpscope::runner {
@@ -25,6 +26,8 @@ class LoadedWindow {
   };
 
   void open_sources(JobLoader& loader, const WindowJob& job);
+  void make_textures(const WindowJob& job, ByteView store);
+  [[nodiscard]] std::map<Handle, Bytes> arrays_of(const std::map<Handle, Stored>& stored, ByteView store) const;
   // Where something of the collector's, or a module's variable, lies here. The program's own memory has not moved.
   [[nodiscard]] Address moved(Address address) const;
   void move_addresses(Work& work) const;
@@ -32,6 +35,7 @@ class LoadedWindow {
 
   MemoryMap& memory_;
   std::unique_ptr<Guard> mappings_;
+  nvidia::TextureCopies textures_;
   std::vector<std::shared_ptr<const void>> sources_;
   std::map<Address, Move> moves_;  // By their old starts.
   BlockStore store_;

@@ -66,10 +66,11 @@ const CallSites::Stack* CallSites::own_stack() {
 // thread is waiting for this one, so its frames stand still.
 const CallSites::Stack* CallSites::origin_of_backward() {
   const std::span<const OpenOperator> operators = open_operators();
-  for (auto open = operators.rbegin(); open != operators.rend(); ++open) {
-    if (!open->is_backward) continue;
+  for (std::size_t depth = operators.size(); depth > 0; --depth) {
+    const OpenOperator& open = operators[depth - 1];
+    if (!open.is_backward) continue;
     for (const auto& stacks : forward_stacks_) {
-      if (const auto forward = stacks.find(open->autograd_key); forward != stacks.end()) return forward->second;
+      if (const auto forward = stacks.find(open.autograd_key); forward != stacks.end()) return forward->second;
     }
   }
   if (!caller_of_backward_) {

@@ -63,6 +63,36 @@ TEST(BesidePinnedMemory, RangesAreMeasuredAndKernelsThatWaitAreNamed) {
               ElementsAre(kWaitsForPeer, kWaitsForPeer, kNone));
 }
 
+TEST(BesidePinnedMemory, TexturesAndSurfacesKeepTheirHandlesAndContent) {
+  const auto program = [](fake::Script& script) {
+    pin_buffer(script);
+    const CUdeviceptr data = script.buffer(1);
+    CUDA_RESOURCE_DESC linear{.resType = CU_RESOURCE_TYPE_LINEAR};
+    linear.res.linear.devPtr = script.buffer(2);
+    linear.res.linear.sizeInBytes = fake::kBufferBytes;
+    CUDA_RESOURCE_DESC array{.resType = CU_RESOURCE_TYPE_ARRAY};
+    const CUDA_ARRAY3D_DESCRIPTOR shape{fake::kBufferBytes, 0, 0, CU_AD_FORMAT_UNSIGNED_INT8, 1};
+    const CUDA_TEXTURE_DESC sampling{};
+    CUtexObject destroyed = 0;
+    CUtexObject texture = 0;
+    CUsurfObject surface = 0;
+    script.expect(cuArray3DCreate(&array.res.array.hArray, &shape));
+    script.expect(cuTexObjectCreate(&destroyed, &linear, &sampling, nullptr));
+    script.expect(cuTexObjectCreate(&texture, &linear, &sampling, nullptr));
+    script.expect(cuSurfObjectCreate(&surface, &array));
+    script.expect(cuTexObjectDestroy(destroyed));
+    for (int window = 0; window < 2; ++window) {
+      script.launch("mix", surface, texture);
+      script.launch("mix", surface, texture);
+      script.launch("mix", data, surface);
+      script.launch("mix", data, data);
+      script.expect(cuCtxSynchronize());
+    }
+    script.read("data", data);
+  };
+  EXPECT_THAT(reasons_under(experiment_in(Mode::kKernel), program), testing::AllOf(testing::SizeIs(8), Each(kNone)));
+}
+
 TEST(BesidePinnedMemory, OnlyALibrarysKernelIsReplayedInPlace) {
   const auto program = [](fake::Script& script) {
     pin_buffer(script);

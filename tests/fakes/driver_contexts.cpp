@@ -99,7 +99,7 @@ std::span<const std::string_view> functions_with_callbacks() {
       "cuMemsetD2D32Async", "cuMemsetD2D8Async", "cuMemsetD32Async", "cuMemsetD8Async", "cuModuleGetGlobal_v2",
       "cuModuleLoadData", "cuModuleUnload", "cuProfilerStart", "cuProfilerStop", "cuStreamBeginCapture_v2",
       "cuStreamCreateWithPriority", "cuStreamEndCapture", "cuStreamQuery", "cuStreamSynchronize", "cuSurfObjectCreate",
-      "cuSurfObjectDestroy"};
+      "cuSurfObjectDestroy", "cuTexObjectCreate", "cuTexObjectDestroy"};
   // clang-format on
   return kNames;
 }

@@ -44,6 +44,20 @@ int wait_and_free(Lock& lock, CUdeviceptr address) {
   return result;
 }
 
+// As on a real GPU, a handle is the lowest number that is free.
+std::uint64_t add_texture(const CUDA_RESOURCE_DESC& resource) {
+  const CUdeviceptr memory = resource.resType == CU_RESOURCE_TYPE_ARRAY
+                                 ? reinterpret_cast<CUdeviceptr>(resource.res.array.hArray)
+                                 : resource.res.linear.devPtr;
+  std::uint64_t handle = 1;
+  while (!gpu().textures.emplace(handle, memory).second) ++handle;
+  return handle;
+}
+
+int remove_texture(std::uint64_t handle) {
+  return gpu().textures.erase(handle) == 1 ? CUDA_SUCCESS : CUDA_ERROR_INVALID_VALUE;
+}
+
 struct IpcHandle {
   CUdeviceptr address;
   std::uint64_t bytes;
@@ -180,7 +194,7 @@ FAKE_CALL(cuIpcOpenMemHandle_v2, (CUdeviceptr * address, CUipcMemHandle handle, 
 FAKE_DRIVER(cuIpcCloseMemHandle, (CUdeviceptr address),
             { return gpu().memory.erase(address) == 1 ? CUDA_SUCCESS : CUDA_ERROR_INVALID_VALUE; })
 
-// An array is one row of bytes. It and its surface go by its address, so any fake kernel can write to it.
+// An array is one row of bytes. It goes by its address.
 FAKE_CALL(cuArray3DCreate_v2, (CUarray * array, const CUDA_ARRAY3D_DESCRIPTOR* shape), (array, shape),
           { return answer(array, reinterpret_cast<CUarray>(allocate_on_device(shape->Width, current_context()))); })
 FAKE_DRIVER(cuArray3DGetDescriptor, (CUDA_ARRAY3D_DESCRIPTOR * shape, CUarray array), {
@@ -190,7 +204,11 @@ FAKE_DRIVER(cuArray3DGetDescriptor, (CUDA_ARRAY3D_DESCRIPTOR * shape, CUarray ar
 FAKE_CALL(cuArrayDestroy, (CUarray array), (array),
           { return wait_and_free(lock, reinterpret_cast<CUdeviceptr>(array)); })
 FAKE_CALL(cuSurfObjectCreate, (CUsurfObject * surface, const CUDA_RESOURCE_DESC* resource), (surface, resource),
-          { return answer(surface, reinterpret_cast<CUdeviceptr>(resource->res.array.hArray)); })
-FAKE_CALL(cuSurfObjectDestroy, (CUsurfObject surface), (surface), { return CUDA_SUCCESS; })
-
+          { return answer(surface, add_texture(*resource)); })
+FAKE_CALL(cuSurfObjectDestroy, (CUsurfObject surface), (surface), { return remove_texture(surface); })
+FAKE_CALL(cuTexObjectCreate,
+          (CUtexObject * texture, const CUDA_RESOURCE_DESC* resource, const CUDA_TEXTURE_DESC* sampling,
+           const CUDA_RESOURCE_VIEW_DESC* view),
+          (texture, resource, sampling, view), { return answer(texture, add_texture(*resource)); })
+FAKE_CALL(cuTexObjectDestroy, (CUtexObject texture), (texture), { return remove_texture(texture); })
 // NOLINTEND(readability-identifier-naming, readability-inconsistent-declaration-parameter-name)

@@ -136,6 +136,7 @@ struct Gpu {
 
   std::map<CUdeviceptr, Allocation> memory;
   std::map<CUdeviceptr, std::uint64_t> reservations;
+  std::map<std::uint64_t, CUdeviceptr> textures;  // And surfaces: the memory behind each handle.
   CUdeviceptr next_address = is_runner() ? 0x2800'0000'0000 : 0x2000'0000'0000;
   bool reaches_ordinary_memory = false;
   bool has_faulted = false;

@@ -27,9 +27,11 @@ void mix(Word* to, const Word* from) {
 
 Task kernel_task(const Node& node) {
   const Function& function = object_of<Function>(node.kernel.func);
-  const Word from = node.arguments[1];
+  // A texture or surface may stand in for a pointer.
+  const auto memory_of = [](Word word) { return gpu().textures.contains(word) ? gpu().textures.at(word) : word; };
+  const Word from = memory_of(node.arguments[1]);
   const Word amount = node.arguments[2];
-  Word to = node.arguments[0];
+  Word to = memory_of(node.arguments[0]);
   if (function.name == "backwards") to -= kWords * sizeof(Word);
   if (function.name == "masked") to = ~to;
   if (function.name == "indexed") to += amount * sizeof(Word);

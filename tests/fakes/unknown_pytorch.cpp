@@ -4,9 +4,12 @@
 #include <cstring>
 
 // Defines a function under the mangled name that PyTorch exports it by.
+// NOLINTBEGIN(bugprone-macro-parentheses): it makes declarations.
 #define PYTORCH_FUNCTION(declaration, symbol)             \
   [[gnu::visibility("default")]] declaration asm(symbol); \
   declaration
+
+// NOLINTEND(bugprone-macro-parentheses)
 
 // A hook that was added all the same would read those records.
 PYTORCH_FUNCTION(void add_global_callback(), "_ZN2at17addGlobalCallbackENS_22RecordFunctionCallbackE") { std::abort(); }

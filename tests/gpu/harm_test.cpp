@@ -49,6 +49,16 @@ TEST_F(BesidePinnedMemory, AUsersKernelHasItsLines) {
   EXPECT_EQ(launch["hotspots"].at(0)["file"], "scaffold.cuh");
 }
 
+TEST_F(BesidePinnedMemory, TexturesAndSurfacesGiveTheCountsThatTheyGiveInPlace) {
+  const std::string name = "smsp__inst_executed.sum";
+  const Json in_place = launches({"--metrics", name + ",dram__bytes_read.sum", program("harm"), "textures", "0"});
+  const Json in_runner = launches({"--metrics", name + ",dram__bytes_read.sum", program("harm"), "textures", "1"});
+  ASSERT_THAT(in_runner, SizeIs(4));
+  EXPECT_LT(metric(in_place[0], name), metric(in_place[3], name));
+  for (std::size_t index = 0; index < in_runner.size(); ++index)
+    EXPECT_EQ(metric(in_runner[index], name), metric(in_place[index], name)) << index;
+}
+
 TEST_F(BesidePinnedMemory, AGpuThatIsNineTenthsFullGivesCounters) {
   const Json all = launches({"--profile-from-start", "off", program("harm"), "full-beside-pinned"});
   EXPECT_THAT(all, SizeIs(3));

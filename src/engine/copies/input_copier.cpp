@@ -10,6 +10,14 @@
 
 namespace warpscope {
 namespace {
+// With a handle that it does not know, the GPU reads zeros and does not fault. So this must be known beforehand.
+bool is_given(const KernelWork& kernel, const Texture& texture) {
+  bool has_handle = false;
+  for_each_word(kernel.arguments, sizeof(Handle),
+                [&](Handle word) { has_handle = has_handle || word == texture.handle; });
+  return has_handle;
+}
+
 bool continues(const Job::Memory& first, const Job::Memory& second) {
   const bool is_stored_next = second.every_byte || first.content.offset + first.content.bytes == second.content.offset;
   return first.address + first.content.bytes == second.address && first.tier == second.tier &&
@@ -244,18 +252,17 @@ JobKernel job_kernel_of(Device& device, const KernelWork& kernel) {
   return described;
 }
 
-// With a handle that it does not know, the GPU reads zeros and does not fault.
-bool uses_textures(const Device& device, const KernelWork& kernel, const MemoryMap& memory) {
-  bool has_handle = false;
-  for_each_word(kernel.arguments, sizeof(Handle),
-                [&](Handle word) { has_handle = has_handle || memory.is_object(device, word); });
-  return has_handle;
+bool uses_uncopied_texture(const Device& device, const KernelWork& kernel, const MemoryMap& memory) {
+  return std::ranges::any_of(memory.textures(device), [&](const Texture& each) {
+    return !memory.can_copy(each, device) && is_given(kernel, each);
+  });
 }
 
 Reason obstacle_to_copies(const Submission& submission, const MemoryMap& memory) {
   if (Reason own = submission.own_hazard()) return own;
   const auto has_texture = [&](const Operation& each) {
-    return each.kernel() != nullptr && uses_textures(*submission.device, *each.kernel(), memory);
+    const auto is_used = [&](const Texture& texture) { return is_given(*each.kernel(), texture); };
+    return each.kernel() != nullptr && std::ranges::any_of(memory.textures(*submission.device), is_used);
   };
   return std::ranges::any_of(submission.operations, has_texture) ? because(ReasonCode::kUsesTextures) : Reason();
 }
@@ -295,7 +302,7 @@ Job copy_outputs(const Submission& submission, const Job& before, const MemoryMa
 
   // A rerun has two copies of a variable: the module's own, and one at the old address. Only the one that the kernel is
   // led to counts.
-  const auto is_given = [&](Span span) {
+  const auto is_pointed_to = [&](Span span) {
     bool found = false;
     for (const Operation& operation : submission.operations) {
       if (operation.kernel() != nullptr)
@@ -308,7 +315,7 @@ Job copy_outputs(const Submission& submission, const Job& before, const MemoryMa
   for (const Job::Memory& piece : before.memory) {
     const Region* region = memory.find(piece.address);
     if (region == nullptr || !region->span.contains(piece.address + piece.content.bytes - 1)) continue;
-    if (region->module == 0 || is_given(region->span)) after.memory.push_back(copy_again(piece));
+    if (region->module == 0 || is_pointed_to(region->span)) after.memory.push_back(copy_again(piece));
   }
   for (const Job::Variable& variable : before.variables) {
     const KernelFunction& function =
@@ -321,7 +328,7 @@ Job copy_outputs(const Submission& submission, const Job& before, const MemoryMa
              ->function;
     const Address address = function.variables.at(std::ranges::find(function.cubin->variables, variable.name) -
                                                   function.cubin->variables.begin());
-    if (is_given({address, variable.content.bytes})) continue;
+    if (is_pointed_to({address, variable.content.bytes})) continue;
     after.variables.push_back(
         {variable.module, variable.name, copy_again({address, Tier::kDevice, variable.content}).content});
   }

@@ -24,7 +24,8 @@ Job copy_inputs(const Submission& submission, const MemoryMap& memory, Store& st
                 Extent extent = Extent::kReached);
 
 JobKernel job_kernel_of(Device& device, const KernelWork& kernel);
-bool uses_textures(const Device& device, const KernelWork& kernel, const MemoryMap& memory);
+// Whether the kernel is given a texture or surface that not even a window in the runner can have.
+bool uses_uncopied_texture(const Device& device, const KernelWork& kernel, const MemoryMap& memory);
 
 // What rules out running a submission on copies, if anything does.
 Reason obstacle_to_copies(const Submission& submission, const MemoryMap& memory);

@@ -95,9 +95,12 @@ struct WindowJob {
   struct Checkpoint {
     std::uint64_t steps_before = 0;
     std::vector<Block> state;
+    std::map<Handle, Stored> arrays;
   };
 
   std::vector<Block> start;
+  std::vector<Texture> textures;    // In the order of their handles.
+  std::map<Handle, Stored> arrays;  // Those of the textures, as they were at the start.
   std::vector<Source> sources;
   std::vector<Variable> variables;
   std::vector<Step> steps;

@@ -45,6 +45,12 @@ class WindowPacker {
 
   void choose_memory(std::uint64_t bytes_for_runner) {
     for (const Operation& operation : window_.operations) note_addresses(operation);
+    for (const Texture& texture : memory_.textures(device_)) {
+      if (!memory_.can_copy(texture, device_)) continue;
+      job_.textures.push_back(texture);
+      require(texture.memory.address, texture.memory.end());
+    }
+    std::ranges::sort(job_.textures, {}, &Texture::handle);
     std::uint64_t required_bytes = bytes_for_runner;
     std::vector<Cluster*> others;
     for (Cluster& cluster : clusters_) {
@@ -67,13 +73,21 @@ class WindowPacker {
 
   WindowJob pack(std::optional<LaunchId> range) {
     job_.range = range;
-    job_.stored_sources.offset = store_.bytes();
+    job_.arrays = arrays_of(window_.start);
+    // No surface shows the other arrays, so they are still as they were at the start.
+    for (const Texture& texture : job_.textures) {
+      if (texture.array != 0 && !job_.arrays.contains(texture.array))
+        job_.arrays[texture.array] = store(device_.read_array(texture.array));
+    }
     job_.start = blocks_of(window_.start);
-    for (const WindowJob::Block& block : job_.start) add_source({block.copy, block.span.bytes});
+
     // A range is only compared with its checkpoints, by their digests.
     for (const Window::Checkpoint& checkpoint :
          range ? std::span(window_.checkpoints) : std::span<const Window::Checkpoint>())
-      job_.checkpoints.push_back({checkpoint.operations_before, blocks_of(checkpoint.state)});
+      job_.checkpoints.push_back(
+          {checkpoint.operations_before, blocks_of(checkpoint.state), arrays_of(checkpoint.state)});
+    job_.stored_sources.offset = store_.bytes();
+    for (const WindowJob::Block& block : job_.start) add_source({block.copy, block.span.bytes});
     for (const Operation& operation : window_.operations) add_step(operation);
     job_.stored_sources.bytes = store_.bytes() - job_.stored_sources.offset;
     return std::move(job_);
@@ -148,6 +162,22 @@ class WindowPacker {
     return blocks;
   }
 
+  void take_room_in_store(std::uint64_t bytes) {
+    if (bytes > room_in_store_) throw MeasurementError(because(ReasonCode::kNoRoom));
+    room_in_store_ -= bytes;
+  }
+
+  Stored store(const Bytes& content) {
+    take_room_in_store(content.size());
+    return store_.append(content);
+  }
+
+  std::map<Handle, Stored> arrays_of(const Snapshot& snapshot) {
+    std::map<Handle, Stored> arrays;
+    for (const auto& [array, content] : snapshot.arrays) arrays[array] = store(content);
+    return arrays;
+  }
+
   // Shares the whole allocation that the bytes lie in if it can, and otherwise stores them.
   void add_source(Span bytes) {
     const Span* allocation = window_.staging.contains(bytes.address) ? &window_.staging : slab_at(bytes.address);
@@ -160,8 +190,7 @@ class WindowPacker {
       if (shared->second) return;
     }
     if (!stored_.insert(bytes.address).second) return;
-    if (bytes.bytes > room_in_store_) throw MeasurementError(because(ReasonCode::kNoRoom));
-    room_in_store_ -= bytes.bytes;
+    take_room_in_store(bytes.bytes);
     job_.sources.push_back({bytes, {}, {store_.bytes(), bytes.bytes}});
     device_.read(bytes, limit_, [&](Address, std::span<const std::uint8_t> content) { store_.append(content); });
   }

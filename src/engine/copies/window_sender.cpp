@@ -26,9 +26,9 @@ RunnerClient::Outcome WindowSender::send(const Window& window, std::optional<Lau
 }
 
 // The recorder keeps those apart from the user's kernels, but only from when there is visible memory.
-std::size_t WindowSender::first_with_textures(const Window& window) const {
+std::size_t WindowSender::first_with_uncopied_texture(const Window& window) const {
   const auto has_textures = [&](const Operation& each) {
-    return each.kernel() != nullptr && uses_textures(*window.device, *each.kernel(), env_.memory);
+    return each.kernel() != nullptr && uses_uncopied_texture(*window.device, *each.kernel(), env_.memory);
   };
   return static_cast<std::size_t>(std::ranges::find_if(window.operations, has_textures) - window.operations.begin());
 }
@@ -42,7 +42,7 @@ void WindowSender::cut_at(Window& window, std::size_t place, const Reason& reaso
 }
 
 std::vector<std::string> WindowSender::replay_launches(Window& window) {
-  cut_at(window, first_with_textures(window), because(ReasonCode::kUsesTextures));
+  cut_at(window, first_with_uncopied_texture(window), because(ReasonCode::kUsesTextures));
   while (std::ranges::any_of(window.operations, [](const Operation& each) { return each.row.has_value(); })) {
     RunnerClient::Outcome outcome = send(window, std::nullopt);
     if (!outcome.failure) return std::move(outcome.waiting_kernels);
@@ -61,8 +61,9 @@ std::vector<std::string> WindowSender::replay_launches(Window& window) {
 }
 
 void WindowSender::replay_range(const Window& window, LaunchId row) {
-  const Reason failure = first_with_textures(window) < window.operations.size() ? because(ReasonCode::kUsesTextures)
-                                                                                : send(window, row).failure;
+  const Reason failure = first_with_uncopied_texture(window) < window.operations.size()
+                             ? because(ReasonCode::kUsesTextures)
+                             : send(window, row).failure;
   if (failure) env_.sink.emit(record::Missed{row, record::Data::kCounters, within_graph(failure)});
 }
 

@@ -21,7 +21,7 @@ class WindowSender {
  private:
   RunnerClient::Outcome send(const Window& window, std::optional<LaunchId> range);
   // The place of the first kernel that cannot run in another process, or the end.
-  [[nodiscard]] std::size_t first_with_textures(const Window& window) const;
+  [[nodiscard]] std::size_t first_with_uncopied_texture(const Window& window) const;
   void cut_at(Window& window, std::size_t place, const Reason& reason);
 
   ModeEnvironment env_;

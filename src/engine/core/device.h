@@ -39,6 +39,16 @@ struct PointerTarget {
 // For each span scanned, the union of the marks of what it points into.
 using PointerScan = std::vector<std::uint32_t>;
 
+// A texture or surface object.
+struct Texture {
+  Handle handle = 0;
+  bool is_surface = false;  // Only through a surface can kernels write.
+  // What it shows: an array, or else linear memory.
+  Handle array = 0;
+  Span memory;
+  Bytes description;  // In a form that only src/nvidia reads. Empty if the runner cannot make it again.
+};
+
 enum class Tier : std::uint8_t { kDevice, kHost };
 
 // The names of the collector's own kernels begin with this.

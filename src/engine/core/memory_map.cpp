@@ -55,33 +55,37 @@ std::vector<Span> MemoryMap::private_spans(const Device& device) const {
   return spans;
 }
 
-void MemoryMap::remove_object(Handle context, Handle object, bool is_surface) {
-  std::erase_if(objects_, [&](const Object& each) {
-    return each.context == context && each.object == object && (each.array != 0) == is_surface;
-  });
+void MemoryMap::remove_texture(Handle context, Handle handle, bool is_surface) {
+  std::erase_if(textures_[context],
+                [&](const Texture& each) { return each.handle == handle && each.is_surface == is_surface; });
 }
 
 void MemoryMap::remove_array(Handle array) {
-  std::erase_if(objects_, [&](const Object& each) { return each.array == array; });
+  for (auto& [context, textures] : textures_)
+    std::erase_if(textures, [&](const Texture& each) { return each.array == array; });
 }
 
-bool MemoryMap::is_object(const Device& device, Handle word) const {
-  return std::ranges::any_of(
-      objects_, [&](const Object& each) { return each.context == device.context() && each.object == word; });
+std::span<const Texture> MemoryMap::textures(const Device& device) const {
+  const auto found = textures_.find(device.context());
+  return found != textures_.end() ? std::span(found->second) : std::span<const Texture>();
 }
 
 std::vector<Handle> MemoryMap::arrays(const Device& device) const {
   std::vector<Handle> found;
-  for (const Object& each : objects_) {
-    if (each.context == device.context() && each.array != 0 && std::ranges::count(found, each.array) == 0)
-      found.push_back(each.array);
+  for (const Texture& each : textures(device)) {
+    if (each.is_surface && std::ranges::count(found, each.array) == 0) found.push_back(each.array);
   }
   return found;
 }
 
+bool MemoryMap::can_copy(const Texture& texture, const Device& device) const {
+  const Region* region = find(texture.memory.address);
+  return !texture.description.empty() && (texture.array != 0 || (region != nullptr && region->is_private_to(device)));
+}
+
 void MemoryMap::remove_context(Handle context) {
   remove_if([&](const Region& region) { return region.context == context; });
-  std::erase_if(objects_, [&](const Object& each) { return each.context == context; });
+  textures_.erase(context);
   contexts_with_heap_.erase(context);
 }
 

@@ -46,12 +46,14 @@ class MemoryMap {
   [[nodiscard]] bool has_shared() const;
   [[nodiscard]] std::vector<Span> private_spans(const Device& device) const;
 
-  // A texture or surface object. Only a surface has an array, since only through one can kernels write.
-  void add_object(Handle context, Handle object, Handle array) { objects_.push_back({context, object, array}); }
-  void remove_object(Handle context, Handle object, bool is_surface);
+  void add_texture(Handle context, Texture texture) { textures_[context].push_back(std::move(texture)); }
+  void remove_texture(Handle context, Handle handle, bool is_surface);
   void remove_array(Handle array);
-  [[nodiscard]] bool is_object(const Device& device, Handle word) const;
+  [[nodiscard]] std::span<const Texture> textures(const Device& device) const;
+  // The arrays that kernels can write.
   [[nodiscard]] std::vector<Handle> arrays(const Device& device) const;
+  // Whether the runner can have the same texture, with the same content.
+  [[nodiscard]] bool can_copy(const Texture& texture, const Device& device) const;
 
   // The device heap cannot be restored, so a context in which a kernel has called malloc is not replayed in place.
   void note_heap(Handle context) { contexts_with_heap_.insert(context); }
@@ -60,17 +62,11 @@ class MemoryMap {
   void remove_context(Handle context);
 
  private:
-  struct Object {
-    Handle context;
-    Handle object;
-    Handle array;
-  };
-
   Regions::iterator first_ending_after(Address address);
 
   Regions regions_;
   std::uint64_t version_ = 0;
-  std::vector<Object> objects_;
+  std::map<Handle, std::vector<Texture>> textures_;  // By context.
   std::set<Handle> contexts_with_heap_;
 };
 

@@ -70,7 +70,7 @@ Reason Recorder::place_kernel(const Device& device, const KernelWork& kernel, Pl
   const KernelFunction& function = *kernel.function;
   const bool is_users = !function.is_built_by_library;
   const bool has_faulted = faulted_on_copies_.contains(function.name);
-  const bool is_tied = has_faulted || uses_textures(device, kernel, env_.memory);
+  const bool is_tied = has_faulted || uses_uncopied_texture(device, kernel, env_.memory);
   placement.has_users_kernel |= is_users;
   placement.needs_own_context |= is_tied;
   if (!is_users || !env_.reach.can_address_visible_memory(device)) return {};

@@ -4,6 +4,7 @@
 #include "engine/core/ordinary_memory.h"
 #include "nvidia/calls/call_table.h"
 #include "nvidia/calls/pointer_facts.h"
+#include "nvidia/driver/textures.h"
 
 namespace warpscope::nvidia {
 namespace {
@@ -117,17 +118,19 @@ void device_pointer_taken(Program& program, const Call& /*call*/) { program.proc
 
 void surface_created(Program& program, const Call& call) {
   const auto& params = call.params<cuSurfObjectCreate_params>();
-  program.process.memory.add_object(call.data.context, *params.pSurfObject,
-                                    to_handle(params.pResDesc->res.array.hArray));
+  program.process.memory.add_texture(call.data.context,
+                                     describe_texture(*params.pSurfObject, *params.pResDesc, nullptr, nullptr));
 }
 
 void texture_created(Program& program, const Call& call) {
-  program.process.memory.add_object(call.data.context, *call.params<cuTexObjectCreate_params>().pTexObject, 0);
+  const auto& params = call.params<cuTexObjectCreate_params>();
+  program.process.memory.add_texture(
+      call.data.context, describe_texture(*params.pTexObject, *params.pResDesc, params.pTexDesc, params.pResViewDesc));
 }
 
 template <bool kIsSurface>
 void before_object_ends(Program& program, const Call& call) {
-  program.process.memory.remove_object(call.data.context, call.params<Handle>(), kIsSurface);
+  program.process.memory.remove_texture(call.data.context, call.params<Handle>(), kIsSurface);
 }
 
 void before_array_ends(Program& program, const Call& call) {

@@ -7,38 +7,10 @@
 #include "nvidia/driver/host_slabs.h"
 #include "nvidia/driver/issue.h"
 #include "nvidia/driver/printf_mute.h"
+#include "nvidia/driver/textures.h"
 
 namespace warpscope::nvidia {
 namespace {
-
-std::uint64_t element_bytes(const CUDA_ARRAY3D_DESCRIPTOR& array) {
-  switch (array.Format) {
-    case CU_AD_FORMAT_UNSIGNED_INT8:
-    case CU_AD_FORMAT_SIGNED_INT8:
-      return array.NumChannels;
-    case CU_AD_FORMAT_UNSIGNED_INT16:
-    case CU_AD_FORMAT_SIGNED_INT16:
-    case CU_AD_FORMAT_HALF:
-      return std::uint64_t{2} * array.NumChannels;
-    case CU_AD_FORMAT_UNSIGNED_INT32:
-    case CU_AD_FORMAT_SIGNED_INT32:
-    case CU_AD_FORMAT_FLOAT:
-      return std::uint64_t{4} * array.NumChannels;
-    default:
-      throw Error("a surface has a packed or normalised format, which cannot be saved for a replay");
-  }
-}
-
-// A copy of all of an array, with the two sides still to be filled in.
-CUDA_MEMCPY3D whole_of(CUarray array) {
-  CUDA_ARRAY3D_DESCRIPTOR shape{};
-  check(driver().cuArray3DGetDescriptor(&shape, array), "describe an array");
-  CUDA_MEMCPY3D box{};
-  box.WidthInBytes = box.srcPitch = box.dstPitch = shape.Width * element_bytes(shape);
-  box.Height = box.srcHeight = box.dstHeight = std::max<std::size_t>(shape.Height, 1);
-  box.Depth = std::max<std::size_t>(shape.Depth, 1);
-  return box;
-}
 
 // Releasing goes ahead even if the context cannot be entered, since most of the driver's functions for it need none.
 template <class Release>

@@ -28,7 +28,9 @@
   X(cuModuleGetFunction) X(cuModuleGetGlobal) X(cuModuleLoadData) X(cuModuleUnload) X(cuPointerGetAttributes) \
   X(cuStreamCreateWithPriority) X(cuStreamDestroy) X(cuStreamGetCtx) X(cuStreamIsCapturing) X(cuStreamQuery) \
   X(cuDevicePrimaryCtxGetState) X(cuIpcCloseMemHandle) X(cuIpcGetMemHandle) X(cuIpcOpenMemHandle) \
-  X(cuStreamGetAttribute) X(cuStreamGetCaptureInfo) X(cuStreamGetGreenCtx) X(cuStreamSynchronize) X(cuStreamWaitEvent)
+  X(cuStreamGetAttribute) X(cuStreamGetCaptureInfo) X(cuStreamGetGreenCtx) X(cuStreamSynchronize) X(cuStreamWaitEvent) \
+  X(cuArray3DCreate) X(cuArrayDestroy) X(cuSurfObjectCreate) X(cuSurfObjectDestroy) X(cuTexObjectCreate) \
+  X(cuTexObjectDestroy)
 // clang-format on
 
 // NOLINTNEXTLINE(bugprone-macro-parentheses): it declares a member.
