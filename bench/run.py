@@ -25,6 +25,7 @@ MARKED = [*QUIET, "--profile-from-start", "off"]
 ZOO = str(BUILD / "programs/zoo")
 HAZARDS = str(BUILD / "programs/more_hazards")
 STRESS = str(BUILD / "programs/stress")
+HARM = str(BUILD / "programs/harm")
 ON_CUE = [sys.executable, str(ROOT / "bench/on_cue.py")]
 GPT2 = [*ON_CUE, str(ROOT / "tests/programs/gpt2_step.py")]
 
@@ -186,6 +187,8 @@ def one_pass() -> None:
 def copies() -> None:
     loop = run([*QUIET, STRESS, "managed-loop", "200"])
     print(f"Managed memory: {measured_launches()} launches, {loop.after('right'):.1f} ms each")
+    beside = run([*QUIET, HARM, "beside-pinned", "400"])
+    print(f"Beside pinned memory: {1e3 * beside.seconds / measured_launches():.1f} ms for a launch, whole process")
     ballast = run([*QUIET, STRESS, "managed-ballast", "8"])
     print(f"8 GiB of managed ballast: free memory fell by {ballast.after('fell by'):.0f} MiB")
 

@@ -1,3 +1,5 @@
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "report/report.h"
@@ -294,7 +296,7 @@ TEST_F(Frameworks, PyTorchKeepsItsResultsGraphsAndOutput) {
   const Result alone = shell(command);
   ASSERT_EQ(alone.status, 0) << alone;
   for (const std::string mode : {"", "advise"}) {
-    const Result profiled = shell("warpscope " + mode + " --log-file log " + command);
+    const Result profiled = shell(fmt::format("warpscope {} --log-file log {}", mode, command));
     EXPECT_EQ(profiled.out, alone.out) << mode;
     EXPECT_EQ(profiled.err, alone.err) << mode;
   }

@@ -66,7 +66,7 @@ TEST_P(PythonSites, ATritonLaunchHasItsConfigurationAndAnAutotunersTrialsAreLeft
 
 TEST_P(PythonSites, ACollectorThatIsStartedAgainConnectsOnce) {
   const Result result = shell_on_fakes("warpscope --metrics smsp__inst_executed.sum " + python("started_again") +
-                                       " >log; echo $?; grep -c '^==.*\\(Connected\\|CUPTI\\)' log");
+                                       " >log; echo $?; grep -Ec '^==.*(Connected|CUPTI)' log");
   EXPECT_EQ(result.out, "0\n1\n");
 }
 

@@ -1,4 +1,6 @@
 // The real launcher and the real injected library, around a scripted program on the fake driver.
+#include <fmt/format.h>
+
 #include <boost/algorithm/string/replace.hpp>
 
 #include "base/build_id.h"
@@ -84,7 +86,7 @@ TEST_F(FailurePaths, ACallWithNoCallbackMovesLaterReplaysToTheRunner) {
   const Json seen = on_fakes(command).json()["launches"];
   ASSERT_THAT(seen, SizeIs(6));
   for (const std::string variable : {"FAKE_UNNAMED_CALL", "FAKE_REFUSED_CALL"}) {
-    const Result unseen = on_fakes(variable + "=cuMemcpyDtoH_v2 " + command + " 2");
+    const Result unseen = on_fakes(fmt::format("{}=cuMemcpyDtoH_v2 {} 2", variable, command));
     EXPECT_THAT(unseen.err,
                 testing::AllOf(HasSubstr("calls cuMemcpyDtoH"), HasSubstr(on_fakes("PROGRAM transfers 2").out)));
     const Json launches = unseen.json()["launches"];

@@ -1,4 +1,6 @@
 // The hook in PyTorch's own CPU builds, whose operators here launch on the fake driver.
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <set>
 
@@ -37,7 +39,7 @@ TEST_P(PyTorchHook, ChangesNeitherResultsNorGraphsNorOutput) {
   const Result alone = shell_on_fakes(command);
   ASSERT_EQ(alone.status, 0) << alone;
   for (const std::string mode : {"--metrics smsp__inst_executed.sum", "advise"}) {
-    const Result profiled = shell_on_fakes("warpscope " + mode + " --log-file log " + command);
+    const Result profiled = shell_on_fakes(fmt::format("warpscope {} --log-file log {}", mode, command));
     EXPECT_EQ(profiled.out, alone.out) << mode;
     EXPECT_EQ(profiled.err, alone.err) << mode;
     EXPECT_THAT(shell("cat log").out, Not(HasSubstr("no operators"))) << mode;

@@ -48,7 +48,7 @@ void add_host_syncs(const StepEvidence& evidence, std::vector<Change>& changes) 
       if (call.kind == StepCall::Kind::kWait && is_same_line(evidence.profile, call.site, idle.site)) ++facts.waits;
     }
     facts.waits = std::max<std::size_t>(facts.waits, 1);
-    Change change = evidence.change_at(idle.site, "host-sync", std::move(facts));
+    Change change = evidence.change_at(idle.site, "host-sync", facts);
     change.costs_ns = change.saves_ns = saves_ns * idle.time_ns / after_waits_ns;
     changes.push_back(std::move(change));
   }

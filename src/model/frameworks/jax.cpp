@@ -5,6 +5,11 @@
 
 namespace warpscope {
 
+namespace {
+constexpr std::string_view kAllowTf32InJax =
+    R"(run it under jax.default_matmul_precision("tensorfloat32"), and take out any precision="highest".)";
+}  // namespace
+
 const Framework kJax = {
     .packages = {"jax", "jaxlib"},
     .author = Author::kFramework,
@@ -20,10 +25,8 @@ const Framework kJax = {
         .pin_upload = "Put the data on the GPU once, with jax.device_put before the loop, or send the next batch while "
                       "this one is computed.",
         .pin_download = "Keep the result on the GPU, and fetch only the part that the host needs.",
-        .allow_tf32_in_products =
-            "run it under jax.default_matmul_precision(\"tensorfloat32\"), and take out any precision=\"highest\".",
-        .allow_tf32_in_convolutions =
-            "run it under jax.default_matmul_precision(\"tensorfloat32\"), and take out any precision=\"highest\".",
+        .allow_tf32_in_products = kAllowTf32InJax,
+        .allow_tf32_in_convolutions = kAllowTf32InJax,
         .hide_communication = "Shard the arrays so that less of them crosses between GPUs."}};
 
 // XLA puts a range such as "Thunk:#hlo_op=fusion.1,name=...#" around each operation.
