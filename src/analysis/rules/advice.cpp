@@ -107,7 +107,11 @@ Advice advise(const LaunchView& view, const SourceProfile* source, std::span<con
     finding->author = evidence.author;
     if (finding->gain) finding->gain = std::clamp(*finding->gain, 0.0, kMostGain);
     if (finding->rank == Rank::kCause && is_minor(*finding, evidence)) finding->rank = Rank::kMinor;
-    if (finding->gain && rounded_gain(*finding->gain) == 0) finding->gain.reset();
+    if (finding->gain && rounded_gain(*finding->gain) == 0) {
+      finding->gain.reset();
+      // Without its estimate it would pass for a symptom of the whole kernel, and lead.
+      if (finding->rank == Rank::kSymptom) finding->rank = Rank::kMinor;
+    }
     findings.push_back(std::move(*finding));
   }
   weigh_against_roof(findings);
