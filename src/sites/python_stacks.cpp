@@ -224,6 +224,8 @@ PythonStacks::Locals PythonStacks::locals(std::size_t depth) const {
   walk(this_thread(), Access::kOwnThread, [&](Address frame, Address code, std::int64_t /*instruction*/) {
     if (reached++ != depth) return;
     locals = {value_at<Address>(code + layout_->local_names, Access::kOwnThread), frame + layout_->locals};
+    constexpr std::size_t kCellNamesOffset = 88;
+    if (layout_->minor < 11) locals.cell_names = value_at<Address>(code + kCellNamesOffset, Access::kOwnThread);
   });
   return locals;
 }

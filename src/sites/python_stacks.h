@@ -29,6 +29,8 @@ class PythonStacks {
   struct Locals {
     Address names = 0;   // A tuple of strings.
     Address values = 0;  // An array with an object, or null, for each.
+    // Before 3.11, variables in cells have a tuple of their own, and their values follow the others.
+    Address cell_names = 0;
   };
   [[nodiscard]] Locals locals(std::size_t depth) const;
   [[nodiscard]] std::string text(Address string) const;

@@ -66,13 +66,16 @@ class LaunchFrame {
 
   [[nodiscard]] PythonObject local(std::string_view name, PythonObject type) const {
     constexpr Address kTagBits = 3;
-    auto* const names = reinterpret_cast<PythonObject>(locals_.names);
-    for (ssize_t at = 0; has_type(names, objects_.tuple_type) && at < objects_.tuple_size(names); ++at) {
-      if (text_of(objects_.tuple_item(names, at)) != name) continue;
-      auto* value = reinterpret_cast<PythonObject>(reinterpret_cast<const Address*>(locals_.values)[at] & ~kTagBits);
-      // A variable that a nested function or a comprehension uses lies in a cell, after the cell's two-word header.
-      if (has_type(value, objects_.cell_type)) value = static_cast<PythonObject*>(value)[2];
-      return has_type(value, type) ? value : nullptr;
+    const auto* slot = reinterpret_cast<const Address*>(locals_.values);
+    for (const Address tuple : {locals_.names, locals_.cell_names}) {
+      auto* const names = reinterpret_cast<PythonObject>(tuple);
+      for (ssize_t at = 0; has_type(names, objects_.tuple_type) && at < objects_.tuple_size(names); ++at, ++slot) {
+        if (text_of(objects_.tuple_item(names, at)) != name) continue;
+        auto* value = reinterpret_cast<PythonObject>(*slot & ~kTagBits);
+        // A variable that a nested function or a comprehension uses lies in a cell, after the cell's two-word header.
+        if (has_type(value, objects_.cell_type)) value = static_cast<PythonObject*>(value)[2];
+        if (has_type(value, type)) return value;
+      }
     }
     return nullptr;
   }
