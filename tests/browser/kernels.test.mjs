@@ -15,8 +15,7 @@ inEveryWindow((test) => {
     assert.ok(await reader.sees(`${SOURCE} .target`));
     assert.match(await reader.text(`${SOURCE} .target`), /^zoo.cu:61.*tile\[.*67,108,864ideal 2,097,152/);
     assert.ok((await reader.texts(`${SASS} .chosen .place`)).every((place) => place === "zoo.cu:61"));
-    await reader.page.evaluate(() => history.back());
-    await reader.settle();
+    await reader.back();
     const address = (await reader.texts(".finding a")).find((text) => text.startsWith("0x"));
     await reader.click(".finding a", address);
     assert.ok(await reader.sees(`${SASS} .target`));
@@ -57,6 +56,75 @@ inEveryWindow((test) => {
     await reader.press(..."k".repeat(9));
     assert.equal(await reader.text("h2.name"), names[3]);
     assert.ok(await reader.sees(".kernels .chosen"));
+  });
+
+  test("code is readable beside its figures", async (reader) => {
+    for (let kind = 0; kind < 12; ++kind) {
+      await reader.open(`zoo#kernel-${kind}`);
+      const narrowest = Math.min(...(await reader.page.$$eval(".scroll.code td.text", (cells) => cells.map((cell) => cell.clientWidth))));
+      assert.ok(narrowest > 300, `kernel ${kind} has ${narrowest} px`);
+    }
+  });
+
+  test("Back, and the address alone, bring back the search, the sort and the place", async (reader) => {
+    await reader.open("step#kernels");
+    await reader.search("elementwise");
+    await reader.click("th button", "Count");
+    const names = await reader.texts(NAMES);
+    await reader.page.evaluate(() => scrollTo(0, 120));
+    await reader.page.$eval("#detail a", (link) => link.click());
+    await reader.settle();
+    assert.deepEqual(await reader.texts(NAMES), []);
+    await reader.back();
+    assert.deepEqual(await reader.texts(NAMES), names);
+    assert.equal(await reader.page.evaluate(() => scrollY), 120);
+    await reader.open(`step${await reader.page.evaluate(() => location.hash)}`);
+    assert.deepEqual(await reader.texts(NAMES), names);
+  });
+
+  test("Escape empties the search and shows every row", async (reader) => {
+    await reader.open("zoo#kernels");
+    const names = await reader.texts(NAMES);
+    await reader.search("transpose");
+    await reader.press("Escape");
+    assert.equal(await reader.page.$eval("input", (input) => input.value), "");
+    assert.deepEqual(await reader.texts(NAMES), names);
+  });
+
+  test("search takes an outer line, and the words of a finding", async (reader) => {
+    await reader.open("step#kernels");
+    const { lines } = await reader.page.$eval("#data", (data) => JSON.parse(data.textContent));
+    const outer = lines.find(({ place }) => place.includes("GPT2MLP.forward"));
+    await reader.search(outer.place);
+    assert.equal((await reader.texts(NAMES)).length, outer.kinds.length);
+    await reader.open("zoo#kernels");
+    await reader.search("swizzle");
+    assert.deepEqual(await reader.texts(NAMES), ["transposeTiled<0>"]);
+  });
+
+  test("after a sort j goes to the first row, and shares sort by their exact values", async (reader) => {
+    await reader.open("zoo#kernel-5");
+    const names = await reader.texts(NAMES);
+    await reader.click("th button", "Share");
+    assert.deepEqual(await reader.texts(NAMES), names.toReversed());
+    await reader.press("j");
+    assert.equal(await reader.text("h2.name"), names.at(-1));
+  });
+
+  test("each finding's line marks that finding's own instruction", async (reader) => {
+    await reader.open("zoo#kernels");
+    let followed = 0;
+    for (let kind = 0; kind < 12; ++kind) {
+      await reader.go(`kernel-${kind}`);
+      const findings = await reader.page.$$eval(".finding .tools", (all) => all.map((tools) =>
+        [...tools.querySelectorAll("a")].map((link) => [link.textContent, link.hash.slice(1)])));
+      for (const found of findings.filter((each) => each.length === 2 && each[1][0].startsWith("0x"))) {
+        await reader.go(found[0][1]);
+        assert.ok((await reader.text(`${SASS} .target`)).startsWith(found[1][0]), found.join());
+        ++followed;
+      }
+    }
+    assert.ok(followed > 5);
   });
 
   test("an address shows its row, or says that there is none", async (reader) => {

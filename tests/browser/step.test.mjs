@@ -23,9 +23,18 @@ inEveryWindow((test) => {
     assert.match(await reader.text(".finding"), /misaligned-matmul/);
   });
 
+  test("a function's time is that of all its lines", async (reader) => {
+    await reader.open("step");
+    const { lines } = await reader.page.$eval("#data", (data) => JSON.parse(data.textContent));
+    const ns = lines.filter(({ place }) => place.endsWith(" GPT2MLP.forward")).flatMap(({ kinds }) => kinds)
+      .reduce((sum, [, time]) => sum + time, 0);
+    const row = (await reader.texts("[aria-label='GPU time by function'] tbody tr")).find((text) => text.startsWith("GPT2MLP.forward"));
+    assert.equal(/^GPT2MLP\.forward([\d.]+) ms/.exec(row)[1], String(Number((ns / 1e6).toPrecision(3))));
+  });
+
   test("a line shows its source, and the flame graph and the roofline lead somewhere", async (reader) => {
         await reader.open("step");
-    await reader.click(".flame a", " step");
+    await reader.click(".flame a", "step gpt2_step.py");
     assert.match(await reader.text("[aria-label=Source] .chosen"), /model\(/);
     await reader.click("nav a", "Step");
 

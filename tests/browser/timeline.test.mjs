@@ -100,6 +100,44 @@ inEveryWindow((test) => {
     assert.equal(await reader.text("h2.name"), name);
   });
 
+  test("keys zoom with no focus, and Back or the address alone brings back the zoom and the choice", async (reader) => {
+    await reader.open("planted#timeline");
+    const whole = await ticks(reader);
+    await reader.press("w");
+    assert.notDeepEqual(await ticks(reader), whole);
+    await reader.page.mouse.click(...(await placeIn(reader, "Stream 7", 0.9)));
+    await reader.settle();
+    const shown = async () => [await ticks(reader), await reader.text(".chosen-item")];
+    const before = await shown();
+    await reader.click(".chosen-item a");
+    await reader.back();
+    assert.deepEqual(await shown(), before);
+    await reader.open(`planted${await reader.page.evaluate(() => location.hash)}`);
+    assert.deepEqual(await shown(), before);
+  });
+
+  test("a marked launch counts once, and Clear keeps the zoom", async (reader) => {
+    await reader.open("step#timeline/kernel-3");
+    const { kinds } = await reader.page.$eval("#data", (data) => JSON.parse(data.textContent));
+    assert.equal(await reader.text(".pinned .tools span"), `${kinds[3].count} marked`);
+    await reader.click("button", "Next");
+    const zoomed = await ticks(reader);
+    await reader.click(".pinned a", "Clear");
+    assert.deepEqual(await reader.texts(".pinned .tools span"), []);
+    assert.deepEqual(await ticks(reader), zoomed);
+  });
+
+  test("choosing a gap ends a measurement, so that Fit is for the gap", async (reader) => {
+    await reader.open("survey#timeline");
+    await reader.page.keyboard.down("Shift");
+    await drag(reader, 0.25, 0.75);
+    await reader.page.keyboard.up("Shift");
+    await reader.click("[aria-label='The longest gaps'] a");
+    await reader.click("button", "Fit chosen");
+    assert.match(await reader.text(".chosen-item"), /^Idle: /);
+    assert.ok((await reader.text(".chosen-item")).includes((await pointAt(reader, "Idle", 0.35)).replace(": ", ", ")));
+  });
+
   test("the wheel scrolls the page, and zooms only with Ctrl", async (reader) => {
     await reader.open("ranks#timeline");
     const whole = await ticks(reader);

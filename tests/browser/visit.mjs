@@ -33,6 +33,14 @@ class Reader {
     await this.settle();
   }
 
+  async back() {
+    await this.page.evaluate(() => new Promise((resolve) => {
+      addEventListener("hashchange", () => resolve(), { once: true });
+      history.back();
+    }));
+    await this.settle();
+  }
+
   texts(selector) {
     return this.page.$$eval(selector, (elements) => elements.map((element) => element.textContent));
   }

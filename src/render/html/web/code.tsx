@@ -28,7 +28,7 @@ const COLUMNS: Column[] = [
 
 function Figure({ column, row }: { column: Column; row: CodeRow }) {
   const value = column.value(row);
-  if (value === 0) return <td />;
+  if (value === 0) return <td class="number" />;
   if (column.isShare) {
     return <td class="number" style={{ background: `rgb(var(--heat) / ${Math.min(0.45, value)})` }}>{percent(value)}</td>;
   }
@@ -101,7 +101,7 @@ export function CodeView({ kind, code, route, suspects }: { kind: number; code: 
   const ofLine = code.instructions.filter(([place]) => route.part !== "line" || place === route.value);
   const instruction = route.part === "at"
     ? code.instructions.find(([, offset]) => offset === Number(route.value))
-    : ofLine.find(([, offset]) => offset === suspects[0]) ?? ofLine.find(isSuspect) ?? mostBlamed(ofLine);
+    : ofLine.find(([, offset]) => offset === Number(route.settings.at ?? suspects[0])) ?? ofLine.find(isSuspect) ?? mostBlamed(ofLine);
   const place = route.part === "line" ? route.value : instruction?.[0] ?? mostBlamed(code.lines)?.[0] ?? "";
   const line = code.lines.find(([own]) => own === place);
   const isMarked = (row: CodeRow) => row === instruction || (place !== "" && row[0] === place);

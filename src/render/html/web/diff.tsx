@@ -4,7 +4,7 @@ import { useState } from "preact/hooks";
 import type { Diff, DiffRow } from "./data";
 import { count, timeDifference } from "./format";
 import { Card, isGood, NoSuch, Table, useArrival } from "./parts";
-import { links, type Route } from "./route";
+import { links, useSettingsInAddress, type Route } from "./route";
 
 function toneOf(row: DiffRow): string {
   if (!row.isReal) return "soft";
@@ -34,7 +34,9 @@ function RowView({ row, route, isTarget }: { row: DiffRow; route: Route; isTarge
 
 export function DiffPage({ diff, route }: { diff: Diff; route: Route }) {
   const MOST_IN_DETAIL = 20;
-  const [limit, setLimit] = useState(200);
+  const ROWS_AT_FIRST = 200;
+  const [limit, setLimit] = useState(Number(route.settings.rows) || ROWS_AT_FIRST);
+  useSettingsInAddress(route, { rows: limit === ROWS_AT_FIRST ? "" : String(limit) });
   const target = route.page === "diff" ? route.number : null;
   const detailed = new Set([...diff.rows.keys()].filter((at) => diff.rows[at].match?.deservesDetails).slice(0, MOST_IN_DETAIL));
   if (target !== null && target < diff.rows.length) detailed.add(target);

@@ -21,7 +21,7 @@ function FindingView({ kind, finding }: { kind: number; finding: Finding }) {
       <div>
         <div class="tools">
           <span class={`tag ${tag}`}>{rule}</span>
-          {places.map((place) => <a class="code" href={links.sourceLine(kind, place)}>{place}</a>)}
+          {places.map((place) => <a class="code" href={links.sourceLine(kind, place, offset)}>{place}</a>)}
           {offset !== null && <a class="code" href={links.instruction(kind, offset)}>{address(offset)}</a>}
         </div>
         <p>{finding.message}</p>
@@ -100,7 +100,7 @@ export function KernelsPage({ route }: { route: Route }) {
   if (total === 0) return <section><p>This report has no launches.</p></section>;
   return (
     <>
-      <KernelTable chosen={number} />
+      <KernelTable chosen={number} route={route} />
       {number < total ? <KernelView number={number} route={route} /> : <NoSuch thing="kernel" number={number} total={total} />}
     </>
   );

@@ -1,10 +1,10 @@
 // The sortable, searchable table of kinds of launch.
 import { useEffect, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 
-import { report, type Kind } from "./data";
+import { detailOf, report } from "./data";
 import { count, measuredTime, percent } from "./format";
 import { Bar, Card, KindLink, LineLink, revealRow, RuleTag } from "./parts";
-import { links } from "./route";
+import { go, links, useSettingsInAddress, type Route } from "./route";
 
 const ROWS_ON_A_PAGE = 100;
 
@@ -17,25 +17,36 @@ function isNumeric(key: SortKey): boolean {
   return key !== "name" && key !== "verdict";
 }
 
-function hasWords(kind: Kind, words: string[]): boolean {
-  const caller = kind.line < 0 ? "" : report.lines[kind.line].place;
-  const text = [kind.name, kind.signature, kind.shape, kind.work, caller, kind.verdict, ...kind.rules].join(" ").toLowerCase();
-  return words.every((word) => text.includes(word));
+let searchTexts: string[] | undefined;
+
+/** All that a search looks through, for each kind. It is made at the first search, since it reads every detail. */
+function textsToSearch(): string[] {
+  if (searchTexts) return searchTexts;
+  const words = report.kinds.map(({ name, signature, shape, work, verdict, rules }, kind) => [
+    name, signature, shape, work, verdict, ...rules, ...(detailOf(kind)?.findings.map(({ message }) => message) ?? []),
+  ]);
+  for (const { place, kinds } of report.lines) for (const [kind] of kinds) words[kind].push(place);
+  return (searchTexts = words.map((each) => each.join(" ").toLowerCase()));
 }
 
 function listed(search: string, key: SortKey, isDescending: boolean): number[] {
-  const { kinds } = report;
   const words = search.toLowerCase().split(/\s+/).filter(Boolean);
-  const matching = [...kinds.keys()].filter((kind) => words.length === 0 || hasWords(kinds[kind], words));
-  const order = (one: number, other: number) =>
-    Number(kinds[one][key] > kinds[other][key]) - Number(kinds[one][key] < kinds[other][key]);
+  const matching = [...report.kinds.keys()].filter((kind) => words.every((word) => textsToSearch()[kind].includes(word)));
+  // Shares are rounded, but the kinds come in the order of their exact ones.
+  const valueOf = (kind: number) => (key === "share" ? -kind : report.kinds[kind][key]);
+  const order = (one: number, other: number) => Number(valueOf(one) > valueOf(other)) - Number(valueOf(one) < valueOf(other));
   return matching.sort((one, other) => (isDescending ? order(other, one) : order(one, other)));
+}
+
+function orderIn({ settings }: Route): [SortKey, boolean] {
+  const key = COLUMNS.find(([, each]) => each === settings.sort)?.[1] ?? "share";
+  return [key, settings.order !== "ascending"];
 }
 
 function Row({ number, isChosen }: { number: number; isChosen: boolean }) {
   const kind = report.kinds[number];
   const open = (event: MouseEvent) => {
-    if (!(event.target as Element).closest("a")) location.hash = links.kernel(number);
+    if (!(event.target as Element).closest("a")) go(links.kernel(number));
   };
   return (
     <tr class={isChosen ? "chosen" : ""} onClick={open}>
@@ -54,15 +65,27 @@ function Row({ number, isChosen }: { number: number; isChosen: boolean }) {
   );
 }
 
-export function KernelTable({ chosen }: { chosen: number }) {
-  const [search, setSearch] = useState("");
-  const [[sortKey, isDescending], setOrder] = useState<[SortKey, boolean]>(["share", true]);
+export function KernelTable({ chosen, route }: { chosen: number; route: Route }) {
+  const [search, setSearch] = useState(route.settings.search ?? "");
+  const [[sortKey, isDescending], setOrder] = useState(orderIn(route));
+  // A link to another kernel leaves the list as it is.
+  useLayoutEffect(() => {
+    if (route.scrolled === null && !["search", "sort", "order"].some((name) => name in route.settings)) return;
+    setSearch(route.settings.search ?? "");
+    setOrder(orderIn(route));
+  }, [route]);
+  useSettingsInAddress(route, { search, sort: sortKey === "share" ? "" : sortKey, order: isDescending ? "" : "ascending" });
   const rows = useMemo(() => listed(search, sortKey, isDescending), [search, sortKey, isDescending]);
   const pageOfChosen = () => Math.max(0, Math.floor(rows.indexOf(chosen) / ROWS_ON_A_PAGE));
   const [page, setPage] = useState(pageOfChosen);
   const input = useRef<HTMLInputElement>(null);
   const box = useRef<HTMLDivElement>(null);
   const revealed = useRef(-1);
+  // After a search or a sort, j goes to the first row, which is the one in view.
+  const isNewList = useRef(false);
+  useLayoutEffect(() => {
+    isNewList.current = false;
+  }, [route]);
 
   const showPage = (number: number) => {
     setPage(number);
@@ -75,6 +98,10 @@ export function KernelTable({ chosen }: { chosen: number }) {
     revealRow(box.current?.querySelector<HTMLElement>(".chosen"));
   });
 
+  const choose = (kind: number) => {
+    isNewList.current = false;
+    go(links.kernel(kind));
+  };
   useEffect(() => {
     const onKey = (event: KeyboardEvent) => {
       if (event.target === input.current || event.ctrlKey || event.metaKey || event.altKey) return;
@@ -83,22 +110,31 @@ export function KernelTable({ chosen }: { chosen: number }) {
         input.current?.focus();
       }
       // The address is ahead of the page while keys come quickly.
-      const at = rows.indexOf(Number(/^#kernel-(\d+)/.exec(location.hash)?.[1] ?? chosen));
+      const at = isNewList.current ? -1 : rows.indexOf(Number(/^#kernel-(\d+)/.exec(location.hash)?.[1] ?? chosen));
       const next = { j: at + 1, k: at - 1 }[event.key] ?? -1;
-      if (next >= 0 && next < rows.length) location.hash = links.kernel(rows[next]);
+      if (next >= 0 && next < rows.length) choose(rows[next]);
     };
     addEventListener("keydown", onKey);
     return () => removeEventListener("keydown", onKey);
   }, [rows, chosen]);
 
+  const startAtTop = () => {
+    isNewList.current = true;
+    showPage(0);
+  };
+  const searchFor = (words: string) => {
+    setSearch(words);
+    startAtTop();
+  };
   const leaveSearch = (event: KeyboardEvent) => {
     if (event.key !== "Enter" && event.key !== "Escape") return;
-    if (event.key === "Enter" && rows.length > 0) location.hash = links.kernel(rows[0]);
+    if (event.key === "Escape") searchFor("");
+    else if (rows.length > 0) choose(rows[0]);
     box.current?.focus({ preventScroll: true });
   };
   const sortBy = (key: SortKey) => {
     setOrder([key, key === sortKey ? !isDescending : isNumeric(key)]);
-    showPage(0);
+    startAtTop();
   };
   const first = page * ROWS_ON_A_PAGE;
   const shown = rows.slice(first, first + ROWS_ON_A_PAGE);
@@ -107,7 +143,7 @@ export function KernelTable({ chosen }: { chosen: number }) {
     <Card title="Kernels">
       <div class="tools">
         <input ref={input} type="search" placeholder="Search names, lines and findings" aria-label="Search" value={search}
-          onInput={(event) => { setSearch(event.currentTarget.value); showPage(0); }} onKeyDown={leaveSearch} />
+          onInput={(event) => searchFor(event.currentTarget.value)} onKeyDown={leaveSearch} />
         <span class="soft" role="status">
           {hasPages && `${count(first + 1)} to ${count(first + shown.length)} of `}
           {count(rows.length)}{search && ` of ${count(report.kinds.length)}`} kinds of launch.

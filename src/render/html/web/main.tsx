@@ -49,7 +49,8 @@ function App() {
   useLayoutEffect(() => {
     // A view that is about one part of its page brings that part into view by itself.
     const isWholePage = route.page === "kernel" ? route.part === "" : route.page === "line" || route.number === null;
-    if (isWholePage) scrollTo(0, 0);
+    if (route.scrolled !== null) scrollTo(0, route.scrolled);
+    else if (isWholePage) scrollTo(0, 0);
   }, [route]);
   return (
     <>

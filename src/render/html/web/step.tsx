@@ -1,7 +1,7 @@
 // The first screen: where the time goes, what to change, and the code that it comes from.
-import { FlameGraph } from "./charts/flame";
+import { FlameGraph, timesOfFunctions } from "./charts/flame";
 import { RooflineOfAll } from "./charts/rooflines";
-import { report, type Change, type Step } from "./data";
+import { report, type Change, type FlameNode, type Step } from "./data";
 import { count, percent, time } from "./format";
 import { Bar, Card, LineLink, Remarks, RuleTag, Table } from "./parts";
 import { links } from "./route";
@@ -57,6 +57,18 @@ function IdleTime({ step }: { step: Step }) {
   return <Card title="Why the GPU idles"><Table heads={["#Time", "Cause", "Line", "#Gaps", "Timeline"]} rows={rows} /></Card>;
 }
 
+function Functions({ root }: { root: FlameNode }) {
+  const MOST_FUNCTIONS = 12;
+  const rows = timesOfFunctions(root).slice(0, MOST_FUNCTIONS)
+    .map(({ name, line, ns }) => [name, time(ns), percent(ns / root.ns), <LineLink line={line} />]);
+  return (
+    <Card title="GPU time by function">
+      <Table heads={["Function", "#GPU time", "#Share", "Its costliest line"]} rows={rows} />
+      <p class="soft">A function's time includes that of all that it calls.</p>
+    </Card>
+  );
+}
+
 export function OverviewPage() {
   const { step, flame, roofline } = report;
   return (
@@ -70,6 +82,7 @@ export function OverviewPage() {
       )}
       {flame && <Card title="GPU time by your code"><FlameGraph root={flame} /></Card>}
       {step && step.idle.length > 0 && <IdleTime step={step} />}
+      {flame && <Functions root={flame} />}
       {roofline && <Card title="Roofline"><RooflineOfAll roofline={roofline} /></Card>}
     </>
   );

@@ -56,7 +56,9 @@ class Painter {
       pen.fillStyle = COLOURS[items.type(item)] || colourOfKind(items.kind(item));
       pen.fillRect(left, top + 1, Math.max(1, pixels - 0.5), ROW_PIXELS - 3);
       if (pixels > 36) {
-        pen.fillStyle = "#fff";
+        // On a dimmed item, white would be lost.
+        pen.fillStyle = alpha < 1 ? this.colour("--ink") : "#fff";
+        pen.globalAlpha = 1;
         pen.fillText(items.name(item).slice(0, (pixels - 6) / 6.5), left + 4, top + 15, pixels - 8);
       }
       // Of the items that end within one pixel, only the first is drawn.

@@ -3,7 +3,7 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 
 import { instant, time } from "../format";
 import { RankLink } from "../parts";
-import { links } from "../route";
+import { go, links } from "../route";
 import { draw, type Scene } from "./draw";
 import { meanOver, ROW_PIXELS, TRACK_PIXELS, type Span } from "./model";
 
@@ -39,15 +39,15 @@ function followKey(event: KeyboardEvent, scene: Scene, controls: Controls): void
   const pan = (share: number) => controls.setView([view[0] + share * (view[1] - view[0]), view[1] + share * (view[1] - view[0])]);
   const move = () => controls.choose(neighbour(scene, event.key) ?? chosen, true);
   const open = () => {
-    if (chosen !== null && items.kind(chosen) >= 0) location.hash = links.kernel(items.kind(chosen));
-    else if (chosen !== null && items.lines(chosen).length > 0) location.hash = links.line(items.lines(chosen)[0]);
+    if (chosen !== null && items.kind(chosen) >= 0) go(links.kernel(items.kind(chosen)));
+    else if (chosen !== null && items.lines(chosen).length > 0) go(links.line(items.lines(chosen)[0]));
   };
   const actions: Record<string, (() => void) | undefined> = {
     w: () => controls.zoom(0.5), "+": () => controls.zoom(0.5), "=": () => controls.zoom(0.5),
     s: () => controls.zoom(2), "-": () => controls.zoom(2),
     a: () => pan(-0.2), d: () => pan(0.2), f: controls.fitChosen, "0": () => controls.setView(items.whole),
     ArrowLeft: move, ArrowRight: move, ArrowUp: move, ArrowDown: move, Enter: open,
-    Escape: () => { controls.choose(null, false); controls.setMeasured(null); },
+    Escape: () => controls.choose(null, false),
   };
   const action = event.ctrlKey || event.metaKey || event.altKey ? undefined : actions[event.key];
   if (action) event.preventDefault();
@@ -71,6 +71,16 @@ export function Lanes({ scene, controls }: { scene: Scene; controls: Controls })
       removeEventListener("themechange", paint);
     };
   }, [items, layout, view, marked, chosen, measured]);
+
+  // The arrows and Enter have uses elsewhere on the page, so only they need the focus.
+  useLayoutEffect(() => {
+    const onKey = (event: KeyboardEvent) => {
+      const isFree = event.key.length === 1 && !(event.target instanceof HTMLSelectElement);
+      if (isFree || event.target === canvas.current) followKey(event, scene, controls);
+    };
+    addEventListener("keydown", onKey);
+    return () => removeEventListener("keydown", onKey);
+  });
 
   const perPixel = () => (view[1] - view[0]) / (canvas.current?.clientWidth ?? 1);
   const placeOf = (event: MouseEvent) => {
@@ -111,10 +121,7 @@ export function Lanes({ scene, controls }: { scene: Scene; controls: Controls })
     else controls.setView([start.view[0] - moved, start.view[1] - moved]);
   };
   const onPointerUp = (event: PointerEvent) => {
-    if (drag.current?.hasMoved === false) {
-      controls.choose(itemUnder(event), false);
-      controls.setMeasured(null);
-    }
+    if (drag.current?.hasMoved === false) controls.choose(itemUnder(event), false);
     drag.current = null;
   };
   // The plain wheel is left to the page. A pinch comes as a wheel with Ctrl.
@@ -139,7 +146,7 @@ export function Lanes({ scene, controls }: { scene: Scene; controls: Controls })
       <canvas ref={canvas} tabIndex={0} role="application" aria-label="Timeline" aria-describedby="timeline-keys"
         onPointerDown={onPointerDown} onPointerMove={onPointerMove} onPointerUp={onPointerUp}
         onPointerCancel={() => (drag.current = null)} onPointerLeave={() => controls.setPointed("")}
-        onWheel={onWheel} onKeyDown={(event) => followKey(event, scene, controls)} />
+        onWheel={onWheel} />
     </div>
   );
 }

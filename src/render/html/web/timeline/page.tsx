@@ -5,7 +5,7 @@ import { useLayoutEffect, useMemo, useState } from "preact/hooks";
 import { ItemType, processesInOrder, report, type Timeline } from "../data";
 import { count, instant, time } from "../format";
 import { Card, KindLink, LineLink, RankLink, Remarks, Table } from "../parts";
-import { links, type Route } from "../route";
+import { go, links, useSettingsInAddress, withSettings, type Route } from "../route";
 import { Lanes, type Controls } from "./lanes";
 import { itemsOf, type Items, type Span } from "./model";
 import { around, targetOf } from "./target";
@@ -75,8 +75,15 @@ export function TimelinePage({ timeline, route }: { timeline: Timeline; route: R
   useLayoutEffect(() => {
     setView(target.view);
     setChosen(target.chosen);
+    setMeasured(null);
     scrollTo(0, 0);
   }, [target]);
+  const isWhole = view[0] === items.whole[0] && view[1] === items.whole[1];
+  // A link's own zoom and choice must be overridden even by the defaults.
+  const isLinked = route.part !== "";
+  const [from, to] = view.map((time) => (isWhole && !isLinked ? "" : String(Math.round(time))));
+  const settings = { from, to, item: chosen === null && !isLinked ? "" : String(chosen ?? -1) };
+  useSettingsInAddress(route, settings);
 
   const processes = useMemo(() => (target.process < 0 ? processesInOrder.slice(0, MOST_PROCESSES) : [target.process]), [target.process]);
   const layout = useMemo(() => items.layOut(processes), [items, processes]);
@@ -95,6 +102,7 @@ export function TimelinePage({ timeline, route }: { timeline: Timeline; route: R
     },
     choose(item, reveals) {
       setChosen(item);
+      setMeasured(null);
       if (item === null || !reveals || (items.end(item) > view[0] && items.start(item) < view[1])) return;
       const half = (view[1] - view[0]) / 2;
       setView([items.start(item) - half, items.start(item) + half]);
@@ -105,10 +113,10 @@ export function TimelinePage({ timeline, route }: { timeline: Timeline; route: R
     },
   };
   const showMatch = (step: number) => {
-    const matches = target.matches ?? [];
+    const matches = target.stops ?? [];
     const item = matches.at((matches.indexOf(chosen ?? -1) + step) % matches.length);
     if (item === undefined) return;
-    setChosen(item);
+    controls.choose(item, false);
     setView(around(spanOf(item), 8));
   };
 
@@ -127,17 +135,17 @@ export function TimelinePage({ timeline, route }: { timeline: Timeline; route: R
             <button type="button" onClick={controls.fitChosen} disabled={chosen === null && !measured}>Fit chosen</button>
             <button type="button" onClick={() => setView(items.whole)}>Reset</button>
             {hasRanks && (
-              <select aria-label="Rank" value={target.process} onChange={(event) => (location.hash = links.timeline("rank", Number(event.currentTarget.value)))}>
+              <select aria-label="Rank" value={target.process} onChange={(event) => go(links.timeline("rank", Number(event.currentTarget.value)))}>
                 <option value={-1}>All ranks</option>
                 {processesInOrder.map((process) => <option value={process}>{report.processes[process]}</option>)}
               </select>
             )}
-            {target.matches && (
+            {target.stops && (
               <>
-                <span>{count(target.matches.length)} marked</span>
+                <span>{count(target.stops.length)} marked</span>
                 <button type="button" onClick={() => showMatch(-1)}>Previous</button>
                 <button type="button" onClick={() => showMatch(1)}>Next</button>
-                <a href="#timeline">Clear</a>
+                <a href={withSettings("#timeline", settings)}>Clear</a>
               </>
             )}
           </div>
@@ -151,7 +159,7 @@ export function TimelinePage({ timeline, route }: { timeline: Timeline; route: R
         <Lanes scene={{ items, layout, view, marked, chosen, measured }} controls={controls} />
         <p class="soft" id="timeline-keys">
           Drag to move, Shift and drag to measure, Ctrl and the wheel to zoom. With the keyboard: W and S zoom, A and D move,
-          the arrows choose, F fits, Enter opens and 0 resets.
+          F fits and 0 resets. Once you have clicked on the lanes, the arrows choose and Enter opens.
         </p>
       </section>
       <LongestGaps items={items} processes={processes} />

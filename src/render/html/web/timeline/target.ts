@@ -6,6 +6,8 @@ import type { Items, Span } from "./model";
 export interface Target {
   /** The items to mark, in order. Null if the link names none. */
   matches: number[] | null;
+  /** Those of them that are counted and stepped through. A kernel stands for the call that launched it. */
+  stops?: number[];
   chosen: number | null;
   view: Span;
   /** The only process to show, or -1 for all. */
@@ -38,7 +40,16 @@ function ofGap(items: Items, number: number): Target | undefined {
   return { matches: null, chosen, view: around(span, 3), process: report.processes.length > 1 ? gap.process : -1 };
 }
 
-export function targetOf(items: Items, { part, value }: Route): Target {
+/** What the address names, with the zoom and the choice that its settings give. */
+export function targetOf(items: Items, route: Route): Target {
+  const target = linkedTarget(items, route);
+  const [from, to, item] = ["from", "to", "item"].map((name) => Number(route.settings[name]));
+  if (from < to) target.view = [from, to];
+  if (Number.isInteger(item) && item < items.count) target.chosen = item < 0 ? null : item;
+  return target;
+}
+
+function linkedTarget(items: Items, { part, value }: Route): Target {
   const number = Number(value);
   const all: Target = { matches: null, chosen: null, view: items.whole, process: -1 };
   if (part === "rank") return { ...all, process: number < report.processes.length ? number : -1 };
@@ -52,7 +63,8 @@ export function targetOf(items: Items, { part, value }: Route): Target {
   if (!test) return all;
   const matches = items.where(test);
   const kernels = matches.filter((item) => items.type(item) === ItemType.Kernel);
+  const stops = kernels.length > 0 ? matches.filter((item) => items.type(item) !== ItemType.Call) : matches;
   const chosen = longest(items, kernels.length > 0 ? kernels : matches);
   const view = part === "idle" && chosen !== null ? around([items.start(chosen), items.end(chosen)], 3) : items.whole;
-  return { ...all, matches, chosen, view };
+  return { ...all, matches, stops, chosen, view };
 }
