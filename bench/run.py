@@ -210,8 +210,8 @@ def full_memory() -> None:
 
 
 def reports() -> None:
-    def scaled(launches: int, kernels: int, ranks: int) -> list[str]:
-        model = str(ROOT / "tests/fixtures/zoo-basic.wsrep")
+    def scaled(launches: int, kernels: int, ranks: int, fixture: str = "zoo-basic") -> list[str]:
+        model = str(ROOT / f"tests/fixtures/{fixture}.wsrep")
         run([str(BUILD / "bench/scale_report"), model, str(launches), str(kernels), str(ranks), "scaled"])
         return [f"scaled.{rank}.wsrep" for rank in range(ranks)]
 
@@ -227,6 +227,8 @@ def reports() -> None:
 
     show("merge, 256 ranks of 1000 launches", run([WARPSCOPE, "merge", "-f", "-o", "all", *scaled(1000, 70, 256)]))
     show("-i, 100000 launches of 70 kernels", run([WARPSCOPE, "-i", *scaled(100000, 70, 1)]))
+    [survey] = scaled(500000, 70, 1, "gpt2/survey")
+    show("--json, a survey of 500000 launches", run([WARPSCOPE, "-i", survey, "--json", "--log-file", "/dev/null"]))
     for launches in (1000, 10000):
         [report] = scaled(launches, launches, 1)
         show(f"-i, {launches} launches", run([WARPSCOPE, "-i", report]))

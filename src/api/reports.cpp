@@ -88,15 +88,11 @@ Profile open_report(const std::string& name, const LaunchFilters& filters, Obser
   if (profile.launches.empty()) return profile;
 
   std::vector<Selector> selectors(profile.processes.size(), selector);
-  std::vector<Launch> all = std::exchange(profile.launches, {});
-  profile.launches.reserve(all.size());
-  for (Launch& launch : all) {
-    const bool is_selected =
-        selectors[launch.process].select(profile.names_of(launch).mangled, launch.shape, launch.site);
-    if (is_selected) profile.launches.push_back(std::move(launch));
-    // A step's figures are false without some of its launches, so what is left is shown as plain launches.
-    if (!is_selected) profile.steps.clear();
-  }
+  const auto is_left_out = [&](const Launch& launch) {
+    return !selectors[launch.process].select(profile.names_of(launch).mangled, launch.shape, launch.site);
+  };
+  // A step's figures are false without some of its launches, so what is left is shown as plain launches.
+  if (std::erase_if(profile.launches, is_left_out) > 0) profile.steps.clear();
   if (profile.launches.empty()) {
     std::vector<record::Tally> tallies;
     tallies.reserve(selectors.size());

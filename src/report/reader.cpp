@@ -179,6 +179,11 @@ void read_steps(const Database& database, Profile& profile) {
 
 void read_launches(const Database& database, Profile& profile, std::int64_t version) {
   LaunchExtras extras;
+  // A list that grew would for a moment need room for a long run's launches twice over.
+  RowReader counted = database.query("SELECT count(*) AS launches FROM launches");
+  std::uint64_t count = 0;
+  if (counted.next()) counted("launches", count);
+  profile.launches.reserve(count);
   for (RowReader rows = database.query("SELECT * FROM launches ORDER BY id"); rows.next();) {
     Launch& launch = profile.launches.emplace_back();
     launch_columns(rows, launch, extras, version);

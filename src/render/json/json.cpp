@@ -32,6 +32,16 @@ Json or_null(const std::optional<T>& value) {
 Json or_null(const std::string& text) { return text.empty() ? Json() : Json(text); }
 Json dim_json(const Dim3& size) { return {size.x, size.y, size.z}; }
 
+// For what is made once for each launch. An ordered object copies all its values whenever it grows, so this one is
+// given its size first.
+template <class... Values>
+Json object_of(std::pair<const char*, Values>... members) {
+  Json::object_t object;
+  object.reserve(sizeof...(members));
+  (object.emplace_back(members.first, std::move(members.second)), ...);
+  return object;
+}
+
 void add_place(Json& entry, const std::optional<SourceLine>& line) {
   entry["file"] = line ? Json(file_name_of(*line)) : Json();
   entry["line"] = line ? Json(line->line) : Json();
@@ -116,59 +126,58 @@ Json roofline_json(const Roofline& roofline) {
           {"levels", levels}};
 }
 
-Json launch_json(const Analyzer& analyzer, const Analysis& analysis) {
+// A launch's entry has the keys of the next four objects, after its ID.
+Json names_json(const KernelNames& names) {
+  return {{"kernel", names.templated}, {"demangled", names.demangled}, {"mangled", names.mangled}};
+}
+
+Json placement_json(const LaunchView& view) {
+  const Launch& launch = view.launch;
+  const ProcessInfo& process = view.profile.processes[launch.process];
+  return object_of(std::pair{"grid", view.is_kernel() ? dim_json(launch.shape.grid) : Json()},
+                   std::pair{"block", view.is_kernel() ? dim_json(launch.shape.block) : Json()},
+                   std::pair{"pid", process.pid}, std::pair{"host", process.host},
+                   std::pair{"rank", or_null(process.rank)}, std::pair{"device", view.gpu.info.ordinal},
+                   std::pair{"context", launch.site.context}, std::pair{"stream", launch.site.stream},
+                   std::pair{"in_graph", launch.site.origin == Origin::kGraph},
+                   std::pair{"nvtx", nvtx_names(launch.site.nvtx)});
+}
+
+Json call_site_json(const CallSite& site) {
+  return {{"stack", stack_json(site)},
+          {"operator", or_null(std::string(site.operator_name()))},
+          {"operator_shapes", site.shapes},
+          {"backward", site.is_backward},
+          {"configuration", configuration_json(site.configuration)},
+          {"autotuning", is_autotuning(site.frames)}};
+}
+
+Json results_json(const Analyzer& analyzer, const Analysis& analysis) {
   const LaunchView& view = analysis.view;
   const Launch& launch = view.launch;
-  const KernelNames& names = view.profile.names_of(launch);
-  const ProcessInfo& process = view.profile.processes[launch.process];
-  const CallSite& site = view.profile.site_of(launch);
   Json::object_t metrics;
+  metrics.reserve(analyzer.raw_metrics().size());
   for (const std::string& metric : analyzer.raw_metrics()) {
     // The names are unique, so the search that an ordered object makes for each can be skipped.
-    metrics.push_back(
-        {metric, metric == names_of(Metric::kGpuName).front() ? Json(view.gpu.info.name) : number(view[metric])});
+    metrics.emplace_back(
+        metric, metric == names_of(Metric::kGpuName).front() ? Json(view.gpu.info.name) : number(view[metric]));
   }
-  Json entry = {{"id", launch.id},
-                {"kernel", names.templated},
-                {"demangled", names.demangled},
-                {"mangled", names.mangled},
-                {"grid", view.is_kernel() ? dim_json(launch.shape.grid) : Json()},
-                {"block", view.is_kernel() ? dim_json(launch.shape.block) : Json()},
-                {"pid", process.pid},
-                {"host", process.host},
-                {"rank", or_null(process.rank)},
-                {"device", view.gpu.info.ordinal},
-                {"context", launch.site.context},
-                {"stream", launch.site.stream},
-                {"in_graph", launch.site.origin == Origin::kGraph},
-                {"nvtx", nvtx_names(launch.site.nvtx)},
-                {"stack", stack_json(site)},
-                {"operator", or_null(std::string(site.operator_name()))},
-                {"operator_shapes", site.shapes},
-                {"backward", site.is_backward},
-                {"configuration", configuration_json(site.configuration)},
-                {"autotuning", is_autotuning(site.frames)},
-                {"duration_in_program_ns", or_null(launch.duration_ns())},
-                {"stands_for", launch.stands_for},
-                {"passes", launch.passes},
-                {"estimated", launch.precision != Precision::kFirm},
-                {"not_measured", or_null(launch.not_measured.text)},
-                {"no_source", or_null(launch.no_source.text)},
-                {"no_series", or_null(launch.no_series.text)},
-                {"remarks", remarks_on(view.profile, launch)},
-                {"verdict", or_null(words_of(analysis.advice.verdict))},
-                {"metrics", std::move(metrics)},
-                {"findings", Json::array()},
-                {"hotspots", Json::array()},
-                {"hot_instructions", Json::array()},
-                {"rooflines", Json::array()}};
+  Json entry = object_of(
+      std::pair{"duration_in_program_ns", or_null(launch.duration_ns())}, std::pair{"stands_for", launch.stands_for},
+      std::pair{"passes", launch.passes}, std::pair{"estimated", launch.precision != Precision::kFirm},
+      std::pair{"not_measured", or_null(launch.not_measured.text)},
+      std::pair{"no_source", or_null(launch.no_source.text)}, std::pair{"no_series", or_null(launch.no_series.text)},
+      std::pair{"remarks", remarks_on(view.profile, launch)},
+      std::pair{"verdict", or_null(words_of(analysis.advice.verdict))}, std::pair{"metrics", std::move(metrics)},
+      std::pair{"findings", Json::array()}, std::pair{"hotspots", Json::array()},
+      std::pair{"hot_instructions", Json::array()}, std::pair{"rooflines", Json::array()});
   for (const FindingText& finding : findings_of(analysis)) {
-    Json& each = entry["findings"].emplace_back(Json{{"rule", finding.rule}});
+    Json& each = entry["findings"].emplace_back(object_of(
+        std::pair{"rule", finding.rule}, std::pair{"file", nullptr}, std::pair{"line", nullptr},
+        std::pair{"path", nullptr}, std::pair{"message", finding.message}, std::pair{"type", finding.tag},
+        std::pair{"estimated_speedup_pct", finding.gain ? Json(std::round(100 * rounded_gain(*finding.gain))) : Json()},
+        std::pair{"local", finding.gain_is_local}));
     add_place(each, finding.line);
-    each.update({{"message", finding.message},
-                 {"type", finding.tag},
-                 {"estimated_speedup_pct", finding.gain ? Json(std::round(100 * rounded_gain(*finding.gain))) : Json()},
-                 {"local", finding.gain_is_local}});
   }
   for (const Roofline& roofline : analysis.rooflines) entry["rooflines"].push_back(roofline_json(roofline));
   if (analysis.source) add_source(entry, *analysis.source);
@@ -178,10 +187,41 @@ Json launch_json(const Analyzer& analyzer, const Analysis& analysis) {
   return entry;
 }
 
+// An object's text without its braces.
+std::string members_of(const Json& object) {
+  const std::string text = text_of(object);
+  return text.substr(1, text.size() - 2);
+}
+
+// One launch at a time, so that memory does not grow with the output. Names and stacks are most of it, and many
+// launches share them, so their text is made once.
+void write_launches(std::ostream& out, const Analyzer& analyzer) {
+  const Profile& profile = analyzer.profile();
+  std::map<std::uint32_t, std::string> kernels;
+  std::vector<std::string> sites(profile.call_sites.size());
+  const char* separator = "\n";
+  for (const Launch& launch : profile.launches) {
+    if (launch.site.origin == Origin::kSamples) continue;
+    std::string& names = kernels[launch.kernel];
+    if (names.empty()) names = members_of(names_json(profile.names_of(launch)));
+    std::string& site = sites.at(launch.site.call_site);
+    if (site.empty()) site = members_of(call_site_json(profile.site_of(launch)));
+    const Analysis analysis = analyzer.analyse(launch);
+    out << std::exchange(separator, ",\n") << R"({"id":)" << std::to_string(launch.id) << ',' << names << ','
+        << members_of(placement_json(analysis.view)) << ',' << site << ','
+        << members_of(results_json(analyzer, analysis)) << '}';
+  }
+}
+
 // Under `survey` an entry holds the totals of all its launches.
 Json group_json(const Analyzer& analyzer, const Group& group) {
   const Profile& profile = analyzer.profile();
-  Json entry = launch_json(analyzer, analyzer.analyse(*group.typical));
+  const Launch& launch = *group.typical;
+  const Analysis analysis = analyzer.analyse(launch);
+  Json entry = {{"id", launch.id}};
+  for (const Json& part : {names_json(profile.names_of(launch)), placement_json(analysis.view),
+                           call_site_json(profile.site_of(launch)), results_json(analyzer, analysis)})
+    entry.update(part);
   entry.update({{"name", group.name}, {"share", group.share}});
   if (profile.settings.mode == Mode::kSample) {
     entry["samples"] = group.samples;
@@ -306,7 +346,6 @@ Json diff_json(const Diff& diff) {
   return data;
 }
 
-// One launch at a time, so that memory does not grow with the output.
 void write_profile(std::ostream& out, const Analyzer& analyzer, GroupBy by, const Json& more_keys) {
   const Profile& profile = analyzer.profile();
   Json head = {{"version", 1},
@@ -324,11 +363,7 @@ void write_profile(std::ostream& out, const Analyzer& analyzer, GroupBy by, cons
   std::string text = text_of(head);
   text.pop_back();
   out << text << ",\n\"launches\":[";
-  const char* separator = "\n";
-  for (const Launch& launch : profile.launches) {
-    if (launch.site.origin != Origin::kSamples)
-      out << std::exchange(separator, ",\n") << text_of(launch_json(analyzer, analyzer.analyse(launch)));
-  }
+  write_launches(out, analyzer);
   out << "]";
   write_groups(out, analyzer, "kernels", groups_by_caller(by) ? by : GroupBy::kKernel);
   write_groups(out, analyzer, "kinds", GroupBy::kKind);
