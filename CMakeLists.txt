@@ -6,9 +6,8 @@ option(WARPSCOPE_WERROR "Treat warnings as errors" OFF)
 option(WARPSCOPE_FUZZ "Build the fuzzer, with Clang and the sanitizers" OFF)
 set(WARPSCOPE_SANITIZE "" CACHE STRING "The sanitizers to build with, as -fsanitize takes them")
 
-# Most of the time of compiling or linting a file goes on the standard headers. So each target's files are joined into
-# one, for which the names in a layer's anonymous namespaces must differ.
-option(CMAKE_UNITY_BUILD "Join files, which halves a first build and slows the build after a small edit" ON)
+# The builds that are made once and never edited, such as those of the linter and the sanitizers, set CMAKE_UNITY_BUILD.
+# Each target's files are then joined into one, for which the names in a layer's anonymous namespaces must differ.
 set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
 
 set(CMAKE_CXX_STANDARD 20)
@@ -56,6 +55,14 @@ if(WARPSCOPE_SANITIZE)
 endif()
 if(WARPSCOPE_FUZZ)
   target_compile_options(warpscope_settings INTERFACE -fsanitize=fuzzer-no-link)
+endif()
+
+# Most of the time of compiling a file goes on these headers, so they are compiled once for all layers.
+add_library(precompiled_headers OBJECT cmake/precompiled_headers.cpp)
+target_link_libraries(precompiled_headers PRIVATE warpscope_settings)
+if(NOT CMAKE_UNITY_BUILD)
+  target_precompile_headers(precompiled_headers PRIVATE <algorithm> <chrono> <cmath> <filesystem> <functional> <map>
+                            <mutex> <optional> <set> <span> <thread> <unordered_map> <variant> <fmt/format.h>)
 endif()
 
 warpscope_layer(base)

@@ -6,8 +6,8 @@ TEST_PACKAGES := libgtest-dev libgmock-dev librapidcheck-dev sqlite3 locales pro
 BROWSER_PACKAGES := sqlite3 $(if $(shell command -v npm),,npm) $(if $(shell command -v chromium),,chromium) $(if $(shell command -v firefox),,firefox-esr)
 SANITIZER_PACKAGES := clang libclang-rt-dev
 LINT_PACKAGES := clang-format clang-tidy shellcheck mypy python3-flake8
-# The builds that only check the code are not optimised.
-FOR_CHECKS := -DWARPSCOPE_TESTS=ON -DCMAKE_BUILD_TYPE=None
+# The builds that only check the code are not optimised, and join their files, which halves a build from nothing.
+FOR_CHECKS := -DWARPSCOPE_TESTS=ON -DCMAKE_BUILD_TYPE=None -DCMAKE_UNITY_BUILD=ON
 FOR_MEMORY_CHECKS := $(FOR_CHECKS) -DCMAKE_CXX_COMPILER=clang++ -DWARPSCOPE_SANITIZE=address,undefined -DWARPSCOPE_FUZZ=ON
 
 # $(call configure,FOLDER,FLAGS)

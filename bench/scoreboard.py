@@ -1,4 +1,4 @@
-"""Holds each rung's first finding against the gain of the rung that mends it. docs/benchmarks.md gives the method."""
+"""Holds each rung's first finding against the gain of the rung that fixes it. docs/benchmarks.md gives the method."""
 
 import argparse
 import json
@@ -19,7 +19,7 @@ class Rung:
     ladder: str
     name: str
     faults: list[str]
-    mended_in: str
+    fixed_in: str
     microseconds: float
     first_finding: str
     estimate: float | None
@@ -40,13 +40,13 @@ def read_rungs(warpscope: Path, stem: Path) -> list[Rung]:
     lines = [line.split()[1:] for line in stem.with_suffix(".txt").read_text().splitlines() if line.startswith("rung ")]
     launches = json.loads(subprocess.check_output([warpscope, "-i", stem, "--json"]))["launches"]
     rungs = []
-    for (ladder, name, faults, mended_in, microseconds, result), launch in zip(lines, launches, strict=True):
+    for (ladder, name, faults, fixed_in, microseconds, result), launch in zip(lines, launches, strict=True):
         if result != "right":
             sys.exit(f"{ladder} {name} gives another result than the first rung")
         findings = launch["findings"]
         first = findings[0] if findings else {"rule": "none", "estimated_speedup_pct": None}
         promises = [(finding["estimated_speedup_pct"] or 0) / 100 for finding in findings]
-        rungs.append(Rung(ladder, name, faults.split("|"), mended_in, float(microseconds), first["rule"],
+        rungs.append(Rung(ladder, name, faults.split("|"), fixed_in, float(microseconds), first["rule"],
                           promises[0] if first["estimated_speedup_pct"] else None, max(promises, default=0)))
     return rungs
 
@@ -59,14 +59,14 @@ def score(rungs: list[Rung]) -> None:
     by_name = {(rung.ladder, rung.name): rung for rung in rungs}
 
     def best_time(rung: Rung) -> float:
-        following = by_name.get((rung.ladder, rung.mended_in))
+        following = by_name.get((rung.ladder, rung.fixed_in))
         return min(rung.microseconds, best_time(following)) if following else rung.microseconds
 
     right = 0
     errors = []
     print(f"{'Rung':32}{'us':>9}  {'Next change':20}{'Gain':>5}  {'First finding':20}{'Estimate':>8}")
     for rung in rungs:
-        following = by_name.get((rung.ladder, rung.mended_in))
+        following = by_name.get((rung.ladder, rung.fixed_in))
         gain = 1 - following.microseconds / rung.microseconds if following else None
         remark = ""
         if gain is not None and gain >= LEAST_GAIN_OF_A_STEP and rung.faults != ["-"]:

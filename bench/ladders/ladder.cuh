@@ -15,8 +15,8 @@ constexpr unsigned kWholeWarp = 0xffffffff;
 
 struct Rung {
   const char* name;
-  const char* fault;      // The finding that names what the next rung mends, or "tuned", or "-" for neither.
-  const char* mended_in;  // That rung, or "-".
+  const char* fault;     // The finding that names what the next rung fixes, or "tuned", or "-" for neither.
+  const char* fixed_in;  // That rung, or "-".
   std::function<void()> launch;
 };
 
@@ -109,7 +109,7 @@ void climb(const char* ladder, const Buffer<T>& output, const std::vector<Rung>&
     const bool is_right = std::equal(got.begin(), got.end(), expected.begin(), [](float one, float other) {
       return std::abs(one - other) <= 0.004f * std::abs(other) + (sizeof(T) < 4 ? 0.004f : 1e-6f);
     });
-    std::printf("rung %s %s %s %s %.1f %s\n", ladder, rung.name, rung.fault, rung.mended_in, microseconds(rung),
+    std::printf("rung %s %s %s %s %.1f %s\n", ladder, rung.name, rung.fault, rung.fixed_in, microseconds(rung),
                 is_right ? "right" : "WRONG");
   }
 }

@@ -8,7 +8,7 @@ import torch
 import triton
 import triton.language as tl
 
-# A name, the finding that the next rung mends, that rung, and the launch. See ladder.cuh.
+# A name, the finding that the next rung fixes, that rung, and the launch. See ladder.cuh.
 Rung = tuple[str, str, str, Callable[[], Any]]
 
 
@@ -58,7 +58,7 @@ def soften(x: tl.tensor, out: tl.tensor, row_stride: tl.tensor, column_stride: t
 
 def climb(ladder: str, output: Any, rungs: list[Rung]) -> None:
     expected = None
-    for name, fault, mended_in, launch in rungs:
+    for name, fault, fixed_in, launch in rungs:
         output.zero_()
         torch.cuda.profiler.start()
         launch()
@@ -69,7 +69,7 @@ def climb(ladder: str, output: Any, rungs: list[Rung]) -> None:
         expected = output.clone() if expected is None else expected
         is_right = torch.allclose(output, expected, rtol=0.01, atol=0.002 * expected.abs().max().item())
         microseconds = 1000 * triton.testing.do_bench(launch, warmup=2, rep=10, return_mode="median")
-        print(f"rung {ladder} {name} {fault} {mended_in} {microseconds:.1f} {'right' if is_right else 'WRONG'}")
+        print(f"rung {ladder} {name} {fault} {fixed_in} {microseconds:.1f} {'right' if is_right else 'WRONG'}")
 
 
 def products() -> None:

@@ -139,8 +139,8 @@ Analysis Analyzer::analyse(const Launch& launch) const {
     }
   }
   analysis.whole_command = selection_.whole_command;
-  analysis.advice = advise(analysis.view, analysis.source ? &*analysis.source : nullptr, analysis.rooflines);
-  std::erase_if(analysis.advice.findings, [&](const Finding& finding) {
+  analysis.diagnosis = diagnose(analysis.view, analysis.source ? &*analysis.source : nullptr, analysis.rooflines);
+  std::erase_if(analysis.diagnosis.findings, [&](const Finding& finding) {
     return !selection_.rules.empty() && std::ranges::count(selection_.rules, finding.rule) == 0;
   });
   return analysis;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "analysis/rules/advice.h"
+#include "analysis/rules/diagnosis.h"
 
 namespace warpscope {
 
@@ -34,7 +34,7 @@ struct Analysis {
   LaunchView view;
   std::optional<SourceProfile> source;
   std::vector<Roofline> rooflines;
-  Advice advice;
+  Diagnosis diagnosis;
   std::span<const std::string> whole_command;
 };
 

@@ -94,7 +94,7 @@ void check_machine(const Installation& installation, std::uint32_t device, const
   if (is_ready) {
     check_collection(profile_probe(installation, device), report);
   } else {
-    report({"Test kernel", Check::Result::kSkipped, "mend the above first"});
+    report({"Test kernel", Check::Result::kSkipped, "fix the above first"});
   }
 }
 

@@ -13,7 +13,7 @@ struct Check {
 
   std::string name;
   Result result = Result::kPassed;
-  std::string text;  // What was found, or how to mend it.
+  std::string text;  // What was found, or how to fix it.
 };
 
 // Checks that this machine can profile on a GPU, and reports each check as soon as it is made.

@@ -15,10 +15,10 @@
 
 namespace warpscope::api {
 namespace {
-// A process is known by its first launch too, since each of its captures has a report.
-using CaptureIdentity = std::tuple<std::string, std::int64_t, std::optional<std::int64_t>, std::uint64_t>;
+// A process is known by its first launch too, since each of its collections has a report.
+using CollectionIdentity = std::tuple<std::string, std::int64_t, std::optional<std::int64_t>, std::uint64_t>;
 
-void check_not_seen_before(const Profile& part, const std::string& name, std::set<CaptureIdentity>& seen) {
+void check_not_seen_before(const Profile& part, const std::string& name, std::set<CollectionIdentity>& seen) {
   std::set<std::uint32_t> checked;
   for (const Launch& launch : part.launches) {
     if (!checked.insert(launch.process).second) continue;
@@ -119,7 +119,7 @@ std::filesystem::path save_report(const Profile& profile, const std::filesystem:
 Profile merge_reports(const std::vector<std::string>& names, const LaunchFilters& filters, Observer& observer) {
   if (names.empty()) throw UsageError("merge needs reports. Run 'warpscope merge -o all run.*.wsrep'");
   Profile merged;
-  std::set<CaptureIdentity> seen;
+  std::set<CollectionIdentity> seen;
   std::set<std::string> gpu_names;
   std::set<std::vector<std::string>> section_lists;
   for (const std::string& name : names) {

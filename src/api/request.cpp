@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
-#include "analysis/step/groups.h"
+#include "analysis/totals/groups.h"
 #include "api/metrics.h"
 #include "api/sections.h"
 #include "model/command_names.h"

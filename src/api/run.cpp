@@ -1,6 +1,6 @@
 #include "api/run.h"
 
-#include "analysis/step/top_kernels.h"
+#include "analysis/totals/top_kernels.h"
 #include "api/collection.h"
 #include "api/request.h"
 #include "nvidia/machine.h"

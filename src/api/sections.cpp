@@ -6,7 +6,7 @@
 #include <set>
 
 #include "analysis/changes/step_advice.h"
-#include "analysis/step/groups.h"
+#include "analysis/totals/groups.h"
 #include "base/pattern.h"
 #include "base/spelling.h"
 

@@ -36,7 +36,7 @@ int present_rerun(api::RerunResult result, const Profile* captured, const Comman
     const bool prints_page = command.asks_for_page() || (!is_saved && !command.swap.changes_anything());
     if (prints_page)
       render::print(console.results(), analyzer, command.page, command.format, console.results_on_terminal());
-    const std::string verdict = view::words_of(analyzer.analyse(profile.launches.at(0)).advice.verdict);
+    const std::string verdict = view::words_of(analyzer.analyse(profile.launches.at(0)).diagnosis.verdict);
     if (!prints_page && !verdict.empty()) answer.push_back("Verdict: " + verdict);
     for (const std::string& line : answer) render::print_wrapped(console.results(), line, 0);
   } else if (command.format == render::Format::kJson) {

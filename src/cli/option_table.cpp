@@ -28,7 +28,7 @@ constexpr VerbSpec kVerbs[] = {
      "Save one launch, with its code and memory, in NAME.wscap."},
     {kRerun, "rerun", "[OPTIONS] NAME.wscap", "Profile a captured launch alone, or another kernel in its place."},
     {kCalibrate, "calibrate", "[--devices N]", "Measure this GPU's real ceilings, and save them for rooflines."},
-    {kDoctor, "doctor", "", "Check that this machine can profile, and say how to mend it."},
+    {kDoctor, "doctor", "", "Check that this machine can profile, and say how to fix it."},
 };
 
 constexpr std::string_view kWhat = "What to collect";

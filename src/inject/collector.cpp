@@ -57,19 +57,19 @@ void add_versions(ProcessInfo& process) {
   process.cupti_version = nvidia::cupti_installation().version;
 }
 
-CaptureSetup capture_in(const spool::RunFolder& folder, const std::string& process_name, const Plan& plan,
-                        RecordSink& sink) {
+CollectionSetup collection_in(const spool::RunFolder& folder, const std::string& process_name, const Plan& plan,
+                              RecordSink& sink) {
   const spool::Switchboard& board = folder.switchboard();
   return {.plan = plan,
           .sink = &sink,
           .rendezvous = {folder.path(), process_name},
           .runner = runner_setup(installed_runner()),
-          .is_switched_on = [&board] { return board.capture % 2 == 1 && board.write_errno == 0; },
+          .is_switched_on = [&board] { return board.collection % 2 == 1 && board.write_errno == 0; },
           .after_using_cupti = finish_at_exit};
 }
 
 void finish_at_exit() {
-  // By then CUPTI has loaded all that it ever will, however many captures follow.
+  // By then CUPTI has loaded all that it ever will, however many collections follow.
   constexpr int kMostHandlers = 32;
   static std::atomic<int> handlers = 0;
   if (handlers++ < kMostHandlers) std::atexit([] { run_as_guest([] { the_dispatcher->finish(); }); });

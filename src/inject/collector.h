@@ -13,9 +13,9 @@ Dispatcher& start_dispatcher(const ProcessOptions& options);
 record::Connected greeting_for(const Plan& plan);
 void add_versions(ProcessInfo& process);
 
-// A capture that a run's folder governs. The folder and the sink must outlive it.
-CaptureSetup capture_in(const spool::RunFolder& folder, const std::string& process_name, const Plan& plan,
-                        RecordSink& sink);
+// A collection that a run's folder governs. The folder and the sink must outlive it.
+CollectionSetup collection_in(const spool::RunFolder& folder, const std::string& process_name, const Plan& plan,
+                              RecordSink& sink);
 
 // Exit handlers run last first, so ours is put in again after each library that it needs has put in its own.
 void finish_at_exit();

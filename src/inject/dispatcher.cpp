@@ -1,5 +1,7 @@
 #include "inject/dispatcher.h"
 
+#include <utility>
+
 #include "engine/core/own_calls.h"
 #include "nvidia/calls/unseen_calls.h"
 #include "nvidia/cupti/cupti_instruments.h"
@@ -20,7 +22,7 @@ struct Dispatcher::CallInProgress {
   bool is_wait = false;
   Submission* work = nullptr;             // Owned.
   CallInProgress* interrupted = nullptr;  // Owned. The wait within which a signal handler has made this call.
-  Clock::time_point reached_us;
+  Clock::time_point arrived_at;
 };
 
 thread_local Dispatcher::CallInProgress Dispatcher::this_threads_call;
@@ -29,7 +31,7 @@ namespace {
 
 // The other calls change nothing that a replay depends on, so they may run during one.
 bool holds_up_replays(CallRole role) {
-  return role == CallRole::kWork || role == CallRole::kChange || role == CallRole::kBarrier;
+  return role == CallRole::kWork || role == CallRole::kChange || role == CallRole::kBoundary;
 }
 
 constexpr const char* kClash =
@@ -44,7 +46,7 @@ bool is_download(const Submission& submission) {
 
 Dispatcher::Dispatcher(const ProcessOptions& options)
     : process_(options), interpreter_(process_, [this](const DeviceInfo& gpu) {
-        if (Capture* capture = active_capture()) capture->gpu_seen(gpu);
+        if (Collection* collection = active_collection()) collection->gpu_seen(gpu);
       }) {
   if (options.may_have_missed_contexts) contexts_seen_.emplace();
 }
@@ -58,7 +60,9 @@ void Dispatcher::subscribe() {
   }
 }
 
-Capture* Dispatcher::active_capture() const { return process_.mode != &process_.no_mode ? capture_.get() : nullptr; }
+Collection* Dispatcher::active_collection() const {
+  return process_.mode != &process_.no_mode ? collection_.get() : nullptr;
+}
 
 // Any thread may call this, with or without the lock, so it only marks the failure.
 void Dispatcher::fail(const char* what) noexcept {
@@ -82,8 +86,8 @@ void Dispatcher::fail_with_current_exception() noexcept {
   }
 }
 
-void Dispatcher::retire_capture() noexcept {
-  if (active_capture() == nullptr) return;
+void Dispatcher::retire_collection() noexcept {
+  if (active_collection() == nullptr) return;
   process_.retired_mode = std::exchange(process_.mode, &process_.no_mode);
   process_.retired_mode->stand_down();
   want_operators(OperatorDetail::kNone);
@@ -91,18 +95,18 @@ void Dispatcher::retire_capture() noexcept {
 }
 
 // The process must be at rest.
-void Dispatcher::destroy_capture() noexcept {
+void Dispatcher::destroy_collection() noexcept {
   process_.retired_mode = nullptr;
   sink_ = nullptr;
   follows_nvtx_ = false;
-  capture_.reset();
+  collection_.reset();
   interpreter_.release_devices();
 }
 
 void Dispatcher::stand_down_if_failed() noexcept {
   if (state_ != State::kFailed) return;
   process_.gate.cancel_waits();
-  retire_capture();
+  retire_collection();
   state_ = State::kStandingDown;
 }
 
@@ -113,7 +117,7 @@ void Dispatcher::stop_if_at_rest() noexcept {
   } catch (...) {
     return;  // The next call asks again.
   }
-  destroy_capture();
+  destroy_collection();
   state_ = State::kStopped;
 }
 
@@ -135,51 +139,51 @@ void Dispatcher::attempt(Body body) noexcept {
 }
 
 template <class Body>
-void Dispatcher::with_capture(Body body) noexcept {
+void Dispatcher::with_collection(Body body) noexcept {
   if (has_stopped()) return;
   const OwnCalls own;
   Gate::Lock lock = process_.gate.enter();
   attempt([&] {
-    if (Capture* capture = active_capture()) body(lock, *capture);
+    if (Collection* collection = active_collection()) body(lock, *collection);
   });
 }
 
-void Dispatcher::begin_capture(CaptureSetup setup) {
+void Dispatcher::begin_collection(CollectionSetup setup) {
   look_for_pytorch();
   const OwnCalls own;
   const Gate::Lock lock = process_.gate.enter();
   if (state_ != State::kRunning) throw Error("profiling has stopped in this process");
-  if (capture_) throw Error("a capture is under way already");
+  if (collection_) throw Error("a capture is under way already");
 
-  auto capture =
-      std::make_unique<Capture>(process_, nvidia::cupti_tracer(), nvidia::cupti_instruments(), std::move(setup));
-  for (const DeviceInfo& gpu : interpreter_.gpus()) capture->gpu_seen(gpu);
-  capture_ = std::move(capture);
-  process_.mode = &capture_->mode();
-  sink_ = &capture_->sink();
-  follows_nvtx_ = capture_->follows_nvtx();
+  auto collection =
+      std::make_unique<Collection>(process_, nvidia::cupti_tracer(), nvidia::cupti_instruments(), std::move(setup));
+  for (const DeviceInfo& gpu : interpreter_.gpus()) collection->gpu_seen(gpu);
+  collection_ = std::move(collection);
+  process_.mode = &collection_->mode();
+  sink_ = &collection_->sink();
+  follows_nvtx_ = collection_->follows_nvtx();
 }
 
-bool Dispatcher::end_capture() noexcept {
-  with_capture([&](Gate::Lock& lock, Capture& capture) {
-    if (!capture.mode().flush(lock, Flush::kPause) || !process_.idle.settle(lock, nullptr)) return;
+bool Dispatcher::end_collection() noexcept {
+  with_collection([&](Gate::Lock& lock, Collection& collection) {
+    if (!collection.mode().flush(lock, Flush::kPause) || !process_.idle.settle(lock, nullptr)) return;
     // Another thread may be in the middle of the mode, or may have given it more work during those waits.
-    if (process_.gate.has_waiters() || !capture.mode().flush(lock, Flush::kPause)) return;
+    if (process_.gate.has_waiters() || !collection.mode().flush(lock, Flush::kPause)) return;
     if (process_.gate.has_waiters() || !process_.idle.is_at_rest()) return;
-    capture.report_tally();
-    retire_capture();
-    destroy_capture();
+    collection.report_tally();
+    retire_collection();
+    destroy_collection();
   });
   const Gate::Lock lock = process_.gate.resume();
-  return capture_ == nullptr;
+  return collection_ == nullptr;
 }
 
 bool Dispatcher::flush() noexcept {
   bool is_done = true;
-  with_capture([&](Gate::Lock& lock, Capture& capture) {
-    is_done = capture.mode().flush(lock, Flush::kPause);
-    capture.report_tally();
-    if (is_done) capture.switched_off();
+  with_collection([&](Gate::Lock& lock, Collection& collection) {
+    is_done = collection.mode().flush(lock, Flush::kPause);
+    collection.report_tally();
+    if (is_done) collection.switched_off();
   });
   return is_done;
 }
@@ -188,12 +192,13 @@ void Dispatcher::finish() noexcept {
   // A signal handler exits from within a driver call, or CUPTI never reported that call's end. The driver may hold its
   // locks, and the gate would wait for the call. No replay can be under way, so nothing needs to be put back.
   if (this_threads_call.is_counted) state_ = State::kStopped;
-  with_capture([&](Gate::Lock& lock, Capture& capture) {
-    capture.mode().flush(lock, Flush::kFinal);
-    capture.report_tally();
-    // The capture is not destroyed. Freeing its memory would wait for the GPU, and the process's end frees it anyway.
+  with_collection([&](Gate::Lock& lock, Collection& collection) {
+    collection.mode().flush(lock, Flush::kFinal);
+    collection.report_tally();
+    // The collection is not destroyed. Freeing its memory would wait for the GPU, and the process's end frees it
+    // anyway.
     process_.gate.cancel_waits();
-    retire_capture();
+    retire_collection();
     state_ = State::kStopped;
   });
 }
@@ -204,25 +209,25 @@ void Dispatcher::on_timer() noexcept {
   } catch (...) {
     fail_with_current_exception();
   }
-  with_capture([](Gate::Lock& lock, Capture& capture) {
-    capture.mode().on_timer(lock);
-    capture.ask_for_operators();
-    capture.report_tally();
+  with_collection([](Gate::Lock& lock, Collection& collection) {
+    collection.mode().on_timer(lock);
+    collection.ask_for_operators();
+    collection.report_tally();
   });
 }
 
 void Dispatcher::nvtx_changed(const NvtxTracker::Change& change) noexcept {
   if (OwnCalls::active() || !follows_nvtx_) return;
-  with_capture([&](Gate::Lock& lock, Capture& capture) { capture.nvtx_changed(lock, change); });
+  with_collection([&](Gate::Lock& lock, Collection& collection) { collection.nvtx_changed(lock, change); });
 }
 
 void Dispatcher::rival_appeared() noexcept {
-  with_capture([](Gate::Lock&, Capture& capture) { capture.sink().emit(record::Notice{false, kClash}); });
+  with_collection([](Gate::Lock&, Collection& collection) { collection.sink().emit(record::Notice{false, kClash}); });
 }
 
 void Dispatcher::unseen_call_coming(std::string_view function) noexcept {
-  with_capture([&](Gate::Lock& lock, Capture& capture) {
-    capture.mode().before_barrier(lock, {std::string(function)});
+  with_collection([&](Gate::Lock& lock, Collection& collection) {
+    collection.mode().before_boundary(lock, {std::string(function)});
     nvidia::note_unseen_call(function);  // Under the lock, so that no window opens in between.
   });
 }
@@ -246,28 +251,29 @@ void Dispatcher::require_seen(Handle context) {
 
 void Dispatcher::enter(Gate::Lock& lock, const DriverCall& call, CallInProgress& progress) {
   if (call.role == CallRole::kWork) require_seen(call.context);
-  bool is_barrier = call.role == CallRole::kBarrier;
+  bool is_boundary = call.role == CallRole::kBoundary;
   if (call.role == CallRole::kWork) {
     try {
       std::optional<Submission> work = interpreter_.read_work(lock, call);
       progress.is_download = work && is_download(*work);
-      if (work) work->reached_us = progress.reached_us;
+      if (work) work->arrived_at = progress.arrived_at;
       if (work) progress.work = new Submission(std::move(*work));
     } catch (const Error&) {
       // It cannot be recorded. If it is simply wrong, the driver will tell the program.
-      is_barrier = true;
+      is_boundary = true;
       progress.is_unread_launch = nvidia::CallInterpreter::is_launch(call);
     }
   }
-  if (is_barrier)
-    process_.mode->before_barrier(lock, {.call = std::string(call.name), .submits_work = call.role == CallRole::kWork});
+  if (is_boundary)
+    process_.mode->before_boundary(lock,
+                                   {.call = std::string(call.name), .submits_work = call.role == CallRole::kWork});
   interpreter_.note_entry(lock, call);
   if (progress.work != nullptr) process_.mode->before_work(lock, *progress.work);
-  if (call.role == CallRole::kSynchronize) process_.mode->before_synchronize(call.correlation);
+  if (call.role == CallRole::kSynchronize) process_.mode->wait_began(call.correlation);
 
-  Capture* capture = active_capture();
-  if (capture != nullptr && call.role == CallRole::kProfilerStart) capture->profiler_started(lock);
-  if (capture != nullptr && call.role == CallRole::kProfilerStop) capture->profiler_stopped(lock);
+  Collection* collection = active_collection();
+  if (collection != nullptr && call.role == CallRole::kProfilerStart) collection->profiler_started(lock);
+  if (collection != nullptr && call.role == CallRole::kProfilerStop) collection->profiler_stopped(lock);
 }
 
 void Dispatcher::exit(Gate::Lock& lock, const DriverCall& call, CallInProgress& progress) {
@@ -279,16 +285,16 @@ void Dispatcher::exit(Gate::Lock& lock, const DriverCall& call, CallInProgress& 
   }
   if (call.role == CallRole::kSynchronize) {
     process_.idle.program_synchronized();
-    process_.mode->synchronized(call.correlation);
+    process_.mode->wait_ended(call.correlation);
   }
 
-  Capture* capture = active_capture();
-  if (capture == nullptr) return;
+  Collection* collection = active_collection();
+  if (collection == nullptr) return;
   if (progress.is_unread_launch && call.succeeded)
-    capture->sink().emit(record::Lost{"launches that could not be read", 1});
+    collection->sink().emit(record::Lost{"launches that could not be read", 1});
   if (call.role == CallRole::kSynchronize || progress.is_download) {
-    capture->mode().after_synchronize(lock);
-    capture->report_tally();
+    collection->mode().after_wait_or_download(lock);
+    collection->report_tally();
   }
 }
 
@@ -301,15 +307,15 @@ void Dispatcher::call_entered(const DriverCall& call) noexcept {
               .correlation = call.correlation,
               .is_wait = call.role == CallRole::kSynchronize,
               .interrupted = progress.is_open ? new (std::nothrow) CallInProgress(progress) : nullptr,
-              .reached_us = Clock::now()};
+              .arrived_at = Clock::now()};
   const OwnCalls own;
   Gate::Lock lock = process_.gate.enter();
   attempt([&] { enter(lock, call, progress); });
   if (!holds_up_replays(call.role)) return;
   process_.gate.call_started();
   progress.is_counted = true;
-  // The memory that uploads are staged in goes with the capture, which is not destroyed while a call is counted.
-  const bool may_stage = progress.work != nullptr && active_capture() != nullptr;
+  // The memory that uploads are staged in goes with the collection, which is not destroyed while a call is counted.
+  const bool may_stage = progress.work != nullptr && active_collection() != nullptr;
   lock.unlock();
   if (may_stage) nvidia::CallInterpreter::stage_uploads(*progress.work);
 }
@@ -319,7 +325,7 @@ void Dispatcher::call_exited(const DriverCall& call) noexcept {
   CallInProgress progress = std::exchange(this_threads_call, {});
   if (const std::unique_ptr<CallInProgress> interrupted{progress.interrupted}) this_threads_call = *interrupted;
   const std::unique_ptr<Submission> owner(progress.work);
-  if (owner) owner->reached_us = Clock::now();
+  if (owner) owner->arrived_at = Clock::now();
 
   const OwnCalls own;
   Gate::Lock lock = progress.is_counted ? process_.gate.resume() : process_.gate.enter();

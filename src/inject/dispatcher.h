@@ -2,20 +2,20 @@
 
 #include <atomic>
 
-#include "engine/capture.h"
+#include "engine/collection.h"
 #include "nvidia/calls/call_interpreter.h"
 #include "nvidia/calls/subscription.h"
 
 namespace warpscope::inject {
 
-// Takes CUPTI's callbacks through the gate, to the process's state and to the capture under way. Thread-safe. Once it
-// has subscribed, it must live until the process ends.
+// Takes CUPTI's callbacks through the gate, to the process's state and to the collection under way. Thread-safe. Once
+// it has subscribed, it must live until the process ends.
 //
 // A failure of any type, on any thread, stops profiling and never the program:
 //
 //   kRunning       Calls are followed.
-//   kFailed        One has failed. The next thread that holds the lock makes the capture stand down.
-//   kStandingDown  The counters have been given back. Calls are still followed, since the rest of what the capture
+//   kFailed        One has failed. The next thread that holds the lock makes the collection stand down.
+//   kStandingDown  The counters have been given back. Calls are still followed, since the rest of what the collection
 //                  holds can be released only when the process is known to be at rest.
 //   kStopped       Calls pass unseen.
 class Dispatcher final : public nvidia::CallbackListener {
@@ -27,11 +27,11 @@ class Dispatcher final : public nvidia::CallbackListener {
   // Throws Error if another tool has subscribed to CUPTI. The dispatcher has then stopped.
   void subscribe();
 
-  // Throws Error if a capture is under way, or if profiling has stopped.
-  void begin_capture(CaptureSetup setup);
-  // Spools what is pending and gives back all that the capture holds. Calls are still followed, so another can begin.
-  // Returns false, to be called again, if the process does not come to rest.
-  bool end_capture() noexcept;
+  // Throws Error if a collection is under way, or if profiling has stopped.
+  void begin_collection(CollectionSetup setup);
+  // Spools what is pending and gives back all that the collection holds. Calls are still followed, so another can
+  // begin. Returns false, to be called again, if the process does not come to rest.
+  bool end_collection() noexcept;
   // Spools what is pending, because the launcher has switched collection off. Returns false to be called again.
   bool flush() noexcept;
   // The same because the process is ending. Profiling then stops.
@@ -68,14 +68,14 @@ class Dispatcher final : public nvidia::CallbackListener {
   template <class Body>
   void attempt(Body body) noexcept;
   template <class Body>
-  void with_capture(Body body) noexcept;
+  void with_collection(Body body) noexcept;
   void fail_with_current_exception() noexcept;
   void stand_down_if_failed() noexcept;
   void stop_if_at_rest() noexcept;
-  void retire_capture() noexcept;
-  void destroy_capture() noexcept;
-  // Null between captures, and once one has failed.
-  [[nodiscard]] Capture* active_capture() const;
+  void retire_collection() noexcept;
+  void destroy_collection() noexcept;
+  // Null between collections, and once one has failed.
+  [[nodiscard]] Collection* active_collection() const;
 
   void require_seen(Handle context);
   void enter(Gate::Lock& lock, const nvidia::DriverCall& call, CallInProgress& progress);
@@ -86,7 +86,7 @@ class Dispatcher final : public nvidia::CallbackListener {
 
   ProcessState process_;
   nvidia::CallInterpreter interpreter_;
-  std::unique_ptr<Capture> capture_;
+  std::unique_ptr<Collection> collection_;
 
   std::atomic<State> state_ = State::kRunning;
   // These two are read without the gate's lock.

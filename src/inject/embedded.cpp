@@ -10,8 +10,8 @@ namespace warpscope::inject {
 namespace {
 
 // Its members are in the order in which each may use the earlier ones.
-struct EmbeddedCapture {
-  explicit EmbeddedCapture(const std::filesystem::path& path)
+struct EmbeddedCollection {
+  explicit EmbeddedCollection(const std::filesystem::path& path)
       : folder(path), sink(folder.spool_of(kName), [this](int error) { folder.switchboard().write_errno = error; }) {}
 
   static constexpr const char* kName = "caller";
@@ -20,9 +20,9 @@ struct EmbeddedCapture {
   std::jthread timer;
 };
 
-// Plain pointers, because a capture may still be under way while the process exits.
+// Plain pointers, because a collection may still be under way while the process exits.
 Dispatcher* embedded_dispatcher = nullptr;
-EmbeddedCapture* embedded_capture = nullptr;
+EmbeddedCollection* embedded_collection = nullptr;
 
 void keep_time(const std::stop_token& stop) {
   while (sleep_unless_stopped(stop, Dispatcher::kTimerPeriod)) embedded_dispatcher->on_timer();
@@ -52,29 +52,29 @@ void load_embedded() {
   listen_to_nvtx(*embedded_dispatcher);
 }
 
-void begin_embedded_capture(const std::filesystem::path& folder) {
+void begin_embedded_collection(const std::filesystem::path& folder) {
   if (embedded_dispatcher->has_stopped())
     throw Error(
         "profiling has stopped in this process, after a failure or a fork. Restart Python or the notebook's kernel");
-  if (!end_embedded_capture()) throw Error("the GPU is still busy with the work of the last block");
-  auto capture = std::make_unique<EmbeddedCapture>(folder);
-  const Plan plan = capture->folder.read_plan();
+  if (!end_embedded_collection()) throw Error("the GPU is still busy with the work of the last block");
+  auto collection = std::make_unique<EmbeddedCollection>(folder);
+  const Plan plan = collection->folder.read_plan();
   record::Connected hello = greeting_for(plan);
   add_versions(hello.process);
-  capture->sink.emit(hello);
-  capture->timer = start_quiet_thread(keep_time);
+  collection->sink.emit(hello);
+  collection->timer = start_quiet_thread(keep_time);
 
-  CaptureSetup setup = capture_in(capture->folder, EmbeddedCapture::kName, plan, capture->sink);
+  CollectionSetup setup = collection_in(collection->folder, EmbeddedCollection::kName, plan, collection->sink);
   setup.end_program = end_work_on_gpu;
-  embedded_dispatcher->begin_capture(std::move(setup));
-  embedded_capture = capture.release();
+  embedded_dispatcher->begin_collection(std::move(setup));
+  embedded_collection = collection.release();
 }
 
-bool end_embedded_capture() {
-  if (embedded_capture == nullptr) return true;
-  embedded_capture->folder.switchboard().capture &= ~1U;
-  if (!embedded_dispatcher->end_capture()) return false;
-  delete std::exchange(embedded_capture, nullptr);
+bool end_embedded_collection() {
+  if (embedded_collection == nullptr) return true;
+  embedded_collection->folder.switchboard().collection &= ~1U;
+  if (!embedded_dispatcher->end_collection()) return false;
+  delete std::exchange(embedded_collection, nullptr);
   return true;
 }
 

@@ -37,9 +37,9 @@ bool needs_cubins(const Plan& plan) {
 
 void start_collecting(Dispatcher& dispatcher, const spool::RunFolder& folder, const std::string& name, const Plan& plan,
                       RecordSink& sink) {
-  CaptureSetup setup = capture_in(folder, name, plan, sink);
+  CollectionSetup setup = collection_in(folder, name, plan, sink);
   setup.end_program = [](Device*) { _exit(1); };
-  dispatcher.begin_capture(std::move(setup));
+  dispatcher.begin_collection(std::move(setup));
   listen_to_nvtx(dispatcher);
   start_quiet_thread([&](const std::stop_token&) { follow_launcher(folder, dispatcher, sink); }).detach();
 }
@@ -117,12 +117,12 @@ extern "C" __attribute__((visibility("default"))) const char* warpscope_load() n
 }
 
 extern "C" __attribute__((visibility("default"))) const char* warpscope_begin(const char* folder) noexcept {
-  return warpscope::inject::failure_of([folder] { warpscope::inject::begin_embedded_capture(folder); });
+  return warpscope::inject::failure_of([folder] { warpscope::inject::begin_embedded_collection(folder); });
 }
 
 extern "C" __attribute__((visibility("default"))) bool warpscope_end() noexcept {
   bool has_ended = false;
-  warpscope::inject::failure_of([&] { has_ended = warpscope::inject::end_embedded_capture(); });
+  warpscope::inject::failure_of([&] { has_ended = warpscope::inject::end_embedded_collection(); });
   return has_ended;
 }
 // NOLINTEND(readability-identifier-naming)

@@ -50,7 +50,7 @@ struct Remarks {
   static constexpr std::uint32_t kIncludesChildren = 1;  // It launches kernels from the GPU.
   static constexpr std::uint32_t kColdCache = 2;     // Under --cache-control none, its predecessors were not replayed.
   static constexpr std::uint32_t kHidesKernels = 4;  // The row is a graph whose kernels the trace does not show.
-  static constexpr std::uint32_t kMeasuredAsAnother = 8;  // Its counters are those of a like launch.
+  static constexpr std::uint32_t kMeasuredAsAnother = 8;  // Its counters are those of a similar launch.
 };
 
 // "(256, 1, 1)", and "(196, 1, 1)x(256, 1, 1)".

@@ -38,7 +38,8 @@ struct LaunchFilters {
   std::uint64_t skip = 0;
   std::optional<std::uint64_t> count;
   FilterMode mode = FilterMode::kGlobal;
-  // If not empty, only these are taken. Each is counted from 0 among its like that pass the other filters.
+  // If not empty, only these are taken. Each is counted from 0 among those of its kernel and grid that pass the other
+  // filters.
   std::map<KernelOnGrid, std::vector<std::uint64_t>> chosen;
 
   [[nodiscard]] std::uint64_t chosen_count() const {

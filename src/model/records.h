@@ -49,7 +49,7 @@ struct Reshaped {
   Dim3 block;
 };
 
-// Of the capture so far. Each replaces the last.
+// Of the collection so far. Each replaces the last.
 struct Usage {
   std::uint32_t device = 0;
   GpuUsage usage;
@@ -74,7 +74,7 @@ struct StepKernel {
   LaunchSite site;
   Variant variant;
   Timing timing;
-  std::optional<LaunchId> measured_as;  // The row of a like launch.
+  std::optional<LaunchId> measured_as;  // The row of a similar launch.
 };
 
 // The best account so far of the process's step. Each replaces the last.
@@ -185,8 +185,8 @@ struct RegionMarked {};
 // Profiling has failed in this process, so the launches that are still unmeasured will stay so.
 struct Stopped {};
 // All that was collected before the switchboard showed this value has been spooled.
-struct CaptureEnded {
-  std::uint32_t capture = 0;
+struct CollectionEnded {
+  std::uint32_t collection = 0;
 };
 
 }  // namespace record
@@ -195,7 +195,7 @@ using Record =
     std::variant<record::Connected, DeviceInfo, record::MetricTable, record::Launched, record::Withdrawn, record::Timed,
                  record::Values, record::Repeated, record::Missed, record::Cubin, record::Sampled, record::Counted,
                  record::Series, record::FunctionSampled, TimelineEvent, record::Lost, record::Tally, record::Progress,
-                 record::Notice, record::RegionMarked, record::Stopped, record::CaptureEnded, record::RunsNeeded,
+                 record::Notice, record::RegionMarked, record::Stopped, record::CollectionEnded, record::RunsNeeded,
                  record::Remarked, record::Reshaped, record::Usage, record::Site, record::StepFound, record::Answered,
                  record::KernelBinary>;
 

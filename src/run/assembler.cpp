@@ -6,7 +6,7 @@
 #include <cmath>
 #include <utility>
 
-#include "analysis/step/groups.h"
+#include "analysis/totals/groups.h"
 #include "model/frameworks/cuda_libraries.h"
 
 namespace warpscope::run {
@@ -46,7 +46,7 @@ std::uint32_t Assembler::gpu_of(std::uint32_t ordinal) {
   return index;
 }
 
-// A record may come for a launch that an earlier capture has taken.
+// A record may come for a launch that an earlier collection has taken.
 Assembler::Entry* Assembler::find(LaunchId id) {
   const auto found = entries_.find(id);
   return found == entries_.end() ? nullptr : &found->second;

@@ -29,7 +29,7 @@ class Assembler {
   Variables variables;
   record::Tally tally;  // Its kernels are all that were seen.
   std::uint32_t passes = 0;
-  std::uint32_t capture_ended = 0;
+  std::uint32_t collection_ended = 0;
   bool marked_region = false;
 
   // Under `advise`: whether there is a final step to take, and whether one may be on its way.
@@ -82,7 +82,7 @@ class Assembler {
   void absorb(const record::Notice& notice) { profile_.add_notice(notice); }
   void absorb(record::RegionMarked /*marked*/) { marked_region = true; }
   void absorb(record::Stopped /*stopped*/) { stopped_ = true; }
-  void absorb(record::CaptureEnded ended) { capture_ended = ended.capture; }
+  void absorb(record::CollectionEnded ended) { collection_ended = ended.collection; }
   void absorb(record::RunsNeeded needed) { passes = std::max(passes, needed.runs); }
   void absorb(record::Progress /*progress*/) {}
 

@@ -8,7 +8,7 @@ int follow_caller(const Plan& plan, const Caller& caller, Observer& observer, co
   const spool::RunFolder folder(temporary.path());
   SpoolFollower follower(folder, plan, observer);
   folder.write_plan(plan);
-  ++folder.switchboard().capture;
+  ++folder.switchboard().collection;
   caller.tell_folder(folder.path());
 
   for (bool is_over = false; !is_over;) {

@@ -148,10 +148,10 @@ std::vector<pid_t> SpoolFollower::running() const {
   return pids;
 }
 
-bool SpoolFollower::has_flushed(std::uint32_t capture) const {
+bool SpoolFollower::has_flushed(std::uint32_t collection) const {
   return std::ranges::all_of(in_order_, [&](const Source* source) {
     return source->pid == 0 || !source->assembler.uses_gpu() || source->assembler.has_stopped() ||
-           source->assembler.capture_ended >= capture;
+           source->assembler.collection_ended >= collection;
   });
 }
 

@@ -25,7 +25,7 @@ class SpoolFollower {
   [[nodiscard]] bool any_running() const;
   // The processes that still run, by the IDs that this process can signal them with.
   [[nodiscard]] std::vector<pid_t> running() const;
-  [[nodiscard]] bool has_flushed(std::uint32_t capture) const;
+  [[nodiscard]] bool has_flushed(std::uint32_t collection) const;
   // Whether each process that uses a GPU is done with this many launches.
   [[nodiscard]] bool has_settled(std::uint64_t launches) const;
   // Under `advise`: whether the processes that have found a step have all made it final.

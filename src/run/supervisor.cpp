@@ -75,11 +75,11 @@ void Supervisor::wait_one_tick(Child& child) {
   }
 }
 
-void Supervisor::switch_capture() {
-  ++folder_.switchboard().capture;
-  capture_pending_ = !is_capturing();
+void Supervisor::switch_collection() {
+  ++folder_.switchboard().collection;
+  collection_pending_ = !is_collecting();
   next_switch_.reset();
-  if (is_capturing() && schedule_.duration) next_switch_ = Clock::now() + *schedule_.duration;
+  if (is_collecting() && schedule_.duration) next_switch_ = Clock::now() + *schedule_.duration;
 }
 
 bool Supervisor::deliver_results(const Delivery& deliver) {
@@ -89,27 +89,27 @@ bool Supervisor::deliver_results(const Delivery& deliver) {
   return true;
 }
 
-// A new capture waits until the last has been delivered, so that no launch lands in the wrong report.
+// A new collection waits until the last has been delivered, so that no launch lands in the wrong report.
 void Supervisor::follow_schedule(const Delivery& deliver) {
-  if (capture_pending_ && follower_.has_flushed(folder_.switchboard().capture)) {
-    capture_pending_ = false;
-    ++captures_delivered_;
-    if (!deliver_results(deliver) && (!answers_early(plan_.mode) || captures_delivered_ == 1))
+  if (collection_pending_ && follower_.has_flushed(folder_.switchboard().collection)) {
+    collection_pending_ = false;
+    ++collections_delivered_;
+    if (!deliver_results(deliver) && (!answers_early(plan_.mode) || collections_delivered_ == 1))
       observer_.warning(follower_.why_nothing());
   }
-  if (capture_pending_) return;
-  if (answers_early(plan_.mode) && follower_.has_answer() && deliver_results(deliver)) ++captures_delivered_;
+  if (collection_pending_) return;
+  if (answers_early(plan_.mode) && follower_.has_answer() && deliver_results(deliver)) ++collections_delivered_;
   const bool is_due = next_switch_ && Clock::now() >= *next_switch_;
   if (!std::exchange(switch_wanted_, false) && !is_due) return;
-  switch_capture();
-  observer_.status(is_capturing() ? "Capture started" : "Capture ended");
+  switch_collection();
+  observer_.status(is_collecting() ? "Capture started" : "Capture ended");
 }
 
 bool Supervisor::has_all_that_was_asked_for() const {
   const LaunchFilters& filters = plan_.filters;
   const bool has_count = filters.count && filters.mode == FilterMode::kGlobal;
   const std::uint64_t wanted = has_count && filters.chosen.empty() ? filters.count.value_or(0) : filters.chosen_count();
-  return (wanted > 0 && follower_.has_settled(wanted)) || (captures_delivered_ > 0 && schedule_.toggle_signal == 0);
+  return (wanted > 0 && follower_.has_settled(wanted)) || (collections_delivered_ > 0 && schedule_.toggle_signal == 0);
 }
 
 // Returns whether we ended the program ourselves.
@@ -142,19 +142,19 @@ bool Supervisor::watch_until_exit(Child& child, const Delivery& deliver) {
 
 // Processes that the program left behind are asked for what they have, and run on.
 void Supervisor::collect_from_survivors(Child& child) {
-  if (follower_.any_running() && is_capturing()) switch_capture();
+  if (follower_.any_running() && is_collecting()) switch_collection();
   const Clock::time_point deadline = Clock::now() + kTimeToFlush;
-  while (!follower_.has_flushed(folder_.switchboard().capture) && Clock::now() < deadline) {
+  while (!follower_.has_flushed(folder_.switchboard().collection) && Clock::now() < deadline) {
     wait_one_tick(child);
     follower_.poll();
   }
-  capture_pending_ = false;
+  collection_pending_ = false;
 }
 
 Ending Supervisor::run_once(const Delivery& deliver) {
   folder_.write_plan(plan_);
   if (schedule_.delay) next_switch_ = Clock::now() + *schedule_.delay;
-  if (!schedule_.delay && schedule_.toggle_signal == 0 && !is_capturing()) switch_capture();
+  if (!schedule_.delay && schedule_.toggle_signal == 0 && !is_collecting()) switch_collection();
   Child child(program_);
   const bool was_killed = watch_until_exit(child, deliver);
   follower_.poll();
@@ -186,7 +186,7 @@ int Supervisor::run(const Delivery& deliver) {
     observer_.error(fmt::format("The program returned the error code {}", ending.status));
   const int lost = folder_.switchboard().write_errno;
   if (lost != 0) observer_.error(spool_failure(temporary_.path(), lost));
-  if (!deliver_results(deliver) && captures_delivered_ == 0) observer_.warning(follower_.why_nothing());
+  if (!deliver_results(deliver) && collections_delivered_ == 0) observer_.warning(follower_.why_nothing());
   if (ending.status != 0) return ending.status;
   return follower_.failed() || lost != 0 ? 1 : 0;
 }

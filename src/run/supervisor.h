@@ -12,7 +12,7 @@ namespace warpscope::run {
 // Runs the program under the collector, as often as the mode needs.
 class Supervisor {
  public:
-  // Called with the results of each capture. It may take them apart, and work in the folder.
+  // Called with the results of each collection. It may take them apart, and work in the folder.
   using Delivery = std::function<void(std::map<Variables, Profile>&, const std::filesystem::path& scratch)>;
 
   Supervisor(Plan plan, Child::Setup program, const Schedule& schedule, const std::filesystem::path& collector,
@@ -31,10 +31,10 @@ class Supervisor {
   void interrupt(Child& child, const SignalWatch::Signal& signal, bool may_kill);
   [[nodiscard]] bool has_all_that_was_asked_for() const;
   void follow_schedule(const Delivery& deliver);
-  void switch_capture();
+  void switch_collection();
   bool deliver_results(const Delivery& deliver);
   void send_to_all(Child& child, int signal);
-  [[nodiscard]] bool is_capturing() const { return folder_.switchboard().capture % 2 == 1; }
+  [[nodiscard]] bool is_collecting() const { return folder_.switchboard().collection % 2 == 1; }
 
   Plan plan_;
   Child::Setup program_;
@@ -48,8 +48,8 @@ class Supervisor {
 
   std::optional<Clock::time_point> next_switch_;
   bool switch_wanted_ = false;
-  bool capture_pending_ = false;  // It has ended, and its results are still on the way.
-  int captures_delivered_ = 0;
+  bool collection_pending_ = false;  // It has ended, and its results are still on the way.
+  int collections_delivered_ = 0;
   std::optional<Clock::time_point> interrupted_at_;  // The last time.
   int last_interrupt_ = 0;
 };

@@ -28,7 +28,7 @@ class Selector {
   [[nodiscard]] bool goes_by_name_alone() const;
   // Whether -c rules out every later launch.
   [[nodiscard]] bool exhausted() const;
-  // A new capture counts from 0 again, for -s, -c, --kernel-id and --top.
+  // A new collection counts from 0 again, for -s, -c, --kernel-id and --top.
   void restart_counts();
 
   // The totals, if they have changed since the last call.

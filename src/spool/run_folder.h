@@ -10,8 +10,8 @@ namespace warpscope::spool {
 
 // Mapped into the launcher and every collector, so it works with a full disk and costs a launch nothing to read.
 struct Switchboard {
-  std::atomic<std::uint32_t> capture;  // Odd while collecting. Only the launcher writes it.
-  std::atomic<int> write_errno;        // Set by a collector that could not write its spool.
+  std::atomic<std::uint32_t> collection;  // Odd while collecting. Only the launcher writes it.
+  std::atomic<int> write_errno;           // Set by a collector that could not write its spool.
 };
 
 // The private folder through which the launcher and the collectors talk.

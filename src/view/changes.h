@@ -1,7 +1,7 @@
 #pragma once
 
 #include "analysis/changes/step_advice.h"
-#include "analysis/step/groups.h"
+#include "analysis/totals/groups.h"
 
 // What `advise` says, in words.
 namespace warpscope::view {

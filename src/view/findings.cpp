@@ -46,7 +46,7 @@ std::string_view name_of(Unit unit) {
 
 std::vector<FindingText> findings_of(const Analysis& analysis) {
   std::vector<FindingText> texts;
-  for (const Finding& finding : analysis.advice.findings) {
+  for (const Finding& finding : analysis.diagnosis.findings) {
     std::string message = phrase(finding).message;
     if (finding.wants_source) {
       message += "\nTo find the line: " + deeper_command(analysis);

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "analysis/step/call_tree.h"
+#include "analysis/totals/call_tree.h"
 #include "view/commands.h"
 
 namespace warpscope::view {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "analysis/step/groups.h"
+#include "analysis/totals/groups.h"
 #include "view/values.h"
 
 // Which page a profile gets, and what the pages about a whole run say.

@@ -64,8 +64,12 @@ std::string say_percent(double fraction) {
 }
 
 std::string say_count(double count) {
-  std::string text = fmt::format("{:.0f}", count);
-  for (std::size_t end = text.size(); end > 3 && text[end - 4] != '-'; end -= 3) text.insert(end - 3, ",");
+  const std::string digits = fmt::format("{:.0f}", std::abs(count));
+  std::string text = count < 0 ? "-" : "";
+  for (std::size_t at = 0; at < digits.size(); ++at) {
+    if (at > 0 && (digits.size() - at) % 3 == 0) text += ',';
+    text += digits[at];
+  }
   return text;
 }
 

@@ -140,7 +140,7 @@ TEST_F(OnA100, ATensorKernelIsNotGivenTheRateOfItsOtherArithmetic) {
     set(fmt::format("smsp__sass_thread_inst_executed_op_{}_pred_on.sum", operation), 1e6);
   set("smsp__sass_thread_inst_executed_op_ffma_pred_on.sum.peak_sustained_elapsed.per_second", 1e13);
   const auto verdict = [&] {
-    return view::words_of(Analyzer(profile_, {known_sections()}).analyse(launch()).advice.verdict);
+    return view::words_of(Analyzer(profile_, {known_sections()}).analyse(launch()).diagnosis.verdict);
   };
   EXPECT_THAT(verdict(), HasSubstr("FP32 peak"));
   set_busy("sm__pipe_tensor_cycles_active", 50);
@@ -275,10 +275,10 @@ TEST(Rules, NoneFiresOnAMissingValue) {
   Profile profile = report::read(fixture("zoo-basic"));
   const Analyzer analyzer(profile, {known_sections()});
   for (Launch& launch : profile.launches) {
-    const std::vector<Finding> whole = analyzer.analyse(launch).advice.findings;
+    const std::vector<Finding> whole = analyzer.analyse(launch).diagnosis.findings;
     for (std::size_t index = 0; index < launch.values.size(); ++index) {
       const double kept = std::exchange(launch.values[index], NAN);
-      for (const Finding& each : analyzer.analyse(launch).advice.findings) {
+      for (const Finding& each : analyzer.analyse(launch).diagnosis.findings) {
         const bool says_fault = each.rank == Rank::kCause || each.rule == "latency-bound";
         EXPECT_TRUE(!says_fault || std::ranges::count(whole, each.rule, &Finding::rule) > 0)
             << each.rule << " in " << profile.names_of(launch).templated << " without "

@@ -34,11 +34,11 @@ TEST_F(RecordedStep, ASavingIsNearWhatItsTwinSavedAndTheTwinHasNoChange) {
   for (const std::string name : {"odd-vocabulary", "single-precision", "channels-first", "pageable-batch"}) {
     SCOPED_TRACE(name);
     const Json slow = answer_for(name);
-    const Json mended = answer_for(name + "-fixed");
-    const double saved_ns = slow["step"]["wall_ns"].get<double>() - mended["step"]["wall_ns"].get<double>();
+    const Json fixed = answer_for(name + "-fixed");
+    const double saved_ns = slow["step"]["wall_ns"].get<double>() - fixed["step"]["wall_ns"].get<double>();
     EXPECT_THAT(slow["changes"][0]["saves_ns"].get<double>() / saved_ns,
                 testing::AllOf(testing::Gt(1 / 1.5), testing::Lt(1.5)));
-    EXPECT_THAT(mended["changes"], IsEmpty());
+    EXPECT_THAT(fixed["changes"], IsEmpty());
   }
 }
 

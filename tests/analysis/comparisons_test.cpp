@@ -3,7 +3,7 @@
 
 #include <cmath>
 
-#include "analysis/step/top_kernels.h"
+#include "analysis/totals/top_kernels.h"
 #include "api/reports.h"
 #include "model/command_names.h"
 #include "model/usage_meter.h"

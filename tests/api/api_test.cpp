@@ -98,9 +98,9 @@ TEST_F(Api, AnalysesAndComparesAReport) {
   const Analyzer analyzer = api::analyse(zoo, {}, listener);
   EXPECT_EQ(view::findings_of(analyzer.analyse(zoo.launches.at(0))).at(0).rule, "bank-conflicts");
 
-  const Diff mended = api::diff(zoo, zoo, {}, {{"transposeTiled<0>", "transposeTiled<1>"}});
-  EXPECT_EQ(mended.kernels.at(0).outcome, Outcome::kFaster);
-  EXPECT_TRUE(api::passes_gate(mended, 0, listener));
+  const Diff fixed = api::diff(zoo, zoo, {}, {{"transposeTiled<0>", "transposeTiled<1>"}});
+  EXPECT_EQ(fixed.kernels.at(0).outcome, Outcome::kFaster);
+  EXPECT_TRUE(api::passes_gate(fixed, 0, listener));
   EXPECT_FALSE(api::passes_gate(api::diff(zoo, zoo, {}, {{"transposeTiled<1>", "transposeTiled<0>"}}), 0.05, listener));
   EXPECT_THAT(listener.errors, ElementsAre(HasSubstr("slower")));
 }

@@ -8,11 +8,11 @@ namespace warpscope::test {
 namespace {
 
 // Each letter is one launch of a microsecond, from the place that the letter stands for.
-std::vector<Beat> beats_of(const std::string& letters) {
-  std::vector<Beat> beats;
+std::vector<Event> events_of(const std::string& letters) {
+  std::vector<Event> events;
   for (const char letter : letters)
-    beats.push_back({static_cast<std::uint64_t>(letter), 0, 0, 1000 * beats.size(), true, true});
-  return beats;
+    events.push_back({static_cast<std::uint64_t>(letter), 0, 0, 1000 * events.size(), true, true});
+  return events;
 }
 
 std::string repeated(const std::string& letters, int times) {
@@ -22,7 +22,7 @@ std::string repeated(const std::string& letters, int times) {
 }
 
 std::size_t step_length_of(const std::string& letters) {
-  const std::optional<Loop> loop = find_loop(beats_of(letters), 3, true);
+  const std::optional<Loop> loop = find_loop(events_of(letters), 3, true);
   return loop ? loop->length : 0;
 }
 
@@ -44,18 +44,18 @@ TEST(LoopFinder, FindsNothingInWorkThatDoesNotRepeatOrHasMovedOn) {
 }
 
 TEST(LoopFinder, TellsStepsOfOnePlaceApartByTheirArguments) {
-  std::vector<Beat> beats = beats_of(repeated("a", 120));
-  for (std::size_t index = 0; index < beats.size(); ++index) beats[index].arguments = index % 6;
-  EXPECT_EQ(find_loop(beats, 3, true).value().length, 6U);
+  std::vector<Event> events = events_of(repeated("a", 120));
+  for (std::size_t index = 0; index < events.size(); ++index) events[index].arguments = index % 6;
+  EXPECT_EQ(find_loop(events, 3, true).value().length, 6U);
 }
 
 TEST(LoopFinder, TakesTheKernelsOfOneLineForAStepThoughItsBuffersTakeTurns) {
-  std::vector<Beat> beats = beats_of(repeated("a", 120));
-  for (std::size_t index = 0; index < beats.size(); ++index) {
-    beats[index].kernel = index % 5;
-    beats[index].arguments = index % 10;
+  std::vector<Event> events = events_of(repeated("a", 120));
+  for (std::size_t index = 0; index < events.size(); ++index) {
+    events[index].kernel = index % 5;
+    events[index].arguments = index % 10;
   }
-  EXPECT_EQ(find_loop(beats, 3, true).value().length, 5U);
+  EXPECT_EQ(find_loop(events, 3, true).value().length, 5U);
 }
 
 TEST(LoopFinder, DoesNotTakeTheRestOfASmallStepForLogging) {
@@ -63,9 +63,9 @@ TEST(LoopFinder, DoesNotTakeTheRestOfASmallStepForLogging) {
 }
 
 TEST(LoopFinder, IsNotMisledByMemsetsBetweenTheKernelsOfALine) {
-  std::vector<Beat> beats = beats_of(repeated("aaaaaaaabbbb", 6));
-  for (std::size_t index = 0; index < beats.size(); ++index) beats[index].can_begin_step = index % 2 == 1;
-  EXPECT_EQ(find_loop(beats, 3, true).value().length, 12U);
+  std::vector<Event> events = events_of(repeated("aaaaaaaabbbb", 6));
+  for (std::size_t index = 0; index < events.size(); ++index) events[index].can_begin_step = index % 2 == 1;
+  EXPECT_EQ(find_loop(events, 3, true).value().length, 12U);
 }
 
 TEST(LoopFinder, KnowsAnOuterLoopByItsKernels) {
@@ -89,9 +89,9 @@ Advised advise_safely(const fake::Program& program, int steps, std::optional<std
   const Plan plan = plan_for(Mode::kAdvise);
   TestCollector collector(std::chrono::milliseconds(100));
   if (failing_call) fake::fail_call(*failing_call, fake::Failure::kErrorCode);
-  if (collector.subscribe()) collector.begin_capture(plan, records, folder.path());
+  if (collector.subscribe()) collector.begin_collection(plan, records, folder.path());
   const fake::Outcome profiled = fake::run_program(program, steps);
-  collector.end_capture();
+  collector.end_collection();
 
   SCOPED_TRACE("this failed: " + fake::failed_function());
   EXPECT_THAT(profiled.failed_calls, testing::IsEmpty());

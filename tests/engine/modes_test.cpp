@@ -203,9 +203,9 @@ TEST(SampleMode, StopsSamplingAtTheCount) {
   Plan plan = plan_for(Mode::kSample);
   plan.filters.count = 1;
   ASSERT_TRUE(collector.subscribe());
-  collector.begin_capture(plan, records, folder.path());
+  collector.begin_collection(plan, records, folder.path());
   fake::run_program(fake::programs().at("plain"), 0);
-  collector.end_capture();
+  collector.end_collection();
   ASSERT_THAT(records.all<record::FunctionSampled>(), SizeIs(1));
   EXPECT_EQ(records.all<record::FunctionSampled>()[0].samples.total, 5000U);
 }
@@ -219,9 +219,9 @@ TEST(SampleMode, LeavesTheSamplerAloneWhileAnotherRankHasTheTurn) {
   TestCollector collector;
   ASSERT_TRUE(collector.subscribe());
   fake::fail_next("cuptiPCSamplingEnable", fake::Failure::kErrorCode);
-  collector.begin_capture(plan_for(Mode::kSample), records, folder.path());
+  collector.begin_collection(plan_for(Mode::kSample), records, folder.path());
   fake::run_program(fake::programs().at("plain"), 0);
-  collector.end_capture();
+  collector.end_collection();
   EXPECT_EQ(fake::failed_function(), "");
   ASSERT_THAT(records.all<record::Notice>(), SizeIs(1));
   EXPECT_FALSE(records.all<record::Notice>()[0].is_failure);
@@ -267,11 +267,11 @@ TEST(Captures, EndAndStartAgainOverMemoryThatCameBetweenThem) {
         // The collector's own calls must not count as the program's.
         if (collector != nullptr)
           std::jthread([&] {
-            collector->begin_capture(plan_for(mode), records.at(mode == Mode::kKernel ? 0 : 1), folder.path());
+            collector->begin_collection(plan_for(mode), records.at(mode == Mode::kKernel ? 0 : 1), folder.path());
           }).join();
         script.launch("mix", first, between);
         script.launch("mix", between, first);
-        if (collector != nullptr) std::jthread([&] { collector->end_capture(); }).join();
+        if (collector != nullptr) std::jthread([&] { collector->end_collection(); }).join();
         EXPECT_FALSE(fake::counters_are_held());
         EXPECT_EQ(fake::device_bytes_held_by_profiler(), 0U);
         script.read("between", between);
@@ -326,7 +326,7 @@ TEST(Captures, EachCountTheirOwnLaunches) {
   RecordList records;
   Plan plan = plan_for(Mode::kKernel);
   plan.filters = {.skip = 1, .count = 1};
-  collector.begin_capture(plan, records, folder.path());
+  collector.begin_collection(plan, records, folder.path());
   const auto program = [&](fake::Script& script) {
     const CUdeviceptr buffer = script.buffer(1);
     for (int capture = 0; capture < 3; ++capture) {
@@ -335,7 +335,7 @@ TEST(Captures, EachCountTheirOwnLaunches) {
     }
   };
   fake::run_program(program, 0);
-  collector.end_capture();
+  collector.end_collection();
   EXPECT_THAT(reasons_in(records.assemble(plan)), ElementsAre(kNone, kNone, kNone));
 }
 

@@ -146,23 +146,23 @@ bool TestCollector::subscribe() {
   return true;
 }
 
-void TestCollector::begin_capture(const Plan& plan, RecordList& records, const std::filesystem::path& folder,
-                                  const ReplayLimits& limits) {
+void TestCollector::begin_collection(const Plan& plan, RecordList& records, const std::filesystem::path& folder,
+                                     const ReplayLimits& limits) {
   const auto end_program = [&records](Device*) {
     std::cerr << records.all<record::Notice>().back().text << '\n';
     std::abort();
   };
-  dispatcher_->begin_capture({.plan = plan,
-                              .sink = &records,
-                              .rendezvous = {folder, "process"},
-                              .runner = inject::runner_setup(WARPSCOPE_RUNNER),
-                              .limits = limits,
-                              .end_program = end_program});
+  dispatcher_->begin_collection({.plan = plan,
+                                 .sink = &records,
+                                 .rendezvous = {folder, "process"},
+                                 .runner = inject::runner_setup(WARPSCOPE_RUNNER),
+                                 .limits = limits,
+                                 .end_program = end_program});
 }
 
-void TestCollector::end_capture() {
+void TestCollector::end_collection() {
   const auto deadline = Clock::now() + 60s;
-  while (!dispatcher_->end_capture()) {
+  while (!dispatcher_->end_collection()) {
     ASSERT_LT(Clock::now(), deadline) << "the capture does not end";
     std::this_thread::yield();
   }
@@ -186,12 +186,12 @@ Observation check_property(const fake::Program& program, const Experiment& exper
     if (experiment.failing_call && seen.failed_function.empty())
       fake::fail_call(calls_before_failure, experiment.failure);
     if (collector.subscribe()) {
-      collector.begin_capture(plan, records, folder.path(), experiment.limits);
+      collector.begin_collection(plan, records, folder.path(), experiment.limits);
     } else {
       records.emit(record::Notice{true, "CUPTI refused"});
     }
     const fake::Outcome profiled = fake::run_program(program, experiment.steps);
-    collector.end_capture();
+    collector.end_collection();
 
     SCOPED_TRACE("run " + std::to_string(plan.run) + ", in which this failed: " + fake::failed_function());
     EXPECT_THAT(profiled.failed_calls, testing::IsEmpty());

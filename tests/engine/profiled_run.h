@@ -51,10 +51,10 @@ class TestCollector {
 
   // Returns false if CUPTI refused. Then nothing is collected.
   bool subscribe();
-  void begin_capture(const Plan& plan, RecordList& records, const std::filesystem::path& folder,
-                     const ReplayLimits& limits = {});
+  void begin_collection(const Plan& plan, RecordList& records, const std::filesystem::path& folder,
+                        const ReplayLimits& limits = {});
   // Tries until it succeeds, and fails the test if it never does.
-  void end_capture();
+  void end_collection();
 
   [[nodiscard]] inject::Dispatcher& dispatcher() const { return *dispatcher_; }
 

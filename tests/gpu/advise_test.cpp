@@ -50,7 +50,7 @@ class ModelFault : public Advice, public testing::WithParamInterface<Case> {};
 TEST_P(ModelFault, GetsItsChangeOnItsLineAndItsTwinDoesNot) {
   const std::string command = python("model_faults.py ") + GetParam().name;
   const Json slow = advise(command + " 100");
-  const Json mended = advise(command + " fixed 200");
+  const Json fixed = advise(command + " fixed 200");
   const Json& first = slow.at("changes").at(0);
   EXPECT_EQ(first["rule"], GetParam().rule);
   EXPECT_THAT(text_at(first), HasSubstr(std::string("FAULT ") + GetParam().rule));
@@ -69,7 +69,7 @@ TEST_P(ModelFault, GetsItsChangeOnItsLineAndItsTwinDoesNot) {
     saved_ns += saving_ns;
   }
   EXPECT_THAT(estimated_ns / saved_ns, testing::AllOf(testing::Gt(1 / 1.5), testing::Lt(1.5)));
-  for (const Json& change : mended["changes"]) EXPECT_NE(change["rule"], GetParam().rule) << change["message"];
+  for (const Json& change : fixed["changes"]) EXPECT_NE(change["rule"], GetParam().rule) << change["message"];
 }
 
 INSTANTIATE_TEST_SUITE_P(All, ModelFault,

@@ -26,7 +26,7 @@ def transpose(source, target, SIDE: tl.constexpr):
     tl.store(target + columns * SIDE + rows, tl.load(source + rows * SIDE + columns))
 """
 SIDE = 4096
-RUNS_FOR_A_MEAN = 8  # Reads from DRAM differ by up to 3% between like runs.
+RUNS_FOR_A_MEAN = 8  # Reads from DRAM differ by up to 3% between similar runs.
 
 gpt2 = runpy.run_path(str(Path(__file__).with_name("gpt2_step.py")))
 step, model, tokens = gpt2["step"], gpt2["model"], gpt2["tokens"]

@@ -181,7 +181,7 @@ std::vector<Change> host_changes(const StepEvidence& evidence) {
   std::vector<Change> changes;
   add_pageable_copies(evidence, changes);
   add_exposed_communication(evidence, changes);
-  // The first and only run of some code also loads and allocates, which is nothing to mend.
+  // The first and only run of some code also loads and allocates, which is nothing to fix.
   if (!evidence.step.repeats) return changes;
   for (const auto add : {add_host_bound, add_host_syncs, add_launch_bound}) add(evidence, changes);
   return changes;

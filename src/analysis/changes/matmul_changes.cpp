@@ -10,7 +10,7 @@ namespace {
 // The finding of a library's kernel that is also a change to the step.
 std::optional<Change> change_of(const StepEvidence& evidence, const StepEvidence::Kernel& kernel) {
   if (kernel.is_users_own) return std::nullopt;
-  for (const Finding& finding : evidence.analysis_of(kernel).advice.findings) {
+  for (const Finding& finding : evidence.analysis_of(kernel).diagnosis.findings) {
     std::optional<ChangeFacts> facts;
     if (const auto* misaligned = std::get_if<MisalignedMatmul>(&finding.facts)) facts = *misaligned;
     if (const auto* fp32 = std::get_if<Fp32Matmul>(&finding.facts)) facts = *fp32;
@@ -45,7 +45,7 @@ std::vector<Change> matmul_changes(const StepEvidence& evidence) {
     if (changes.size() == known) add_facts(sum.facts, change->facts);
   }
 
-  // One setting mends these everywhere, so they are one change, at the line where they cost most.
+  // One setting fixes these everywhere, so they are one change, at the line where they cost most.
   for (const char* rule : {"layout-conversion", "fp32-matmul"}) {
     std::ranges::stable_sort(changes, std::greater{}, &Change::saves_ns);
     const auto first = std::ranges::find(changes, rule, &Change::rule);

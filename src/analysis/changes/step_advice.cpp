@@ -19,7 +19,7 @@ constexpr std::pair<std::string_view, std::string_view> kStepRules[] = {
 std::vector<Change> kernel_changes(const StepEvidence& evidence) {
   std::vector<Change> changes;
   for (const StepEvidence::Kernel& kernel : evidence.kernels) {
-    const std::optional<Finding>& lead = evidence.analysis_of(kernel).advice.verdict.lead;
+    const std::optional<Finding>& lead = evidence.analysis_of(kernel).diagnosis.verdict.lead;
     if (!lead || lead->rank != Rank::kCause || !lead->gain || lead->gain_is_local) continue;
     // What else a library's caller can change, the rules about the whole step see better.
     if (!kernel.is_users_own && !lead->is<AttentionBackend>() && !lead->is<HostMemory>()) continue;
@@ -96,7 +96,7 @@ void add_rates(const StepEvidence& evidence, StepAdvice& advice) {
 std::span<const std::pair<std::string_view, std::string_view>> step_rules() { return kStepRules; }
 
 std::optional<StepAdvice> advise_on_step(const Analyzer& analyzer) {
-  // Like steps differ by more than this.
+  // Savings below 1% of a step are within the noise between steps.
   constexpr double kLeastShareOfStep = 0.01;
   std::optional<StepTime> slowest;
   for (const Step& step : analyzer.profile().steps) {

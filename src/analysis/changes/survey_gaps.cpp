@@ -1,6 +1,6 @@
 #include "analysis/changes/survey_gaps.h"
 
-#include "analysis/step/timeline.h"
+#include "analysis/totals/timeline.h"
 
 namespace warpscope {
 namespace {

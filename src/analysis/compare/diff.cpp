@@ -30,7 +30,7 @@ std::vector<KernelDiff::Change> changed_metrics(const std::vector<Table>& before
   return changed;
 }
 
-std::vector<std::string> rules_only_in(const Advice& one, const Advice& other) {
+std::vector<std::string> rules_only_in(const Diagnosis& one, const Diagnosis& other) {
   std::vector<std::string> rules;
   for (const Finding& finding : one.findings) {
     if (finding.rank != Rank::kCaveat && std::ranges::count(other.findings, finding.rule, &Finding::rule) == 0 &&
@@ -108,7 +108,7 @@ KernelDiff compare_match(const Analyzer& before, const Analyzer& after, const Ma
   const Analysis old_one = before.analyse(*match.before.typical);
   const Analysis new_one = after.analyse(*match.after.typical);
   const auto side_of = [](const Group& group, const Analysis& analysis) {
-    return KernelDiff::Side{group.name, describe(group.typical->shape), group.count, 0, 0, analysis.advice.verdict};
+    return KernelDiff::Side{group.name, describe(group.typical->shape), group.count, 0, 0, analysis.diagnosis.verdict};
   };
   KernelDiff diff{{}, side_of(match.before, old_one), side_of(match.after, new_one), match.by};
 
@@ -132,8 +132,8 @@ KernelDiff compare_match(const Analyzer& before, const Analyzer& after, const Ma
   // A finding that one report had no data for has not come or gone.
   if (collected_alike(before.profile(), after.profile()) &&
       match.before.typical->not_measured.code == match.after.typical->not_measured.code) {
-    diff.findings_gone = rules_only_in(old_one.advice, new_one.advice);
-    diff.findings_new = rules_only_in(new_one.advice, old_one.advice);
+    diff.findings_gone = rules_only_in(old_one.diagnosis, new_one.diagnosis);
+    diff.findings_new = rules_only_in(new_one.diagnosis, old_one.diagnosis);
   }
   return diff;
 }

@@ -10,18 +10,18 @@ namespace {
 
 using enum Metric;
 
-Mend fewer_instructions(const Evidence& evidence, double share) {
+Fix fewer_instructions(const Evidence& evidence, double share) {
   return {relief_of({Unit::kIssue, Unit::kAlu, Unit::kFma, Unit::kFp64, Unit::kSpecial}, share),
           share * exposure_to_arithmetic(evidence)};
 }
 
 // Takes some instructions away, with all the work of the pipes that they alone use.
-Mend without(const Evidence& evidence, double instructions, double samples, std::initializer_list<Unit> pipes) {
-  Mend mend = fewer_instructions(
-      evidence, std::min(1.0, instructions / static_cast<double>(evidence.source->sum.counts.executed)));
-  mend.warp_time = std::max(mend.warp_time, evidence.share_of_samples(samples));
-  for (const Unit pipe : pipes) mend.relief[pipe] = 1;
-  return mend;
+Fix without(const Evidence& evidence, double instructions, double samples, std::initializer_list<Unit> pipes) {
+  Fix fix = fewer_instructions(evidence,
+                               std::min(1.0, instructions / static_cast<double>(evidence.source->sum.counts.executed)));
+  fix.warp_time = std::max(fix.warp_time, evidence.share_of_samples(samples));
+  for (const Unit pipe : pipes) fix.relief[pipe] = 1;
+  return fix;
 }
 
 // The compiler turns a short branch into predicates, which idle lanes just as well.

@@ -31,7 +31,7 @@ double excess(std::uint64_t actual, std::uint64_t ideal) {
 
 // L1 merges scattered accesses to one sector, and L2 those that miss it. So each level is relieved only of what it
 // carries beyond the kernel's needs. Bulk copies pass L1's tags by, and count in the traffic from L2.
-Mend coalescing(const Evidence& evidence, const GlobalInputs& inputs, double sectors, double wasted) {
+Fix coalescing(const Evidence& evidence, const GlobalInputs& inputs, double sectors, double wasted) {
   const auto relief = [&](double carried) {
     return carried > 0 ? std::clamp(carried - (sectors - wasted), 0.0, wasted) / carried : 0;
   };
@@ -50,12 +50,12 @@ std::optional<Finding> uncoalesced_instructions(const Evidence& evidence, const 
   });
   const InstructionCounts& all = evidence.source->sum.counts;
   const auto total = static_cast<double>(all.global_sectors + all.local_sectors);
-  const Mend mend = coalescing(evidence, inputs, total, waste.total);
-  if (!waste.culprit || mend.relief.at(Unit::kL1) < kLeastWaste) return std::nullopt;
+  const Fix fix = coalescing(evidence, inputs, total, waste.total);
+  if (!waste.culprit || fix.relief.at(Unit::kL1) < kLeastWaste) return std::nullopt;
   const double times_needed = ratio(waste.worst->counts.global_sectors, waste.worst->counts.ideal_global_sectors);
   return with_gain(
       {.facts = UncoalescedAccess{*waste.culprit, times_needed, waste.total / total, total}, .line = waste.line()},
-      evidence, mend);
+      evidence, fix);
 }
 
 std::optional<Finding> uncoalesced_global(const Evidence& evidence, const GlobalInputs& inputs) {
@@ -97,8 +97,8 @@ std::optional<Finding> uncoalesced_global(const Evidence& evidence, const Global
 std::optional<Finding> bank_conflicts(const Evidence& evidence, const SharedInputs& inputs) {
   const std::optional<double> all_wavefronts = inputs.get<kWavefronts>();
   const auto padding = [&](double wasted, double shared) {
-    return Mend{{{Unit::kL1, wasted / std::max(shared, all_wavefronts.value_or(0))}},
-                wasted / shared * exposure_to_shared(evidence)};
+    return Fix{{{Unit::kL1, wasted / std::max(shared, all_wavefronts.value_or(0))}},
+               wasted / shared * exposure_to_shared(evidence)};
   };
   if (evidence.has_counts()) {
     const Waste waste = locate_waste(*evidence.source, [](const InstructionProfile& each) {
@@ -160,14 +160,14 @@ std::optional<Finding> local_memory(const Evidence& evidence, const LocalInputs&
   // Shared memory's traffic goes no further than L1, and what DRAM moves beyond the global data is local.
   const double beyond_l1 = waste.total / (waste.total + global);
   const double needed_in_dram = quotient(global * kSectorBytes, evidence.dram_bytes()).value_or(1);
-  const Mend mend{{{Unit::kL1, share}, {Unit::kL2, beyond_l1}, {Unit::kDram, std::max(beyond_l1, 1 - needed_in_dram)}},
-                  std::max(beyond_l1 * exposure_to_global(evidence), evidence.share_of_samples(waste.samples))};
+  const Fix fix{{{Unit::kL1, share}, {Unit::kL2, beyond_l1}, {Unit::kDram, std::max(beyond_l1, 1 - needed_in_dram)}},
+                std::max(beyond_l1 * exposure_to_global(evidence), evidence.share_of_samples(waste.samples))};
   const LaunchShape& shape = evidence.launch.shape;
   return with_gain({.facts = LocalMemory{waste.culprit, waste.total * kSectorBytes, share, shape.local_bytes,
                                          shape.registers, cause_of_local_traffic(evidence, waste.total)},
                     .line = waste.line(),
                     .wants_source = !waste.culprit},
-                   evidence, mend);
+                   evidence, fix);
 }
 
 // L2 applies atomics to one address one after another, so contention shows as a few slices far busier than the rest.

@@ -56,14 +56,14 @@ std::optional<Finding> narrow_instructions(const Evidence& evidence, double all_
   // Each global access also computes an address, and takes its turn of a loop.
   const double issued =
       std::min(1.0, (instructions + 2 * loads.total) / static_cast<double>(source.sum.counts.executed));
-  Mend mend{relief_of({Unit::kIssue, Unit::kAlu}, issued), evidence.share_of_samples(samples)};
-  mend.warp_time += (1 - mend.warp_time) * 2 * loads.total / static_cast<double>(source.sum.counts.executed);
-  mend.relief[Unit::kL1] = std::max(quotient(wavefronts, all_wavefronts).value_or(0), issued);
+  Fix fix{relief_of({Unit::kIssue, Unit::kAlu}, issued), evidence.share_of_samples(samples)};
+  fix.warp_time += (1 - fix.warp_time) * 2 * loads.total / static_cast<double>(source.sum.counts.executed);
+  fix.relief[Unit::kL1] = std::max(quotient(wavefronts, all_wavefronts).value_or(0), issued);
   const bool includes_shared = is_product && !evidence.tensor;
   return with_gain(
       {.facts = NarrowLoads{loads.culprit, static_cast<double>(sass::width_of(loads.worst->code)), includes_shared},
        .line = loads.line()},
-      evidence, mend);
+      evidence, fix);
 }
 
 // A warp waits as long for a narrow load as for a wide one, so the bytes in flight decide the bandwidth.

@@ -55,7 +55,7 @@ std::optional<Finding> cache_rereads(
 
 // A product's time is that of its arithmetic, and that of bringing it operands. The second goes with the inverse of a
 // tile's side.
-Mend larger_tiles(double arithmetic_share, double times_larger) {
+Fix larger_tiles(double arithmetic_share, double times_larger) {
   const double saved = 1 - 1 / times_larger;
   return {relief_of({Unit::kL1, Unit::kL2, Unit::kAlu, Unit::kIssue}, saved),
           (1 - std::min(arithmetic_share, 1.0)) * saved};

@@ -17,24 +17,24 @@ std::optional<double> waits_for_global(const Evidence& evidence) {
 
 }  // namespace
 
-double gain_from(const Evidence& evidence, const Mend& mend) {
+double gain_from(const Evidence& evidence, const Fix& fix) {
   // What a bus carries varies from host to host, so one that is busy is taken to be full.
   const double on_bus = evidence.bus_load >= kBusy ? 1 : evidence.bus_load;
-  double left = std::max(1 - mend.warp_time, mend.frees_bus ? 0 : on_bus);
+  double left = std::max(1 - fix.warp_time, fix.frees_bus ? 0 : on_bus);
   for (std::size_t index = 0; index < kUnitCount; ++index) {
     const auto unit = static_cast<Unit>(index);
-    left = std::max(left, evidence.nearness(unit) * (1 - (mend.relief.contains(unit) ? mend.relief.at(unit) : 0)));
+    left = std::max(left, evidence.nearness(unit) * (1 - (fix.relief.contains(unit) ? fix.relief.at(unit) : 0)));
   }
   // Where only the two throughputs are known, nothing says which of their parts a change relieves.
-  if (mend.relief.empty()) left = std::max(left, evidence.load.highest());
+  if (fix.relief.empty()) left = std::max(left, evidence.load.highest());
   return std::clamp(1 - left, 0.0, 1.0) * (1 - evidence.fixed_share);
 }
 
-Finding with_gain(Finding finding, const Evidence& evidence, const Mend& mend) {
+Finding with_gain(Finding finding, const Evidence& evidence, const Fix& fix) {
   constexpr double kLargelyWaste = 0.2;
-  finding.gain = gain_from(evidence, mend);
+  finding.gain = gain_from(evidence, fix);
   finding.gain_is_local = !evidence.load.complete();
-  for (const auto& [unit, share] : mend.relief) {
+  for (const auto& [unit, share] : fix.relief) {
     if (share >= kLargelyWaste) finding.wastes.push_back(unit);
   }
   return finding;

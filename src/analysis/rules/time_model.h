@@ -5,7 +5,7 @@
 namespace warpscope {
 
 // What a change takes away from a kernel.
-struct Mend {
+struct Fix {
   std::map<Unit, double> relief;  // The share of each unit's work.
   double warp_time = 0;           // The share of the time that the warps spend, in waiting or in issuing.
   bool frees_bus = false;
@@ -13,10 +13,10 @@ struct Mend {
 
 // The share of the duration that a change saves. A kernel lasts as long as its warps do, and no less than its busiest
 // unit needs for the work that is left. The time that any launch takes stays.
-double gain_from(const Evidence& evidence, const Mend& mend);
+double gain_from(const Evidence& evidence, const Fix& fix);
 
 // Fills in that gain, and the units whose work is largely waste.
-Finding with_gain(Finding finding, const Evidence& evidence, const Mend& mend);
+Finding with_gain(Finding finding, const Evidence& evidence, const Fix& fix);
 
 // The same share of the work of each of these units.
 std::map<Unit, double> relief_of(std::initializer_list<Unit> units, double share);

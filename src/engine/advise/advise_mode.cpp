@@ -17,7 +17,7 @@ constexpr Duration kTimeOfAMarkedLoop = 1s;
 constexpr Duration kTimeToAverageOver = 60ms;
 constexpr Duration kSlowStep = 500ms;
 constexpr double kClearlyFaster = 1.5;
-constexpr Duration kBetweenGlances = 2s;
+constexpr Duration kBetweenPeriodicChecks = 2s;
 constexpr Duration kLongestWaitForPeers = 5s;
 // Until a loop shows, all work is logged. A program with more than this and no loop is answered for as it is.
 constexpr std::size_t kMostEntries = 200'000;
@@ -83,13 +83,13 @@ void AdviseMode::enter(Phase phase) {
 
 // An outer loop at a very different pace need not wait: the inner one was warming up, or is little of it. At the same
 // pace it adds little to what is known, and must last long enough to be measured in turn.
-bool AdviseMode::beats_earlier_loop(const Loop& later) const {
-  if (!later.encloses(loop())) return Duration(later.held_ns) > time_to_beat_;
+bool AdviseMode::outlasts_earlier_loop(const Loop& later) const {
+  if (!later.encloses(loop())) return Duration(later.held_ns) > time_to_outlast_;
   const double times_faster = ratio(loop().period_ns() * later.length, later.period_ns() * loop().length);
   const bool has_same_pace = times_faster < kClearlyFaster && times_faster > 1 / kClearlyFaster;
   const bool is_inner_timed = found_ && found_->step.steps_timed > 0;
   return !has_same_pace ||
-         Duration(later.held_ns) > std::max(time_to_beat_, is_inner_timed ? kTimeOfAMainLoop : Duration());
+         Duration(later.held_ns) > std::max(time_to_outlast_, is_inner_timed ? kTimeOfAMainLoop : Duration());
 }
 
 void AdviseMode::look_for_loop(Gate::Lock& lock) {
@@ -104,16 +104,16 @@ void AdviseMode::look_for_loop(Gate::Lock& lock) {
   if (!is_at_rest) next_look_at_entries_ += 4 * entries;
   next_look_ = Clock::now() +
                (is_at_rest ? std::max<Duration>(kShortestLoop, (now - phase_began_) / kGrowthDivisor / kGrowthDivisor)
-                           : 2 * (now - phase_began_) + kBetweenGlances);
+                           : 2 * (now - phase_began_) + kBetweenPeriodicChecks);
 
   std::optional<Loop> latest;
   std::vector<std::size_t> places;
   as_own_pause([&] {
-    std::vector<Beat> beats;
-    std::tie(beats, places) = log_.beats();
-    latest = find_loop(beats, kFewestSteps, true);
+    std::vector<Event> events;
+    std::tie(events, places) = log_.events();
+    latest = find_loop(events, kFewestSteps, true);
   });
-  if (!latest || Duration(latest->held_ns) < kShortestLoop || !beats_earlier_loop(*latest)) {
+  if (!latest || Duration(latest->held_ns) < kShortestLoop || !outlasts_earlier_loop(*latest)) {
     if (entries >= kMostEntries) answer_with_what_there_is(lock);
     return;
   }
@@ -145,12 +145,12 @@ bool AdviseMode::passes_over(const Device& /*device*/, const KernelFunction& fun
 
 // The program has gone on to other work. Another loop takes this one's place only by holding more time.
 void AdviseMode::leave_loop() {
-  if (is_loop_answered() && (time_away_ += kBetweenGlances) < held_) {
+  if (is_loop_answered() && (time_away_ += kBetweenPeriodicChecks) < held_) {
     enter(Phase::kAsleep);
     return;
   }
   if (is_loop_answered()) measured_.clear();  // The launcher has taken their rows.
-  time_to_beat_ = is_loop_answered() ? Duration() : std::max(time_to_beat_, held_ + held_ / 2);
+  time_to_outlast_ = is_loop_answered() ? Duration() : std::max(time_to_outlast_, held_ + held_ / 2);
   enter(Phase::kWatching);
 }
 
@@ -247,7 +247,7 @@ void AdviseMode::step_began(Gate::Lock& lock) {
         return;
       }
       if (!is_loop_answered()) answer();
-      held_ = std::max(held_, kTimeOfAMainLoop) + kBetweenGlances;
+      held_ = std::max(held_, kTimeOfAMainLoop) + kBetweenPeriodicChecks;
       enter(Phase::kAsleep);
       return;
     default:
@@ -348,8 +348,8 @@ void AdviseMode::after_work(Gate::Lock& lock, Submission& submission, bool succe
   if (sampler_) sampler_->call_ended();
 }
 
-void AdviseMode::before_synchronize(std::uint32_t correlation) {
-  wait_began_ = Clock::now();
+void AdviseMode::wait_began(std::uint32_t correlation) {
+  wait_began_at_ = Clock::now();
   if (!logs_calls() || is_outside_marks() || log_.entries().empty()) return;
   if (sampler_) sampler_->call_began();
   const CallSites::Found site = CallSites::instance().current();
@@ -358,24 +358,25 @@ void AdviseMode::before_synchronize(std::uint32_t correlation) {
                       .site = site.id,
                       .host_work = sampler_ ? sampler_->take_commonest() : 0,
                       .host_start_ns = env_.tracer.now_ns()};
-  log_.add({.call = call, .beat = {.token = site.stack}, .correlation = correlation});
+  log_.add({.call = call, .event = {.token = site.stack}, .correlation = correlation});
 }
 
-void AdviseMode::synchronized(std::uint32_t correlation) {
+void AdviseMode::wait_ended(std::uint32_t correlation) {
   const Clock::time_point now = Clock::now();
-  if (!is_outside_marks()) waiting_time_ += now - std::max(std::exchange(wait_began_, now), phase_began_);
+  if (!is_outside_marks()) waiting_time_ += now - std::max(std::exchange(wait_began_at_, now), phase_began_);
   if (logs_calls()) log_.end_call(correlation, env_.tracer.now_ns(), true);
   if (sampler_) sampler_->call_ended();
 }
 
 // A step may wait for the GPU a hundred times, and one replay serves them all. So only a program that may end soon,
 // with no exit handlers, is measured here.
-void AdviseMode::after_synchronize(Gate::Lock& lock) {
-  if (phase_ == Phase::kWatching && measurer_.has_window()) as_own_pause([&] { measurer_.after_synchronize(lock); });
+void AdviseMode::after_wait_or_download(Gate::Lock& lock) {
+  if (phase_ == Phase::kWatching && measurer_.has_window())
+    as_own_pause([&] { measurer_.after_wait_or_download(lock); });
 }
 
-void AdviseMode::before_barrier(Gate::Lock& lock, const Barrier& barrier) {
-  as_own_pause([&] { measurer_.before_barrier(lock, barrier); });
+void AdviseMode::before_boundary(Gate::Lock& lock, const Boundary& boundary) {
+  as_own_pause([&] { measurer_.before_boundary(lock, boundary); });
 }
 
 void AdviseMode::region_began(Gate::Lock& /*lock*/, const std::string& /*name*/) {
@@ -383,7 +384,7 @@ void AdviseMode::region_began(Gate::Lock& /*lock*/, const std::string& /*name*/)
   if (!std::exchange(has_marks_, true) && !answered_anchor_) {
     // What came before the first mark is not what the user means.
     found_.reset();
-    time_to_beat_ = {};
+    time_to_outlast_ = {};
     enter(Phase::kWatching);
   }
   if (region_ended_ns_ == 0) return;
@@ -406,14 +407,15 @@ void AdviseMode::region_ended(Gate::Lock& lock) {
 void AdviseMode::on_timer(Gate::Lock& lock) {
   const Duration in_phase = Clock::now() - phase_began_;
   if (is_changing_phase_) return;
-  if (phase_ == Phase::kAsleep && is_loop_answered() && in_phase > kBetweenGlances) {
+  if (phase_ == Phase::kAsleep && is_loop_answered() && in_phase > kBetweenPeriodicChecks) {
     follower_.step_began();
     enter(Phase::kConfirming);
   }
   // The launch that is counted may never come again.
   constexpr int kSlowestTimesUsual = 10;
   if (phase_ == Phase::kTiming &&
-      in_phase - outside_time_ > kBetweenGlances + kSlowestTimesUsual * Duration(steps_to_time_ * loop().period_ns()))
+      in_phase - outside_time_ >
+          kBetweenPeriodicChecks + kSlowestTimesUsual * Duration(steps_to_time_ * loop().period_ns()))
     leave_loop();
   // Reading the trace would hold up the calls that are being timed.
   if (phase_ != Phase::kTiming && phase_ != Phase::kTracing) measurer_.on_timer(lock);
@@ -443,16 +445,16 @@ void AdviseMode::answer_with_what_there_is(Gate::Lock& lock) {
     spool(*found_);
   }
   if (phase_ == Phase::kWatching && !log_.entries().empty()) {
-    const auto [beats, places] = log_.beats();
-    const std::optional<Loop> longest = find_loop(beats, 2, false);
+    const auto [events, places] = log_.events();
+    const std::optional<Loop> longest = find_loop(events, 2, false);
     record::StepFound found = step_of_whole_log(log_, in_region_, longest, places);
-    const bool beats_earlier = longest && beats_earlier_loop(*longest) && longest->anchor != answered_anchor_;
-    if (!found.kernels.empty() && (beats_earlier || (!found_ && !answered_anchor_)))
+    const bool outlasts_earlier = longest && outlasts_earlier_loop(*longest) && longest->anchor != answered_anchor_;
+    if (!found.kernels.empty() && (outlasts_earlier || (!found_ && !answered_anchor_)))
       spool(*(found_ = std::move(found)));
   }
   follower_.forget_loop();
   answer();
-  answered_anchor_ = kMarkedStart + 1;  // No loop has this anchor, so there are no more glances.
+  answered_anchor_ = kMarkedStart + 1;  // No loop has this anchor, so there are no more periodic checks.
   enter(Phase::kAsleep);
 }
 

@@ -17,8 +17,8 @@ class AdviseMode final : public CollectionMode {
   bool passes_over(const Device& device, const KernelFunction& function) override;
   void before_work(Gate::Lock& lock, Submission& submission) override;
   void after_work(Gate::Lock& lock, Submission& submission, bool succeeded) override;
-  void before_synchronize(std::uint32_t correlation) override;
-  void synchronized(std::uint32_t correlation) override;
+  void wait_began(std::uint32_t correlation) override;
+  void wait_ended(std::uint32_t correlation) override;
   void region_began(Gate::Lock& lock, const std::string& name) override;
   void region_ended(Gate::Lock& lock) override;
   void on_timer(Gate::Lock& lock) override;
@@ -26,9 +26,9 @@ class AdviseMode final : public CollectionMode {
   void stand_down() noexcept override;
 
   // These matter only while launches are being measured.
-  void after_synchronize(Gate::Lock& lock) override;
-  [[nodiscard]] bool minds_barriers() override { return measurer_.has_window(); }
-  void before_barrier(Gate::Lock& lock, const Barrier& barrier) override;
+  void after_wait_or_download(Gate::Lock& lock) override;
+  [[nodiscard]] bool minds_boundaries() override { return measurer_.has_window(); }
+  void before_boundary(Gate::Lock& lock, const Boundary& boundary) override;
   void before_stream_capture(Gate::Lock& lock) override { measurer_.before_stream_capture(lock); }
   void memory_added(const Region& region) override { measurer_.memory_added(region); }
   void make_room(Gate::Lock& lock, Device& device, std::optional<std::uint64_t> bytes) override {
@@ -49,7 +49,7 @@ class AdviseMode final : public CollectionMode {
     kPreparing,   // Operators are turned on with their shapes, and the job's other processes end their timing.
     kMeasuring,   // One step is logged, and each new kind of launch in it is measured.
     kConfirming,  // Steps are only recognised, until the loop has lasted long enough to be the program's main one.
-    kAsleep       // Nothing is done, but for a glance now and then.
+    kAsleep       // Nothing is done, but for a periodic check that the loop goes on.
   };
 
   [[nodiscard]] bool logs_calls() const {
@@ -65,7 +65,7 @@ class AdviseMode final : public CollectionMode {
   bool come_to_rest(Gate::Lock& lock);
   void enter(Phase phase);
 
-  [[nodiscard]] bool beats_earlier_loop(const Loop& later) const;
+  [[nodiscard]] bool outlasts_earlier_loop(const Loop& later) const;
   void look_for_loop(Gate::Lock& lock);
 
   void leave_loop();
@@ -94,7 +94,7 @@ class AdviseMode final : public CollectionMode {
   std::map<std::uint64_t, LaunchId> measured_;  // By kind.
   Duration own_time_{};                         // Spent on measuring.
   Duration waiting_time_{};                     // In the program's waits for the GPU, in this phase.
-  Clock::time_point wait_began_;
+  Clock::time_point wait_began_at_;
   CallbackCost cost_before_phase_;
   Duration outside_time_{};  // Between marked regions.
 
@@ -107,7 +107,7 @@ class AdviseMode final : public CollectionMode {
   // The search.
   std::size_t next_look_at_entries_ = 0;
   Clock::time_point next_look_;
-  Duration time_to_beat_{};  // That of the loop which the program was in before.
+  Duration time_to_outlast_{};  // That of the loop which the program was in before.
 
   // The loop, and where the program is in it.
   LoopFollower follower_;

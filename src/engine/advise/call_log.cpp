@@ -35,7 +35,7 @@ std::vector<CallKey> keys_of(std::span<const Entry> entries) {
   std::vector<CallKey> keys;
   for (const Entry& entry : entries) {
     const std::string_view name = entry.function ? std::string_view(entry.function->name) : "";
-    keys.emplace_back(entry.beat.token, name, seen[{entry.beat.token, name}]++);
+    keys.emplace_back(entry.event.token, name, seen[{entry.event.token, name}]++);
   }
   return keys;
 }
@@ -78,12 +78,12 @@ void CallLog::clear() {
   outside_ns_ = 0;
 }
 
-std::pair<std::vector<Beat>, std::vector<std::size_t>> CallLog::beats() const {
-  std::pair<std::vector<Beat>, std::vector<std::size_t>> found;
+std::pair<std::vector<Event>, std::vector<std::size_t>> CallLog::events() const {
+  std::pair<std::vector<Event>, std::vector<std::size_t>> found;
   for (std::size_t index = 0; index < entries_.size(); ++index) {
     const Entry& entry = entries_[index];
     if (!entry.timing || !*entry.timing) continue;
-    found.first.emplace_back(entry.beat).time_ns = own_time_ns(entry);
+    found.first.emplace_back(entry.event).time_ns = own_time_ns(entry);
     found.second.push_back(index);
   }
   return found;
@@ -92,8 +92,8 @@ std::pair<std::vector<Beat>, std::vector<std::size_t>> CallLog::beats() const {
 std::vector<std::size_t> CallLog::marked_starts(bool is_last_open) const {
   std::vector<std::size_t> starts;
   for (std::size_t index = 0; index < entries_.size(); ++index) {
-    const Beat& beat = entries_[index].beat;
-    if (beat.token == kMarkedStart && beat.can_begin_step) starts.push_back(index);
+    const Event& event = entries_[index].event;
+    if (event.token == kMarkedStart && event.can_begin_step) starts.push_back(index);
   }
   if (!is_last_open) starts.push_back(entries_.size());
   return starts;

@@ -11,7 +11,7 @@ class CallLog {
  public:
   struct Entry {
     StepCall call;
-    Beat beat;
+    Event event;
     std::uint64_t number = 0;  // Counts up over all logs of the process.
     std::uint32_t correlation = 0;
     std::uint64_t outside_before_ns = 0;
@@ -33,7 +33,7 @@ class CallLog {
   void clear();
 
   // The work that the trace has timed, and for each piece its place among the entries.
-  [[nodiscard]] std::pair<std::vector<Beat>, std::vector<std::size_t>> beats() const;
+  [[nodiscard]] std::pair<std::vector<Event>, std::vector<std::size_t>> events() const;
 
   // The entries from `first` up to `next`, which begins the following step or is past the end.
   [[nodiscard]] record::StepFound step_from(std::size_t first, std::size_t next) const;

@@ -22,14 +22,14 @@ StepCall::Kind kind_of_work(const Work& work) {
 void read_kernel(const KernelWork& kernel, const MemoryMap& memory, CallLog::Entry& into) {
   constexpr std::size_t kMostPointers = 8;
   into.function = kernel.function;
-  into.beat.kernel = hash_of(kernel.function->name);
+  into.event.kernel = hash_of(kernel.function->name);
   into.kernel.shape = kernel.shape;
   into.kernel.variant = variant_of(kernel);
   if (kernel.captured_at != 0) into.call.site = kernel.captured_at;
   for_each_word(kernel.arguments, sizeof(Address), [&](Address word) {
     if (word < kLowestLikelyPointer || into.pointers.size() == kMostPointers || memory.find(word) == nullptr) return;
     into.pointers.push_back(word);
-    into.beat.arguments = mix_hash(into.beat.arguments, word);
+    into.event.arguments = mix_hash(into.event.arguments, word);
   });
 }
 }  // namespace
@@ -50,7 +50,7 @@ std::vector<CallLog::Entry> entries_of(const Submission& submission, const Place
     CallLog::Entry& entry = entries.emplace_back();
     entry.call = {.kind = kind_of_work(operation.work), .site = placed.site.id, .host_start_ns = now_ns};
     // A graph's nodes are one call, and so one place.
-    entry.beat = {
+    entry.event = {
         .token = placed.token, .can_begin_step = is_first && submission.has_kernel(), .has_stack = placed.has_stack};
     entry.number = ++entries_made;
     entry.correlation = submission.correlation;

@@ -21,71 +21,73 @@ Value median_of(std::vector<Value> values) {
 }
 
 // Sets the loop's length and tokens from its last few steps, and returns their usual time.
-std::uint64_t note_typical_step(Loop& loop, std::span<const Beat> beats, const Places& starts) {
+std::uint64_t note_typical_step(Loop& loop, std::span<const Event> events, const Places& starts) {
   std::vector<std::pair<std::size_t, std::size_t>> lengths;
   std::vector<std::uint64_t> times;
   for (std::size_t end = starts.size() - 1; end > 0 && lengths.size() < kStepsLookedAt; --end) {
     lengths.emplace_back(starts[end] - starts[end - 1], starts[end - 1]);
-    times.push_back(beats[starts[end]].time_ns - std::min(beats[starts[end]].time_ns, beats[starts[end - 1]].time_ns));
+    times.push_back(events[starts[end]].time_ns -
+                    std::min(events[starts[end]].time_ns, events[starts[end - 1]].time_ns));
   }
   const auto [length, first] = median_of(lengths);
   loop.length = length;
-  for (const Beat& beat : beats.subspan(first, length)) {
-    loop.tokens.insert(beat.token);
-    loop.kernels.insert(beat.kernel);
+  for (const Event& event : events.subspan(first, length)) {
+    loop.tokens.insert(event.token);
+    loop.kernels.insert(event.kernel);
   }
   return median_of(times);
 }
 
-bool has_strangers(const Loop& loop, std::span<const Beat> step) {
-  std::unordered_set<std::uint64_t> strangers;
-  const bool goes_by_stacks = std::ranges::any_of(step, &Beat::has_stack);
-  for (const Beat& beat : step) {
-    if ((beat.has_stack || !goes_by_stacks) && !loop.tokens.contains(beat.token)) strangers.insert(beat.token);
+bool has_unknown_sites(const Loop& loop, std::span<const Event> step) {
+  std::unordered_set<std::uint64_t> unknown_sites;
+  const bool goes_by_stacks = std::ranges::any_of(step, &Event::has_stack);
+  for (const Event& event : step) {
+    if ((event.has_stack || !goes_by_stacks) && !loop.tokens.contains(event.token)) unknown_sites.insert(event.token);
   }
-  return strangers.size() > kMostStrangers;
+  return unknown_sites.size() > kMostUnknownSites;
 }
 
 // From its start on the GPU to that of the next work.
-std::uint64_t time_of(std::span<const Beat> beats, std::size_t at) {
-  return beats[at + 1].time_ns - std::min(beats[at + 1].time_ns, beats[at].time_ns);
+std::uint64_t time_of(std::span<const Event> events, std::size_t at) {
+  return events[at + 1].time_ns - std::min(events[at + 1].time_ns, events[at].time_ns);
 }
 
 // Goes back from the last step for as long as the steps are alike. An inner loop is broken by the rest of its outer
 // one, which shows as other work or as steps that take far longer.
-Loop trace_back(Loop loop, std::span<const Beat> beats, const Places& starts) {
+Loop trace_back(Loop loop, std::span<const Event> events, const Places& starts) {
   constexpr double kLeastInStep = 0.9;
   constexpr double kMostInOtherWork = 0.03;
   constexpr std::uint64_t kLongestTimesUsual = 2;
-  const std::uint64_t usual_ns = note_typical_step(loop, beats, starts);
+  const std::uint64_t usual_ns = note_typical_step(loop, events, starts);
   std::size_t first = starts.size() - 1;
   std::uint64_t in_step_ns = 0;
   std::uint64_t other_work_ns = 0;
   for (; first > 0; --first) {
-    const std::span<const Beat> step = beats.subspan(starts[first - 1], starts[first] - starts[first - 1]);
+    const std::span<const Event> step = events.subspan(starts[first - 1], starts[first] - starts[first - 1]);
     const std::uint64_t time_ns =
-        beats[starts[first]].time_ns - std::min(beats[starts[first]].time_ns, step.front().time_ns);
+        events[starts[first]].time_ns - std::min(events[starts[first]].time_ns, step.front().time_ns);
     in_step_ns += std::min(time_ns, kLongestTimesUsual * usual_ns);
     for (std::size_t at = starts[first - 1]; at < starts[first]; ++at)
-      other_work_ns += beats[at].has_stack && !loop.tokens.contains(beats[at].token) ? time_of(beats, at) : 0;
+      other_work_ns += events[at].has_stack && !loop.tokens.contains(events[at].token) ? time_of(events, at) : 0;
     // Logging in the latest step must not end a loop that it is a small part of.
     const std::uint64_t whole_ns =
         std::max(loop.held_ns + time_ns, usual_ns * std::min<std::size_t>(starts.size() - 1, kStepsLookedAt));
-    if (has_strangers(loop, step) || ratio(in_step_ns, loop.held_ns + time_ns) < kLeastInStep ||
+    if (has_unknown_sites(loop, step) || ratio(in_step_ns, loop.held_ns + time_ns) < kLeastInStep ||
         ratio(other_work_ns, whole_ns) > kMostInOtherWork)
       break;
     loop.held_ns += time_ns;
   }
   loop.starts.assign(starts.begin() + static_cast<std::ptrdiff_t>(first), starts.end());
-  for (const Beat& beat : beats.subspan(starts[first], starts.back() - starts[first])) loop.tokens.insert(beat.token);
+  for (const Event& event : events.subspan(starts[first], starts.back() - starts[first]))
+    loop.tokens.insert(event.token);
   return loop;
 }
 
 // The shortest distance at which a member of the latest launches repeats. 1 if there is none.
-std::size_t period_of(std::span<const Beat> launches, std::uint64_t Beat::*member) {
+std::size_t period_of(std::span<const Event> launches, std::uint64_t Event::*member) {
   constexpr std::size_t kLongestPeriod = 256;
   constexpr std::size_t kRepeats = 4;
-  const std::span<const Beat> recent = launches.last(std::min(launches.size() / 2, kRepeats * kLongestPeriod));
+  const std::span<const Event> recent = launches.last(std::min(launches.size() / 2, kRepeats * kLongestPeriod));
   for (std::size_t period = 1; period <= std::min(kLongestPeriod, launches.size() / kRepeats); ++period) {
     if (std::ranges::equal(recent.subspan(period), recent.first(recent.size() - period), {}, member, member))
       return period;
@@ -93,39 +95,39 @@ std::size_t period_of(std::span<const Beat> launches, std::uint64_t Beat::*membe
   return 1;
 }
 
-// One line launches everything, so only the kernels tell where a step ends. In a list of like layers, only their
+// One line launches everything, so only the kernels tell where a step ends. In a list of similar layers, only their
 // arguments do. Two sets of buffers that take turns are no such list.
-std::size_t launches_in_step(std::span<const Beat> launches) {
-  const std::size_t of_kernels = period_of(launches, &Beat::kernel);
-  const std::size_t of_arguments = period_of(launches, &Beat::arguments);
+std::size_t launches_in_step(std::span<const Event> launches) {
+  const std::size_t of_kernels = period_of(launches, &Event::kernel);
+  const std::size_t of_arguments = period_of(launches, &Event::arguments);
   return of_arguments > 2 * of_kernels && of_arguments % of_kernels == 0 ? of_arguments : of_kernels;
 }
 
-std::optional<Loop> loop_of_one_token(std::span<const Beat> beats) {
-  if (beats.empty()) return std::nullopt;
-  std::size_t run_start = beats.size() - 1;
-  while (run_start > 0 && beats[run_start - 1].token == beats.back().token) --run_start;
+std::optional<Loop> loop_of_one_token(std::span<const Event> events) {
+  if (events.empty()) return std::nullopt;
+  std::size_t run_start = events.size() - 1;
+  while (run_start > 0 && events[run_start - 1].token == events.back().token) --run_start;
   Places places;
-  std::vector<Beat> launches;
-  for (std::size_t at = run_start; at < beats.size(); ++at) {
-    if (!beats[at].can_begin_step) continue;
+  std::vector<Event> launches;
+  for (std::size_t at = run_start; at < events.size(); ++at) {
+    if (!events[at].can_begin_step) continue;
     places.push_back(at);
-    launches.push_back(beats[at]);
+    launches.push_back(events[at]);
   }
-  const Loop loop{beats.back().token, launches_in_step(launches)};
+  const Loop loop{events.back().token, launches_in_step(launches)};
   Places starts;
   for (std::size_t launch = 0; launch < places.size(); launch += loop.every) starts.push_back(places[launch]);
-  return starts.size() > 1 ? std::optional(trace_back(loop, beats, starts)) : std::nullopt;
+  return starts.size() > 1 ? std::optional(trace_back(loop, events, starts)) : std::nullopt;
 }
 
 // The places of one loop all recur at the same distance. The one that came first in the program stands for them.
-std::vector<std::pair<std::uint64_t, Places>> candidates_in(std::span<const Beat> beats, std::size_t fewest_steps) {
+std::vector<std::pair<std::uint64_t, Places>> candidates_in(std::span<const Event> events, std::size_t fewest_steps) {
   constexpr std::size_t kMostCandidates = 32;
   std::unordered_map<std::uint64_t, Places> runs;
   bool run_has_launch = false;
-  for (std::size_t at = 0; at < beats.size(); ++at) {
-    if (at == 0 || beats[at - 1].token != beats[at].token || beats[at].token == kMarkedStart) run_has_launch = false;
-    if (beats[at].can_begin_step && !std::exchange(run_has_launch, true)) runs[beats[at].token].push_back(at);
+  for (std::size_t at = 0; at < events.size(); ++at) {
+    if (at == 0 || events[at - 1].token != events[at].token || events[at].token == kMarkedStart) run_has_launch = false;
+    if (events[at].can_begin_step && !std::exchange(run_has_launch, true)) runs[events[at].token].push_back(at);
   }
   if (runs[kMarkedStart].size() > fewest_steps) return {{kMarkedStart, runs[kMarkedStart]}};
 
@@ -153,16 +155,16 @@ bool Loop::encloses(const Loop& inner) const {
          ratio(static_cast<std::size_t>(shared), inner.kernels.size()) >= kNearlyAll;
 }
 
-std::optional<Loop> find_loop(std::span<const Beat> beats, std::size_t fewest_steps, bool must_go_on) {
+std::optional<Loop> find_loop(std::span<const Event> events, std::size_t fewest_steps, bool must_go_on) {
   // A longer loop that holds hardly more time is the same one, counted from one line of logging to the next.
   constexpr double kClearlyMore = 1.1;
   std::vector<Loop> loops;
-  for (const auto& [token, starts] : candidates_in(beats, fewest_steps))
-    loops.push_back(trace_back({token}, beats, starts));
-  if (std::optional<Loop> loop = loop_of_one_token(beats)) loops.push_back(std::move(*loop));
+  for (const auto& [token, starts] : candidates_in(events, fewest_steps))
+    loops.push_back(trace_back({token}, events, starts));
+  if (std::optional<Loop> loop = loop_of_one_token(events)) loops.push_back(std::move(*loop));
   std::erase_if(loops, [&](const Loop& loop) {
-    const bool is_over =
-        beats.size() - loop.starts.back() > 2 * loop.length || has_strangers(loop, beats.subspan(loop.starts.back()));
+    const bool is_over = events.size() - loop.starts.back() > 2 * loop.length ||
+                         has_unknown_sites(loop, events.subspan(loop.starts.back()));
     return loop.starts.size() <= fewest_steps || (must_go_on && is_over);
   });
   std::ranges::stable_sort(loops, {}, &Loop::length);

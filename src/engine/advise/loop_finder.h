@@ -9,7 +9,7 @@
 namespace warpscope {
 
 // A piece of GPU work, as the search for a loop sees it.
-struct Beat {
+struct Event {
   std::uint64_t token = 0;   // The same for work from the same place in the program.
   std::uint64_t kernel = 0;  // These two are hashes, of its name and of the buffers that it is given.
   std::uint64_t arguments = 0;
@@ -39,10 +39,10 @@ struct Loop {
 };
 
 // Logging adds a line or two to some steps. More than this many new places mean that the loop has been left.
-constexpr std::size_t kMostStrangers = 4;
+constexpr std::size_t kMostUnknownSites = 4;
 
 // The loop that has held the most time without a break, among those of at least `fewest_steps`. With `must_go_on`, the
 // work must end within it.
-std::optional<Loop> find_loop(std::span<const Beat> beats, std::size_t fewest_steps, bool must_go_on);
+std::optional<Loop> find_loop(std::span<const Event> events, std::size_t fewest_steps, bool must_go_on);
 
 }  // namespace warpscope

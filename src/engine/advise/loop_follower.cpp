@@ -1,5 +1,7 @@
 #include "engine/advise/loop_follower.h"
 
+#include <utility>
+
 namespace warpscope {
 
 void LoopFollower::follow(Loop loop, const CallLog& log, std::span<const std::size_t> places) {
@@ -14,8 +16,8 @@ void LoopFollower::follow(Loop loop, const CallLog& log, std::span<const std::si
       last_step, [&](const CallLog::Entry& entry) { return entry.function && is_counted(*entry.function); }));
   work_in_step_ = places.size() - loop_.starts.back();
   launches_in_step_ = static_cast<std::size_t>(std::ranges::count_if(
-      log.entries().subspan(next_start), [](const CallLog::Entry& entry) { return entry.beat.can_begin_step; }));
-  strangers_.clear();
+      log.entries().subspan(next_start), [](const CallLog::Entry& entry) { return entry.event.can_begin_step; }));
+  unknown_sites_.clear();
 }
 
 bool LoopFollower::begins_step(const Placed& placed, bool is_launch, bool is_following) {
@@ -24,8 +26,8 @@ bool LoopFollower::begins_step(const Placed& placed, bool is_launch, bool is_fol
   if (!is_following) return false;
   if (placed.token == loop_.anchor)
     return loop_.every > 0 ? is_launch && launches_in_step_ >= loop_.every : is_first_launch;
-  const bool is_stranger = placed.has_stack && !loop_.tokens.contains(placed.token);
-  if (is_stranger && strangers_.insert(placed.token).second && ++steps_with_stranger_[placed.token] == 2)
+  const bool is_unknown_site = placed.has_stack && !loop_.tokens.contains(placed.token);
+  if (is_unknown_site && unknown_sites_.insert(placed.token).second && ++steps_with_unknown_site_[placed.token] == 2)
     has_sign_of_outer_loop_ = true;
   return false;
 }
@@ -37,7 +39,7 @@ void LoopFollower::note_work(const Submission& submission) {
 
 void LoopFollower::step_began() {
   work_in_step_ = launches_in_step_ = 0;
-  strangers_.clear();
+  unknown_sites_.clear();
 }
 
 void LoopFollower::skipped_to_step() {
@@ -48,7 +50,7 @@ void LoopFollower::skipped_to_step() {
 bool LoopFollower::has_left() const {
   constexpr std::size_t kLongestStepTimesUsual = 4;
   constexpr std::size_t kWorkBeyondAnyStep = 64;
-  return strangers_.size() > kMostStrangers ||
+  return unknown_sites_.size() > kMostUnknownSites ||
          work_in_step_ > kLongestStepTimesUsual * loop_.length + kWorkBeyondAnyStep;
 }
 

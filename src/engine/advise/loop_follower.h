@@ -10,7 +10,7 @@ namespace warpscope {
 class LoopFollower {
  public:
   [[nodiscard]] const Loop& loop() const { return loop_; }
-  // `places` says where in the log each of the loop's beats is.
+  // `places` says where in the log each of the loop's events is.
   void follow(Loop loop, const CallLog& log, std::span<const std::size_t> places);
   void forget_loop() { loop_ = {}; }
 
@@ -44,8 +44,8 @@ class LoopFollower {
   bool run_has_launch_ = false;  // Among the latest calls that have that token.
   std::size_t launches_in_step_ = 0;
   std::size_t work_in_step_ = 0;
-  std::unordered_set<std::uint64_t> strangers_;  // The tokens of this step that are not the loop's.
-  std::map<std::uint64_t, int> steps_with_stranger_;
+  std::unordered_set<std::uint64_t> unknown_sites_;  // The tokens of this step that are not the loop's.
+  std::map<std::uint64_t, int> steps_with_unknown_site_;
   bool has_sign_of_outer_loop_ = false;
   std::string counted_kernel_;  // By name, since a program may load its code anew in each step.
   std::size_t counted_per_step_ = 0;

@@ -28,13 +28,13 @@ std::optional<record::StepFound> typical_region(const CallLog& log, bool is_in_r
   std::set<std::string_view> names;
   for (const record::StepKernel& kernel : typical.kernels) names.insert(kernel.name);
 
-  std::size_t like_regions = 0;
+  std::size_t similar_regions = 0;
   for (std::size_t region = 0; region < regions; ++region) {
     std::vector<record::StepKernel> kernels = log.step_from(starts[region], starts[region + 1]).kernels;
     const std::size_t shared = std::erase_if(kernels, [&](const auto& kernel) { return names.contains(kernel.name); });
-    if (shared > kernels.size()) ++like_regions;
+    if (shared > kernels.size()) ++similar_regions;
   }
-  return 2 * like_regions > regions ? std::optional(std::move(typical)) : std::nullopt;
+  return 2 * similar_regions > regions ? std::optional(std::move(typical)) : std::nullopt;
 }
 
 }  // namespace
@@ -49,7 +49,7 @@ record::StepFound step_of_whole_log(const CallLog& log, bool is_in_region, const
                                     std::span<const std::size_t> places) {
   if (std::optional<record::StepFound> region = typical_region(log, is_in_region)) return std::move(*region);
   record::StepFound all_work = log.step_from(0, log.entries().size());
-  // A few like launches in a row are no main loop.
+  // A few similar launches in a row are no main loop.
   if (longest && 2 * longest->held_ns >= kernel_time_ns(all_work.kernels)) return typical_step(log, *longest, places);
   return all_work;
 }

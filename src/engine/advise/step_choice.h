@@ -5,7 +5,7 @@
 // Which stretch of a log stands for the program's step.
 namespace warpscope {
 
-// `places` are those of the loop's beats in the log.
+// `places` are those of the loop's events in the log.
 record::StepFound typical_step(const CallLog& log, const Loop& loop, std::span<const std::size_t> places);
 
 // For a program that was not followed through a loop: its typical marked region, or else a typical step of its longest

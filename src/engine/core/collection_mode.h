@@ -8,7 +8,7 @@
 namespace warpscope {
 
 // A driver call that no window can contain.
-struct Barrier {
+struct Boundary {
   std::string call;
   bool blocks = false;        // The call itself waits for the GPU, so waiting first costs the program nothing.
   bool submits_work = false;  // A launch or a copy that could not be read.
@@ -21,7 +21,7 @@ enum class Flush : std::uint8_t {
 
 // One way of collecting: a --replay-mode, `advise`, `survey` or `sample`. It is told what the program does, on the
 // program's threads and always under the gate's lock. This class itself collects nothing, and stands in between
-// captures.
+// collections.
 class CollectionMode {
  public:
   virtual ~CollectionMode() = default;
@@ -32,15 +32,15 @@ class CollectionMode {
   virtual void before_work(Gate::Lock& /*lock*/, Submission& /*submission*/) {}
   virtual void after_work(Gate::Lock& /*lock*/, Submission& /*submission*/, bool /*succeeded*/) {}
   // These two come around a call that waits for the GPU.
-  virtual void before_synchronize(std::uint32_t /*correlation*/) {}
-  virtual void synchronized(std::uint32_t /*correlation*/) {}
+  virtual void wait_began(std::uint32_t /*correlation*/) {}
+  virtual void wait_ended(std::uint32_t /*correlation*/) {}
   // The program has waited for the GPU, or read from it.
-  virtual void after_synchronize(Gate::Lock& /*lock*/) {}
+  virtual void after_wait_or_download(Gate::Lock& /*lock*/) {}
 
-  // False if a barrier would change nothing now, so that there is no need to find out whether a call is one.
-  [[nodiscard]] virtual bool minds_barriers() { return false; }
-  virtual void before_barrier(Gate::Lock& /*lock*/, const Barrier& /*barrier*/) {}
-  // Follows the barrier of a stream capture. The profiler cannot be turned off during one.
+  // False if a boundary would change nothing now, so that there is no need to find out whether a call is one.
+  [[nodiscard]] virtual bool minds_boundaries() { return false; }
+  virtual void before_boundary(Gate::Lock& /*lock*/, const Boundary& /*boundary*/) {}
+  // Follows the boundary of a stream capture. The profiler cannot be turned off during one.
   virtual void before_stream_capture(Gate::Lock& /*lock*/) {}
 
   virtual void memory_added(const Region& /*region*/) {}
@@ -63,7 +63,7 @@ class CollectionMode {
   // Spools all that is pending. Returns false to be called again.
   virtual bool flush(Gate::Lock& /*lock*/, Flush /*kind*/) { return true; }
 
-  // The capture is over, perhaps through a failure in the middle of any function above. Lets go at once of whatever
+  // The collection is over, perhaps through a failure in the middle of any function above. Lets go at once of whatever
   // could change how the program runs. After this, only `forget` and the destructor are called. The destructor runs
   // once the process is at rest, so whatever takes a wait for the GPU to release is left to it.
   virtual void stand_down() noexcept {}

@@ -47,7 +47,7 @@ class CubinRegistry {
   std::vector<std::shared_ptr<LoadedCubin>> lately_unloaded_;     // Their samples may still be on the way.
 };
 
-// Writes each cubin that one capture has source data for to its spool, once. Needs the gate's lock.
+// Writes each cubin that one collection has source data for to its spool, once. Needs the gate's lock.
 class CubinSpooler {
  public:
   CubinSpooler(CubinRegistry& registry, RecordSink& sink) : registry_(registry), sink_(sink) {}

@@ -15,12 +15,12 @@ class CounterLayout {
  public:
   virtual ~CounterLayout() = default;
 
-  // False if this CUPTI cannot make one, or if `vet` has found it wanting.
+  // False if this CUPTI cannot make one, or if `validate` has found it wanting.
   [[nodiscard]] virtual bool is_usable() const = 0;
   [[nodiscard]] virtual std::size_t bytes(std::size_t capacity) const = 0;
   virtual void clear(std::size_t capacity, Bytes& counter_data) const = 0;
   // Whether every metric can be worked out from data in this layout, given such data with all its passes.
-  virtual bool vet(const Bytes& counter_data) = 0;
+  virtual bool validate(const Bytes& counter_data) = 0;
 };
 
 enum class RangeStyle : std::uint8_t {

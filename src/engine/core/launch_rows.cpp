@@ -1,6 +1,7 @@
 #include "engine/core/launch_rows.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "sites/call_sites.h"
 
@@ -14,7 +15,7 @@ bool LaunchRows::turn_down_if_paused(const std::string& kernel) {
 
 bool LaunchRows::expects_launches() const {
   const char* flag = paused_by_();
-  return !selector_.exhausted() && (flag == nullptr || flag != kBetweenCaptures);
+  return !selector_.exhausted() && (flag == nullptr || flag != kBetweenCollections);
 }
 
 bool LaunchRows::rules_out(const std::string& kernel) {

@@ -10,8 +10,8 @@
 
 namespace warpscope {
 
-// Why collection is off between captures, as `paused_by` gives it.
-constexpr std::string_view kBetweenCaptures = "--delay, --duration or --toggle-signal";
+// Why nothing is recorded between collections, as `paused_by` gives it.
+constexpr std::string_view kBetweenCollections = "--delay, --duration or --toggle-signal";
 
 // Gives each selected launch its row, and later its time in the program from the trace. Needs the gate's lock.
 class LaunchRows {

@@ -7,7 +7,7 @@
 
 namespace warpscope {
 
-// Finds the call sites of one capture's launches, and spools each site once. Needs the gate's lock.
+// Finds the call sites of one collection's launches, and spools each site once. Needs the gate's lock.
 class LaunchSites {
  public:
   explicit LaunchSites(RecordSink& sink) : sink_(sink) {}

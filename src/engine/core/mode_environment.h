@@ -23,7 +23,7 @@ struct ModeEnvironment {
   Tracer& tracer;
   const Instruments& instruments;
 
-  // Of the capture.
+  // Of the collection.
   const Plan& plan;
   RecordSink& sink;
   LaunchRows& rows;

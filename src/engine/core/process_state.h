@@ -15,7 +15,7 @@ struct ProcessOptions {
   bool may_replay = false;
 };
 
-// What is known of the program, which lasts as long as its process, however many captures come and go. The handlers
+// What is known of the program, which lasts as long as its process, however many collections come and go. The handlers
 // of its driver calls keep it up to date. Needs the gate's lock, except for `cubins`.
 struct ProcessState {
   explicit ProcessState(const ProcessOptions& options)
@@ -39,7 +39,7 @@ struct ProcessState {
   const bool outlives_stuck_kernels;
 
   CollectionMode no_mode;
-  CollectionMode* mode = &no_mode;         // That of the capture under way.
+  CollectionMode* mode = &no_mode;         // That of the collection under way.
   CollectionMode* retired_mode = nullptr;  // One that has stood down, and waits for the process to come to rest.
 };
 

@@ -22,7 +22,7 @@ struct Submission {
   bool is_opaque_copy = false;        // Its one operation stands for copies that were not read.
   bool has_given_rows = false;        // The mode has chosen which launches get rows, and the filters are not asked.
 
-  Clock::time_point reached_us;  // When the call's entry, and later its exit, reached the collector.
+  Clock::time_point arrived_at;  // When the call's entry, and later its exit, reached the collector.
 
   // Set by the recorder: copies to issue on the call's stream before the call itself, and the window to join.
   std::vector<CopyWork> stagings;

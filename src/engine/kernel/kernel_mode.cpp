@@ -150,15 +150,15 @@ Reason KernelMode::give_to_runner(Gate::Lock& lock, const Submission& submission
   }
 }
 
-void KernelMode::before_barrier(Gate::Lock& lock, const Barrier& barrier) {
-  const std::size_t selected = std::exchange(selected_since_barrier_, 0);
+void KernelMode::before_boundary(Gate::Lock& lock, const Boundary& boundary) {
+  const std::size_t selected = std::exchange(selected_since_boundary_, 0);
   if (selected > 0 && selected <= kFewLaunches) ++short_stretches_;
-  ReplayingMode::before_barrier(lock, barrier);
+  ReplayingMode::before_boundary(lock, boundary);
 }
 
 // Returns whether the runner has taken a selected launch that a window could have held.
 bool KernelMode::spares_a_window(Gate::Lock& lock, const Submission& submission) {
-  if (++selected_since_barrier_ > kFewLaunches) short_stretches_ = 0;
+  if (++selected_since_boundary_ > kFewLaunches) short_stretches_ = 0;
   if (short_stretches_ < kShortStretchesForRunner || has_window() || submission.is_graph() || !env_.plan.evict_cache ||
       jobs_.has_failed())
     return false;
@@ -214,7 +214,7 @@ void KernelMode::after_work(Gate::Lock& lock, Submission& submission, bool succe
   }
 }
 
-void KernelMode::after_synchronize(Gate::Lock& lock) {
+void KernelMode::after_wait_or_download(Gate::Lock& lock) {
   env_.counters.await_evaluation();
   if (!has_window() && env_.rows.awaits_timings()) env_.rows.harvest(false);
   const auto has_rows = [this] { return has_window() && !recorder_.window()->is_only_lead_in; };

@@ -16,9 +16,9 @@ class KernelMode final : public ReplayingMode {
   bool passes_over(const Device& device, const KernelFunction& function) override;
   void before_work(Gate::Lock& lock, Submission& submission) override;
   void after_work(Gate::Lock& lock, Submission& submission, bool succeeded) override;
-  void after_synchronize(Gate::Lock& lock) override;
-  [[nodiscard]] bool minds_barriers() override { return has_window() || selected_since_barrier_ > 0; }
-  void before_barrier(Gate::Lock& lock, const Barrier& barrier) override;
+  void after_wait_or_download(Gate::Lock& lock) override;
+  [[nodiscard]] bool minds_boundaries() override { return has_window() || selected_since_boundary_ > 0; }
+  void before_boundary(Gate::Lock& lock, const Boundary& boundary) override;
   void region_ended(Gate::Lock& lock) override;
 
   void on_timer(Gate::Lock& lock) override;
@@ -51,8 +51,8 @@ class KernelMode final : public ReplayingMode {
   NextChecks next_checks_;
   Clock::time_point last_work_;
   int early_closes_ = 0;
-  std::size_t selected_since_barrier_ = 0;
-  int short_stretches_ = 0;             // In a row. A stretch is the selected launches between two barriers.
+  std::size_t selected_since_boundary_ = 0;
+  int short_stretches_ = 0;             // In a row. A stretch is the selected launches between two boundaries.
   Clock::time_point no_lead_in_until_;  // The GPU did not come to rest for one.
 };
 

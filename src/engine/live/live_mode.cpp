@@ -112,8 +112,8 @@ std::uint32_t LiveMode::passes_needed(const Device& device) {
   }
 }
 
-// The decision of this mode. Each round takes a launch one stage on: it is vetted, then has one pass in each round,
-// and then is only timed. The ledger remembers its stage.
+// The decision of this mode. Each round takes a launch one stage on: it is checked for hangs, then has one pass in each
+// round, and then is only timed. The ledger remembers its stage.
 void LiveMode::before_work(Gate::Lock& lock, Submission& submission) {
   collective_.end_before_work(lock);
   if (submission.has_collective()) {
@@ -144,7 +144,7 @@ void LiveMode::before_work(Gate::Lock& lock, Submission& submission) {
     exclude(*visit, env_.rows.unavailable());
   }
 
-  // A program can be run again at will, but has only so many steps. So `step` skips the round of vetting where no
+  // A program can be run again at will, but has only so many steps. So `step` skips the hang check where no
   // kernel can be waiting for anything.
   const bool cannot_wait =
       goes_by_step() && !env_.idle.may_wait() && env_.reach.of_kernel(*submission.device, kernel) == 0;
@@ -152,10 +152,10 @@ void LiveMode::before_work(Gate::Lock& lock, Submission& submission) {
     time_only(submission, *visit);
   } else if (submission.has_collective()) {
     visit_collective(lock, submission, std::move(*visit));
-  } else if (visit->entry.vetted || cannot_wait) {
+  } else if (visit->entry.passed_hang_check || cannot_wait) {
     begin_measuring(lock, submission, std::move(*visit));
   } else {
-    begin_vetting(lock, submission, std::move(*visit));
+    begin_hang_check(lock, submission, std::move(*visit));
   }
 }
 
@@ -175,7 +175,7 @@ void LiveMode::visit_collective(Gate::Lock& lock, Submission& submission, Visit 
   if (collective_.begin(*submission.device, visit.key, visit.entry)) env_.idle.keep_others_out();
 }
 
-void LiveMode::begin_vetting(Gate::Lock& lock, Submission& submission, Visit visit) {
+void LiveMode::begin_hang_check(Gate::Lock& lock, Submission& submission, Visit visit) {
   finish_pass();
   const IdleWaiter::Outcome rest = env_.idle.settle(lock, submission.device);
   if (rest) judge_suspect();
@@ -184,17 +184,17 @@ void LiveMode::begin_vetting(Gate::Lock& lock, Submission& submission, Visit vis
     exclude(std::move(visit), rest.obstacle);
     return;
   }
-  visit.is_vetting = true;
+  visit.is_hang_check = true;
   current_ = std::move(visit);
   env_.idle.keep_others_out();
 }
 
-void LiveMode::end_vetting(Gate::Lock& lock, Submission& submission, Visit visit) {
+void LiveMode::end_hang_check(Gate::Lock& lock, Submission& submission, Visit visit) {
   const Operation& operation = submission.operations.front();
   const bool reaches_out = env_.reach.of_kernel(*submission.device, *operation.kernel()) != 0;
   const IdleWaiter::Outcome rest =
       env_.idle.settle(lock, submission.device, reaches_out ? env_.idle.patience() : env_.idle.fair_limit());
-  visit.entry.vetted = true;
+  visit.entry.passed_hang_check = true;
   if (rest) {
     ledger_.put(visit.key, visit.entry);
   } else if (rest.timed_out()) {
@@ -270,8 +270,8 @@ void LiveMode::after_work(Gate::Lock& lock, Submission& submission, bool succeed
   std::optional<Visit> visit = std::exchange(current_, std::nullopt);
   if (!visit) return;
   if (!succeeded) env_.sink.emit(record::Withdrawn{visit->row()});
-  if (visit->is_vetting) {
-    if (succeeded) end_vetting(lock, submission, std::move(*visit));
+  if (visit->is_hang_check) {
+    if (succeeded) end_hang_check(lock, submission, std::move(*visit));
     return;
   }
   if (succeeded) pass_->add(visit->key, visit->entry);
@@ -299,14 +299,14 @@ void LiveMode::before_stream_capture(Gate::Lock& lock) {
   release_counters();
 }
 
-void LiveMode::before_barrier(Gate::Lock& lock, const Barrier& barrier) {
-  if (barrier.submits_work) collective_.end_before_work(lock);
+void LiveMode::before_boundary(Gate::Lock& lock, const Boundary& boundary) {
+  if (boundary.submits_work) collective_.end_before_work(lock);
   // The call could be what the suspect waits for, and it leaves nothing in the trace.
   if (suspect_ && !env_.idle.settle(lock, nullptr, 0ms)) suspect_.reset();
   finish_pass();
 }
 
-void LiveMode::after_synchronize(Gate::Lock& lock) {
+void LiveMode::after_wait_or_download(Gate::Lock& lock) {
   collective_.try_end(lock, 0ms);
   finish_pass();
   if (suspect_ && env_.idle.settle(lock, nullptr, 0ms)) judge_suspect();

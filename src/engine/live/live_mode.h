@@ -9,8 +9,8 @@ namespace warpscope {
 // program or one of its steps. Nothing is replayed.
 //
 // The profiler holds the launching thread until the kernel ends, which would hang one that waits for later work. So
-// a launch is first vetted in a round of its own, held in the same way but with a time limit. Collectives have passes
-// of their own kind.
+// a launch is first checked for hangs in a round of its own, held in the same way but with a time limit. Collectives
+// have passes of their own kind.
 class LiveMode final : public CollectionMode {
  public:
   // The ledger's files begin with `ledger_stem`.
@@ -19,9 +19,9 @@ class LiveMode final : public CollectionMode {
   bool passes_over(const Device& /*device*/, const KernelFunction& /*function*/) override { return false; }
   void before_work(Gate::Lock& lock, Submission& submission) override;
   void after_work(Gate::Lock& lock, Submission& submission, bool succeeded) override;
-  void after_synchronize(Gate::Lock& lock) override;
-  [[nodiscard]] bool minds_barriers() override { return true; }
-  void before_barrier(Gate::Lock& lock, const Barrier& barrier) override;
+  void after_wait_or_download(Gate::Lock& lock) override;
+  [[nodiscard]] bool minds_boundaries() override { return true; }
+  void before_boundary(Gate::Lock& lock, const Boundary& boundary) override;
   void before_stream_capture(Gate::Lock& lock) override;
   void make_room(Gate::Lock& lock, Device& device, std::optional<std::uint64_t> bytes) override;
   void forget(Device& device) override;
@@ -36,11 +36,11 @@ class LiveMode final : public CollectionMode {
   struct Visit {
     PassLedger::Key key;
     PassLedger::Entry entry;
-    bool is_vetting = false;
+    bool is_hang_check = false;
 
     [[nodiscard]] LaunchId row() const { return entry.row.value_or(0); }
   };
-  // A launch that outlasted its vetting. It is only slow, not waiting, if nothing else ran beside it.
+  // A launch that outlasted its hang check. It is only slow, not waiting, if nothing else ran beside it.
   struct Suspect {
     Visit visit;
     Device* device = nullptr;
@@ -55,8 +55,8 @@ class LiveMode final : public CollectionMode {
   void visit_graph(Submission& submission);
   void time_only(Submission& submission, Visit& visit);
   void visit_collective(Gate::Lock& lock, Submission& submission, Visit visit);
-  void begin_vetting(Gate::Lock& lock, Submission& submission, Visit visit);
-  void end_vetting(Gate::Lock& lock, Submission& submission, Visit visit);
+  void begin_hang_check(Gate::Lock& lock, Submission& submission, Visit visit);
+  void end_hang_check(Gate::Lock& lock, Submission& submission, Visit visit);
   void judge_suspect();
   void begin_measuring(Gate::Lock& lock, Submission& submission, Visit visit);
   void miss(const Visit& visit, const Reason& reason);

@@ -28,7 +28,7 @@ class PassLedger {
   };
   struct Entry {
     std::optional<LaunchId> row;  // None if the launch is not selected.
-    bool vetted = false;
+    bool passed_hang_check = false;
     bool excluded = false;
     bool timed = false;
     std::uint32_t passes_done = 0;

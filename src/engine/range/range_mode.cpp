@@ -65,12 +65,12 @@ void RangeMode::region_ended(Gate::Lock& lock) {
   close_or_abandon(lock);
 }
 
-void RangeMode::interrupt(Gate::Lock& lock, const Barrier& barrier) {
+void RangeMode::interrupt(Gate::Lock& lock, const Boundary& boundary) {
   if (marked_any_) {
-    abandon({ReasonCode::kRangeNotRecordable,
-             "the range contains " + barrier.call + ", which cannot be replayed; --replay-mode app-range measures it"});
+    abandon({ReasonCode::kRangeNotRecordable, "the range contains " + boundary.call +
+                                                  ", which cannot be replayed; --replay-mode app-range measures it"});
   } else {
-    close_before(lock, barrier);
+    close_before(lock, boundary);
   }
 }
 

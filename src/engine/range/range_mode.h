@@ -19,7 +19,7 @@ class RangeMode final : public ReplayingMode {
  private:
   bool replay(Window& window) override;
   void give_up(Window& window, const Reason& reason) override;
-  void interrupt(Gate::Lock& lock, const Barrier& barrier) override;
+  void interrupt(Gate::Lock& lock, const Boundary& boundary) override;
 
   void begin_row(Gate::Lock& lock, Submission& submission);
 

@@ -31,7 +31,7 @@ std::vector<BlockStore::Copy> BlockStore::copy_out(std::span<const Span> blocks,
   return copies;
 }
 
-void BlockStore::capture(Snapshot& into, std::span<const Span> spans, Duration limit) {
+void BlockStore::save(Snapshot& into, std::span<const Span> spans, Duration limit) {
   const std::vector<Span> blocks = cut(spans);
   const std::vector<Digest> digests = device_.digest(blocks, limit);
 

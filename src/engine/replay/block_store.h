@@ -27,14 +27,14 @@ class BlockStore {
   BlockStore(Device& device, std::uint64_t block_bytes) : device_(device), block_bytes_(block_bytes), slots_(device) {}
 
   // Adds memory that nothing is writing.
-  void capture(Snapshot& into, std::span<const Span> spans, Duration limit = kNoHurry);
+  void save(Snapshot& into, std::span<const Span> spans, Duration limit = kNoHurry);
 
   // Writes back the blocks that differ. Takes no memory of the device.
   void restore(const Snapshot& snapshot);
   // Whether memory is now as it was in the snapshot.
   bool matches(const Snapshot& snapshot);
 
-  // Keeps these copies for the next capture to reuse.
+  // Keeps these copies for the next snapshot to reuse.
   void keep(Snapshot snapshot) { kept_ = std::move(snapshot); }
   // No snapshot but the kept one may be alive.
   void release_device_memory();

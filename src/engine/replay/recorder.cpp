@@ -19,9 +19,9 @@ bool is_replayed(const MemoryMap& memory, const Operation& operation) {
 
 }  // namespace
 
-Snapshot capture_state(BlockStore& store, Device& device, const MemoryMap& memory) {
+Snapshot take_snapshot(BlockStore& store, Device& device, const MemoryMap& memory) {
   Snapshot state;
-  store.capture(state, memory.private_spans(device));
+  store.save(state, memory.private_spans(device));
 
   for (const Handle array : memory.arrays(device)) state.arrays[array] = device.read_array(array);
   return state;
@@ -117,7 +117,7 @@ void Recorder::open(Device& device) {
   window->device = &device;
   window->store = workspace.store.get();
 
-  window->start = capture_state(*workspace.store, device, env_.memory);
+  window->start = take_snapshot(*workspace.store, device, env_.memory);
   workspace.store->keep({});
   window->opened = Clock::now();
   window_ = std::move(window);
@@ -125,7 +125,7 @@ void Recorder::open(Device& device) {
 
 void Recorder::add_checkpoint() {
   window_->checkpoints.push_back(
-      {window_->operations.size(), capture_state(*window_->store, *window_->device, env_.memory)});
+      {window_->operations.size(), take_snapshot(*window_->store, *window_->device, env_.memory)});
   window_->needs_checkpoint = false;
 }
 
@@ -148,7 +148,7 @@ bool Recorder::add_resuming_checkpoint() {
 
 void Recorder::move_up() {
   Window& window = *window_;
-  Snapshot now = capture_state(*window.store, *window.device, env_.memory);
+  Snapshot now = take_snapshot(*window.store, *window.device, env_.memory);
   if (window.later_start) {
     const std::size_t dropped = window.later_start->operations_before;
     window.start = std::move(window.later_start->state);
@@ -215,9 +215,9 @@ void Recorder::join(const Region& region) {
     window_->needs_scan = true;  // A pointer to it may have been stored before.
     return;
   }
-  window_->store->capture(window_->start, std::span(&region.span, 1), env_.idle.fair_limit());
+  window_->store->save(window_->start, std::span(&region.span, 1), env_.idle.fair_limit());
   if (window_->later_start)
-    window_->store->capture(window_->later_start->state, std::span(&region.span, 1), env_.idle.fair_limit());
+    window_->store->save(window_->later_start->state, std::span(&region.span, 1), env_.idle.fair_limit());
 }
 
 std::uint64_t Recorder::device_bytes_held() const {

@@ -118,6 +118,6 @@ class Recorder {
 };
 
 // All that only the context's kernels can change. Nothing else is ever put back.
-Snapshot capture_state(BlockStore& store, Device& device, const MemoryMap& memory);
+Snapshot take_snapshot(BlockStore& store, Device& device, const MemoryMap& memory);
 
 }  // namespace warpscope

@@ -70,7 +70,7 @@ Reason Replayer::replay_and_restore(Window& window, const std::function<void()>&
     env_.counters.metrics_of(device);
     env_.counters.take_turn(device);
     if (prints(window)) muted = device.mute_printf();
-    end = capture_state(*window.store, device, env_.memory);
+    end = take_snapshot(*window.store, device, env_.memory);
     replay();
   } catch (...) {
     failure = std::current_exception();

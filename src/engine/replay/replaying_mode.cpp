@@ -195,8 +195,8 @@ void ReplayingMode::close_or_abandon(Gate::Lock& lock) {
   abandon(because(ReasonCode::kGpuBusy));
 }
 
-void ReplayingMode::close_before(Gate::Lock& lock, const Barrier& barrier) {
-  if (!barrier.blocks) {
+void ReplayingMode::close_before(Gate::Lock& lock, const Boundary& boundary) {
+  if (!boundary.blocks) {
     close_or_abandon(lock);
     return;
   }
@@ -214,8 +214,8 @@ void ReplayingMode::release_counters(Gate::Lock& lock) {
   env_.counters.release();
 }
 
-void ReplayingMode::before_barrier(Gate::Lock& lock, const Barrier& barrier) {
-  if (has_window()) interrupt(lock, barrier);
+void ReplayingMode::before_boundary(Gate::Lock& lock, const Boundary& boundary) {
+  if (has_window()) interrupt(lock, boundary);
 }
 
 void ReplayingMode::memory_added(const Region& region) {
@@ -252,7 +252,7 @@ void ReplayingMode::give_back_room(Gate::Lock& lock) {
   };
   if (std::ranges::any_of(devices_with_room_taken_, is_wanted) &&
       env_.idle.settle(lock, nullptr, env_.idle.brief_limit())) {
-    before_barrier(lock, {"another process's allocation that needs the snapshot's memory"});
+    before_boundary(lock, {"another process's allocation that needs the snapshot's memory"});
     if (!env_.idle.is_at_rest()) return;
     abandon(because(ReasonCode::kGpuBusy));
     env_.counters.release();
@@ -271,7 +271,7 @@ void ReplayingMode::give_back_room(Gate::Lock& lock) {
 
 void ReplayingMode::free_own_memory(Gate::Lock& lock, Device& device, std::optional<std::uint64_t> bytes) {
   if (!recorder_.is_in_the_way(device, bytes)) return;
-  before_barrier(lock, {"an allocation that needs the snapshot's memory"});
+  before_boundary(lock, {"an allocation that needs the snapshot's memory"});
   // Freeing waits for the GPU. That risk is taken only for an allocation that would fail without it.
   if (!env_.idle.settle(lock, &device)) {
     const bool would_fail = bytes && device.spare_bytes(Tier::kDevice) <= *bytes;
@@ -311,7 +311,7 @@ bool ReplayingMode::flush(Gate::Lock& lock, Flush kind) {
     env_.rows.harvest(at_rest);
   }
   if (env_.counters.holds_turn() && env_.idle.settle(lock, nullptr)) env_.counters.release();
-  // A server runs on for days after its capture, and should have all its memory.
+  // A server runs on for days after its collection, and should have all its memory.
   if (kind == Flush::kPause && env_.idle.settle(lock, nullptr) && !has_window()) {
     env_.rows.stop_tracing();
     recorder_.release_everything();

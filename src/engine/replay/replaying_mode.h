@@ -21,8 +21,8 @@ class ReplayingMode : public CollectionMode {
         room_(rendezvous.folder) {}
 
   [[nodiscard]] bool has_window() { return recorder_.window() != nullptr; }
-  [[nodiscard]] bool minds_barriers() override { return has_window(); }
-  void before_barrier(Gate::Lock& lock, const Barrier& barrier) override;
+  [[nodiscard]] bool minds_boundaries() override { return has_window(); }
+  void before_boundary(Gate::Lock& lock, const Boundary& boundary) override;
   void before_stream_capture(Gate::Lock& lock) override { release_counters(lock); }
   void memory_added(const Region& region) override;
   void make_room(Gate::Lock& lock, Device& device, std::optional<std::uint64_t> bytes) override;
@@ -38,7 +38,7 @@ class ReplayingMode : public CollectionMode {
   // The window will not be replayed. Nothing was changed, so nothing needs restoring.
   virtual void give_up(Window& window, const Reason& reason) = 0;
   // Something that cannot be recorded is about to happen, and a window is open.
-  virtual void interrupt(Gate::Lock& lock, const Barrier& barrier) { close_before(lock, barrier); }
+  virtual void interrupt(Gate::Lock& lock, const Boundary& boundary) { close_before(lock, boundary); }
 
   // Returns the kernels that were found to wait for other work. The window may lose operations from its end.
   std::vector<std::string> replay_launches(Window& window);
@@ -68,7 +68,7 @@ class ReplayingMode : public CollectionMode {
   void try_close_and_go_on(Gate::Lock& lock, Duration limit, Afterwards afterwards);
   // These three leave no window open.
   void close_or_abandon(Gate::Lock& lock);
-  void close_before(Gate::Lock& lock, const Barrier& barrier);
+  void close_before(Gate::Lock& lock, const Boundary& boundary);
   void abandon(const Reason& reason);
   // Graphs cannot be launched while the range profiler is on.
   void release_counters(Gate::Lock& lock);

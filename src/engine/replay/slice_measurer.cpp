@@ -84,7 +84,7 @@ SliceMeasurer::Evaluation SliceMeasurer::count(const Slice& slice, const Counter
   std::unique_ptr<CounterLayout>& compact = layouts_[&config];
   if (!compact) compact = env_.instruments.compact_layout(config);
   const Bytes* data = compact->is_usable() ? count_into(compact.get()) : nullptr;
-  if (data == nullptr || !compact->vet(*data)) data = count_into(nullptr);
+  if (data == nullptr || !compact->validate(*data)) data = count_into(nullptr);
 
   return [&instruments = env_.instruments, &config, data, selected_ranges](std::vector<record::Values>& results) {
     const std::vector<std::vector<double>> values = instruments.evaluate(config, *data, selected_ranges);

@@ -1,5 +1,7 @@
 #include "engine/replay/window_measurer.h"
 
+#include <utility>
+
 #include "engine/core/retry.h"
 
 namespace warpscope {
@@ -100,7 +102,7 @@ void WindowMeasurer::measure_launches(Window& window, Rehearsal& rehearsal, std:
     // each other cannot be run again one by one.
     const bool starts_anew = env_.plan.evict_cache || rehearsal.entangled().size() > entangled_before;
     std::optional<Snapshot> next_start;
-    if (starts_anew && rehearsal.has_selected_left()) next_start = capture_state(*window.store, device, env_.memory);
+    if (starts_anew && rehearsal.has_selected_left()) next_start = take_snapshot(*window.store, device, env_.memory);
 
     if (!operations.empty()) measure_after(window, start, earlier, operations);
     settled.insert(operations.begin(), operations.end());

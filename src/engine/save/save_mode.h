@@ -22,7 +22,7 @@ class SaveMode final : public CollectionMode {
   [[nodiscard]] std::uint64_t room_left(Device& device) const;
   void copy_before(Gate::Lock& lock, const Submission& submission);
   void copy_after(Gate::Lock& lock, const Submission& submission);
-  // Any failure ends the capture, with its reason.
+  // Any failure ends the collection, with its reason.
   void attempt(const Submission& submission, const std::function<void()>& copy);
 
   ModeEnvironment env_;

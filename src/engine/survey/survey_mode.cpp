@@ -87,7 +87,7 @@ bool SurveyMode::pause_for_sampler(Gate::Lock& lock, const Device& device) {
   return true;
 }
 
-// Between captures no sampler waits for a pause, so a launch has only to be counted.
+// Between collections no sampler waits for a pause, so a launch has only to be counted.
 bool SurveyMode::passes_over(const Device& /*device*/, const KernelFunction& function) {
   return samplers_.empty() && env_.rows.paused() && env_.rows.rules_out(function.name);
 }
@@ -95,11 +95,11 @@ bool SurveyMode::passes_over(const Device& /*device*/, const KernelFunction& fun
 // The decision of this mode. Nothing is measured here: a launch only gets its row. Its
 // counters are cut from the GPU's samples later, once the trace says when it ran.
 void SurveyMode::before_work(Gate::Lock& lock, Submission& submission) {
-  if (pause_for_sampler(lock, *submission.device)) submission.reached_us = Clock::now();
+  if (pause_for_sampler(lock, *submission.device)) submission.arrived_at = Clock::now();
   if (submission.has_kernel()) {
     if (is_survey_) submission.site.called_ns = env_.tracer.now_ns();
     if (!env_.rows.admit(submission)) return;
-    if (start_sampling(*submission.device)) submission.reached_us = Clock::now();
+    if (start_sampling(*submission.device)) submission.arrived_at = Clock::now();
     if (submission.rows_from_trace) submission.hazard = no_counters_;
     if (submission.hides_kernels || submission.launches_kernels())
       meters_[submission.device->ordinal()].note_missed_work();
@@ -107,7 +107,7 @@ void SurveyMode::before_work(Gate::Lock& lock, Submission& submission) {
     return;
   }
   env_.rows.follow(submission);
-  const Duration delay = Clock::now() - submission.reached_us + std::exchange(delay_at_exit_, {});
+  const Duration delay = Clock::now() - submission.arrived_at + std::exchange(delay_at_exit_, {});
   if (is_survey_ && !submission.rows_from_trace)
     delays_[submission.correlation] = {static_cast<std::uint64_t>(delay.count()), env_.tracer.now_ns()};
 }
@@ -117,7 +117,7 @@ void SurveyMode::after_work(Gate::Lock& /*lock*/, Submission& submission, bool s
     env_.rows.withdraw(submission);
     delays_.erase(submission.correlation);
   }
-  delay_at_exit_ = Clock::now() - submission.reached_us;
+  delay_at_exit_ = Clock::now() - submission.arrived_at;
 }
 
 void SurveyMode::on_trace(const TraceRecord& record, std::optional<LaunchId> row) {
@@ -148,12 +148,12 @@ void SurveyMode::nvtx_changed(const NvtxTracker::Change& change) {
   }
 }
 
-void SurveyMode::before_synchronize(std::uint32_t correlation) {
+void SurveyMode::wait_began(std::uint32_t correlation) {
   if (!samplers_.empty() && wants_copies()) wait_starts_ns_[correlation] = env_.tracer.now_ns();
 }
 
 // A call that returns at once is a program that polls, and would fill the timeline.
-void SurveyMode::synchronized(std::uint32_t correlation) {
+void SurveyMode::wait_ended(std::uint32_t correlation) {
   constexpr std::uint64_t kShortestWaitNs = 3000;
   const auto start_ns = wait_starts_ns_.extract(correlation);
   if (!start_ns) return;
@@ -162,7 +162,7 @@ void SurveyMode::synchronized(std::uint32_t correlation) {
     env_.sink.emit(TimelineEvent{EventKind::kWait, "", 0, thread_id(), start_ns.mapped(), end_ns});
 }
 
-void SurveyMode::after_synchronize(Gate::Lock& /*lock*/) {
+void SurveyMode::after_wait_or_download(Gate::Lock& /*lock*/) {
   if (early_reads_ == kEarlyReads || !env_.rows.awaits_timings()) return;
   ++early_reads_;
   env_.rows.harvest(false);

@@ -15,9 +15,9 @@ class SurveyMode final : public CollectionMode {
   bool passes_over(const Device& /*device*/, const KernelFunction& function) override;
   void before_work(Gate::Lock& lock, Submission& submission) override;
   void after_work(Gate::Lock& lock, Submission& submission, bool succeeded) override;
-  void before_synchronize(std::uint32_t correlation) override;
-  void synchronized(std::uint32_t correlation) override;
-  void after_synchronize(Gate::Lock& lock) override;
+  void wait_began(std::uint32_t correlation) override;
+  void wait_ended(std::uint32_t correlation) override;
+  void after_wait_or_download(Gate::Lock& lock) override;
   void nvtx_changed(const NvtxTracker::Change& change) override;
   void on_timer(Gate::Lock& lock) override;
   bool flush(Gate::Lock& lock, Flush kind) override;

@@ -31,7 +31,7 @@ struct WorkCall {
 struct CallRule {
   using Handler = void (*)(Program&, const Call&);
 
-  CallRole role = CallRole::kBarrier;
+  CallRole role = CallRole::kBoundary;
   Handler enter = nullptr;
   Handler exit = nullptr;  // Runs only if the call succeeded. It must not wait at the gate.
   WorkCall (*read_work)(Program&, const Call&) = nullptr;  // For kWork.
@@ -60,7 +60,7 @@ struct NamedRule {
   std::string name;
   CallRule rule;
   bool per_thread_default_stream = false;
-  bool is_listed = true;  // If not, it is a barrier only by default.
+  bool is_listed = true;  // If not, it is a boundary only by default.
 };
 
 // The rule for a driver function, as CUPTI names it.

@@ -71,24 +71,24 @@ void add_context_calls(CallRules& rules) {
            {"cuLaunchHostFunc", "cuLaunchHostFunc_v2", "cuStreamAddCallback", "cuStreamWaitValue32",
             "cuStreamWaitValue32_v2", "cuStreamWaitValue64", "cuStreamWaitValue64_v2", "cuStreamBatchMemOp",
             "cuStreamBatchMemOp_v2", "cuWaitExternalSemaphoresAsync", "cuIpcOpenEventHandle"},
-           {kBarrier, streams_may_wait});
+           {kBoundary, streams_may_wait});
 
   add_rule(rules,
            {"cuStreamBeginCapture", "cuStreamBeginCapture_v2", "cuStreamBeginCaptureToGraph",
             "cuStreamBeginRecaptureToGraph"},
-           {kBarrier, before_capture, capture_began});
+           {kBoundary, before_capture, capture_began});
   // A capture ends even if the call fails, as it does when the capture was spoiled.
   rules["cuStreamEndCapture"] = {kChange, before_capture_ends};
 
   rules["cuDevicePrimaryCtxRetain"] = {.role = kChange, .exit = primary_retained};
   add_rule(rules, {"cuDevicePrimaryCtxRelease", "cuDevicePrimaryCtxRelease_v2"},
-           {kBarrier, before_primary_release, context_gone});
+           {kBoundary, before_primary_release, context_gone});
   add_rule(rules, {"cuDevicePrimaryCtxReset", "cuDevicePrimaryCtxReset_v2"},
-           {kBarrier, before_primary_reset, context_gone});
-  rules["cuCtxDestroy_v2"] = {kBarrier, before_destroy, context_gone};
+           {kBoundary, before_primary_reset, context_gone});
+  rules["cuCtxDestroy_v2"] = {kBoundary, before_destroy, context_gone};
   rules["cuStreamSetAttribute"] = {kNoted, stream_attribute_set};
-  rules["cuGreenCtxCreate"] = {kBarrier, green_context_created};
-  rules["cuGreenCtxDestroy"] = {kBarrier, before_green_destroy, context_gone};
+  rules["cuGreenCtxCreate"] = {kBoundary, green_context_created};
+  rules["cuGreenCtxDestroy"] = {kBoundary, before_green_destroy, context_gone};
 }
 
 }  // namespace warpscope::nvidia

@@ -13,9 +13,9 @@ enum class CallRole : std::uint8_t {
   kSynchronize,  // Waits for the GPU.
   kProfilerStart,
   kProfilerStop,
-  kWork,     // Can be recorded.
-  kChange,   // May add memory. No window opens or closes during it.
-  kBarrier,  // Ends the window. Any call that is not listed is one.
+  kWork,      // Can be recorded.
+  kChange,    // May add memory. No window opens or closes during it.
+  kBoundary,  // Ends the window. Any call that is not listed is one.
 };
 
 struct NamedRule;
@@ -23,7 +23,7 @@ struct NamedRule;
 // One driver call of the program, at its entry or at its exit. It is valid only within the callback.
 struct DriverCall {
   const NamedRule* rule = nullptr;
-  CallRole role = CallRole::kBarrier;
+  CallRole role = CallRole::kBoundary;
   std::string_view name;
   const void* params = nullptr;
   Handle context = 0;

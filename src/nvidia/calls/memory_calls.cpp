@@ -61,7 +61,7 @@ constexpr CallRule kPoolAllocation = {CallRole::kChange, before_allocating<Param
 void before_free(Program& program, const Call& call) {
   const auto address = call.params<Address>();
   if (address == 0) return;  // The runtime frees null to start itself.
-  program.mode().before_barrier(call.lock, {std::string(call.data.name), true});
+  program.mode().before_boundary(call.lock, {std::string(call.data.name), true});
   const Region* region = program.process.memory.find(address);
   if (region != nullptr && region->span.address == address) program.process.memory.remove(address);
 }
@@ -161,7 +161,7 @@ void add_memory_calls(CallRules& rules) {
   rules["cuMemAllocFromPoolAsync"] = kPoolAllocation<cuMemAllocFromPoolAsync_params>;
   add_rule(rules, {"cuMemFree_v2", "cuMemFreeHost", "cuMemHostUnregister", "cuIpcCloseMemHandle"},
            {kChange, before_free});
-  rules["cuMemFreeAsync"] = {kBarrier, before_free_in_stream};
+  rules["cuMemFreeAsync"] = {kBoundary, before_free_in_stream};
   add_rule(rules,
            {"cuMemGetInfo_v2", "cuCtxSetLimit", "cuArrayCreate_v2", "cuArray3DCreate_v2", "cuMipmappedArrayCreate",
             "cuCtxCreate_v2", "cuCtxCreate_v3", "cuCtxCreate_v4"},
@@ -173,13 +173,13 @@ void add_memory_calls(CallRules& rules) {
   rules["cuMemHostRegister_v2"] = {.role = kChange, .exit = registered};
   rules["cuMemHostGetDevicePointer_v2"] = {.role = kChange, .exit = device_pointer_taken};
 
-  rules["cuSurfObjectCreate"] = {.role = kBarrier, .exit = surface_created};
-  rules["cuSurfObjectDestroy"] = {kBarrier, before_object_ends<true>};
+  rules["cuSurfObjectCreate"] = {.role = kBoundary, .exit = surface_created};
+  rules["cuSurfObjectDestroy"] = {kBoundary, before_object_ends<true>};
   rules["cuTexObjectCreate"] = {.role = kNoted, .exit = texture_created};
-  rules["cuTexObjectDestroy"] = {kBarrier, before_object_ends<false>};
-  rules["cuArrayDestroy"] = {kBarrier, before_array_ends};
+  rules["cuTexObjectDestroy"] = {kBoundary, before_object_ends<false>};
+  rules["cuArrayDestroy"] = {kBoundary, before_array_ends};
   rules["cuMipmappedArrayGetLevel"] = {.role = kNoted, .exit = level_taken};
-  rules["cuMipmappedArrayDestroy"] = {kBarrier, before_mipmap_ends};
+  rules["cuMipmappedArrayDestroy"] = {kBoundary, before_mipmap_ends};
 }
 
 }  // namespace warpscope::nvidia

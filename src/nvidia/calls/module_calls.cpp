@@ -8,14 +8,14 @@ namespace {
 // A replay launches with the function's settings as they are then, so changing one ends a window that may hold it.
 void before_setting(Program& program, const Call& call, Handle function, CUfunction_attribute attribute, int value,
                     CUdevice device) {
-  if (!program.mode().minds_barriers() || !program.functions.was_seen(function)) return;
+  if (!program.mode().minds_boundaries() || !program.functions.was_seen(function)) return;
   int current = 0;
   const bool was_read =
       driver().cuFuncGetAttribute(&current, attribute, from_handle<CUfunction>(function)) == CUDA_SUCCESS ||
       driver().cuKernelGetAttribute(&current, attribute, from_handle<CUkernel>(function), device) == CUDA_SUCCESS;
   const bool only_allows_more = attribute == CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES && value > current;
   if (!was_read || (value != current && !only_allows_more))
-    program.mode().before_barrier(call.lock, {"cuFuncSetAttribute"});
+    program.mode().before_boundary(call.lock, {"cuFuncSetAttribute"});
 }
 
 void before_function_setting(Program& program, const Call& call) {
@@ -64,7 +64,7 @@ void add_module_calls(CallRules& rules) {
   add_rule(rules, {"cuModuleLoad", "cuModuleLoadData", "cuModuleLoadDataEx", "cuModuleLoadFatBinary"},
            {kNoted, before_load, loaded_from_image});
   rules["cuLibraryGetModule"] = {kNoted, before_load, loaded};
-  add_rule(rules, {"cuModuleUnload", "cuLibraryUnload"}, {.role = kBarrier, .exit = unloaded});
+  add_rule(rules, {"cuModuleUnload", "cuLibraryUnload"}, {.role = kBoundary, .exit = unloaded});
   add_rule(rules, {"cuModuleGetGlobal_v2", "cuLibraryGetGlobal", "cuLibraryGetManaged"},
            {.role = kChange, .exit = variable_found});
 }

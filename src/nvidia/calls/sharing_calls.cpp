@@ -77,7 +77,7 @@ void share(Program& program, const Call& call, Span span) {
 void add_sharing_calls(CallRules& rules) {
 // NOLINTBEGIN(bugprone-macro-parentheses): a template's name cannot have them.
 #define WARPSCOPE_RULE(function, handler, field) \
-  rules[#function] = {CallRole::kBarrier, handler<function##_params, &function##_params::field>}
+  rules[#function] = {CallRole::kBoundary, handler<function##_params, &function##_params::field>}
   WARPSCOPE_RULE(cuIpcGetMemHandle, shares_address, dptr);
   WARPSCOPE_RULE(cuMemPoolExportPointer, shares_address, ptr);
   // Setting SYNC_MEMOPS, its only attribute, prepares memory for a network adapter.
@@ -88,7 +88,7 @@ void add_sharing_calls(CallRules& rules) {
 
 #undef WARPSCOPE_RULE
   // NOLINTEND(bugprone-macro-parentheses)
-  const auto binding = [](CallRule::Handler shares) { return CallRule{CallRole::kBarrier, shares, uses_multicast}; };
+  const auto binding = [](CallRule::Handler shares) { return CallRule{CallRole::kBoundary, shares, uses_multicast}; };
   rules["cuMulticastAddDevice"] = binding(nullptr);
   rules["cuMulticastBindAddr"] = binding(shares_range<cuMulticastBindAddr_params, &cuMulticastBindAddr_params::memptr>);
   rules["cuMulticastBindAddr_v2"] = binding(shares_range<BindAddressOfDevice, &BindAddressOfDevice::address>);
@@ -98,7 +98,7 @@ void add_sharing_calls(CallRules& rules) {
   add_rule(rules,
            {"cuIpcOpenMemHandle", "cuIpcOpenMemHandle_v2", "cuMemPoolImportPointer", "cuExternalMemoryGetMappedBuffer",
             "cuGraphicsResourceGetMappedPointer_v2"},
-           {CallRole::kBarrier, before_opening, opened});
+           {CallRole::kBoundary, before_opening, opened});
 }
 
 }  // namespace warpscope::nvidia

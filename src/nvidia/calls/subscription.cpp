@@ -14,7 +14,7 @@ namespace {
 // A newer CUPTI has more callbacks than this build knows.
 constexpr CUpti_CallbackId kMostCallbacks = 2 * CUPTI_DRIVER_TRACE_CBID_SIZE;
 
-// A call of CUDA 13.0 that has no rule is a plain barrier. A later one could do anything, such as letting a peer write
+// A call of CUDA 13.0 that has no rule is a plain boundary. A later one could do anything, such as letting a peer write
 // the program's memory.
 constexpr CUpti_CallbackId kLastCallbackOfCuda13 = CUPTI_DRIVER_TRACE_CBID_cuDriverGetGpuCodeIsaVersion;
 

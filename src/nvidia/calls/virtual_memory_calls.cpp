@@ -39,7 +39,7 @@ void before_setting_access(Program& program, const Call& call) {
   const auto& params = call.params<cuMemSetAccess_params>();
   const auto revokes = [](const CUmemAccessDesc& each) { return each.flags != CU_MEM_ACCESS_FLAGS_PROT_READWRITE; };
   if (params.desc != nullptr && std::any_of(params.desc, params.desc + params.count, revokes)) {
-    program.mode().before_barrier(call.lock, {"cuMemSetAccess"});
+    program.mode().before_boundary(call.lock, {"cuMemSetAccess"});
   }
 }
 
@@ -76,7 +76,7 @@ void add_virtual_memory_calls(CallRules& rules) {
   rules["cuMemCreate"] = {kChange, before_creating, created};
   add_rule(rules, {"cuMemImportFromShareableHandle", "cuMulticastCreate"}, {.role = kChange, .exit = imported});
   rules["cuMemMap"] = {.role = kChange, .exit = mapped};
-  rules["cuMemUnmap"] = {.role = kBarrier, .exit = unmapped};
+  rules["cuMemUnmap"] = {.role = kBoundary, .exit = unmapped};
   rules["cuMemSetAccess"] = {kChange, before_setting_access, access_set};
 }
 

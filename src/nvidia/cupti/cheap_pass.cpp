@@ -8,7 +8,7 @@ namespace warpscope::nvidia {
 namespace {
 
 // A domain is one of the hardware's monitors. These two are those within the SMs.
-constexpr std::uint32_t kDearDomains[] = {3, 4};
+constexpr std::uint32_t kExpensiveDomains[] = {3, 4};
 constexpr std::size_t kMostDomains = 128;
 
 // CUDA 13.1 took nvperf's scheduler out of the headers. Its libraries still have it, with these parameters.
@@ -76,12 +76,12 @@ std::optional<std::uint32_t> cheap_domain_of(void* scheduler, const std::string&
   const auto found = ask_scheduler("NVPW_RawCounterConfig_GetRawCounterProperties",
                                    DomainsOfCounter{scheduler, counter.c_str(), domains.size(), domains.data()});
   for (const std::uint32_t domain : std::span(domains).first(found ? found->count : 0)) {
-    if (std::ranges::count(kDearDomains, domain) == 0) return domain;
+    if (std::ranges::count(kExpensiveDomains, domain) == 0) return domain;
   }
   return std::nullopt;
 }
 
-// Empty if the counters need a second pass or a dear domain.
+// Empty if the counters need a second pass or an expensive domain.
 Bytes cheap_image(void* scheduler, const std::set<std::string>& counters) {
   std::array<std::uint32_t, kMostDomains> domains{};
   const auto all = ask_scheduler("NVPW_RawCounterConfig_GetAllAvailableRawCounterDomains",

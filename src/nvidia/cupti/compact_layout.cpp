@@ -100,12 +100,12 @@ void CompactLayout::clear(std::size_t capacity, Bytes& counter_data) const {
 }
 
 // What a metric needs follows from its formula, so one range speaks for all.
-bool CompactLayout::vet(const Bytes& counter_data) {
-  if (!vetted_ && std::ranges::any_of(catalog_.evaluate(with_parts_, counter_data, 0),
-                                      [](double value) { return std::isnan(value); })) {
+bool CompactLayout::validate(const Bytes& counter_data) {
+  if (!is_validated_ && std::ranges::any_of(catalog_.evaluate(with_parts_, counter_data, 0),
+                                            [](double value) { return std::isnan(value); })) {
     prefix_.clear();
   }
-  vetted_ = true;
+  is_validated_ = true;
   return is_usable();
 }
 

@@ -15,16 +15,16 @@ class CompactLayout final : public CounterLayout {
   [[nodiscard]] bool is_usable() const override { return !prefix_.empty(); }
   [[nodiscard]] std::size_t bytes(std::size_t capacity) const override;
   void clear(std::size_t capacity, Bytes& counter_data) const override;
-  bool vet(const Bytes& counter_data) override;
+  bool validate(const Bytes& counter_data) override;
 
  private:
   [[nodiscard]] CUpti_Profiler_CounterDataImageOptions options(std::size_t capacity) const;
 
   MetricCatalog catalog_;
-  // A throughput passes over a part that has no value and gives a wrong one itself, so its parts are vetted too.
+  // A throughput passes over a part that has no value and gives a wrong one itself, so its parts are validated too.
   CounterConfig with_parts_;
   Bytes prefix_;  // nvperf's description of the layout.
-  bool vetted_ = false;
+  bool is_validated_ = false;
 };
 
 }  // namespace warpscope::nvidia

@@ -65,7 +65,7 @@ Json findings_data(const Analysis& analysis) {
   Json findings = Json::array();
   const std::vector<FindingText> texts = findings_of(analysis);
   for (std::size_t at = 0; at < texts.size(); ++at) {
-    const MaybeCulprit culprit = analysis.advice.findings[at].culprit();
+    const MaybeCulprit culprit = analysis.diagnosis.findings[at].culprit();
     Json places = Json::array();
     if (texts[at].line) places.push_back(place_of(texts[at].line));
     for (const SourceLine& other : culprit ? culprit->other_lines : std::vector<SourceLine>{})
@@ -159,7 +159,7 @@ std::string work_of(const CallSite& site) {
 }
 
 std::string verdict_or_why_not(const Analysis& analysis) {
-  std::string verdict = words_of(analysis.advice.verdict);
+  std::string verdict = words_of(analysis.diagnosis.verdict);
   const std::string& why_missing = analysis.view.launch.not_measured.text;
   if (!verdict.empty()) return verdict;
   return why_missing.empty() ? "Too few counters to judge" : "No counters: " + why_missing;
@@ -193,7 +193,7 @@ KindsData kinds_data(const PageIndex& index) {
       detail_bytes += data.details.emplace_back(text_of(detail_data(index.analyzer, analysis, sass_bytes))).size();
     add_point(data.roofline, kind, analysis);
     Json rules = Json::array();
-    for (const Finding& finding : analysis.advice.findings) rules.push_back(finding.rule);
+    for (const Finding& finding : analysis.diagnosis.findings) rules.push_back(finding.rule);
     const std::string& signature = index.profile.names_of(*group.typical).demangled;
     data.rows.push_back({{"name", index.labels[kind]},
                          {"signature", signature == index.labels[kind] ? "" : signature},

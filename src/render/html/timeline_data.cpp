@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 
 #include "analysis/changes/survey_gaps.h"
-#include "analysis/step/timeline.h"
+#include "analysis/totals/timeline.h"
 #include "render/html/page_parts.h"
 #include "view/changes.h"  // words_of for a cause
 #include "view/findings.h"

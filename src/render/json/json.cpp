@@ -168,7 +168,7 @@ Json results_json(const Analyzer& analyzer, const Analysis& analysis) {
       std::pair{"not_measured", or_null(launch.not_measured.text)},
       std::pair{"no_source", or_null(launch.no_source.text)}, std::pair{"no_series", or_null(launch.no_series.text)},
       std::pair{"remarks", remarks_on(view.profile, launch)},
-      std::pair{"verdict", or_null(words_of(analysis.advice.verdict))}, std::pair{"metrics", std::move(metrics)},
+      std::pair{"verdict", or_null(words_of(analysis.diagnosis.verdict))}, std::pair{"metrics", std::move(metrics)},
       std::pair{"findings", Json::array()}, std::pair{"hotspots", Json::array()},
       std::pair{"hot_instructions", Json::array()}, std::pair{"rooflines", Json::array()});
   for (const FindingText& finding : findings_of(analysis)) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "analysis/step/call_tree.h"
+#include "analysis/totals/call_tree.h"
 #include "render/json/json.h"
 
 namespace warpscope::render {

@@ -6,7 +6,7 @@
 #include <nlohmann/json.hpp>
 #include <utility>
 
-#include "analysis/step/timeline.h"
+#include "analysis/totals/timeline.h"
 #include "render/json/json.h"
 #include "view/values.h"
 

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "analysis/step/call_tree.h"
+#include "analysis/totals/call_tree.h"
 #include "view/changes.h"
 #include "view/comparisons.h"
 #include "view/findings.h"  // words_of for a verdict
@@ -61,7 +61,7 @@ std::string brief_row(const Analyzer& analyzer, const Group& group, const std::s
     row += ", mostly at " + place_of(analysis.source->lines.front().line);
   if (group.typical->not_measured)
     return row + ". No counters" + (with_advice ? ": " + group.typical->not_measured.text + "." : ".");
-  const Verdict& verdict = analysis.advice.verdict;
+  const Verdict& verdict = analysis.diagnosis.verdict;
   if (const std::string words = words_of(verdict); !words.empty()) row += ". " + words + ".";
   if (with_advice && verdict.lead) row += fmt::format(" [{}] {}", verdict.lead->rule, phrase(*verdict.lead).message);
   return row;

@@ -4,7 +4,7 @@
 
 #include <boost/algorithm/string/trim.hpp>
 
-#include "analysis/step/call_tree.h"
+#include "analysis/totals/call_tree.h"
 #include "render/text/plain_text.h"
 #include "view/changes.h"
 #include "view/quantity.h"

@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "analysis/step/call_tree.h"
-#include "analysis/step/candidates.h"
+#include "analysis/totals/call_tree.h"
+#include "analysis/totals/candidates.h"
 #include "render/text/plain_text.h"
 #include "render/text/source_pages.h"
 #include "view/commands.h"
@@ -97,9 +97,10 @@ void print_summary(std::ostream& out, const Analyzer& analyzer, const std::vecto
   const std::vector<std::string> labels = row_labels(analyzer.profile(), groups, name_width(out, kOtherColumns));
   TextTable table({"Share", "Time", "Count", "Kernel", "First finding", "Verdict"}, "rrrlll");
   for (std::size_t index = 0; const Group& group : groups) {
-    const Advice advice = analyzer.analyse(*group.typical).advice;
+    const Diagnosis diagnosis = analyzer.analyse(*group.typical).diagnosis;
     table.add({share_of(group), group.total_ns > 0 ? say_time(group.total_ns) : "n/a", std::to_string(group.count),
-               labels[index++], advice.findings.empty() ? "" : advice.findings[0].rule, words_of(advice.verdict)});
+               labels[index++], diagnosis.findings.empty() ? "" : diagnosis.findings[0].rule,
+               words_of(diagnosis.verdict)});
   }
   // Scripts take a line that is indented by two spaces for the heading of a launch.
   table.print(out, 4);
@@ -178,7 +179,7 @@ void print_candidates(std::ostream& out, const Analyzer& analyzer) {
   if (candidates.empty()) return;
   TextTable table({"Time", "Used", "First finding", "Candidate"}, "rlll");
   for (const Candidate& each : candidates) {
-    const std::optional<Finding> lead = analyzer.analyse(*each.launch).advice.verdict.lead;
+    const std::optional<Finding> lead = analyzer.analyse(*each.launch).diagnosis.verdict.lead;
     table.add({each.time_ns > 0 ? say_time(each.time_ns) : "n/a", each.is_used ? "yes" : "", lead ? lead->rule : "",
                profile.names_of(*each.launch).function + " " + describe(profile.site_of(*each.launch).configuration)});
   }

@@ -2,7 +2,7 @@
 
 #include <ostream>
 
-#include "analysis/step/groups.h"
+#include "analysis/totals/groups.h"
 
 // Text about a whole run.
 namespace warpscope::render {

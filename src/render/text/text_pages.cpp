@@ -114,7 +114,7 @@ void print_details(std::ostream& out, const Analyzer& analyzer, const Analysis& 
 void print_launch(std::ostream& out, const Analyzer& analyzer, const Launch& launch, Page page, const Style& style) {
   const Analysis analysis = analyzer.analyse(launch);
   print_heading(out, analysis.view, style);
-  const std::string verdict = words_of(analysis.advice.verdict);
+  const std::string verdict = words_of(analysis.diagnosis.verdict);
   if (page != Page::kRaw && !verdict.empty()) print_line(out, "Verdict: " + verdict, 4);
   if (launch.not_measured) print_wrapped(out, "Counters are missing: " + launch.not_measured.text + ".", 10, "    WRN");
   for (const std::string& remark : remarks_on(analyzer.profile(), launch)) print_line(out, remark, 4);

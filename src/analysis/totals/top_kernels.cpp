@@ -1,8 +1,8 @@
-#include "analysis/step/top_kernels.h"
+#include "analysis/totals/top_kernels.h"
 
 #include <set>
 
-#include "analysis/step/groups.h"
+#include "analysis/totals/groups.h"
 #include "model/frameworks/cuda_libraries.h"
 
 namespace warpscope {

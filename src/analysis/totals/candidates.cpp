@@ -1,4 +1,4 @@
-#include "analysis/step/candidates.h"
+#include "analysis/totals/candidates.h"
 
 #include "analysis/metrics/launch_view.h"
 

@@ -1,4 +1,4 @@
-#include "analysis/step/call_tree.h"
+#include "analysis/totals/call_tree.h"
 
 #include <fmt/format.h>
 

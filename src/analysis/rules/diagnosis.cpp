@@ -1,4 +1,4 @@
-#include "analysis/rules/advice.h"
+#include "analysis/rules/diagnosis.h"
 
 #include <utility>
 
@@ -96,7 +96,7 @@ const std::vector<Rule>& all_rules() {
   return kRules;
 }
 
-Advice advise(const LaunchView& view, const SourceProfile* source, std::span<const Roofline> rooflines) {
+Diagnosis diagnose(const LaunchView& view, const SourceProfile* source, std::span<const Roofline> rooflines) {
   const Evidence evidence(view, source, rooflines);
   std::vector<Finding> findings;
   for (const Rule& rule : all_rules()) {

@@ -1,4 +1,4 @@
-#include "engine/capture.h"
+#include "engine/collection.h"
 
 #include <utility>
 
@@ -14,7 +14,7 @@
 namespace warpscope {
 namespace {
 
-std::unique_ptr<CollectionMode> make_mode(const ModeEnvironment& env, const CaptureSetup& setup) {
+std::unique_ptr<CollectionMode> make_mode(const ModeEnvironment& env, const CollectionSetup& setup) {
   const std::filesystem::path ledger_stem = setup.rendezvous.folder / setup.rendezvous.process_name;
   switch (env.plan.mode) {
     case Mode::kKernel:
@@ -46,7 +46,7 @@ bool wants_shapes(const Plan& plan) {
 
 }  // namespace
 
-Capture::Capture(ProcessState& process, Tracer& tracer, const Instruments& instruments, CaptureSetup setup)
+Collection::Collection(ProcessState& process, Tracer& tracer, const Instruments& instruments, CollectionSetup setup)
     : setup_(std::move(setup)),
       tracer_(tracer),
       rows_(setup_.plan.filters, sink(), tracer, [this] { return paused_by(); }),
@@ -65,7 +65,7 @@ Capture::Capture(ProcessState& process, Tracer& tracer, const Instruments& instr
   ask_for_operators();
 }
 
-void Capture::ask_for_operators() {
+void Collection::ask_for_operators() {
   const Plan& plan = setup_.plan;
   if (plan.mode == Mode::kAdvise) return;  // It goes by its phases.
   const bool has_rows_of_launches = plan.mode != Mode::kSave && plan.mode != Mode::kSample &&
@@ -75,7 +75,7 @@ void Capture::ask_for_operators() {
   want_operators(is_wanted ? detail : OperatorDetail::kNone);
 }
 
-Capture::~Capture() {
+Collection::~Collection() {
   counters_.release();  // Its profiler points to layouts that the mode owns.
   mode_.reset();
   try {
@@ -86,37 +86,37 @@ Capture::~Capture() {
   }
 }
 
-const char* Capture::paused_by() const {
-  if (!setup_.is_switched_on()) return kBetweenCaptures.data();
+const char* Collection::paused_by() const {
+  if (!setup_.is_switched_on()) return kBetweenCollections.data();
   if (profiler_on_) return nullptr;
   return setup_.plan.profile_from_start ? "cudaProfilerStop" : "--profile-from-start off";
 }
 
-bool Capture::follows_nvtx() const { return setup_.plan.nvtx_marks_regions || setup_.plan.mode == Mode::kSurvey; }
+bool Collection::follows_nvtx() const { return setup_.plan.nvtx_marks_regions || setup_.plan.mode == Mode::kSurvey; }
 
-void Capture::begin_region(Gate::Lock& lock, const std::string& name) {
+void Collection::begin_region(Gate::Lock& lock, const std::string& name) {
   if (std::exchange(in_region_, true)) return;
   if (!std::exchange(marked_any_, true)) sink().emit(record::RegionMarked{});
   mode_->region_began(lock, name);
 }
 
-void Capture::end_region(Gate::Lock& lock) {
+void Collection::end_region(Gate::Lock& lock) {
   in_region_ = false;
   mode_->region_ended(lock);
 }
 
-void Capture::profiler_started(Gate::Lock& lock) {
+void Collection::profiler_started(Gate::Lock& lock) {
   profiler_on_ = true;
   ask_for_operators();
   if (!setup_.plan.nvtx_marks_regions) begin_region(lock, "profiler range");
 }
 
-void Capture::profiler_stopped(Gate::Lock& lock) {
+void Collection::profiler_stopped(Gate::Lock& lock) {
   profiler_on_ = false;
   if (!setup_.plan.nvtx_marks_regions) end_region(lock);
 }
 
-void Capture::nvtx_changed(Gate::Lock& lock, const NvtxTracker::Change& change) {
+void Collection::nvtx_changed(Gate::Lock& lock, const NvtxTracker::Change& change) {
   mode_->nvtx_changed(change);
   if (!setup_.plan.nvtx_marks_regions) return;
   if (change.opened && !in_region_ && rows_.selector().passes_nvtx(NvtxTracker::instance().covering())) {

@@ -1,11 +1,11 @@
-#include "analysis/step/groups.h"
+#include "analysis/totals/groups.h"
 
 #include <algorithm>
 #include <cmath>
 #include <utility>
 
-#include "analysis/step/call_tree.h"
-#include "analysis/step/kinds.h"
+#include "analysis/totals/call_tree.h"
+#include "analysis/totals/kinds.h"
 
 namespace warpscope {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "analysis/step/groups.h"
+#include "analysis/totals/groups.h"
 
 namespace warpscope {
 

@@ -6,9 +6,9 @@
 
 namespace warpscope {
 
-struct CaptureSetup {
+struct CollectionSetup {
   Plan plan;
-  RecordSink* sink = nullptr;  // Must outlive the capture.
+  RecordSink* sink = nullptr;  // Must outlive the collection.
   Rendezvous rendezvous;
   RunnerSetup runner;
   ReplayLimits limits;
@@ -22,13 +22,13 @@ struct CaptureSetup {
 };
 
 // One plan's collecting, from its start to its end: the plan, where its records go, and its mode. A process can have
-// one capture after another. Needs the gate's lock, and is destroyed only when the process is at rest.
-class Capture {
+// one collection after another. Needs the gate's lock, and is destroyed only when the process is at rest.
+class Collection {
  public:
-  Capture(ProcessState& process, Tracer& tracer, const Instruments& instruments, CaptureSetup setup);
-  Capture(const Capture&) = delete;
-  Capture& operator=(const Capture&) = delete;
-  ~Capture();
+  Collection(ProcessState& process, Tracer& tracer, const Instruments& instruments, CollectionSetup setup);
+  Collection(const Collection&) = delete;
+  Collection& operator=(const Collection&) = delete;
+  ~Collection();
 
   [[nodiscard]] CollectionMode& mode() { return *mode_; }
   [[nodiscard]] RecordSink& sink() const { return *setup_.sink; }
@@ -53,7 +53,7 @@ class Capture {
   void begin_region(Gate::Lock& lock, const std::string& name);
   void end_region(Gate::Lock& lock);
 
-  const CaptureSetup setup_;
+  const CollectionSetup setup_;
   Tracer& tracer_;
   LaunchRows rows_;
   CounterAccess counters_;

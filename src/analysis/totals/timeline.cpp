@@ -1,4 +1,4 @@
-#include "analysis/step/timeline.h"
+#include "analysis/totals/timeline.h"
 
 #include <algorithm>
 #include <functional>

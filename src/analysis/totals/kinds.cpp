@@ -1,4 +1,4 @@
-#include "analysis/step/kinds.h"
+#include "analysis/totals/kinds.h"
 
 namespace warpscope {
 namespace {

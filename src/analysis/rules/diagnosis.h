@@ -22,11 +22,11 @@ struct Verdict {
   std::optional<UnitLoad> busiest;  // Set if it is clearly busier than that rate shows.
 };
 
-struct Advice {
+struct Diagnosis {
   Verdict verdict;
   std::vector<Finding> findings;  // Best first. At most one wants source counters.
 };
 
-Advice advise(const LaunchView& view, const SourceProfile* source, std::span<const Roofline> rooflines);
+Diagnosis diagnose(const LaunchView& view, const SourceProfile* source, std::span<const Roofline> rooflines);
 
 }  // namespace warpscope
