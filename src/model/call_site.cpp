@@ -28,6 +28,8 @@ bool is_framework(const Frame& frame) {
 }
 }  // namespace
 
+bool is_users_frame(const Frame& frame) { return !is_framework(frame); }
+
 bool is_installed(const Frame& frame) { return has_any(frame.file, {"/site-packages/", "/dist-packages/"}); }
 
 bool is_library_header(const std::string& path) {

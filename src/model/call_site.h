@@ -53,6 +53,8 @@ struct CallSite {
 // Indexes a list of call sites, whose first is empty and stands for an unknown one.
 using CallSiteId = std::uint32_t;
 
+// Whether a frame lies outside Python's own library, the frameworks and CUDA.
+bool is_users_frame(const Frame& frame);
 // Whether a Python frame lies in any installed package, so that its user cannot well edit it.
 bool is_installed(const Frame& frame);
 

@@ -16,6 +16,17 @@ KernelNames launched_by(const std::string& binary, const std::string& symbol) {
   return names;
 }
 
+TEST(UsersFrames, AreNotThoseOfACheckoutOfPyTorchOrOfInductorsCache) {
+  const auto is_users = [](const std::string& file) { return is_users_frame({file, 1, "forward"}); };
+  const std::string hash = "cabcdefghijklmnopqrstuvwxyz234567abcdefghijklmnopqrs";
+  for (const std::string& file : Words{"/src/pytorch/torch/nn/modules/linear.py", "/src/pytorch/torch/_tensor.py",
+                                       "/scratch/cache/ab/" + hash + ".py"})
+    EXPECT_FALSE(is_users(file)) << file;
+  for (const std::string& file :
+       Words{"/src/project/torch/train.py", "/src/project/torch/nn/blocks.py", "/scratch/cache/xy/" + hash + ".py"})
+    EXPECT_TRUE(is_users(file)) << file;
+}
+
 TEST(Ownership, AUsersKernelStaysTheirsWhateverItsNameAndParameters) {
   for (const char* symbol :
        {"_Z5naivePKN6thrust7complexIfEEPS1_", "_Z5naivePKN7cutlass6half_tEPS0_", "_Z19compare_with_cublasPKfPf",

@@ -18,7 +18,7 @@ const Framework* first_framework(Holds holds) {
 bool is_in_package_of(const Framework& framework, const Frame& frame) {
   constexpr std::string_view kPackages = "-packages/";
   const std::size_t at = frame.file.rfind(kPackages);
-  if (at == std::string::npos) return false;
+  if (at == std::string::npos) return has_any(frame.file, framework.source_folders);
   const std::string_view rest = std::string_view(frame.file).substr(at + kPackages.size());
   return std::ranges::count(framework.packages, rest.substr(0, rest.find('/'))) > 0;
 }
@@ -54,7 +54,8 @@ bool has_frame(std::span<const Frame> frames, Framework::Frames patterns) {
 
 bool is_frameworks_frame(const Frame& frame) {
   return first_framework([&](const Framework& each) {
-           return is_in_package_of(each, frame) || has_frame({&frame, 1}, each.generated_frames);
+           return is_in_package_of(each, frame) || has_frame({&frame, 1}, each.generated_frames) ||
+                  (each.is_generated_file != nullptr && each.is_generated_file(frame.file));
          }) != nullptr;
 }
 
@@ -64,6 +65,10 @@ bool is_setting_up(std::span<const Frame> frames) {
 
 bool is_autotuning(std::span<const Frame> frames) {
   return first_framework([&](const Framework& each) { return has_frame(frames, each.autotuning_frames); }) != nullptr;
+}
+
+const Framework* framework_compiling(std::span<const Frame> frames) {
+  return first_framework([&](const Framework& each) { return has_frame(frames, each.compiling_frames); });
 }
 
 bool is_built_by_library(const KernelNames& kernel, const CallSite& site) {

@@ -36,6 +36,7 @@ struct Remedies {
   std::string_view keep_channels_last;
   std::string_view use_newer_attention;
   std::string_view hide_communication;
+  std::string_view stop_recompiling;
 };
 
 // Frames whose file contains the first text, and whose function ends with the second.
@@ -50,10 +51,13 @@ struct Framework {
   using Frames = std::initializer_list<FramePattern>;
 
   // Its frames, which are never the user's line.
-  Texts packages;  // Installed Python packages.
+  Texts packages;        // Installed Python packages.
+  Texts source_folders;  // Parts of paths that are its own also where it runs from a checkout of its source.
   Frames generated_frames;
-  Frames set_up_frames;      // It is initialising or loading weights, or compiling.
-  Frames autotuning_frames;  // It is timing a candidate.
+  bool (*is_generated_file)(std::string_view path) = nullptr;  // For names that no pattern can tell.
+  Frames set_up_frames;                                        // It is initialising or loading weights, or compiling.
+  Frames autotuning_frames;                                    // It is timing a candidate.
+  Frames compiling_frames;
 
   // Its kernels.
   Author author = Author::kLibrary;
@@ -85,6 +89,9 @@ extern const Framework kTransformers;
 [[nodiscard]] bool is_frameworks_frame(const Frame& frame);
 [[nodiscard]] bool is_setting_up(std::span<const Frame> frames);
 [[nodiscard]] bool is_autotuning(std::span<const Frame> frames);
+
+// The framework whose compiler the frames are in. Null if there is none.
+[[nodiscard]] const Framework* framework_compiling(std::span<const Frame> frames);
 
 // What is not known to be a library's is the user's. `has_python_lines` is about the kernel's line table.
 [[nodiscard]] Author author_of(const KernelNames& kernel, const CallSite& site, bool has_python_lines = false);

@@ -12,6 +12,7 @@ constexpr std::string_view kAllowTf32InJax =
 
 const Framework kJax = {
     .packages = {"jax", "jaxlib"},
+    .compiling_frames = {{"/jax/_src/compiler.py", ""}},
     .author = Author::kFramework,
     .binaries = {"/xla_cuda_plugin.", "/jaxlib/", "/jax_cuda12_plugin/", "/jax_cuda13_plugin/"},
     .launching_frames = {{"-packages/jax/", ""}},
@@ -27,7 +28,9 @@ const Framework kJax = {
         .pin_download = "Keep the result on the GPU, and fetch only the part that the host needs.",
         .allow_tf32_in_products = kAllowTf32InJax,
         .allow_tf32_in_convolutions = kAllowTf32InJax,
-        .hide_communication = "Shard the arrays so that less of them crosses between GPUs."}};
+        .hide_communication = "Shard the arrays so that less of them crosses between GPUs.",
+        .stop_recompiling = "Set JAX_EXPLAIN_CACHE_MISSES=1 to see what changed. Pad the inputs to a few fixed shapes, "
+                            "and call jax.jit once, outside the loop."}};
 
 // XLA puts a range such as "Thunk:#hlo_op=fusion.1,name=...#" around each operation.
 std::string_view xla_operation_in(const NvtxStack& nvtx) {

@@ -7,8 +7,27 @@
 
 namespace warpscope {
 
+namespace {
+
+// The cache can lie anywhere. A file in it is named by "c" and 51 digits of base 32, in a folder named by the first
+// two.
+bool is_in_inductors_cache(std::string_view path) {
+  constexpr std::size_t kLength = std::string_view("/xx/c.py").size() + 51;
+  if (path.size() < kLength || !path.ends_with(".py")) return false;
+  const std::string_view end = path.substr(path.size() - kLength);
+  return end[0] == '/' && end.substr(3, 2) == "/c" && end.substr(1, 2) == end.substr(5, 2) &&
+         end.find_first_not_of("abcdefghijklmnopqrstuvwxyz234567", 5) == kLength - 3;
+}
+
+}  // namespace
+
 const Framework kPyTorch = {
     .packages = {"torch"},
+    .source_folders = {"/torch/nn/modules/", "/torch/nn/functional.py", "/torch/nn/parallel/", "/torch/nn/attention/",
+                       "/torch/nn/utils/", "/torch/nn/init.py", "/torch/autograd/", "/torch/optim/", "/torch/amp/",
+                       "/torch/cuda/", "/torch/distributed/", "/torch/fx/", "/torch/jit/", "/torch/utils/data/",
+                       "/torch/utils/checkpoint.py", "/torch/utils/_", "/torch/functional.py", "/torch/overrides.py",
+                       "/torch/_"},
     .set_up_frames = {{"/torch/nn/init.py", ""},
                       {"/torch/nn/modules/module.py", "_apply"},
                       {"/torch/nn/modules/module.py", "load_state_dict"}},
@@ -50,14 +69,18 @@ const Framework kPyTorch = {
 
 const Framework kInductor = {
     .generated_frames = {{"/torchinductor_", ""}, {"/torch_compile_debug/", ""}, {"<string>", "launcher"}},
+    .is_generated_file = is_in_inductors_cache,
     .set_up_frames = {{"/torch/_dynamo/convert_frame.py", ""}, {"/torch/_inductor/compile_fx.py", "compile_fx_inner"}},
     .autotuning_frames = {{"/torch/_inductor/runtime/benchmarking.py", ""}},
+    .compiling_frames = {{"/torch/_dynamo/convert_frame.py", ""}, {"/torch/_inductor/compile_fx.py", ""}},
     .author = Author::kFramework,
     .generated_names = {"triton_poi_", "triton_red_", "triton_per_", "triton_tem_", "triton_for_", "triton_spl_",
                         "triton_unk_"},
     // Code that was compiled ahead of time has no Python frames.
     .launching_binaries = {".wrapper.so"},
-    .launching_frames = {{"/torch/_inductor/", ""}}};
+    .launching_frames = {{"/torch/_inductor/", ""}},
+    .remedies = {.stop_recompiling = "Run with TORCH_LOGS=recompiles to see which guard fails. If it is a size, pass "
+                                     "dynamic=True to torch.compile. If it is a Python number, pass it as a tensor."}};
 
 constinit const std::string_view kCudnnPlanRemedy =
     "Pad the inputs to a few fixed shapes. For attention, torch.backends.cuda.enable_cudnn_sdp(False) chooses kernels "
@@ -118,6 +141,57 @@ std::string_view parallel_training_remedy(std::span<const Frame> frames) {
   if (has_frame(frames, {{"/torch/nn/parallel/distributed.py", ""}}))
     return "Accumulate gradients under DDP's no_sync, which makes the batch of each optimizer step larger. Or register "
            "bf16_compress_hook, which lowers the gradients' precision.";
+  return "";
+}
+
+bool is_part_of_compound_call(const CallSite& site) {
+  const auto has_loop = [](const std::string& name) {
+    return starts_with_any(name, {"aten::lstm", "aten::gru", "aten::rnn_", "aten::linalg_"});
+  };
+  const std::span<const Frame> inner(site.frames.begin(), std::ranges::find_if(site.frames, is_users_frame));
+  return site.is_backward || std::ranges::any_of(site.operators, has_loop) ||
+         has_frame(inner, {{"/torch/autograd/", ""}, {"/torch/nn/modules/", ""}});
+}
+
+// Adam's formula, one operation at a time, reads or writes 18 tensors of a parameter's size. The fused kernel reads
+// four and writes three. Older versions have the same functions for AdamW.
+FusedOptimizer fused_optimizer_for(const CallSite& site) {
+  if (!has_frame(site.frames, {{"/torch/optim/adam", "_tensor_adam"}, {"/torch/optim/adam", "_tensor_adamw"}}))
+    return {};
+  return {
+      "Pass fused=True to the optimizer when you make it, in place of any foreach argument. Its results then "
+      "differ only in their rounding.",
+      7.0 / 18, site.operator_name().starts_with("aten::_foreach_addcdiv")};
+}
+
+Phase phase_of(const CallSite& site) {
+  // A reentrant checkpoint recomputes within its own node of the backward graph, and then runs further nodes.
+  const auto node = std::find_if(site.operators.rbegin(), site.operators.rend(), [](const std::string& name) {
+    return has_any(name, {"Backward", "AccumulateGrad"});
+  });
+  const bool is_reentrant = node != site.operators.rend() && node->ends_with("CheckpointFunctionBackward");
+  if (is_reentrant || has_frame(site.frames, {{"/torch/utils/checkpoint.py", "recompute_fn"}}))
+    return Phase::kRecomputation;
+  if (site.is_backward) return Phase::kBackward;
+  return has_frame(site.frames, {{"/torch/optim/", ""}}) ? Phase::kOptimizer : Phase::kForward;
+}
+
+std::string_view data_loader_remedy(std::span<const Frame> frames) {
+  constexpr std::string_view kLoader = "/torch/utils/data/dataloader.py";
+  if (!has_frame(frames, {{kLoader, ""}})) return "";
+  if (has_frame(frames, {{kLoader, "__init__"}, {kLoader, "_shutdown_workers"}}))
+    return "It starts its workers anew for each pass over the data. Pass persistent_workers=True.";
+  if (has_frame(frames, {{kLoader, "_get_data"}}))
+    return "Its workers cannot keep up. Raise num_workers as far as the host has cores, or make each sample cheaper to "
+           "load.";
+  return "It loads each batch in this process. Pass num_workers=4 or more, so that other processes load ahead. Each "
+         "then has its own copy of the dataset and its own random seed.";
+}
+
+std::string_view remedy_for_slow_kernel(std::string_view kernel, const CallSite& site) {
+  if (has_any(kernel, {"indexing_backward_kernel"}) && site.is_backward)
+    return "The backward pass of x[indices] adds up repeated indices one after another. x.index_select(0, indices) "
+           "adds them in parallel, in an order that varies from run to run.";
   return "";
 }
 

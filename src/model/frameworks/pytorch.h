@@ -37,6 +37,27 @@ struct MatmulSizes {
 [[nodiscard]] std::string_view single_operator_for(std::span<const std::string> operators);
 // The remedy for exposed collectives, if the frames show a way of training in parallel that has one of its own.
 [[nodiscard]] std::string_view parallel_training_remedy(std::span<const Frame> frames);
+// What to change if the host was found in a DataLoader. Empty if it was not.
+[[nodiscard]] std::string_view data_loader_remedy(std::span<const Frame> frames);
+// What is known to make one of PyTorch's kernels, by its mangled name, far slower than its traffic needs. May be empty.
+[[nodiscard]] std::string_view remedy_for_slow_kernel(std::string_view kernel, const CallSite& site);
+
+// Whether a launch is one of many that a single call of the user's makes: of backward, of a module, or of an operator
+// with a loop inside.
+[[nodiscard]] bool is_part_of_compound_call(const CallSite& site);
+
+// What a launch becomes if its optimizer is fused.
+struct FusedOptimizer {
+  std::string_view remedy;  // Empty if the launch is of no optimizer that can be.
+  double share_of_traffic = 1;
+  bool is_in_kept_launch = false;
+};
+[[nodiscard]] FusedOptimizer fused_optimizer_for(const CallSite& site);
+
+// The parts of a training step.
+enum class Phase : std::uint8_t { kForward, kRecomputation, kBackward, kOptimizer };
+[[nodiscard]] Phase phase_of(const CallSite& site);
+
 // The remedy for the time that cuDNN takes over each new shape.
 extern const std::string_view kCudnnPlanRemedy;
 

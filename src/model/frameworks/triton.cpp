@@ -7,7 +7,13 @@
 
 namespace warpscope {
 
-const Framework kTriton = {.packages = {"triton"}, .autotuning_frames = {{"/triton/runtime/autotuner.py", "_bench"}}};
+const Framework kTriton = {
+    .packages = {"triton"},
+    .autotuning_frames = {{"/triton/runtime/autotuner.py", "_bench"}},
+    .compiling_frames = {{"/triton/compiler/compiler.py", "compile"}},
+    .remedies = {.stop_recompiling =
+                     "Triton compiles a kernel for each value of a tl.constexpr argument. Make the one that changes an "
+                     "ordinary argument, or round it up to a power of two and mask the rest."}};
 
 const Framework kNumba = {.packages = {"numba", "numba_cuda"}};
 
