@@ -5,6 +5,7 @@
 #include "view/commands.h"
 #include "view/phrases.h"
 #include "view/quantity.h"
+#include "view/stall_words.h"
 #include "view/values.h"
 
 namespace warpscope::view {
@@ -71,6 +72,20 @@ std::string words_of(const Verdict& verdict) {
   if (verdict.lead && verdict.lead->line) words += " (" + place_of(verdict.lead->line) + ")";
   if (!figures.empty()) words += fmt::format(": {}", fmt::join(figures, "; "));
   return words;
+}
+
+std::vector<std::string> sentences_on(const std::optional<Floor>& floor) {
+  if (!floor) return {};
+  std::vector<std::string> sentences = {
+      fmt::format("Floor: {}, set by {}. The kernel takes {:.1f} times that.", say_time(floor->time_ns),
+                  floor->arithmetic ? "its " + *floor->arithmetic + " arithmetic" : "its traffic through DRAM",
+                  floor->duration_ns / floor->time_ns)};
+  std::vector<std::string> places;
+  for (const Floor::Place& place : floor->places)
+    places.push_back(
+        fmt::format("{} to {} ({})", say_percent(place.share), place_of(place.line), meaning_of(place.reason).words));
+  if (!places.empty()) sentences.push_back(fmt::format("The warps' time goes: {}.", fmt::join(places, ", ")));
+  return sentences;
 }
 
 }  // namespace warpscope::view

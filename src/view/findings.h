@@ -16,6 +16,8 @@ struct FindingText {
 
 std::vector<FindingText> findings_of(const Analysis& analysis);
 // "Slowed by bank conflicts (zoo.cu:61): ...". Empty if there is nothing to say.
+// A sentence on the floor, and one on where the warps spend their time if that is known. None without a floor.
+std::vector<std::string> sentences_on(const std::optional<Floor>& floor);
 std::string words_of(const Verdict& verdict);
 // "the FMA pipe"
 std::string_view name_of(Unit unit);

@@ -45,6 +45,12 @@ Phrases say(const SmallGrid& facts) {
                                           facts.sms, facts.occupancy.blocks, idle)};
 }
 
+Phrases say(const TinyBlocks& facts) {
+  return {"Limited by the rate at which blocks start",
+          fmt::format("Starting {} blocks of {} threads takes about {}, however little each does.",
+                      say_count(facts.blocks), facts.threads, say_time(facts.starts_ns))};
+}
+
 Phrases say(const TailWave& facts) {
   return {"Slowed by a partial last wave",
           fmt::format("After {} full {} of {} blocks, the last has only {}, so {} of the block slots stand idle.",

@@ -23,7 +23,13 @@ std::string remedy(const SmallGrid& /*facts*/, Author author) {
   return ByAuthor{
       "Give the launch more work by batching or fusing it with its neighbours, or split the work over more blocks.",
       "Give the launch more work, or more programs: use smaller block sizes, or split its longest loop over the grid.",
-      "Give the call more work: use a larger batch, or join like calls into one."}(author);
+      "Give the call more work: use a larger batch, or join similar calls into one."}(author);
+}
+
+std::string remedy(const TinyBlocks& /*facts*/, Author author) {
+  return ByAuthor{"Launch an eighth as many or fewer, each with more threads or with a loop over more elements.",
+                  "Launch an eighth as many programs or fewer, each with several rows or a larger block size. Changing "
+                  "num_warps does not help."}(author);
 }
 
 std::string remedy(const TailWave& facts, Author author) {
@@ -277,7 +283,10 @@ std::string remedy(const BusyUnit& facts, Author author) {
   return ByAuthor{own, own, kForCallers}(author);
 }
 
-std::string remedy(const LatencyBound& /*facts*/, Author author) {
+std::string remedy(const LatencyBound& facts, Author author) {
+  // Triton's stages pipeline the loads of a product, and do nothing for other kernels.
+  if (author == Author::kTriton && !facts.uses_tensor_cores)
+    return "Try other values of num_warps and the block sizes, as triton.autotune does.";
   return ByAuthor{"Keep more work in flight: more warps, or more independent loads and arithmetic in each thread.",
                   "Try other values of num_warps, num_stages and the block sizes, as triton.autotune does.",
                   kForCallers}(author);

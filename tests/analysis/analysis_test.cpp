@@ -64,6 +64,30 @@ class OnA100 : public testing::Test {
   Profile profile_;
 };
 
+TEST_F(OnA100, AKernelWithNoSharedMemoryIsNotLimitedByIt) {
+  launch().shape = {{100'000}, {32}, {}, 16};
+  launch().timing = Timing{0, 100'000, 7, 8192};
+  set_busy("gpu__compute_memory_throughput", 10);
+  set_busy("sm__throughput", 10);
+  EXPECT_THAT(of_rule("low-occupancy").message,
+              testing::AllOf(Not(HasSubstr("shared memory")), HasSubstr("use 128 or 256")));
+}
+
+// The launch is that of a kernel which took 161 us on Hopper, and 65 us with blocks eight times as large.
+TEST_F(OnA100, TinyBlocksLeadOnlyOnHopperAndOnlyIfStartingThemTakesTheTime) {
+  launch().shape = {{1 << 18}, {32}, {}, 16};
+  launch().timing = Timing{0, 161'000, 7, 32768};
+  set("gpu__time_duration.sum", 161'000);
+  for (const char* unit : {"gpu__compute_memory_throughput", "gpu__dram_throughput"}) set_busy(unit, 35);
+  set_busy("sm__throughput", 5);
+  EXPECT_THAT(rules(), Not(Contains("tiny-blocks")));
+  profile_.gpus[0].info.attributes["compute_capability_major"] = 9;
+  EXPECT_EQ(rules().at(0), "tiny-blocks");
+  EXPECT_NEAR(of_rule("tiny-blocks").gain.value_or(0), 1 - 65.0 / 161, 0.05);
+  set("gpu__time_duration.sum", 400'000);
+  EXPECT_THAT(rules(), Not(Contains("tiny-blocks")));
+}
+
 TEST_F(OnA100, ReproducesThePublishedVectorAdd) {
   set("sm__cycles_active.avg", 1783.23);
   set("sm__cycles_active.max", 1783.23 * 1.1529);

@@ -16,7 +16,7 @@ constexpr std::uint32_t kWarpThreads = 32;
 Occupancy::Limiter Occupancy::limiter() const {
   if (blocks == limit_warps) return Limiter::kWarps;
   if (blocks == limit_registers) return Limiter::kRegisters;
-  if (blocks == limit_blocks) return Limiter::kBlockSlots;
+  if (blocks == limit_blocks || (blocks == limit_shared && !uses_shared_memory)) return Limiter::kBlockSlots;
   return blocks == limit_shared ? Limiter::kSharedMemory : Limiter::kBarriers;
 }
 
@@ -30,6 +30,7 @@ std::optional<Occupancy> occupancy_of(const DeviceInfo& device, const LaunchShap
   if (limits->shared_bytes_per_block > 0 && shared_config_bytes.value_or(0) >= limits->shared_bytes_per_block) {
     occupancy.limit_shared = shared_config_bytes.value_or(0) / limits->shared_bytes_per_block;
   }
+  occupancy.uses_shared_memory = shape.static_shared_bytes + shape.dynamic_shared_bytes > 0;
   const std::uint64_t threads = shape.block.volume();
   occupancy.blocks = std::min({occupancy.limit_blocks, occupancy.limit_registers, occupancy.limit_shared,
                                occupancy.limit_warps, occupancy.limit_barriers});

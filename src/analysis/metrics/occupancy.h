@@ -17,6 +17,7 @@ struct Occupancy {
   double fraction = 0;  // Of the SM's warps.
   std::uint64_t wave_blocks = 0;
   double waves = 0;
+  bool uses_shared_memory = false;  // Beyond the little that the driver reserves for every block.
 
   enum class Limiter : std::uint8_t { kWarps, kRegisters, kBlockSlots, kSharedMemory, kBarriers };
   [[nodiscard]] Limiter limiter() const;

@@ -83,6 +83,26 @@ void weigh_against_roof(std::vector<Finding>& findings) {
   }
 }
 
+// A change that keeps the grid cannot take the kernel below the time that its blocks take to start.
+void bound_by_block_starts(std::vector<Finding>& findings, const Evidence& evidence) {
+  const auto tiny = std::ranges::find_if(findings, &Finding::is<TinyBlocks>);
+  if (tiny == findings.end()) return;
+  const double most = std::max(0.0, 1 - std::get<TinyBlocks>(tiny->facts).starts_ns / evidence.duration_ns.value_or(1));
+  for (Finding& finding : findings) {
+    if (finding.gain && !finding.is<TinyBlocks>()) finding.gain = std::min(*finding.gain, most);
+  }
+}
+
+void rank_by_gain(Finding& finding, const Evidence& evidence) {
+  if (finding.gain) finding.gain = std::clamp(*finding.gain, 0.0, kMostGain);
+  if (finding.rank == Rank::kCause && is_minor(finding, evidence)) finding.rank = Rank::kMinor;
+  if (finding.gain && rounded_gain(*finding.gain) == 0) {
+    finding.gain.reset();
+    // Without its estimate it would pass for a symptom of the whole kernel, and lead.
+    if (finding.rank == Rank::kSymptom) finding.rank = Rank::kMinor;
+  }
+}
+
 }  // namespace
 
 const std::vector<Rule>& all_rules() {
@@ -97,6 +117,13 @@ const std::vector<Rule>& all_rules() {
 }
 
 Diagnosis diagnose(const LaunchView& view, const SourceProfile* source, std::span<const Roofline> rooflines) {
+  // Its counters would tell what its neighbours in time did, so only its name and its shape are judged.
+  if (view.launch.precision == Precision::kRough) {
+    Launch uncounted = view.launch;
+    uncounted.values.clear();
+    uncounted.precision = Precision::kFirm;
+    return diagnose(LaunchView(view.profile, uncounted), source, {});
+  }
   const Evidence evidence(view, source, rooflines);
   std::vector<Finding> findings;
   for (const Rule& rule : all_rules()) {
@@ -105,15 +132,10 @@ Diagnosis diagnose(const LaunchView& view, const SourceProfile* source, std::spa
     if (!finding) continue;
     finding->rule = rule.name;
     finding->author = evidence.author;
-    if (finding->gain) finding->gain = std::clamp(*finding->gain, 0.0, kMostGain);
-    if (finding->rank == Rank::kCause && is_minor(*finding, evidence)) finding->rank = Rank::kMinor;
-    if (finding->gain && rounded_gain(*finding->gain) == 0) {
-      finding->gain.reset();
-      // Without its estimate it would pass for a symptom of the whole kernel, and lead.
-      if (finding->rank == Rank::kSymptom) finding->rank = Rank::kMinor;
-    }
     findings.push_back(std::move(*finding));
   }
+  bound_by_block_starts(findings, evidence);
+  for (Finding& finding : findings) rank_by_gain(finding, evidence);
   weigh_against_roof(findings);
   // These two show no waste, only a way to gain time.
   std::erase_if(findings, [](const Finding& each) {
@@ -130,7 +152,8 @@ Diagnosis diagnose(const LaunchView& view, const SourceProfile* source, std::spa
   for (Finding& finding : findings) {
     finding.wants_source = finding.wants_source && std::exchange(may_ask, false);
   }
-  return {verdict_of(evidence, findings), std::move(findings)};
+  std::optional<Floor> floor = floor_of(evidence, view, findings);
+  return {verdict_of(evidence, findings), std::move(findings), std::move(floor)};
 }
 
 }  // namespace warpscope

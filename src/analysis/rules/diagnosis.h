@@ -1,5 +1,6 @@
 #pragma once
 
+#include "analysis/rules/floor.h"
 #include "analysis/rules/rule.h"
 
 namespace warpscope {
@@ -25,6 +26,7 @@ struct Verdict {
 struct Diagnosis {
   Verdict verdict;
   std::vector<Finding> findings;  // Best first. At most one wants source counters.
+  std::optional<Floor> floor;
 };
 
 Diagnosis diagnose(const LaunchView& view, const SourceProfile* source, std::span<const Roofline> rooflines);

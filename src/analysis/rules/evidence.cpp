@@ -13,8 +13,6 @@ constexpr std::uint64_t kFewestSamples = 100;
 
 // What `calibrate` measures on an H200, for a GPU on which it has not run.
 constexpr double kUsualReachOfDram = 0.88;
-// The best of cuBLAS's kernels, and plain chains of multiply-adds, keep their pipes this busy.
-constexpr double kReachOfPipes = 0.9;
 constexpr double kReachOfCaches = 0.97;
 
 bool has_python_lines(const SourceProfile* source) {

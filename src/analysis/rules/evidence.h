@@ -10,6 +10,8 @@
 namespace warpscope {
 
 constexpr double kSectorBytes = 32;
+// The best of cuBLAS's kernels, and plain chains of multiply-adds, keep their pipes this busy.
+constexpr double kReachOfPipes = 0.9;
 
 // What a kernel does on the tensor cores, counted as if its inputs had 16 bits.
 struct TensorWork {

@@ -27,6 +27,12 @@ struct SmallGrid {
   bool idles_sms = false;
 };
 
+struct TinyBlocks {
+  double blocks = 0;
+  std::uint64_t threads = 0;  // In each.
+  double starts_ns = 0;       // What starting them all takes.
+};
+
 struct TailWave {
   std::uint64_t full_waves = 0;
   std::uint64_t wave_blocks = 0;
@@ -248,6 +254,7 @@ struct LatencyBound {
   double compute_load = 0;
   double memory_load = 0;
   NeededWork work;
+  bool uses_tensor_cores = false;
 };
 
 struct NoneSeenBusy {
@@ -268,12 +275,13 @@ struct NoValue {
   std::vector<std::string> metrics;
 };
 
-using Facts = std::variant<SmallGrid, TailWave, LowTheoreticalOccupancy, LowAchievedOccupancy, Imbalance, PartialWarps,
-                           ExposedBarrier, UncoalescedAccess, UncoalescedKernel, BankConflicts, LocalMemory,
-                           HotAtomicSlice, SerialisedAtomic, CacheRereads, SharedRereads, HostMemory, SmallTiles,
-                           ShallowPipeline, CostlyBarrier, NarrowLoads, IntegerDivision, SlowDoubles, MisalignedMatmul,
-                           Fp32Matmul, LayoutConversion, AttentionBackend, ShortKernel, ClockFell, Divergence,
-                           DoubleRoundTrips, DoubleRoundTripsByPipes, Conversions, TensorCoresUnused, DebugBuild,
-                           AtRoof, BusyUnit, LatencyBound, NoneSeenBusy, DominantStall, PassesDisagree, NoValue>;
+using Facts =
+    std::variant<SmallGrid, TinyBlocks, TailWave, LowTheoreticalOccupancy, LowAchievedOccupancy, Imbalance,
+                 PartialWarps, ExposedBarrier, UncoalescedAccess, UncoalescedKernel, BankConflicts, LocalMemory,
+                 HotAtomicSlice, SerialisedAtomic, CacheRereads, SharedRereads, HostMemory, SmallTiles, ShallowPipeline,
+                 CostlyBarrier, NarrowLoads, IntegerDivision, SlowDoubles, MisalignedMatmul, Fp32Matmul,
+                 LayoutConversion, AttentionBackend, ShortKernel, ClockFell, Divergence, DoubleRoundTrips,
+                 DoubleRoundTripsByPipes, Conversions, TensorCoresUnused, DebugBuild, AtRoof, BusyUnit, LatencyBound,
+                 NoneSeenBusy, DominantStall, PassesDisagree, NoValue>;
 
 }  // namespace warpscope

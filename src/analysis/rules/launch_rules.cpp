@@ -117,6 +117,21 @@ std::optional<Finding> partial_warps(const Evidence& evidence) {
       {relief_of({Unit::kIssue, Unit::kAlu, Unit::kFma, Unit::kFp64, Unit::kSpecial, Unit::kL1}, idle), idle});
 }
 
+// One unit hands the blocks to the SMs, so its rate bounds a kernel whatever the blocks do. It has been measured only
+// on Hopper.
+std::optional<Finding> tiny_blocks(const Evidence& evidence) {
+  constexpr double kStartOfBlockNs = 0.6;
+  constexpr double kNearlyAll = 0.8;
+  if (!evidence.occupancy || !evidence.duration_ns || evidence.gpu.info.attribute("compute_capability_major") != 9)
+    return std::nullopt;
+  const auto blocks = static_cast<double>(evidence.launch.shape.grid.volume());
+  // A block that does not fill its warps is told so, and larger ones are that remedy too.
+  if (kStartOfBlockNs * blocks < kNearlyAll * *evidence.duration_ns || partial_warps(evidence)) return std::nullopt;
+  // With few enough blocks, the busiest of the other units becomes the limit.
+  return with_gain({.facts = TinyBlocks{blocks, evidence.launch.shape.block.volume(), kStartOfBlockNs * blocks}},
+                   evidence, {.warp_time = 1});
+}
+
 std::optional<Finding> exposed_barrier(const Evidence& evidence) {
   constexpr std::uint32_t kMostBlocks = 2;
   constexpr double kLeastShare = 0.25;
@@ -134,6 +149,7 @@ std::optional<Finding> exposed_barrier(const Evidence& evidence) {
 std::vector<Rule> launch_rules() {
   return {
       {"small-grid", Audience::kCallers, "The grid cannot fill the GPU", small_grid},
+      {"tiny-blocks", Audience::kAuthors, "Starting the blocks takes longer than their work", tiny_blocks},
       {"tail-wave", Audience::kAuthors, "The last wave of blocks leaves much of the GPU idle", tail_wave},
       {"low-occupancy", Audience::kAuthors, "Registers, shared memory or the block size allow too few warps",
        low_theoretical_occupancy},

@@ -7,23 +7,6 @@ namespace {
 
 using enum Metric;
 
-// A kernel must do its arithmetic, and move its data through DRAM. All other work is only a way to do those.
-NeededWork needed_work(const Evidence& evidence, const Inputs<kFmaActivity>& inputs) {
-  std::vector<Unit> units = {Unit::kDram, Unit::kTensor, Unit::kFma, Unit::kFp64};
-  if (evidence.has_code() &&
-      executions_of_opcodes(*evidence.source, {"MUFU"}).total > executions_of_conversions(*evidence.source).total)
-    units.push_back(Unit::kSpecial);
-  NeededWork nearest;
-  for (const Unit unit : units) {
-    if (evidence.load[unit] <= 0) continue;
-    // Integer multiplies fill one half of the FMA pipe, and make its load look higher than the arithmetic is.
-    const double load = unit == Unit::kFma ? inputs.get<kFmaActivity>().value_or(0) / 100 : evidence.load[unit];
-    const double nearness = evidence.nearness(unit) * load / evidence.load[unit];
-    if (nearness > nearest.nearness) nearest = {unit, load, nearness};
-  }
-  return nearest;
-}
-
 std::optional<Finding> at_roof(const Evidence& evidence, const Inputs<kFmaActivity>& inputs) {
   constexpr double kNear = 0.85;
   const NeededWork work = needed_work(evidence, inputs);
@@ -58,9 +41,10 @@ std::optional<Finding> latency_bound(const Evidence& evidence, const Inputs<kL2T
   const Load& load = evidence.load;
   // L2's throughput has parts that the memory throughput lacks.
   if (!load.compute || !load.memory || !inputs.get<kL2Throughput>() || load.highest() >= kBusy) return std::nullopt;
-  return Finding{.facts = LatencyBound{*load.compute, *load.memory, needed_work(evidence, inputs)},
-                 .rank = Rank::kSymptom,
-                 .wants_source = evidence.source == nullptr};
+  return Finding{
+      .facts = LatencyBound{*load.compute, *load.memory, needed_work(evidence, inputs), load.uses_tensor_cores()},
+      .rank = Rank::kSymptom,
+      .wants_source = evidence.source == nullptr};
 }
 
 // The verdict of a set that counts only the units that are most often the limit.
@@ -109,6 +93,23 @@ std::optional<Finding> no_value(const Evidence& evidence) {
 }
 
 }  // namespace
+
+// A kernel must do its arithmetic, and move its data through DRAM. All other work is only a way to do those.
+NeededWork needed_work(const Evidence& evidence, const Inputs<kFmaActivity>& inputs) {
+  std::vector<Unit> units = {Unit::kDram, Unit::kTensor, Unit::kFma, Unit::kFp64};
+  if (evidence.has_code() &&
+      executions_of_opcodes(*evidence.source, {"MUFU"}).total > executions_of_conversions(*evidence.source).total)
+    units.push_back(Unit::kSpecial);
+  NeededWork nearest;
+  for (const Unit unit : units) {
+    if (evidence.load[unit] <= 0) continue;
+    // Integer multiplies fill one half of the FMA pipe, and make its load look higher than the arithmetic is.
+    const double load = unit == Unit::kFma ? inputs.get<kFmaActivity>().value_or(0) / 100 : evidence.load[unit];
+    const double nearness = evidence.nearness(unit) * load / evidence.load[unit];
+    if (nearness > nearest.nearness) nearest = {unit, load, nearness};
+  }
+  return nearest;
+}
 
 std::vector<Rule> limiter_rules() {
   return {

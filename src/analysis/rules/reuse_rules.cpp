@@ -37,10 +37,16 @@ std::optional<Finding> cache_rereads(
   double needed = *loaded <= kMostSectorsIfCoalesced * *loads ? *loaded : 0;
   double left = *loads;
   if (evidence.has_counts()) {
-    waste = locate_waste(*evidence.source, [](const InstructionProfile& each) {
-      return static_cast<double>(each.counts.ideal_global_sectors);
-    });
-    needed = static_cast<double>(evidence.source->sum.counts.global_sectors) < 2 * waste.total ? waste.total : 0;
+    const auto of_loads = [&](std::uint64_t InstructionCounts::*sectors) {
+      return locate_waste(*evidence.source, [&](const InstructionProfile& each) {
+        return sass::opcode(each.code) == "STG" || sass::is_atomic(each.code)
+                   ? 0
+                   : static_cast<double>(each.counts.*sectors);
+      });
+    };
+    waste = of_loads(&InstructionCounts::ideal_global_sectors);
+    // Without SASS a store looks like a load, but the loads need no more sectors than they took.
+    needed = of_loads(&InstructionCounts::global_sectors).total < 2 * waste.total ? std::min(waste.total, *loaded) : 0;
     left = locate_waste(*evidence.source, wavefronts_if_shared).total;
   }
   const double reads = needed * kSectorBytes / fetched;

@@ -68,6 +68,9 @@ constexpr std::uint64_t kThreadsPerWarp = 32;
 // allow.
 constexpr double kLibrarysShareOfTensorPeak = 0.65;
 
+// DRAM or the arithmetic pipe that comes nearest to what the GPU can reach.
+NeededWork needed_work(const Evidence& evidence, const Inputs<Metric::kFmaActivity>& inputs);
+
 std::vector<Rule> launch_rules();
 std::vector<Rule> memory_rules();
 std::vector<Rule> reuse_rules();

@@ -116,6 +116,9 @@ void print_launch(std::ostream& out, const Analyzer& analyzer, const Launch& lau
   print_heading(out, analysis.view, style);
   const std::string verdict = words_of(analysis.diagnosis.verdict);
   if (page != Page::kRaw && !verdict.empty()) print_line(out, "Verdict: " + verdict, 4);
+  if (page == Page::kDetails) {
+    for (const std::string& sentence : sentences_on(analysis.diagnosis.floor)) print_line(out, sentence, 4);
+  }
   if (launch.not_measured) print_wrapped(out, "Counters are missing: " + launch.not_measured.text + ".", 10, "    WRN");
   for (const std::string& remark : remarks_on(analyzer.profile(), launch)) print_line(out, remark, 4);
   if (page == Page::kDetails) {
