@@ -100,6 +100,7 @@ class Diff:
         total = self.json["total"] or {}
         self.change: float | None = total.get("change")
         self.real: bool = total.get("real", False)
+        self.step_change: float | None = (self.json["step"] or {}).get("change")
 
     def __repr__(self) -> str:
         return output_of(["diff", "--brief", *self._words]).rstrip()

@@ -121,7 +121,7 @@ RerunResult Rerun::run_swapped(const Swap& swap) {
   std::optional<Bytes> cubin;
   if (!swap.file.empty()) {
     const Clock::time_point start = Clock::now();
-    cubin = rerun::cubin_of(swap.file, gpu_, rerunner_->scratch());
+    cubin = rerun::cubin_of(swap, gpu_, rerunner_->scratch());
     if (swap.file.extension() != ".cubin")
       observer_.status(fmt::format("Compiled {} in {:.2f} s", swap.file.string(),
                                    std::chrono::duration<double>(Clock::now() - start).count()));

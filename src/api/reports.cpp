@@ -157,15 +157,22 @@ Diff diff(const Profile& before, const Profile& after, const ShowOptions& option
 }
 
 bool passes_gate(const Diff& diff, double limit, Observer& observer) {
-  bool passes = std::ranges::any_of(diff.kernels, [](const KernelDiff& kernel) { return kernel.change.has_value(); });
+  const bool has_step_time = diff.step && diff.step->change;
+  bool passes = has_step_time ||
+                std::ranges::any_of(diff.kernels, [](const KernelDiff& kernel) { return kernel.change.has_value(); });
   if (!passes)
     observer.error("no kernel with a time matches between the reports, so --fail-above has nothing to judge");
+  if (diff.step && diff.step->obstacle == StepDiff::Obstacle::kOtherLoop) {
+    observer.error("the steps may be those of two different loops, so --fail-above cannot judge them");
+    passes = false;
+  }
   const auto judge = [&](const std::string& subject, const TimeChange& timed) {
     if (timed.outcome != Outcome::kSlower || timed.change.value_or(0) <= limit) return;
     observer.error(fmt::format("{} is {} slower, which is beyond --fail-above", subject,
                                view::say_percent(timed.change.value_or(0))));
     passes = false;
   };
+  if (diff.step) judge("the step", *diff.step);
   if (diff.total) judge("the total", *diff.total);
   for (const KernelDiff& kernel : diff.kernels) judge(kernel.after.name, kernel);
   return passes;

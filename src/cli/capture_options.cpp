@@ -45,6 +45,8 @@ api::Swap swap_of(const Arguments& arguments) {
                  dimensions_of(arguments, "block")};
   if (const std::optional<std::uint64_t> bytes = size_of(arguments, "shared"))
     swap.shared_bytes = static_cast<std::uint32_t>(std::min<std::uint64_t>(*bytes, INT32_MAX));
+  swap.include_paths = arguments.all("include-path");
+  swap.macros = arguments.all("define-macro");
   return swap;
 }
 

@@ -6,10 +6,12 @@
 #include "cli/output_files.h"
 #include "cli/verbs.h"
 #include "render/json/json.h"
+#include "render/text/comparison_pages.h"
 #include "render/text/plain_text.h"
 #include "run/symbolize.h"
 #include "view/findings.h"  // words_of
 #include "view/outputs.h"   // words_of
+#include "view/phrases.h"
 
 namespace warpscope::cli {
 namespace {
@@ -36,9 +38,14 @@ int present_rerun(api::RerunResult result, const Profile* captured, const Comman
     const bool prints_page = command.asks_for_page() || (!is_saved && !command.swap.changes_anything());
     if (prints_page)
       render::print(console.results(), analyzer, command.page, command.format, console.results_on_terminal());
-    const std::string verdict = view::words_of(analyzer.analyse(profile.launches.at(0)).diagnosis.verdict);
-    if (!prints_page && !verdict.empty()) answer.push_back("Verdict: " + verdict);
+    const Verdict verdict = analyzer.analyse(profile.launches.at(0)).diagnosis.verdict;
+    if (const std::string words = view::words_of(verdict); !prints_page && !words.empty())
+      answer.push_back("Verdict: " + words);
+    if (!prints_page && verdict.lead)
+      answer.push_back(fmt::format("[{}] {}", verdict.lead->rule, view::phrase(*verdict.lead).message));
     for (const std::string& line : answer) render::print_wrapped(console.results(), line, 0);
+    if (diff && !command.page.is_brief)
+      render::print_changed_lines(console.results(), diff->kernels.at(0), command.page.page == view::Page::kSource);
   } else if (command.format == render::Format::kJson) {
     render::write_rerun_json(console.results(), analyzer, result.outputs, diff);
   } else {
@@ -87,6 +94,8 @@ int rerun_capture(const Command& command, Console& console) {
   const api::Swap& swap = command.swap;
   if (command.reports.size() != 1) throw UsageError("rerun needs one capture. Run 'warpscope rerun NAME.wscap'");
   if (swap.file.empty() && command.watches) throw UsageError("--watch needs a file to watch. Add --with FILE");
+  if (swap.file.empty() && !(swap.include_paths.empty() && swap.macros.empty()))
+    throw UsageError("-I and -D are for the file of --with FILE. Add that, or leave them out");
   if (swap.file.empty() && !swap.kernel.empty())
     throw UsageError("--kernel-name chooses a kernel of --with FILE. Add that, or leave it out");
   std::optional<std::string> source = swap.file.empty() ? "" : content_of(swap.file);

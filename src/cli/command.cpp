@@ -126,7 +126,9 @@ view::PageRequest page_of(const Arguments& arguments) {
                                        GroupBy::kOperator, GroupBy::kNvtx})
                           .value_or(GroupBy::kKind),
           .style = {units == "base", names, source != "sass", source != "cuda"},
-          .is_brief = arguments.flag("brief")};
+          .is_brief = arguments.flag("brief"),
+          .asks_for_groups = arguments.has("group-by"),
+          .lists_all = arguments.text("print-details") == "all"};
 }
 
 render::Format format_of(const Arguments& arguments) {

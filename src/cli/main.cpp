@@ -9,7 +9,7 @@ namespace {
 
 int dispatch(const Command& command, Console& console) {
   if (command.wants_help) {
-    print_help(console.results());
+    print_help(console.results(), command.verb);
     return 0;
   }
   if (command.wants_version) {

@@ -2,11 +2,11 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <boost/algorithm/string/replace.hpp>
 #include <functional>
 #include <utility>
 
-#include "cli/option_table.h"
 #include "render/text/plain_text.h"
 
 namespace warpscope::cli {
@@ -21,16 +21,19 @@ std::string spelled(const OptionSpec& option) {
                      option.value.empty() ? "" : " ", option.value);
 }
 
-std::string usage_of(const VerbSpec& verb) {
-  return fmt::format("warpscope {}{}{}", verb.name, verb.name.empty() ? "" : " ", verb.usage);
+std::string command_of(const VerbSpec& verb, std::string_view arguments) {
+  return fmt::format("warpscope{}{}{}{}", verb.name.empty() ? "" : " ", verb.name, arguments.empty() ? "" : " ",
+                     arguments);
 }
 
-// Calls `heading` before the first option of each group.
+std::string usage_of(const VerbSpec& verb) { return command_of(verb, verb.usage); }
+
+// Takes the options of any of the verbs, and calls `heading` before the first of each group.
 void for_listed(const std::function<void(std::string_view)>& heading,
-                const std::function<void(const OptionSpec&)>& entry) {
+                const std::function<void(const OptionSpec&)>& entry, unsigned verbs = ~0U) {
   std::string_view group;
   for (const OptionSpec& option : option_table()) {
-    if (option.group.empty()) continue;
+    if (option.group.empty() || (option.verbs & verbs) == 0) continue;
     if (std::exchange(group, option.group) != option.group) heading(group);
     entry(option);
   }
@@ -38,8 +41,9 @@ void for_listed(const std::function<void(std::string_view)>& heading,
 
 std::string verb_names() {
   std::string names;
-  for (const VerbSpec& verb : verb_table().subspan(1))
-    names += fmt::format("{}{}", names.empty() ? "" : " ", verb.name);
+  for (const VerbSpec& verb : verb_table()) {
+    if (!verb.name.empty()) names += fmt::format("{}{}", names.empty() ? "" : " ", verb.name);
+  }
   return names;
 }
 
@@ -103,19 +107,36 @@ void write_markdown(std::ostream& out) {
              });
 }
 
+void print_verbs(std::ostream& out) {
+  out << "warpscope profiles the CUDA kernels of an unmodified program.\n";
+  std::string_view task;
+  for (const VerbSpec& verb : verb_table()) {
+    if (std::exchange(task, verb.task) != verb.task) out << '\n' << task << ":\n";
+    out << fmt::format("  {:<50} {}\n", usage_of(verb), verb.help);
+  }
+  out << "\nRun 'warpscope VERB --help' for the options of a verb. The options below are those of a run with no "
+         "verb.\n";
+}
+
 }  // namespace
 
-void print_help(std::ostream& out) {
+void print_help(std::ostream& out, Verb verb) {
   constexpr std::size_t kIndent = 38;
-  out << "warpscope profiles the CUDA kernels of an unmodified program.\n\n";
-  for (const VerbSpec& verb : verb_table()) out << fmt::format("  {:<43} {}\n", usage_of(verb), verb.help);
+  const VerbSpec& spec = *std::ranges::find(verb_table(), verb, &VerbSpec::verb);
+  if (verb == kProfile) {
+    print_verbs(out);
+  } else {
+    out << "Usage: " << usage_of(spec) << '\n' << spec.help << '\n';
+  }
+  if (!spec.example.empty()) out << "For example: " << command_of(spec, spec.example) << '\n';
   for_listed([&](std::string_view group) { out << '\n'
                                                << group << ":\n"; },
              [&](const OptionSpec& option) {
                const std::string left = "  " + spelled(option);
                if (left.size() >= kIndent) out << left << '\n';
                render::print_wrapped(out, std::string(option.help), kIndent, left.size() < kIndent ? left : "");
-             });
+             },
+             verb);
   out << '\n';
   render::print_wrapped(out, std::string(kExitStatus), 0);
 }

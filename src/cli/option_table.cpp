@@ -16,19 +16,32 @@ constexpr unsigned kShows = kProfilesProgram | kMerge | kRerun;
 constexpr unsigned kFilters = (kRuns | kMerge | kDiff) & ~kAdvise;
 constexpr unsigned kAll = kShows | kCapture | kDiff | kCalibrate | kDoctor;
 
+constexpr std::string_view kSlowProgram = "Find out why a program is slow";
+constexpr std::string_view kSlowKernel = "Tune a kernel";
+constexpr std::string_view kCompare = "Compare runs";
+constexpr std::string_view kMachine = "Set up a machine";
+
 constexpr VerbSpec kVerbs[] = {
-    {kProfile, "", "[OPTIONS] PROGRAM [ARGS]", "Measure each launch and give advice. With -i FILE, show a report."},
-    {kAdvise, "advise", "[OPTIONS] PROGRAM [ARGS]",
-     "Find the repeating step, its costliest lines, and what to change."},
-    {kSurvey, "survey", "[OPTIONS] PROGRAM [ARGS]", "Rank kernels by time in one run, with no replay."},
-    {kSample, "sample", "[OPTIONS] PROGRAM [ARGS]", "Rank kernels and lines by continuous PC sampling."},
-    {kDiff, "diff", "[OPTIONS] OLD [NEW]", "Show what changed between two reports, or two kernels of one."},
-    {kMerge, "merge", "[-o NAME] REPORT...", "Join the reports of a job's ranks, and find the straggler."},
-    {kCapture, "capture", "[FILTERS] -o NAME PROGRAM [ARGS]",
-     "Save one launch, with its code and memory, in NAME.wscap."},
-    {kRerun, "rerun", "[OPTIONS] NAME.wscap", "Profile a captured launch alone, or another kernel in its place."},
-    {kCalibrate, "calibrate", "[--devices N]", "Measure this GPU's real ceilings, and save them for rooflines."},
-    {kDoctor, "doctor", "", "Check that this machine can profile, and say how to fix it."},
+    {kAdvise, kSlowProgram, "advise", "[OPTIONS] PROGRAM [ARGS]",
+     "Find the repeating step, its costliest lines, and what to change.", "--kill yes python train.py"},
+    {kSurvey, kSlowProgram, "survey", "[OPTIONS] PROGRAM [ARGS]",
+     "Rank kernels by time and explain idle time, in one run with no replay.",
+     "--delay 60 --duration 10 python serve.py"},
+    {kSample, kSlowProgram, "sample", "[OPTIONS] PROGRAM [ARGS]",
+     "Rank kernels and their source lines by continuous PC sampling.", "./app"},
+    {kProfile, kSlowKernel, "", "[OPTIONS] PROGRAM [ARGS]",
+     "Measure each launch and give advice. With -i FILE, show a report.", "--set detailed -k my_kernel -c 1 ./app"},
+    {kCapture, kSlowKernel, "capture", "[FILTERS] -o NAME PROGRAM [ARGS]",
+     "Save one launch, with its code and memory, in NAME.wscap.", "-k my_kernel -o launch ./app"},
+    {kRerun, kSlowKernel, "rerun", "[OPTIONS] NAME.wscap",
+     "Profile a captured launch alone, or another kernel in its place.", "launch.wscap --with edited.cu"},
+    {kDiff, kCompare, "diff", "[OPTIONS] OLD [NEW]", "Show what changed between two reports, or two kernels of one.",
+     "old.wsrep new.wsrep --fail-above 5%"},
+    {kMerge, kCompare, "merge", "[-o NAME] REPORT...", "Join the reports of a job's ranks, and find the straggler.",
+     "-o all run.*.wsrep"},
+    {kDoctor, kMachine, "doctor", "", "Check that this machine can profile, and say what to fix.", ""},
+    {kCalibrate, kMachine, "calibrate", "[--devices N]",
+     "Measure this GPU's real ceilings, and save them for rooflines.", ""},
 };
 
 constexpr std::string_view kWhat = "What to collect";
@@ -97,6 +110,10 @@ constexpr OptionSpec kOptions[] = {
      "The most memory that a captured launch may reach, such as 500M or 16G (default 4G)."},
     {kCaptures, "with", 0, kFile, "FILE", kRerun,
      "Run a kernel from this .cu, .ptx or .cubin file in place of the captured one."},
+    {kCaptures, "include-path", 'I', kTexts, "FOLDER", kRerun,
+     "Where the .cu file of --with finds its headers. Repeats."},
+    {kCaptures, "define-macro", 'D', kTexts, "NAME[=VALUE]", kRerun,
+     "A macro to compile the .cu file of --with with. Repeats."},
     {kCaptures, "grid", 0, kList, "X,Y,Z", kRerun, "The grid to launch with, if not the captured one."},
     {kCaptures, "block", 0, kList, "X,Y,Z", kRerun, "The block to launch with, if not the captured one."},
     {kCaptures, "shared", 0, kText, "SIZE", kRerun, "The dynamic shared memory to launch with, such as 49152 or 48K."},
@@ -112,7 +129,8 @@ constexpr OptionSpec kOptions[] = {
     {kFiles, "config-file-path", 0, kFile, "FILE", kRuns,
      "Read more options from the [Launch-and-attach] block of this INI file."},
     {kFiles, "config-file", 0, kBoolean, "on|off", kRuns, "With off, ignore --config-file-path."},
-    {kOutput, "page", 0, kChoice, "details|raw|source|hotspots|session", kShows, "What to print (default details)."},
+    {kOutput, "page", 0, kChoice, "details|raw|source|hotspots|session", kShows | kDiff,
+     "What to print (default details). In diff, source compares each line."},
     {kOutput, "brief", 0, kNothing, "", kAll, "Print only the answer, in at most 4 KB."},
     {kOutput, "csv", 0, kNothing, "", kShows, "Print CSV."},
     {kOutput, "json", 0, kNothing, "", kShows | kDiff | kCalibrate,
@@ -129,7 +147,8 @@ constexpr OptionSpec kOptions[] = {
     {kOutput, "print-summary", 0, kChoice, "none|per-kernel", kShows,
      "Print each metric's minimum, maximum and average over a kernel's launches."},
     {kOutput, "print-details", 0, kChoice, "header|body|all", kShows,
-     "With body or all, add each section's named tables, and the whole breakdown of each throughput."},
+     "With body or all, add each section's named tables, and the whole breakdown of each throughput. With all, a "
+     "survey lists every kernel."},
     {kOutput, "print-kernel-base", 0, kChoice, kBases, kShows, "The form of name to print (default demangled)."},
     {kOutput, "kernel-base", 0, kChoice, kBases, kShows, "An older name of --print-kernel-base."},
     {kOutput, "print-metric-instances", 0, kChoice, "none|values|details", kShows,
@@ -139,7 +158,7 @@ constexpr OptionSpec kOptions[] = {
     {kOutput, "quiet", 0, kNothing, "", kAll, "Leave out the ==PROF== lines and the progress bar."},
     {kOutput, "pair", 0, kTexts, "OLD=NEW", kDiff, "In diff, compare these two kernels."},
     {kOutput, "fail-above", 0, kText, "PERCENT", kDiff,
-     "In diff, exit with 1 on a real slowdown of the total or of a kernel beyond this, or if nothing matches."},
+     "In diff, exit with 1 on a real slowdown of the step, the total or a kernel beyond this, or if nothing matches."},
     {kQuestions, "list-sets", 0, kNothing, "", kProfile, "List the sets."},
     {kQuestions, "list-sections", 0, kNothing, "", kProfile, "List the sections."},
     {kQuestions, "list-rules", 0, kNothing, "", kProfile, "List the findings."},
@@ -150,7 +169,8 @@ constexpr OptionSpec kOptions[] = {
     {kQuestions, "chip", 0, kText, "CHIP", kProfile,
      "The chip to ask about (default: the first GPU's, or GH100 without one)."},
     {kQuestions, "version", 'v', kNothing, "", kAll, "Print the version."},
-    {kQuestions, "help", 'h', kNothing, "", kAll, "Print this help."},
+    {kQuestions, "help", 'h', kNothing, "", kAll,
+     "Print the verbs and the options. After a verb, print only those of that verb."},
     {"", "generate", 0, kChoice, "man|bash|zsh|markdown", kProfile, "Used by the build."},
     {"", "probe", 0, kNothing, "", kDoctor, "Runs the kernel that doctor profiles."},
     {"", "for-caller", 0, kNothing, "", kRuns, "Used by the Python package, whose process has the collector loaded."},

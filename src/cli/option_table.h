@@ -27,9 +27,11 @@ constexpr unsigned kVerbsOnFiles = kDiff | kMerge | kRerun;
 
 struct VerbSpec {
   Verb verb;
+  std::string_view task;  // The heading that it is listed under.
   std::string_view name;  // Empty for the main job.
   std::string_view usage;
   std::string_view help;
+  std::string_view example;
 };
 
 enum class Takes : std::uint8_t { kNothing, kText, kTexts, kList, kFile, kBoolean, kCount, kSeconds, kChoice };

@@ -7,7 +7,7 @@
 #include "cli/output_files.h"
 #include "cli/verbs.h"  // What this file defines.
 #include "render/html/html.h"
-#include "render/json/json.h"
+#include "render/json/diff_json.h"
 #include "render/text/brief.h"
 #include "render/text/comparison_pages.h"
 #include "report/report.h"
@@ -82,6 +82,9 @@ int diff_reports(const Command& command, Console& console) {
   if (names.size() != 2 && !is_within_one) {
     throw UsageError("diff needs two reports, or one with --pair OLD=NEW. Run 'warpscope diff OLD NEW'");
   }
+  if (const view::Page page = command.page.page.value_or(view::Page::kDetails);
+      page != view::Page::kDetails && page != view::Page::kSource)
+    throw UsageError("--page: diff has the pages details and source");
   OutputFiles files(command.outputs, console);
   std::vector<Profile> profiles;
   profiles.reserve(names.size());
@@ -93,6 +96,8 @@ int diff_reports(const Command& command, Console& console) {
   });
   if (command.format == render::Format::kJson) {
     render::write_diff_json(console.results(), diff);
+  } else if (command.page.page == view::Page::kSource) {
+    render::print_diff_by_line(console.results(), diff);
   } else if (command.page.is_brief) {
     render::print_brief(console.results(), diff);
   } else {

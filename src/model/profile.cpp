@@ -114,7 +114,10 @@ void Profile::append(Profile other) {
     steps.push_back(std::move(step));
   }
   std::ranges::move(other.call_sites.begin() + 1, other.call_sites.end(), std::back_inserter(call_sites));
-  for (Gpu& gpu : other.gpus) gpus.emplace_back(std::move(gpu)).process += first_process;
+  for (Gpu& gpu : other.gpus) {
+    for (TimelineEvent& event : gpu.events) moved_site(event.call_site);
+    gpus.emplace_back(std::move(gpu)).process += first_process;
+  }
   std::ranges::move(other.processes, std::back_inserter(processes));
 
   settings.unlisted_ns += other.settings.unlisted_ns;

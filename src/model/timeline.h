@@ -5,6 +5,8 @@
 #include <string_view>
 #include <vector>
 
+#include "model/call_site.h"
+
 namespace warpscope {
 
 // Stored in reports: never renumber.
@@ -33,6 +35,7 @@ struct TimelineEvent {
   std::uint64_t start_ns = 0;
   std::uint64_t end_ns = 0;
   std::uint64_t bytes = 0;
+  CallSiteId call_site = 0;  // Only a wait has one.
 };
 
 // How one GPU spent the time from the first piece of selected work to the last. Work that the filters turned down keeps

@@ -8,6 +8,7 @@
 #include "render/text/plain_text.h"
 #include "render/text/step_page.h"
 #include "render/text/summaries.h"
+#include "render/text/survey_page.h"
 #include "render/text/text_pages.h"
 
 namespace warpscope::render {
@@ -20,11 +21,14 @@ void print_text(std::ostream& out, const Analyzer& analyzer, const std::vector<G
       print_statistics(out, analyzer, request.style);
       return;
     case view::Content::kSurvey:
-      print_survey(out, analyzer, groups, request.group_by);
+      print_survey(out, analyzer, groups, request.group_by, request.lists_all);
       if (request.group_by == GroupBy::kNvtx) print_call_tree(out, analyzer.profile(), request.group_by);
       return;
     case view::Content::kStep:
       print_step(out, analyzer);
+      return;
+    case view::Content::kSummary:
+      print_summary(out, analyzer, groups, request.group_by);
       return;
     case view::Content::kCallTree:
       print_call_tree(out, analyzer.profile(), request.group_by);
@@ -57,7 +61,7 @@ void print_csv(std::ostream& out, const Analyzer& analyzer, const std::vector<Gr
   if (content == view::Content::kStatistics) {
     write_statistics_csv(out, analyzer, request.style);
   } else if (content == view::Content::kSurvey || content == view::Content::kCallTree ||
-             content == view::Content::kSamples) {
+             content == view::Content::kSamples || content == view::Content::kSummary) {
     write_groups_csv(out, analyzer.profile(), groups);
   } else {
     write_csv(out, analyzer, request.page.value_or(view::Page::kDetails), request.style);
@@ -69,7 +73,7 @@ void print_csv(std::ostream& out, const Analyzer& analyzer, const std::vector<Gr
 void print(std::ostream& out, const Analyzer& analyzer, const view::PageRequest& request, Format format,
            bool on_terminal) {
   if (request.is_brief) {
-    print_brief(out, analyzer, request.group_by);
+    print_brief(out, analyzer, request);
     return;
   }
   if (format == Format::kJson) {

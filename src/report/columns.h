@@ -169,7 +169,7 @@ void instruction_columns(auto& column, auto& module, auto& function, auto& instr
   column("lines", lines);
 }
 
-void event_columns(auto& column, auto& gpu, auto& event) {
+void event_columns(auto& column, auto& gpu, auto& event, std::int64_t version) {
   column("gpu", gpu);
   column("kind", event.kind);
   column("name", event.name);
@@ -177,6 +177,7 @@ void event_columns(auto& column, auto& gpu, auto& event) {
   column("start_ns", event.start_ns);
   column("end_ns", event.end_ns);
   column("bytes", event.bytes);
+  if (version >= 3) column("call_site", event.call_site);
 }
 
 // `launch` is null for a track of the GPU.

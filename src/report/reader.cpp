@@ -263,11 +263,12 @@ void read_code(const Database& database, Profile& profile) {
   }
 }
 
-void read_timeline(const Database& database, Profile& profile) {
+void read_timeline(const Database& database, Profile& profile, std::int64_t version) {
   std::uint32_t gpu = 0;
   for (RowReader rows = database.query("SELECT * FROM events"); rows.next();) {
     TimelineEvent event;
-    event_columns(rows, gpu, event);
+    event_columns(rows, gpu, event, version);
+    require(event.call_site < profile.call_sites.size(), "a wait names a call site that is not there");
     require(event.kind <= EventKind::kWait && event.start_ns <= event.end_ns, "an event is of an unknown kind");
     event.device = gpu_with(profile, gpu).info.ordinal;
     profile.gpus[gpu].events.push_back(std::move(event));
@@ -373,7 +374,7 @@ Profile read(const std::filesystem::path& path) {
     read_launches(database, profile, version);
     read_source_data(database, profile);
     read_code(database, profile);
-    read_timeline(database, profile);
+    read_timeline(database, profile, version);
     verify_checksum(database);
     migrate(profile, version);
     profile.count_namesakes();

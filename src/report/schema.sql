@@ -42,7 +42,8 @@ CREATE TABLE counts (
   shared_wavefronts INTEGER, ideal_shared_wavefronts INTEGER);
 CREATE TABLE series (launch INTEGER REFERENCES launches, gpu INTEGER REFERENCES gpus, metric TEXT, points TEXT);
 CREATE TABLE events (
-  gpu INTEGER REFERENCES gpus, kind INTEGER, name TEXT, lane INTEGER, start_ns INTEGER, end_ns INTEGER, bytes INTEGER);
+  gpu INTEGER REFERENCES gpus, kind INTEGER, name TEXT, lane INTEGER, start_ns INTEGER, end_ns INTEGER, bytes INTEGER,
+  call_site INTEGER);
 CREATE TABLE sources (path TEXT PRIMARY KEY, text TEXT);
 CREATE TABLE notices (is_failure INTEGER, text TEXT);
 

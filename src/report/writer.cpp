@@ -112,7 +112,7 @@ void write_gpus(Database& database, const Profile& profile) {
     gpus("usage", text_of(gpu.usage ? json(*gpu.usage) : json()));
     gpus.add_row();
     for (const TimelineEvent& event : gpu.events) {
-      event_columns(events, id, event);
+      event_columns(events, id, event, kFormatVersion);
       events.add_row();
     }
     write_series(series, std::nullopt, id, gpu.tracks);

@@ -70,10 +70,13 @@ void move_variables(SavedLaunch& launch, std::uint32_t from, std::uint32_t to, c
 
 }  // namespace
 
-Bytes cubin_of(const std::filesystem::path& file, const DeviceInfo& gpu, const std::filesystem::path& scratch) {
+Bytes cubin_of(const Swap& swap, const DeviceInfo& gpu, const std::filesystem::path& scratch) {
+  const std::filesystem::path& file = swap.file;
   const std::string kind = boost::to_lower_copy(file.extension().string());
   if (kind != ".cu" && kind != ".ptx" && kind != ".cubin")
     throw UsageError("--with: " + file.string() + " is not a .cu, .ptx or .cubin file");
+  if (kind != ".cu" && !(swap.include_paths.empty() && swap.macros.empty()))
+    throw UsageError("-I and -D are for a .cu file, and " + file.string() + " is none");
   std::filesystem::path cubin = file;
   if (kind != ".cubin") {
     const std::string tool = kind == ".cu" ? "nvcc" : "ptxas";
@@ -86,6 +89,8 @@ Bytes cubin_of(const std::filesystem::path& file, const DeviceInfo& gpu, const s
     cubin = scratch / "swapped.cubin";
     std::vector<std::string> command = {*compiler, architecture, "-lineinfo", "-o", cubin};
     if (kind == ".cu") command.insert(command.end(), {"-cubin", "-x", "cu"});
+    for (const std::string& folder : swap.include_paths) command.push_back("-I" + folder);
+    for (const std::string& macro : swap.macros) command.push_back("-D" + macro);
     command.push_back(absolute(file));
     const std::optional<Ending> ending =
         Child({.command = command, .output_to_errors = true}).wait(kLongestCompilation);

@@ -12,12 +12,14 @@ struct Swap {
   std::optional<Dim3> grid;
   std::optional<Dim3> block;
   std::optional<std::uint32_t> shared_bytes;
+  std::vector<std::string> include_paths;  // These two are for a .cu file.
+  std::vector<std::string> macros;
 
   [[nodiscard]] bool changes_anything() const { return !file.empty() || grid || block || shared_bytes; }
 };
 
 // Compiles the file for the GPU, unless it is a cubin. The compiler's messages go to standard error. Throws Error.
-Bytes cubin_of(const std::filesystem::path& file, const DeviceInfo& gpu, const std::filesystem::path& scratch);
+Bytes cubin_of(const Swap& swap, const DeviceInfo& gpu, const std::filesystem::path& scratch);
 
 // The launch with the swap's kernel and shape. `cubin` lies in the store, if the swap has a file. Throws Error.
 SavedLaunch with_swap(SavedLaunch launch, const Swap& swap, const Store& store, std::optional<Stored> cubin);

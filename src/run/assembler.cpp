@@ -170,6 +170,7 @@ void Assembler::absorb(record::Series series) {
 }
 
 void Assembler::absorb(TimelineEvent event) {
+  event.call_site = place_of_site(event.call_site);
   std::vector<TimelineEvent>& events = event.kind == EventKind::kNvtx || event.kind == EventKind::kWait
                                            ? ranges_
                                            : profile_.gpus[gpu_of(event.device)].events;

@@ -6,8 +6,10 @@
 
 #include "model/frameworks/pytorch.h"
 #include "model/frameworks/transformers.h"
+#include "view/findings.h"
 #include "view/phrases.h"
 #include "view/quantity.h"
+#include "view/short_names.h"
 #include "view/values.h"
 
 namespace warpscope::view {
@@ -51,17 +53,27 @@ std::string explain(const LayoutConversion& facts, const Change& change) {
 }
 
 std::string explain(const HostSync& facts, const Change& change) {
+  std::vector<std::string> lines;
+  lines.reserve(facts.later_lines.size());
+  for (const Frame& line : facts.later_lines) lines.push_back(describe(line));
   return fmt::format(
-      "The host waits for the GPU here {} in each step, and the GPU then idles for {} until work is queued again. {}",
-      facts.waits == 1 ? "once" : counted(facts.waits, "time", "times"), say_time(change.costs_ns),
-      remedy_in(facts.is_explicit ? nullptr : change.framework, &Remedies::avoid_waits));
+      "The host waits for the GPU here {} in each step, so it cannot queue work ahead, and the GPU idles. {}{}",
+      say_how_often(facts.waits), remedy_in(facts.is_explicit ? nullptr : change.framework, &Remedies::avoid_waits),
+      lines.empty() ? ""
+                    : fmt::format(" It waits again at {} before it launches anything, so that must go too.",
+                                  fmt::join(lines, " and ")));
+}
+
+std::string explain(const UnfusedOptimizer& facts, const Change& change) {
+  return fmt::format("The optimizer takes {} in {}, since each operation of its formula is a pass over memory. {}",
+                     say_time(change.costs_ns), counted(facts.launches, "kernel", "kernels"), facts.remedy);
 }
 
 std::string explain(const LaunchBound& facts, const Change& change) {
   const std::string_view remedy =
       facts.is_generation
           ? remedy_in(&kTransformers, &Remedies::replay_launches)
-          : remedy_in(change.framework, facts.is_one_line ? &Remedies::join_launches : &Remedies::replay_launches);
+          : remedy_in(change.framework, facts.is_loop_of_user ? &Remedies::join_launches : &Remedies::replay_launches);
   return fmt::format("Launching {} of {} each takes longer than running them, so the GPU idles. {}",
                      counted(facts.launches, "kernel", "kernels"), say_time(facts.mean_kernel_ns), remedy);
 }
@@ -74,6 +86,15 @@ std::string explain(const HostBound& facts, const Change& change) {
   return fmt::format("The GPU idles for {} while the host works {}. {}", say_time(change.costs_ns),
                      facts.was_sampled ? "at this line" : "before this line",
                      remedy_in(change.framework, &Remedies::move_host_work));
+}
+
+std::string explain(const Recompiling& facts, const Change& change) {
+  return fmt::format("The GPU idles for {} while the host compiles again. {}", say_time(change.costs_ns), facts.remedy);
+}
+
+std::string explain(const SlowDataLoader& facts, const Change& change) {
+  return fmt::format("The GPU idles for {} while the host waits for a DataLoader. {}", say_time(change.costs_ns),
+                     facts.remedy);
 }
 
 std::string explain(const PageableCopy& facts, const Change& change) {
@@ -98,15 +119,37 @@ std::string explain(const KernelFault& facts, const Change& change) {
                      phrase(facts.finding).message);
 }
 
-// An estimate has two digits.
-double rounded(double value) {
-  const double step = std::pow(10, std::floor(std::log10(std::max(value, 1.0))) - 1);
-  return std::round(value / step) * step;
+// All ranks' steps take about as long, since each waits for the others. What differs is the time outside collectives.
+std::string how_ranks_differ(const Profile& profile) {
+  std::vector<std::pair<double, std::uint32_t>> own_times;
+  for (const Step& step : profile.steps) {
+    const StepTime time = step_time_of(profile, step);
+    own_times.emplace_back(time.wall_ns - time.communication_ns, profile.gpus[step.gpu].process);
+  }
+  std::ranges::sort(own_times);
+  const auto at = [&](const std::pair<double, std::uint32_t>& each) {
+    return fmt::format("{} on {}", say_time(each.first), label_of(profile.processes[each.second]));
+  };
+  return fmt::format("Outside collectives, a step takes from {} to {}.", at(own_times.front()), at(own_times.back()));
 }
+
+// An estimate has two digits.
+std::string say_saving(double saves_ns, const StepAdvice& advice) {
+  const double step_ns = std::pow(10, std::floor(std::log10(std::max(saves_ns, 1.0))) - 1);
+  const double time_ns = std::round(saves_ns / step_ns) * step_ns;
+  const Scale scale = scale_for(time_ns, "ns");
+  return fmt::format("about {:g} {} ({:.0f}%)", time_ns / scale.divisor, scale.unit,
+                     100 * saves_ns / std::max(advice.time.wall_ns, 1.0));
+}
+
 }  // namespace
 
 std::string message_of(const Change& change) {
-  return std::visit([&](const auto& facts) { return explain(facts, change); }, change.facts);
+  const std::string message = std::visit([&](const auto& facts) { return explain(facts, change); }, change.facts);
+  const Frame* caller = change.caller_outside_packages();
+  return caller == nullptr ? message
+                           : fmt::format("{} This line is in an installed package, which you call at {}.", message,
+                                         describe(*caller));
 }
 
 std::string place_of(const Change& change) {
@@ -114,10 +157,43 @@ std::string place_of(const Change& change) {
 }
 
 std::string saving_of(const Change& change, const StepAdvice& advice) {
-  const double time_ns = rounded(change.saves_ns);
-  const Scale scale = scale_for(time_ns, "ns");
-  return fmt::format("saves about {:g} {} ({:.0f}%)", time_ns / scale.divisor, scale.unit,
-                     100 * change.saves_ns / std::max(advice.time.wall_ns, 1.0));
+  return "saves " + say_saving(change.saves_ns, advice);
+}
+
+std::vector<std::string> outlook_of(const Profile& profile, const StepAdvice& advice) {
+  constexpr std::size_t kLongestName = 60;
+  std::vector<std::string> lines;
+  for (const StepAdvice::SlowKernel& slow : advice.slow_kernels) {
+    const Frame* line = profile.site_of(*slow.launch).users_frame();
+    lines.push_back(fmt::format("{}{} takes {} ({}), and is far from the GPU's peaks. {}. {}",
+                                short_names({profile.names_of(*slow.launch).templated}, kLongestName).front(),
+                                line != nullptr ? " at " + describe(*line) : "", say_time(slow.time_ns),
+                                say_percent(slow.time_ns / std::max(advice.time.wall_ns, 1.0)), words_of(slow.verdict),
+                                slow.remedy.empty()
+                                    ? "No rule has a change for it, but another way to compute this may well be faster."
+                                    : slow.remedy));
+  }
+
+  if (advice.changes.size() > 1) {
+    constexpr double kNearlyAll = 0.95;
+    lines.push_back(fmt::format("Together, the first {} changes save {}.", std::min(kTopChanges, advice.changes.size()),
+                                say_saving(advice.saved_together_ns, advice)));
+    const double left_ns = advice.time.wall_ns - advice.saved_together_ns;
+    if (left_ns >= advice.host_ns && advice.host_ns >= kNearlyAll * left_ns)
+      lines.back() +=
+          fmt::format(" The host, which needs {} for a step, then sets the pace.", say_time(advice.host_ns));
+  }
+  std::string floors =
+      fmt::format("With no time on the host, the same work would take {}", say_time(advice.floor_without_host_ns));
+  if (advice.floor_at_roofs_ns)
+    floors += fmt::format(", or {} with each kernel at the GPU's peak too", say_time(*advice.floor_at_roofs_ns));
+  lines.push_back(floors + ".");
+  return lines;
+}
+
+std::string_view words_of(Phase phase) {
+  constexpr std::array<std::string_view, 4> kNames = {"forward", "recomputation", "backward", "optimizer"};
+  return kNames.at(static_cast<std::size_t>(phase));
 }
 
 std::vector<std::string> overview_of(const Profile& profile, const StepAdvice& advice) {
@@ -141,6 +217,12 @@ std::vector<std::string> overview_of(const Profile& profile, const StepAdvice& a
   }
   lines.push_back(fmt::format("{}.", fmt::join(parts, ", ")));
 
+  if (profile.steps.size() > 1) lines.push_back(how_ranks_differ(profile));
+  parts.clear();
+  for (const auto& [phase, time_ns] : advice.phases_ns)
+    parts.push_back(fmt::format("{} {}", words_of(phase), say_time(time_ns)));
+  if (!parts.empty()) lines.push_back(fmt::format("Kernels by phase: {}.", fmt::join(parts, ", ")));
+
   const auto rate = [&](const StepAdvice::Rate& each, std::string_view unit) {
     const double per_second = 1e9 * each.amount / std::max(time.wall_ns, 1.0);
     return fmt::format("{} at {}/s, {} of the {}/s {} peak", say_amount(each.amount, unit),
@@ -152,10 +234,10 @@ std::vector<std::string> overview_of(const Profile& profile, const StepAdvice& a
   return lines;
 }
 
-std::string_view words_of(StepTime::Cause cause) {
-  constexpr std::array<std::string_view, StepTime::kCauses> kWords = {"the host's own work", "after a wait for the GPU",
-                                                                      "launching is slower than the GPU",
-                                                                      "between queued kernels", "cause not recorded"};
+std::string_view words_of(IdleCause cause) {
+  constexpr std::array<std::string_view, kIdleCauses> kWords = {"the host's own work", "after a wait for the GPU",
+                                                                "launching is slower than the GPU",
+                                                                "between queued kernels", "cause not recorded"};
   return kWords.at(static_cast<std::size_t>(cause));
 }
 

@@ -16,7 +16,10 @@ std::string saving_of(const Change& change, const StepAdvice& advice);
 
 // The step's length and its parts, and its rates against the GPU's roofs: a sentence each.
 std::vector<std::string> overview_of(const Profile& profile, const StepAdvice& advice);
-std::string_view words_of(StepTime::Cause cause);
+// The slow kernels that have no change, what the first changes save together, and the least that the step could take.
+std::vector<std::string> outlook_of(const Profile& profile, const StepAdvice& advice);
+std::string_view words_of(IdleCause cause);
+std::string_view words_of(Phase phase);
 // What the answer lacks, and how to get it.
 std::vector<std::string> shortfalls_of(const Profile& profile, const StepAdvice& advice);
 // Why a report's launches have no lines or operators. Empty if they have.

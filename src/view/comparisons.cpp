@@ -2,10 +2,51 @@
 
 #include <fmt/format.h>
 
+#include "view/changes.h"
+#include "view/findings.h"
 #include "view/quantity.h"
 #include "view/values.h"
 
 namespace warpscope::view {
+
+namespace {
+
+std::string headline_of(std::string_view subject, const TimeChange& timed) {
+  return fmt::format("{}: {} -> {} ({:+.1f}%, {})", subject, say_time(timed.before_ns), say_time(timed.after_ns),
+                     100 * timed.change.value_or(0), words_of(timed.outcome));
+}
+
+std::vector<std::string> answer_of(const StepDiff& step) {
+  constexpr std::size_t kMostChanges = 3;
+  std::vector<std::string> lines;
+  if (step.change) {
+    std::vector<std::string> parts;
+    for (const StepDiff::Part& part : step.parts) {
+      if (part.before_ns + part.after_ns > 0)
+        parts.push_back(fmt::format("{} {} -> {}", part.name, say_time(part.before_ns), say_time(part.after_ns)));
+    }
+    lines = {headline_of("Step", step), fmt::format("Its parts: {}", fmt::join(parts, ", "))};
+  } else if (step.obstacle == StepDiff::Obstacle::kOtherLoop) {
+    lines = {
+        fmt::format("The steps are not compared, since they may be of two different loops: the old one does most of "
+                    "its work {}, and the new one {}. "
+                    "Kernels are compared one launch at a time. Mark the step with cudaProfilerStart and "
+                    "cudaProfilerStop to choose it.",
+                    say_how_often(step.rounds_before), say_how_often(step.rounds_after))};
+  } else {
+    lines = {
+        "The steps are not compared, since one of them could not be timed undisturbed. Run a loop of 20 steps or "
+        "more."};
+  }
+  for (const auto& [label, changes] :
+       {std::pair{"No longer advised", &step.changes_gone}, {"Newly advised", &step.changes_new}}) {
+    for (const Change& change : std::span(*changes).first(std::min(kMostChanges, changes->size())))
+      lines.push_back(fmt::format("{}: [{}] {}", label, change.rule, place_of(change)));
+  }
+  return lines;
+}
+
+}  // namespace
 
 std::vector<std::string> notes_of(const Diff& diff) {
   std::vector<std::string> notes;
@@ -16,16 +57,17 @@ std::vector<std::string> notes_of(const Diff& diff) {
     notes.emplace_back("the reports hold different metrics, and only those that they share are compared");
   if (diff.different_cache_control)
     notes.emplace_back("the reports differ in --cache-control, so times in the program are compared");
+  if (diff.total && !diff.step && diff.has_times_of_replays)
+    notes.emplace_back(
+        "the total is that of the program's own run, and kinds are compared by their replays, which vary less");
   if (diff.leaves_out_unlisted) notes.emplace_back("kernels that --top left out of one report count only in the total");
   return notes;
 }
 
 std::vector<std::string> answer_of(const Diff& diff) {
-  if (!diff.total) return {};
-  std::vector<std::string> lines = {fmt::format("Total GPU time: {} -> {} ({:+.1f}%, {})",
-                                                say_time(diff.total->before_ns), say_time(diff.total->after_ns),
-                                                100 * diff.total->change.value_or(0), words_of(diff.total->outcome))};
-
+  std::vector<std::string> lines = diff.step ? answer_of(*diff.step) : std::vector<std::string>{};
+  if (!diff.total) return lines;
+  lines.push_back(headline_of(diff.step ? "Kernels, each timed alone" : "Total GPU time", *diff.total));
   struct Part {
     std::string_view what;
     double time_ns = 0;
@@ -70,6 +112,32 @@ std::string_view words_of(Match::By match) {
 }
 
 bool deserves_details(const KernelDiff& kernel) { return kernel.is_real() || kernel.matched_by == Match::By::kPair; }
+
+std::vector<std::string> heads_of_lines() { return {"Change", "Old", "New", "Executed", "Line", "Source"}; }
+
+std::vector<std::vector<std::string>> rows_of_lines(const KernelDiff& kernel, bool lists_all) {
+  constexpr std::size_t kMostRows = 6;
+  constexpr std::size_t kLongestSource = 80;
+  constexpr double kLeastShare = 0.02;
+  const double least_ns = kLeastShare * std::max(kernel.before.time_ns, kernel.after.time_ns);
+  std::vector<std::vector<std::string>> rows;
+  for (const LineDiff& line : kernel.lines) {
+    if (!lists_all && (rows.size() == kMostRows || std::abs(line.difference_ns()) < least_ns)) break;
+    const auto cells_of = [](const std::optional<LineDiff::Side>& side) {
+      return side ? std::array{say_time(side->time_ns), say_count(static_cast<double>(side->executed)),
+                               place_of(side->line)}
+                  : std::array<std::string, 3>{"", "none", "none"};
+    };
+    const auto [old_time, old_executed, old_place] = cells_of(line.before);
+    const auto [new_time, new_executed, new_place] = cells_of(line.after);
+    const auto change = [](const std::string& before, const std::string& after) {
+      return before == after ? after : before + " -> " + after;
+    };
+    rows.push_back({say_difference(line.difference_ns()), old_time, new_time, change(old_executed, new_executed),
+                    change(old_place, new_place), shortened(line.text, kLongestSource)});
+  }
+  return rows;
+}
 
 std::string evidence_of(const RankComparison::Straggler& straggler) {
   using enum RankComparison::Straggler::Cause;
@@ -125,16 +193,30 @@ std::vector<DiffRow> rows_of(const Diff& diff) {
   const auto each = [](const Diff::Unmatched& kind) {
     return kind.total_ns > 0 ? say_time(ratio(kind.total_ns, kind.launches)) : "n/a";
   };
+  const auto details = [](const Diff::Unmatched& kind, std::string_view relation) {
+    constexpr std::size_t kLongestName = 60;
+    std::vector<std::string> sentences;
+    if (kind.line) sentences.push_back(fmt::format("Launched from {}.", describe(*kind.line)));
+    if (const std::string verdict = words_of(kind.verdict); !verdict.empty()) sentences.push_back(verdict + ".");
+    if (!kind.counterparts.empty())
+      sentences.push_back(
+          fmt::format("{} {}.", relation, fmt::join(short_names(kind.counterparts, kLongestName), ", ")));
+    return sentences;
+  };
   for (const Diff::Unmatched& kind : diff.removed)
     rows.push_back({{kind.name, kind.shape},
                     -static_cast<double>(kind.total_ns),
                     true,
-                    {std::to_string(kind.launches), each(kind), "", "removed"}});
+                    {std::to_string(kind.launches), each(kind), "", "removed"},
+                    nullptr,
+                    details(kind, "That code now launches")});
   for (const Diff::Unmatched& kind : diff.added)
     rows.push_back({{kind.name, kind.shape},
                     static_cast<double>(kind.total_ns),
                     true,
-                    {std::to_string(kind.launches), "", each(kind), "added"}});
+                    {std::to_string(kind.launches), "", each(kind), "added"},
+                    nullptr,
+                    details(kind, "That code launched")});
   std::ranges::stable_sort(rows, std::greater{},
                            [](const DiffRow& row) { return std::pair(row.is_real, std::abs(row.difference_ns)); });
   return rows;

@@ -20,7 +20,7 @@ Content content_of(const Profile& profile, const PageRequest& request) {
   if (!request.page && groups_by_caller(request.group_by) &&
       (request.group_by != GroupBy::kNvtx || profile.settings.mode != Mode::kSurvey))
     return Content::kCallTree;
-  if (!request.page && !profile.steps.empty()) return Content::kStep;
+  if (!request.page && !profile.steps.empty()) return request.asks_for_groups ? Content::kSummary : Content::kStep;
   if (!request.page && profile.settings.mode == Mode::kSurvey) return Content::kSurvey;
   if (!request.page && profile.settings.mode == Mode::kSample) return Content::kSamples;
   return Content::kLaunches;
@@ -117,7 +117,9 @@ std::vector<std::string> remarks_on(const Profile& profile, const Launch& launch
   if (launch.has(Remarks::kColdCache) && !launch.not_measured)
     remarks.emplace_back(
         "It was measured from a cold cache, because the work before it could not be replayed with it.");
-  if (launch.precision == Precision::kFirm) return remarks;
+  if (launch.precision == Precision::kRough)
+    remarks.emplace_back("Its counters are largely those of the work around it, so no finding rests on them.");
+  if (launch.precision != Precision::kEstimate) return remarks;
   const bool uses_own_runs = profile.settings.mode == Mode::kStep || profile.settings.mode == Mode::kApplication;
   remarks.emplace_back(uses_own_runs ? "Its counters are estimates, because a collective is measured until the "
                                        "program's next launch or synchronisation."

@@ -14,9 +14,11 @@ struct PageRequest {
   GroupBy group_by = GroupBy::kKind;
   Style style;
   bool is_brief = false;
+  bool asks_for_groups = false;  // --group-by was given.
+  bool lists_all = false;        // A summary has all its rows, however many screens they take.
 };
 
-enum class Content : std::uint8_t { kLaunches, kStatistics, kSurvey, kSamples, kSession, kStep, kCallTree };
+enum class Content : std::uint8_t { kLaunches, kStatistics, kSurvey, kSamples, kSession, kStep, kCallTree, kSummary };
 
 Content content_of(const Profile& profile, const PageRequest& request);
 

@@ -73,4 +73,8 @@ std::string say_count(double count) {
   return text;
 }
 
+std::string say_how_often(std::size_t times) {
+  return times == 1 ? "once" : say_count(static_cast<double>(times)) + " times";
+}
+
 }  // namespace warpscope::view

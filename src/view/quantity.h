@@ -28,6 +28,8 @@ inline std::string say_difference(double nanoseconds) {
 }
 std::string say_amount(double value, std::string_view unit);
 std::string say_percent(double fraction);
+// "once", "3 times"
+std::string say_how_often(std::size_t times);
 std::string say_count(double count);
 
 }  // namespace warpscope::view

@@ -2,19 +2,7 @@
 
 #include <fmt/format.h>
 
-#include <boost/algorithm/string/replace.hpp>
-#include <boost/algorithm/string/split.hpp>
-#include <boost/algorithm/string/trim.hpp>
-
 namespace warpscope::view {
-
-std::optional<std::string> SourceText::at(const SourceLine& line) {
-  const auto [entry, is_new] = files_.try_emplace(line.file);
-  if (is_new && profile_.sources.contains(line.file))
-    boost::split(entry->second, profile_.sources.at(line.file), [](char each) { return each == '\n'; });
-  if (line.line == 0 || line.line > entry->second.size()) return std::nullopt;
-  return boost::trim_right_copy(boost::replace_all_copy(entry->second[line.line - 1], "\t", "    "));
-}
 
 std::vector<std::string> source_caveats(const Analysis& analysis) {
   const Launch& launch = analysis.view.launch;
@@ -61,8 +49,12 @@ std::vector<SourceRow> source_rows(const Profile& profile, const SourceProfile& 
       if (text.at(near)) lines.try_emplace(near, nullptr);
     }
   }
+  // Triton's line tables do not say where a function of its library was inlined, so those lines have figures of their
+  // own.
+  std::vector<std::pair<SourceLine, const Heat*>> in_order(lines.begin(), lines.end());
+  std::ranges::stable_partition(in_order, [](const auto& entry) { return !is_library_header(entry.first.file); });
   std::vector<SourceRow> rows;
-  for (const auto& [line, heat] : lines) {
+  for (const auto& [line, heat] : in_order) {
     rows.push_back({line, nullptr, text.at(line).value_or(""), heat});
     std::ranges::move(instructions[line], std::back_inserter(rows));
   }

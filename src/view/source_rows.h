@@ -1,5 +1,6 @@
 #pragma once
 
+#include "analysis/source/source_text.h"
 #include "view/values.h"
 
 // What the source and hotspots pages say.
@@ -11,18 +12,6 @@ constexpr std::uint32_t kContextLines = 2;
 inline std::uint32_t context_lines_to_share(const Profile& profile) {
   return profile.may_share_sources ? kContextLines : 0;
 }
-
-// The report's source files, split into lines when first asked for.
-class SourceText {
- public:
-  explicit SourceText(const Profile& profile) : profile_(profile) {}
-
-  std::optional<std::string> at(const SourceLine& line);
-
- private:
-  const Profile& profile_;
-  std::map<std::string, std::vector<std::string>> files_;
-};
 
 // One line of the source page: a source line, or an instruction.
 struct SourceRow {

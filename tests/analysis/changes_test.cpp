@@ -1,4 +1,5 @@
 // The rules about a step, on steps of tests/programs/model_faults.py that were recorded on an H200.
+#include "base/files.h"
 #include "support.h"
 
 namespace warpscope::test {
@@ -39,6 +40,90 @@ TEST_F(RecordedStep, ASavingIsNearWhatItsTwinSavedAndTheTwinHasNoChange) {
     EXPECT_THAT(slow["changes"][0]["saves_ns"].get<double>() / saved_ns,
                 testing::AllOf(testing::Gt(1 / 1.5), testing::Lt(1.5)));
     EXPECT_THAT(fixed["changes"], IsEmpty());
+  }
+}
+
+// These twins have no recording of their own. Each is a clean step with next to nothing added.
+TEST_F(RecordedStep, ASavingOnTheHostIsNearWhatItsTwinSaves) {
+  const double clean_ns = answer_for("clean")["step"]["wall_ns"];
+  for (const std::string name : {"tiny-kernels", "slow-loader"}) {
+    const Json slow = answer_for(name);
+    EXPECT_NEAR(slow["changes"][0]["saves_ns"].get<double>() / (slow["step"]["wall_ns"].get<double>() - clean_ns), 1,
+                0.1)
+        << name;
+  }
+}
+
+TEST_F(RecordedStep, AWaitThatFollowsAnotherIsNotBlamed) {
+  const Json answer = warpscope({"-i", fixture("gpt2/advise"), "--json"}).json();
+  for (const Json& change : answer["changes"]) EXPECT_NE(change["line"], 39) << change;
+  EXPECT_THAT(answer["changes"][0]["message"], HasSubstr("which you call at gpt2_step.py:24"));
+}
+
+TEST_F(RecordedStep, LinesAndPhasesTakeNoMoreThanTheStep) {
+  for (const char* name : {"clean", "channels-first-fixed", "odd-vocabulary-fixed"}) {
+    const Json answer = answer_for(name);
+    double lines_ns = 0;
+    for (const Json& line : answer["lines"]) lines_ns += line["total_ns"].get<double>();
+    EXPECT_NEAR(lines_ns, answer["step"]["gpu_busy_ns"].get<double>(), 10) << name;
+  }
+  const Json step = warpscope({"-i", fixture("gpt2/advise"), "--json"}).json()["step"];
+  const Json& phases = step["phases_ns"];
+  EXPECT_NEAR(phases["forward"].get<double>() + phases["backward"].get<double>() + phases["optimizer"].get<double>(),
+              step["kernel_ns"].get<double>(), 10);
+}
+
+TEST_F(RecordedStep, ADiffLeadsWithTheStepAndGatesOnIt) {
+  const std::string slow = fixture("steps/pageable-batch");
+  const std::string fixed = fixture("steps/pageable-batch-fixed");
+  const Result better = warpscope({"diff", slow, fixed, "--fail-above", "5%"});
+  EXPECT_EQ(better.status, 0);
+  EXPECT_THAT(better.out, testing::StartsWith("Step: 16.6 ms -> 3.24 ms (-80.5%, faster)"));
+  EXPECT_THAT(better.out, HasSubstr("No longer advised: [pageable-copy] model_faults.py:132"));
+  const Result worse = warpscope({"diff", fixed, slow, "--fail-above", "5%"});
+  EXPECT_EQ(worse.status, 1);
+  EXPECT_THAT(worse.out + worse.err,
+              testing::AllOf(HasSubstr("the step is 413% slower"), HasSubstr("Newly advised: [pageable-copy]")));
+  EXPECT_EQ(warpscope({"diff", slow, slow, "--fail-above", "0%"}).status, 0);
+}
+
+TEST_F(RecordedStep, TheRowsOfADiffAddUpToItsTotalAndNameWhatReplacedAKernel) {
+  const Json diff =
+      warpscope({"diff", fixture("steps/odd-vocabulary"), fixture("steps/odd-vocabulary-fixed"), "--json"}).json();
+  double new_ns = 0;
+  for (const Json& kind : diff["added"]) new_ns += kind["total_ns"].get<double>();
+  for (const Json& kind : diff["kernels"])
+    new_ns += kind["new"]["time_ns"].get<double>() * kind["new"]["launches"].get<double>();
+  EXPECT_NEAR(new_ns, diff["total"]["new_ns"].get<double>(), 1);
+  EXPECT_EQ(diff["removed"][0]["line"], 46);
+  EXPECT_THAT(diff["removed"][0]["counterparts"], Contains(diff["added"][0]["kernel"]));
+}
+
+TEST_F(RecordedStep, ASlowKernelThatHasNoChangeIsStillNamed) {
+  EXPECT_THAT(answer_for("odd-vocabulary")["step"]["outlook"].dump(), Not(HasSubstr("far from")));
+  const Json answer = warpscope({"-i", fixture("steps/odd-vocabulary"), "--json", "--rule", "host-sync"}).json();
+  EXPECT_THAT(answer["step"]["outlook"][0],
+              testing::ContainsRegex("128x128_tn.* at model_faults.py:46 .* far from the GPU's peaks"));
+}
+
+TEST_F(RecordedStep, IsGroupedWhenThatIsAskedFor) {
+  const std::string text = warpscope({"-i", fixture("gpt2/advise"), "--group-by", "kernel"}).out;
+  EXPECT_THAT(text, testing::StartsWith("Summary: 1106 launches, 69 kernels"));
+}
+
+TEST_F(RecordedStep, ItsTraceHasTheHostsSide) {
+  ASSERT_EQ(warpscope({"-i", fixture("steps/slow-loader"), "--trace", "t.json"}).status, 0);
+  const Json trace = Json::parse(read_file(path("t.json")));
+  std::multimap<std::string, Json> slices;
+  for (const Json& event : trace["traceEvents"]) {
+    if (event["ph"] == "X")
+      slices.emplace(event["cat"].get<std::string>() + ": " + event["name"].get<std::string>(), event);
+  }
+  EXPECT_EQ(slices.count("host: launch"), 4U);
+  EXPECT_EQ(slices.count("copy to device: copy to device"), 1U);
+  for (const char* name : {"host: the host's own work", "idle: the host's own work"}) {
+    ASSERT_EQ(slices.count(name), 1U) << name;
+    EXPECT_THAT(slices.find(name)->second["args"]["line"], HasSubstr("model_faults.py:144"));
   }
 }
 

@@ -132,6 +132,39 @@ TEST(Diffs, MatchByNameOnlyWhatIsAlike) {
   EXPECT_THAT(diff_of(before, profile_of({{"fill", 1, 400, {}, 132}})).kernels, SizeIs(1));
 }
 
+using DiffByLine = CommandTest;
+
+TEST_F(DiffByLine, AddsUpToTheKernelAndBeginsWithTheLargestChange) {
+  const std::string report = in_source("examples/transpose.wsrep");
+  const Json kernel = warpscope({"diff", report, "--pair", "naive=padded", "--json"}).json()["kernels"][0];
+  double old_ns = 0;
+  for (const Json& line : kernel["lines"]) old_ns += line["old"].is_null() ? 0 : line["old"]["time_ns"].get<double>();
+  EXPECT_NEAR(old_ns / kernel["old"]["time_ns"].get<double>(), 1, 0.01);
+  EXPECT_EQ(kernel["lines"][0]["old"]["line"], 13);
+  EXPECT_THAT(warpscope({"diff", report, "--pair", "tiled=padded", "--page", "source"}).out,
+              testing::ContainsRegex("\n +-[0-9.]+ us [^\n]* transpose.cu:25 "));
+  EXPECT_THAT(warpscope({"diff", fixture("zoo-basic"), fixture("zoo-basic"), "--page", "source"}).out,
+              HasSubstr("No kernel has source lines"));
+  EXPECT_EQ(warpscope({"diff", report, report, "--page", "raw"}).status, 2);
+}
+
+TEST_F(DiffByLine, FollowsLinesThatAnEditHasMoved) {
+  const Profile before = report::read(in_source("examples/transpose.wsrep"));
+  Profile after = before;
+  for (auto& [file, text] : after.sources) text.insert(0, "// A new first line.\n");
+  for (auto& [id, module] : after.modules) {
+    for (auto& [name, instructions] : module.functions) {
+      for (Instruction& instruction : instructions) {
+        for (SourceLine& line : instruction.lines) ++line.line;
+      }
+    }
+  }
+  const std::vector<LineDiff> lines = api::diff(before, after, {}, {}).kernels.at(0).lines;
+  EXPECT_THAT(lines, Not(IsEmpty()));
+  for (const LineDiff& line : lines)
+    EXPECT_EQ(line.after.value_or(LineDiff::Side{}).line.line, line.before.value_or(LineDiff::Side{}).line.line + 1);
+}
+
 TEST(Diffs, OfTwoSurveysShowTheirCounters) {
   const Profile before = report::read(fixture("zoo-survey"));
   Profile after = before;

@@ -26,9 +26,21 @@ inEveryWindow((test) => {
       assert.ok(figures.length > 20);
       assert.deepEqual(figures.filter((figure) => !shown.includes(figure) && !shown.includes(Number(figure))), []);
     }
-    assert.match(await reader.text(".verdict"), /^Total GPU time: .*faster/);
+    assert.match(await reader.text(".verdict"), /^Step: .*faster/);
     await reader.click("tbody a", "CUDAFunctor_add");
     assert.match(await reader.page.evaluate(() => document.activeElement.textContent), /CUDAFunctor_add.*\(3072, 1, 1\)x\(128, 1, 1\)/);
+  });
+
+  test("a removed kernel shows its line, its finding and what took its place", async (reader) => {
+    await reader.open("stepDiff");
+    await reader.click("tbody a", "128x128_tn_align1");
+    const shown = await reader.page.evaluate(() => document.activeElement.textContent);
+    assert.match(shown, /model_faults\.py:46.*A misaligned matrix product.*now launches nvjet/);
+  });
+
+  test("two versions of a kernel are compared by line", async (reader) => {
+    await reader.open("diff#diff-0");
+    assert.match(await reader.page.evaluate(() => document.activeElement.textContent), /ChangeOldNewExecutedLineSource-\d.*zoo\.cu:61/);
   });
 
   test("a diff colours a finding by whether it is good", async (reader) => {

@@ -162,7 +162,7 @@ inEveryWindow((test) => {
     assert.equal(new Set(names).size, 100);
     assert.ok((await reader.texts(".kernels tbody td:last-child")).every((verdict) => verdict.trim() !== ""));
     const counts = await reader.texts(".kernels tbody td:nth-child(4)");
-    const inText = [...textOf("survey").matchAll(/^ +[\d.]+% +[\d.]+ [mu]?s +(\d+) /gm)].map(([, count]) => count);
+    const inText = [...textOf("survey", "--print-details", "all").matchAll(/^ +[\d.]+% +[\d.]+ [mu]?s +(\d+) /gm)].map(([, count]) => count);
     assert.deepEqual(counts.slice(0, 30).map((count) => count.replace(",", "")), inText.slice(0, 30));
   });
 
@@ -182,5 +182,15 @@ inEveryWindow((test) => {
     assert.equal(await reader.text("h2.name"), HOSTILE);
     assert.ok((await reader.text(SOURCE)).includes(HOSTILE));
     assert.deepEqual(await reader.texts("img"), []);
+  });
+
+  test("the table shows five rows or more, and no chart has text under 11 px", async (reader) => {
+    await reader.open("zoo#kernel-1");
+    const rows = await reader.page.$eval(".kernels", (table) => [...table.querySelectorAll("tbody tr")]
+      .filter((row) => row.getBoundingClientRect().top >= table.getBoundingClientRect().top && row.getBoundingClientRect().bottom <= table.getBoundingClientRect().bottom).length);
+    assert.ok(rows >= 5, `${rows} rows`);
+    const sizes = await reader.page.$$eval("svg text", (texts) => texts.map((text) => parseFloat(getComputedStyle(text).fontSize) * text.getScreenCTM().a));
+    assert.ok(sizes.length > 20);
+    assert.ok(Math.min(...sizes) >= 11, `${Math.min(...sizes)} px`);
   });
 });

@@ -45,6 +45,10 @@ const FIRST_NS = "(SELECT min(start_ns) FROM launches)";
 const commands = {
   step: () => ["-i", fixture("gpt2/advise")],
   ownStep: () => ["-i", fixture("steps/item-in-loop")],
+  loader: () => ["-i", fixture("steps/slow-loader")],
+  copy: () => ["-i", fixture("steps/pageable-batch")],
+  loaderInLibrary: () => ["-i", edited("steps/slow-loader",
+    "UPDATE call_sites SET frames = replace(frames, 'model_faults.py', 'site-packages/torch/model_faults.py')")],
   survey: () => ["-i", fixture("gpt2/survey")],
   zoo: () => ["-i", fixture("zoo-full")],
   basic: () => ["-i", fixture("zoo-basic")],
@@ -76,6 +80,6 @@ export function fileOf(name) {
 }
 
 /** What the terminal shows of the same report. */
-export function textOf(name) {
-  return warpscope(...commands[name]());
+export function textOf(name, ...flags) {
+  return warpscope(...commands[name](), ...flags);
 }

@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import { textOf } from "./pages.mjs";
 import { inEveryWindow } from "./visit.mjs";
 
+const GAP_LINKS = "[aria-label='The longest gaps'] td:first-child a";
 const ticks = (reader) => reader.texts(".ruler span");
 
 /** A place in the window: this share across the canvas, and this far below the top of a lane. */
@@ -32,16 +33,35 @@ async function drag(reader, from, to) {
 inEveryWindow((test) => {
   test("the text's gaps are links that zoom", async (reader) => {
     await reader.open("survey#timeline");
-    const gaps = await reader.texts("[aria-label='The longest gaps'] a");
+    const gaps = await reader.texts(GAP_LINKS);
         const inText = [...textOf("survey").split("Longest gaps")[1].matchAll(/^ +([\d.]+) ms /gm)];
     assert.deepEqual(gaps, inText.map(([, length]) => `${Number(length)} ms`));
 
     const whole = await ticks(reader);
-    await reader.click("[aria-label='The longest gaps'] a", gaps[2]);
+    await reader.click(GAP_LINKS, gaps[2]);
     assert.notDeepEqual(await ticks(reader), whole);
     assert.ok(await reader.sees(".chosen-item"));
-    assert.match(await reader.text(".chosen-item"), /^Idle: /);
+    assert.ok((await reader.text(".chosen-item")).startsWith(`Idle: the host's own work, 4.79 ms of a gap of ${gaps[2]}`));
     assert.ok((await reader.text(".chosen-item")).includes((await pointAt(reader, "Idle", 0.5)).replace(": ", ", ")));
+    assert.match(await reader.text("[aria-label='The longest gaps'] tbody tr"), /^6\.74 ms98\.1 msthe host's own work.*\.py:\d/);
+    assert.match(await reader.text(".timeline"), /busy 65%/);
+  });
+
+  test("a gap lies under the host's work that causes it, also the one before a step", async (reader) => {
+    await reader.open("loader#timeline");
+    assert.match(await pointAt(reader, "Host", 0.5), /^the host's own work/);
+    assert.match(await pointAt(reader, "Idle", 0.5), /^the host's own work/);
+    await reader.open("copy#timeline");
+    await reader.page.focus("canvas");
+    for (const key of ["ArrowDown", "ArrowDown", "ArrowDown", "ArrowDown"]) await reader.press(key);
+    assert.match(await reader.text(".chosen-item"), /^Idle: .*, at 0/);
+  });
+
+  test("a gap with no line of the user's shows the frames that there are", async (reader) => {
+    await reader.open("loaderInLibrary#timeline");
+    await reader.page.mouse.click(...(await placeIn(reader, "Idle", 0.5)));
+    await reader.settle();
+    assert.match(await reader.text(".chosen-item"), /^Idle: .* · In model_faults\.py:144 slow_loader.*, from model_faults\.py:\d+ step_ms/);
   });
 
   test("a track has a scale and values, means where it is thinned, and no data in a hole", async (reader) => {
@@ -132,7 +152,7 @@ inEveryWindow((test) => {
     await reader.page.keyboard.down("Shift");
     await drag(reader, 0.25, 0.75);
     await reader.page.keyboard.up("Shift");
-    await reader.click("[aria-label='The longest gaps'] a");
+    await reader.click(GAP_LINKS);
     await reader.click("button", "Fit chosen");
     assert.match(await reader.text(".chosen-item"), /^Idle: /);
     assert.ok((await reader.text(".chosen-item")).includes((await pointAt(reader, "Idle", 0.35)).replace(": ", ", ")));

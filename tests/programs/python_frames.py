@@ -1,6 +1,6 @@
 """Launches on the fake driver from many kinds of Python frame, and prints each launch's stack as Python itself sees it.
 
-python python_frames.py LIBRARY frames|loop|triton|started_again
+python python_frames.py LIBRARY frames|loop|waits|triton|started_again
 """
 
 import asyncio
@@ -87,6 +87,12 @@ def loop():
         library.launch_kernel()
         library.wait_for_gpu()
     print("the loop ran to its end")
+
+
+def waits():
+    for _ in range(4):
+        library.launch_busy_kernel(ctypes.c_uint64(5))
+        library.wait_for_gpu()  # WAITS
 
 
 # Triton's launch, as far as the collector reads it.

@@ -13,6 +13,7 @@ import time
 
 import torch
 import torch._dynamo
+import torch.utils._python_dispatch
 from torch.utils.checkpoint import checkpoint
 
 DEVICE = "cuda" if sys.argv[1] == "cuda" else "cpu"
@@ -130,6 +131,45 @@ def checkpointing():
         values = ones(4, requires_grad=True)
         checkpoint(block, values, use_reentrant=is_reentrant).sum().backward()
         print(values.grad.sum().item())
+
+
+def optimizers():
+    """The optimizer's own operators launch nothing on the CPU, so each of them is made to."""
+
+    class Launching(torch.utils._python_dispatch.TorchDispatchMode):
+        def __torch_dispatch__(self, function, types, arguments=(), options=None):
+            library.launch_kernel()
+            return function(*arguments, **(options or {}))
+
+    weight = ones(4, requires_grad=True)
+    weight.grad = ones(4)
+    unfused, fused = torch.optim.AdamW([weight], foreach=True), torch.optim.AdamW([weight], fused=True)
+    with Launching():
+        unfused.step()  # UNFUSED
+        fused.step()  # FUSED
+
+
+class SlowSamples(torch.utils.data.Dataset):
+    def __len__(self):
+        return 100_000
+
+    def __getitem__(self, _):
+        time.sleep(0.02)
+        return torch.ones(1)
+
+
+def slow_loader(workers):
+    for batch in torch.utils.data.DataLoader(SlowSamples(), num_workers=workers):  # LOADER
+        double(batch)
+        double(batch)
+
+
+def loader_alone():
+    slow_loader(0)
+
+
+def loader_with_a_worker():
+    slow_loader(1)
 
 
 def labels():

@@ -65,6 +65,8 @@ class Reports(InEmptyFolder):
         change = ws.diff(EXAMPLE, ws.open(EXAMPLE), pair="naive=padded").kernels[0]
         self.assertTrue(change.real)
         self.assertLess(change.change, -0.5)
+        steps = EXAMPLE.parent.parent / "tests/fixtures/steps"
+        self.assertLess(ws.diff(steps / "pageable-batch.wsrep", steps / "pageable-batch-fixed.wsrep").step_change, -0.5)
 
     def test_are_saved_under_any_name_and_replace_nothing_unasked(self):
         path = self.folder / "-100% é.wsrep"

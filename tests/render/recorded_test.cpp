@@ -183,6 +183,50 @@ TEST_F(Recorded, ASurveyRanksKernelsAndExportsATimeline) {
   EXPECT_GT(phases["C"], 20);
 }
 
+TEST_F(Recorded, VersionsOfOneComputationShareAFloorThatNoEstimateGoesBelow) {
+  const Json launches = warpscope({"-i", fixture("zoo-full"), "--json"}).json()["launches"];
+  const Json best = named(launches, "transposeTiled<1>");
+  for (const char* name : {"transposeNaive", "transposeTiled<0>"})
+    EXPECT_NEAR(named(launches, name)["floor_ns"].get<double>() / best["floor_ns"].get<double>(), 1, 0.05) << name;
+  for (const char* name : {"streamCopy", "fmaChain"})
+    EXPECT_NEAR(
+        named(launches, name)["floor_ns"].get<double>() / metric(named(launches, name), "gpu__time_duration.sum"), 1,
+        0.05)
+        << name;
+  for (const Json& launch : launches) {
+    for (const Json& finding : launch["findings"]) {
+      if (launch["floor_ns"].is_null() || finding["estimated_speedup_pct"].is_null()) continue;
+      // Estimates are shown to the nearest five points.
+      const double left = 1 - (finding["estimated_speedup_pct"].get<double>() - 2.5) / 100;
+      EXPECT_GE(left * metric(launch, "gpu__time_duration.sum"), launch["floor_ns"].get<double>()) << launch["kernel"];
+    }
+  }
+}
+
+TEST_F(Recorded, ASurveyFitsOneScreenAndBeginsWithItsIdleTime) {
+  const std::string text = warpscope({"-i", fixture("gpt2/survey")}).out;
+  EXPECT_LE(std::ranges::count(text, '\n'), 40);
+  EXPECT_LT(text.find("GPU idle 609 ms (35%)"), text.find("cutlass"));
+  EXPECT_THAT(text, HasSubstr("97 smaller ones"));
+  EXPECT_THAT(warpscope({"-i", fixture("gpt2/survey"), "--print-details", "all"}).out,
+              HasSubstr("DeviceScanInitKernel"));
+}
+
+TEST_F(Recorded, ASurveyGivesNoVerdictFromANeighboursSamples) {
+  const Json survey = warpscope({"-i", fixture("gpt2/survey"), "--json"}).json();
+  std::size_t with_rough_counters = 0;
+  for (const Json& launch : survey["launches"]) {
+    if (launch["remarks"].dump().find("work around it") == std::string::npos) continue;
+    ++with_rough_counters;
+    ASSERT_THAT(launch["findings"].dump(), Not(HasSubstr("-roof"))) << launch["kernel"];
+  }
+  EXPECT_GT(with_rough_counters, 1000U);
+  for (const Json& kind : survey["kinds"]) {
+    if (kind["kernel"].get<std::string>().find("elementwise") == std::string::npos) continue;
+    EXPECT_THAT(kind["verdict"].dump(), Not(HasSubstr("ensor"))) << kind["kernel"];
+  }
+}
+
 TEST_F(Recorded, ASurveyGroupsByOperator) {
   edit("zoo-survey", "r.wsrep", [](Profile& profile) {
     for (const int index : {1, 4})

@@ -88,6 +88,16 @@ TEST_F(Captures, ASwappedKernelIsJudgedByItsOutputs) {
   EXPECT_EQ(wrong.json()["outputs"]["differences"], 32);
 }
 
+TEST_F(Captures, AnEditIsCompiledWithTheProjectsHeadersAndMacros) {
+  capture("-k duplicate", "repeats_itself");
+  ASSERT_EQ(shell("mkdir 'my headers'").status, 0);
+  write("my headers/word.h", "using Word = long;");
+  write("edit.cu", "#include <word.h>\nextern \"C\" __global__ void NAME(Word*, Word*, Word) {}");
+  EXPECT_THAT(on_fakes("RERUN saved --with edit.cu -I 'my headers' -DNAME=duplicate").out, HasSubstr("Outputs match"));
+  EXPECT_THAT(on_fakes("RERUN saved --with edit.cu -DNAME=duplicate").out, HasSubstr("did not compile"));
+  EXPECT_EQ(on_fakes("RERUN saved -DNAME=duplicate").status, 2);
+}
+
 TEST_F(Captures, AKernelThatWritesNothingFailsThoughTheProgramLeftTheRightValues) {
   capture("-k duplicate -s 1", "repeats_itself");
   EXPECT_EQ(on_fakes("RERUN saved --with KERNELS").status, 0);

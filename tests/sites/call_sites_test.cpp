@@ -54,6 +54,17 @@ TEST_P(PythonSites, AdviseFindsTheStepAndItsSlowLineWhileTheProgramRuns) {
   EXPECT_EQ(answer["changes"][0]["line"], std::stoi(shell("grep -n SLOW " + script()).out));
 }
 
+TEST_P(PythonSites, ASurveysGapAfterAWaitHasTheLineThatWaited) {
+  const Json survey = shell_on_fakes("warpscope survey --json " + python("waits")).json();
+  std::size_t after_waits = 0;
+  for (const Json& gap : survey.at("timelines").at(0).at("longest_gaps")) {
+    if (gap["cause"] != "wait") continue;
+    ++after_waits;
+    EXPECT_EQ(gap["stack"].at(0)["line"], std::stoi(shell("grep -n WAITS " + script()).out));
+  }
+  EXPECT_GT(after_waits, 0U) << survey["timelines"];
+}
+
 TEST_P(PythonSites, ATritonLaunchHasItsConfigurationAndAnAutotunersTrialsAreLeftOut) {
   const Result profiled = shell_on_fakes("warpscope --metrics smsp__inst_executed.sum -o run " + python("triton"));
   ASSERT_EQ(profiled.status, 0) << profiled;

@@ -1,9 +1,12 @@
 // The hook in PyTorch's own CPU builds, whose operators here launch on the fake driver.
+#include "model/frameworks/pytorch.h"
+
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <set>
 
+#include "report/report.h"
 #include "support.h"
 
 namespace warpscope::test {
@@ -67,6 +70,40 @@ TEST_P(PyTorchHook, ChargesRecomputationAndItsBackwardPassToTheCheckpointedLine)
   for (std::size_t index = 1; index < launches.size(); ++index) {
     EXPECT_EQ(launches[index]["operator"], "demo::double") << index;
     EXPECT_TRUE(comes_from(launches[index], "CHECKPOINTED")) << index;
+  }
+}
+
+TEST_P(PyTorchHook, TellsRecomputationFromForwardAndBackward) {
+  ASSERT_THAT(profile("", "checkpointing"), SizeIs(7));
+  const Profile recorded = report::read(path("run.wsrep"));
+  std::vector<Phase> phases;
+  for (const Launch& launch : std::span(recorded.launches).subspan(1))
+    phases.push_back(phase_of(recorded.site_of(launch)));
+  using enum Phase;
+  EXPECT_THAT(phases, ElementsAre(kForward, kRecomputation, kBackward, kForward, kRecomputation, kBackward));
+}
+
+TEST_P(PyTorchHook, ShowsWhetherAnOptimizerIsFused) {
+  const Json launches = profile("", "optimizers");
+  const Profile recorded = report::read(path("run.wsrep"));
+  std::size_t to_fuse = 0;
+  for (std::size_t index = 1; index < launches.size(); ++index) {
+    const CallSite& site = recorded.site_of(recorded.launches[index]);
+    EXPECT_EQ(phase_of(site), Phase::kOptimizer);
+    if (fused_optimizer_for(site).remedy.empty()) continue;
+    ++to_fuse;
+    EXPECT_TRUE(comes_from(launches[index], "UNFUSED"));
+  }
+  EXPECT_GE(to_fuse, 7U);
+}
+
+TEST_P(PyTorchHook, ASlowLoaderIsToldWhatToSet) {
+  for (const auto& [name, remedy] :
+       {std::pair{"loader_alone", "Pass num_workers="}, {"loader_with_a_worker", "Raise num_workers"}}) {
+    const Json change = shell_on_fakes("warpscope advise --kill yes --json " + python(name)).json().at("changes").at(0);
+    EXPECT_EQ(change["rule"], "data-loader");
+    EXPECT_THAT(change["message"], HasSubstr(remedy));
+    EXPECT_TRUE(comes_from(change, "LOADER")) << change;
   }
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "analysis/rules/finding.h"
+#include "analysis/timeline/simulator.h"
 
 // What each rule about a step can find. view/changes.cpp puts it into words.
 namespace warpscope {
@@ -13,19 +14,29 @@ struct UnfusedChain {
 
 struct HostSync {
   std::size_t waits = 0;
-  bool is_explicit = false;  // The program asked for the wait itself, and no operator did.
+  bool is_explicit = false;        // The program asked for the wait itself, and no operator did.
+  std::vector<Frame> later_lines;  // They wait again before any work is launched, so the saving needs them gone too.
 };
 
 struct LaunchBound {
   std::size_t launches = 0;
   double mean_kernel_ns = 0;
-  bool is_one_line = false;
-  bool is_generation = false;  // By transformers' generate().
+  bool is_loop_of_user = false;  // As against one call that launches them all.
+  bool is_generation = false;    // By transformers' generate().
 };
 
 struct HostBound {
   bool was_sampled = false;  // If not, the line is that of the call which ended the host's work.
   bool is_in_cudnn = false;
+};
+
+// The host was found in a compiler in a step of a loop that has already run many times.
+struct Recompiling {
+  std::string_view remedy;
+};
+
+struct SlowDataLoader {
+  std::string_view remedy;
 };
 
 struct PageableCopy {
@@ -40,23 +51,34 @@ struct ExposedCommunication {
   std::string_view own_remedy;  // That of the program's way of training in parallel, if it has one.
 };
 
+// An optimizer that passes over its parameters once for each operation of its formula.
+struct UnfusedOptimizer {
+  std::size_t launches = 0;
+  std::string_view remedy;
+};
+
 // A finding about a kernel of the user's own.
 struct KernelFault {
   std::string kernel;
   Finding finding;
 };
 
-using ChangeFacts = std::variant<MisalignedMatmul, Fp32Matmul, UnfusedChain, LayoutConversion, HostSync, LaunchBound,
-                                 HostBound, PageableCopy, ExposedCommunication, KernelFault>;
+using ChangeFacts =
+    std::variant<MisalignedMatmul, Fp32Matmul, UnfusedChain, LayoutConversion, HostSync, LaunchBound, HostBound,
+                 Recompiling, SlowDataLoader, PageableCopy, ExposedCommunication, UnfusedOptimizer, KernelFault>;
 
 // Something that the user can change at one line, and what that would save in each step.
 struct Change {
   std::string rule;
   std::vector<Frame> stack;  // From that line outwards. Empty if the line is not known.
   double costs_ns = 0;       // What the work that it is about takes now.
-  double saves_ns = 0;
+  Edits edits;               // What it does to the step.
+  double saves_ns = 0;       // By the simulator.
   ChangeFacts facts;
   const Framework* framework = nullptr;  // Whose words the remedy is in. Null for plain CUDA.
+
+  // If its line lies in an installed package, the innermost line of the user's own files that leads there.
+  [[nodiscard]] const Frame* caller_outside_packages() const;
 };
 
 }  // namespace warpscope

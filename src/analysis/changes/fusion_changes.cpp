@@ -16,6 +16,7 @@ constexpr double kShortestWorthFusingNs = 4000;
 // Whether it does little to each element that it reads.
 bool can_be_fused(const StepEvidence& evidence, const StepKernel& kernel) {
   constexpr double kLeastDramLoad = 0.5;
+  if (!fused_optimizer_for(*kernel.site).remedy.empty()) return false;
   if (kernel.is_users_own) return Load(evidence.analysis_of(kernel).view)[Unit::kDram] >= kLeastDramLoad;
   return is_light_on_each_element(kernel.name);
 }
@@ -121,22 +122,26 @@ CallSiteId costliest_site(const StepEvidence& evidence, const std::vector<std::s
 
 void add_chain(const StepEvidence& evidence, const std::vector<std::size_t>& chain,
                const std::vector<std::size_t>& products, std::vector<Change>& changes) {
+  const auto time_of = [&](std::size_t index) { return evidence.kernels[index].time_ns; };
   double total_ns = 0;
-  double fused_ns = 0;
-  for (const std::size_t index : chain) {
-    total_ns += evidence.kernels[index].time_ns;
-    // One kernel still has to read and write about as much as the largest of them does.
-    if (products.empty()) fused_ns = std::max(fused_ns, evidence.kernels[index].time_ns);
-  }
-  if (total_ns < kShortestWorthFusingNs * static_cast<double>(chain.size()) || total_ns <= fused_ns) return;
-  for (const std::size_t index : products) {
-    total_ns += evidence.kernels[index].time_ns;
-    fused_ns += fused_attention_ns(evidence, evidence.kernels[index]);
-  }
+  for (const std::size_t index : chain) total_ns += time_of(index);
+  if (total_ns < kShortestWorthFusingNs * static_cast<double>(chain.size()) || chain.size() + products.size() < 2)
+    return;
 
   Change change = evidence.change_at(costliest_site(evidence, chain), "unfused-chain", UnfusedChain{});
+  // One kernel still has to read and write about as much as the longest of them does.
+  const std::size_t longest = std::ranges::max(chain, {}, time_of);
+  for (const std::size_t index : chain) {
+    if (index != longest || !products.empty())
+      change.edits.push_back({evidence.kernels[index].call, CallEdit::Action::kRemoveWork});
+  }
+  for (const std::size_t index : products) {
+    const StepKernel& product = evidence.kernels[index];
+    total_ns += product.time_ns;
+    change.edits.push_back({product.call, CallEdit::Action::kShortenWork,
+                            fused_attention_ns(evidence, product) / std::max(product.time_ns, 1.0)});
+  }
   change.costs_ns = total_ns;
-  change.saves_ns = total_ns - fused_ns;
   auto& facts = std::get<UnfusedChain>(add_up(changes, std::move(change)).facts);
   facts.launches += chain.size() + products.size();
   facts.is_attention = facts.is_attention || !products.empty();
@@ -152,7 +157,7 @@ std::vector<Change> fusion_changes(const StepEvidence& evidence) {
   std::vector<Change> changes;
   ChainFinder finder(evidence);
   for (const auto& [root, chain] : finder.chains()) add_chain(evidence, chain, finder.products_around(chain), changes);
-  for (Change& change : changes) change.saves_ns = evidence.saving_on_gpu(change.saves_ns);
+
   return changes;
 }
 

@@ -1,5 +1,4 @@
-// Changes to what the host does: its waits, its launches, its own work, and its copies.
-#include <numeric>
+// Changes to what the host does: its launches, its own work, and its copies.
 #include <set>
 
 #include "analysis/changes/step_evidence.h"
@@ -18,38 +17,30 @@ bool ends_in_cudnn(const StepEvidence& evidence, CallSiteId host_work) {
   });
 }
 
+// The frames that the host was found in tell what it was doing.
+Change change_for_host_work(const StepEvidence& evidence, CallSiteId site) {
+  if (site == 0 || std::ranges::count(evidence.step.calls, site, &StepCall::host_work) == 0)
+    return evidence.change_at(site, "host-bound", HostBound{});
+  const std::vector<Frame>& frames = evidence.profile.call_sites[site].frames;
+  if (const Framework* compiler = framework_compiling(frames))
+    return evidence.change_at(site, "recompiling", Recompiling{remedy_in(compiler, &Remedies::stop_recompiling)});
+  if (const std::string_view remedy = data_loader_remedy(frames); !remedy.empty())
+    return evidence.change_at(site, "data-loader", SlowDataLoader{remedy});
+  return evidence.change_at(site, "host-bound", HostBound{true, ends_in_cudnn(evidence, site)});
+}
+
 void add_host_bound(const StepEvidence& evidence, std::vector<Change>& changes) {
   // The evidence is one round, in which any line can meet a hiccup.
   constexpr double kLeastShareOfStep = 0.05;
-  for (const StepTime::Idle& idle : evidence.time.idle) {
-    if (idle.cause != StepTime::Cause::kHostWork || idle.time_ns < kLeastShareOfStep * evidence.time.wall_ns) continue;
-    const bool was_sampled =
-        std::ranges::count(evidence.step.calls, idle.site, &StepCall::host_work) > 0 && idle.site != 0;
-    Change change = evidence.change_at(idle.site, "host-bound",
-                                       HostBound{was_sampled, was_sampled && ends_in_cudnn(evidence, idle.site)});
-    change.costs_ns = change.saves_ns = idle.time_ns;
-    changes.push_back(std::move(change));
-  }
-}
-
-// Without its waits the host would run ahead. That also fills the gaps that its launching leaves later on, unless the
-// host needs longer than the GPU anyway.
-void add_host_syncs(const StepEvidence& evidence, std::vector<Change>& changes) {
-  const StepTime& time = evidence.time;
-  const double after_waits_ns = time.idle_ns_by(StepTime::Cause::kWait);
-  const double at_most_ns =
-      time.wall_ns - std::max(time.host_ns, time.busy_ns() + time.idle_ns_by(StepTime::Cause::kQueued));
-  const double saves_ns =
-      std::max(after_waits_ns, std::min(after_waits_ns + time.idle_ns_by(StepTime::Cause::kLaunching), at_most_ns));
-  for (const StepTime::Idle& idle : time.idle) {
-    if (idle.cause != StepTime::Cause::kWait) continue;
-    HostSync facts{.is_explicit = evidence.profile.call_sites[idle.site].operators.empty()};
-    for (const StepCall& call : evidence.step.calls) {
-      if (call.kind == StepCall::Kind::kWait && is_same_line(evidence.profile, call.site, idle.site)) ++facts.waits;
+  const std::vector<HostStretch> stretches = host_stretches_of(evidence.profile, evidence.step);
+  for (const IdleTime& idle : evidence.time.idle) {
+    if (idle.cause != IdleCause::kHostWork || idle.time_ns < kLeastShareOfStep * evidence.time.wall_ns) continue;
+    Change change = change_for_host_work(evidence, idle.site);
+    change.costs_ns = idle.time_ns;
+    for (std::size_t call = 0; call < stretches.size(); ++call) {
+      if (stretches[call].is_own_work && is_same_line(evidence.profile, stretches[call].site, idle.site))
+        change.edits.push_back({call, CallEdit::Action::kRemoveHostWork});
     }
-    facts.waits = std::max<std::size_t>(facts.waits, 1);
-    Change change = evidence.change_at(idle.site, "host-sync", facts);
-    change.costs_ns = change.saves_ns = saves_ns * idle.time_ns / after_waits_ns;
     changes.push_back(std::move(change));
   }
 }
@@ -61,6 +52,7 @@ struct LaunchesAtLine {
   std::size_t launches = 0;
   std::size_t innermost = 0;  // Those whose own line it is.
   double gpu_ns = 0;
+  std::size_t in_compound_calls = 0;  // Those of the innermost that are parts of one call of a framework.
 };
 
 // The deepest of the user's lines that most of the short launches come through.
@@ -82,6 +74,7 @@ std::optional<LaunchesAtLine> source_of_short_launches(const StepEvidence& evide
                                  .first->second;
       ++line.launches;
       line.innermost += at == 0 ? 1 : 0;
+      line.in_compound_calls += at == 0 && is_part_of_compound_call(*kernel.site) ? 1 : 0;
       line.gpu_ns += kernel.time_ns;
     }
   }
@@ -107,43 +100,74 @@ std::optional<LaunchesAtLine> source_of_short_launches(const StepEvidence& evide
   return chosen;
 }
 
+// Whether a call is made from within the function that holds the change's line. A program with no lines is all one.
+bool is_in_function_of(const Change& change, const CallSite& site) {
+  return change.stack.empty() || std::ranges::any_of(site.frames, [&](const Frame& frame) {
+           return frame.function == change.stack.front().function && frame.file == change.stack.front().file;
+         });
+}
+
+// One launch for all takes their own time away too, since that is mostly their start and their end.
+Edits as_one_launch(const StepEvidence& evidence, const Change& change, double launch_ns) {
+  Edits edits;
+  for (const StepEvidence::Kernel& kernel : evidence.kernels) {
+    if (kernel.time_ns > launch_ns || !is_in_function_of(change, *kernel.site)) continue;
+    edits.insert(edits.end(),
+                 {{kernel.call, CallEdit::Action::kRemoveLaunch}, {kernel.call, CallEdit::Action::kRemoveWork}});
+  }
+  return edits;
+}
+
+// A graph takes away only the host's time.
+Edits as_graph(const StepEvidence& evidence, const Change& change) {
+  Edits edits;
+  for (std::size_t index = 0; index < evidence.step.calls.size(); ++index) {
+    const StepCall& call = evidence.step.calls[index];
+    if (call.end_ns > 0 && is_in_function_of(change, evidence.profile.call_sites[call.site]))
+      edits.push_back({index, CallEdit::Action::kRemoveLaunch});
+  }
+  return edits;
+}
+
 void add_launch_bound(const StepEvidence& evidence, std::vector<Change>& changes) {
   constexpr double kLeastShareOfStep = 0.1;
   constexpr double kLeastLaunchNs = 5000;
   const StepTime& time = evidence.time;
-  const double launching_ns = std::accumulate(time.launch_cost_ns.begin(), time.launch_cost_ns.end(), 0.0);
+  const double launching_ns = evidence.simulator.launching_ns();
   // Where the host could run ahead, its waits are to blame and not its launches.
-  const bool is_slower_than_gpu = time.idle_ns_by(StepTime::Cause::kWait) == 0 || launching_ns > time.busy_ns();
-  const double gaps_ns = (is_slower_than_gpu ? time.idle_ns_by(StepTime::Cause::kLaunching) : 0) +
-                         time.idle_ns_by(StepTime::Cause::kQueued);
+  const bool is_slower_than_gpu = time.idle_ns_by(IdleCause::kWait) == 0 || launching_ns > time.busy_ns();
+  const double gaps_ns =
+      (is_slower_than_gpu ? time.idle_ns_by(IdleCause::kLaunching) : 0) + time.idle_ns_by(IdleCause::kQueued);
   if (gaps_ns < kLeastShareOfStep * time.wall_ns || evidence.kernels.empty()) return;
-  const std::optional<LaunchesAtLine> source = source_of_short_launches(
-      evidence, std::max(kLeastLaunchNs, launching_ns / static_cast<double>(evidence.kernels.size())));
+  const double launch_ns = std::max(kLeastLaunchNs, launching_ns / static_cast<double>(evidence.kernels.size()));
+  const std::optional<LaunchesAtLine> source = source_of_short_launches(evidence, launch_ns);
   if (!source) return;
-  const bool is_one_line = source->innermost > 0 && !is_installed(source->line);
+  // Only the turns of a loop can be joined into one call. Backward or a recurrent layer is one call already.
+  const bool is_loop =
+      source->innermost > 0 && !is_installed(source->line) && 2 * source->in_compound_calls < source->innermost;
   Change change = evidence.change_at(
       source->site, "launch-bound",
-      LaunchBound{source->launches, source->gpu_ns / static_cast<double>(source->launches), is_one_line});
+      LaunchBound{source->launches, source->gpu_ns / static_cast<double>(source->launches), is_loop});
   std::get<LaunchBound>(change.facts).is_generation = is_generating(change.stack);
   // A graph is made around a call, and the user's own call is the one to change.
   const auto line = std::ranges::find(change.stack, source->line);
   const auto own_line = std::find_if_not(line, change.stack.end(), is_installed);
   change.stack.erase(change.stack.begin(), own_line != change.stack.end() ? own_line : line);
-  // One launch for all takes their own time away too. A graph of them takes away only the host's.
   change.costs_ns = gaps_ns + source->gpu_ns;
-  change.saves_ns = is_one_line ? change.costs_ns : std::max(0.0, gaps_ns - time.idle_ns_by(StepTime::Cause::kQueued));
+  change.edits = is_loop ? as_one_launch(evidence, change, launch_ns) : as_graph(evidence, change);
   changes.push_back(std::move(change));
 }
 
 void add_pageable_copies(const StepEvidence& evidence, std::vector<Change>& changes) {
   const double pinned_bytes_per_ns = bus_rate(evidence.gpu()) / 1e9;
-  constexpr std::uint64_t kLeastBytes = kMiB / 4;
   std::vector<Change> copies;
-  for (const StepCall& call : evidence.step.calls) {
-    if (!call.is_pageable || call.bytes < kLeastBytes) continue;
+  for (std::size_t index = 0; index < evidence.step.calls.size(); ++index) {
+    const StepCall& call = evidence.step.calls[index];
+    if (!is_large_pageable_copy(call)) continue;
     Change change = evidence.change_at(call.site, "pageable-copy", PageableCopy{});
-    change.costs_ns = static_cast<double>(call.duration_ns());
-    change.saves_ns = std::max(0.0, change.costs_ns - static_cast<double>(call.bytes) / pinned_bytes_per_ns);
+    change.costs_ns = evidence.time.time_of(call);
+    const double pinned_ns = static_cast<double>(call.bytes) / pinned_bytes_per_ns;
+    change.edits = {{index, CallEdit::Action::kShortenWork, std::min(1.0, pinned_ns / std::max(change.costs_ns, 1.0))}};
     auto& facts = std::get<PageableCopy>(add_up(copies, std::move(change)).facts);
     facts.bytes += static_cast<double>(call.bytes);
     (call.kind == StepCall::Kind::kDownload ? facts.has_downloads : facts.has_uploads) = true;
@@ -151,7 +175,7 @@ void add_pageable_copies(const StepEvidence& evidence, std::vector<Change>& chan
   for (Change& change : copies) {
     auto& facts = std::get<PageableCopy>(change.facts);
     facts.bytes_per_second = 1e9 * facts.bytes / std::max(change.costs_ns, 1.0);
-    change.saves_ns = evidence.saving_on_gpu(change.saves_ns);
+
     changes.push_back(std::move(change));
   }
 }
@@ -172,7 +196,9 @@ void add_exposed_communication(const StepEvidence& evidence, std::vector<Change>
   }
   Change change = evidence.change_at(longest->launch->site.call_site, "exposed-communication", facts);
   change.costs_ns = evidence.time.communication_ns;
-  change.saves_ns = evidence.saving_on_gpu(change.costs_ns);
+  for (const StepEvidence::Kernel& kernel : evidence.kernels) {
+    if (is_collective(kernel.name)) change.edits.push_back({kernel.call, CallEdit::Action::kRemoveWork});
+  }
   changes.push_back(std::move(change));
 }
 }  // namespace
@@ -183,7 +209,7 @@ std::vector<Change> host_changes(const StepEvidence& evidence) {
   add_exposed_communication(evidence, changes);
   // The first and only run of some code also loads and allocates, which is nothing to fix.
   if (!evidence.step.repeats) return changes;
-  for (const auto add : {add_host_bound, add_host_syncs, add_launch_bound}) add(evidence, changes);
+  for (const auto add : {add_host_bound, add_launch_bound}) add(evidence, changes);
   return changes;
 }
 

@@ -18,7 +18,7 @@ std::optional<Change> change_of(const StepEvidence& evidence, const StepEvidence
     if (!facts) continue;
     Change change = evidence.change_at(kernel.launch->site.call_site, finding.rule, std::move(*facts));
     change.costs_ns = kernel.time_ns;
-    change.saves_ns = kernel.time_ns * finding.gain.value_or(0);
+    change.edits = {{kernel.call, CallEdit::Action::kShortenWork, 1 - finding.gain.value_or(0)}};
     return change;
   }
   return std::nullopt;
@@ -47,16 +47,16 @@ std::vector<Change> matmul_changes(const StepEvidence& evidence) {
 
   // One setting fixes these everywhere, so they are one change, at the line where they cost most.
   for (const char* rule : {"layout-conversion", "fp32-matmul"}) {
-    std::ranges::stable_sort(changes, std::greater{}, &Change::saves_ns);
+    std::ranges::stable_sort(changes, std::greater{}, &Change::costs_ns);
     const auto first = std::ranges::find(changes, rule, &Change::rule);
     for (auto other = first; other != changes.end(); ++other) {
       if (other == first || other->rule != rule) continue;
       first->costs_ns += other->costs_ns;
-      first->saves_ns += std::exchange(other->saves_ns, 0);
+      std::ranges::move(std::exchange(other->edits, {}), std::back_inserter(first->edits));
       add_facts(first->facts, other->facts);
     }
   }
-  for (Change& change : changes) change.saves_ns = evidence.saving_on_gpu(change.saves_ns);
+  std::erase_if(changes, [](const Change& change) { return change.edits.empty(); });
   return changes;
 }
 

@@ -1,5 +1,7 @@
 #include "analysis/changes/step_advice.h"
 
+#include <set>
+
 #include "analysis/changes/step_evidence.h"
 #include "analysis/metrics/peaks.h"
 #include "model/frameworks/cuda_libraries.h"
@@ -8,9 +10,12 @@ namespace warpscope {
 namespace {
 constexpr std::pair<std::string_view, std::string_view> kStepRules[] = {
     {"unfused-chain", "Kernels hand large tensors to each other through memory"},
+    {"unfused-optimizer", "The optimizer passes over its tensors once for each operation"},
     {"host-sync", "The host waits for the GPU, which then has nothing queued"},
     {"launch-bound", "Kernels are shorter than the time that it takes to launch them"},
     {"host-bound", "The GPU waits for work that the host does itself"},
+    {"recompiling", "The GPU waits while a compiler runs again in the middle of the loop"},
+    {"data-loader", "The GPU waits for a DataLoader's next batch"},
     {"pageable-copy", "A large copy comes from, or goes to, memory that is not pinned"},
     {"exposed-communication", "Collectives run with no kernel beside them"},
 };
@@ -29,10 +34,11 @@ std::vector<Change> kernel_changes(const StepEvidence& evidence) {
     Change change = evidence.change_at(kernel.launch->site.call_site, lead->rule, KernelFault{name, *lead});
     if (lead->line) change.stack.insert(change.stack.begin(), {lead->line->file, lead->line->line, name});
     change.costs_ns = kernel.time_ns;
-    change.saves_ns = std::clamp(kernel.time_ns - kShortestKernelNs, 0.0, *lead->gain * kernel.time_ns);
+    const double gain = std::clamp(1 - kShortestKernelNs / std::max(kernel.time_ns, 1.0), 0.0, *lead->gain);
+    change.edits = {{kernel.call, CallEdit::Action::kShortenWork, 1 - gain}};
     add_up(changes, std::move(change));
   }
-  for (Change& change : changes) change.saves_ns = evidence.saving_on_gpu(change.saves_ns);
+
   return changes;
 }
 
@@ -43,7 +49,7 @@ void add_lines(const StepEvidence& evidence, StepAdvice& advice) {
   for (const StepCall& call : evidence.step.calls) {
     const CallSite& site = evidence.profile.call_sites[call.site];
     const Frame* frame = site.users_frame();
-    const auto time_ns = static_cast<double>(call.duration_ns());
+    const double time_ns = evidence.time.time_of(call);
     all_ns += time_ns;
     if (frame == nullptr || time_ns == 0) continue;
     attributed_ns += frame->line > 0 ? time_ns : 0;
@@ -91,35 +97,84 @@ void add_rates(const StepEvidence& evidence, StepAdvice& advice) {
       advice.arithmetic = rate;
   }
 }
+void add_phases(const StepEvidence& evidence, StepAdvice& advice) {
+  for (const StepEvidence::Kernel& kernel : evidence.kernels) {
+    if (!is_collective(kernel.name)) advice.phases_ns[phase_of(*kernel.site)] += kernel.time_ns;
+  }
+  if (!advice.phases_ns.contains(Phase::kBackward)) advice.phases_ns.clear();
+}
+
+void add_floors(const StepEvidence& evidence, StepAdvice& advice) {
+  advice.floor_without_host_ns = evidence.simulator.time_with_free_host_ns();
+  Edits to_roofs;
+  for (const StepEvidence::Kernel& kernel : evidence.kernels) {
+    if (const std::optional<Verdict::Rate>& rate = evidence.analysis_of(kernel).diagnosis.verdict.rate)
+      to_roofs.push_back({kernel.call, CallEdit::Action::kShortenWork, std::min(1.0, rate->achieved / rate->peak)});
+  }
+  if (!to_roofs.empty()) advice.floor_at_roofs_ns = evidence.simulator.time_with_free_host_ns(to_roofs);
+}
+
+void add_changes(const StepEvidence& evidence, StepAdvice& advice) {
+  // Savings below 1% of a step are within the noise between steps.
+  constexpr double kLeastShareOfStep = 0.01;
+  // The idle time of a program's only run is mostly its start, so its changes are held against its GPU time.
+  const double least_ns = kLeastShareOfStep * (evidence.step.repeats ? advice.time.wall_ns : advice.time.busy_ns());
+  const std::vector<std::string>& wanted = evidence.analyzer.selection().rules;
+  for (const auto rules :
+       {matmul_changes, fusion_changes, optimizer_changes, wait_changes, host_changes, kernel_changes}) {
+    for (Change& change : rules(evidence)) {
+      if (!wanted.empty() && std::ranges::count(wanted, change.rule) == 0) continue;
+      change.saves_ns = evidence.simulator.saving_ns(change.edits);
+      if (change.saves_ns >= least_ns) advice.changes.push_back(std::move(change));
+    }
+  }
+  std::ranges::stable_sort(advice.changes, std::greater{}, &Change::saves_ns);
+
+  Edits together;
+  for (const Change& change : std::span(advice.changes).first(std::min(kTopChanges, advice.changes.size())))
+    together.insert(together.end(), change.edits.begin(), change.edits.end());
+  advice.saved_together_ns = evidence.simulator.saving_ns(together);
+}
+
+void add_slow_kernels(const StepEvidence& evidence, StepAdvice& advice) {
+  constexpr double kLeastShareOfStep = 0.2;
+  constexpr double kMostOfPeak = 0.25;
+  std::set<std::size_t> edited;
+  for (const Change& change : advice.changes) {
+    for (const CallEdit& edit : change.edits) {
+      if (edit.action <= CallEdit::Action::kRemoveWork) edited.insert(edit.call);
+    }
+  }
+  std::map<std::pair<std::uint32_t, std::string>, StepAdvice::SlowKernel> by_kernel_and_line;
+  for (const StepEvidence::Kernel& kernel : evidence.kernels) {
+    const Verdict& verdict = evidence.analysis_of(kernel).diagnosis.verdict;
+    const bool is_far = verdict.rate && verdict.rate->achieved < kMostOfPeak * verdict.rate->peak;
+    if (!is_far || edited.contains(kernel.call) || (verdict.lead && verdict.lead->rank == Rank::kRoof)) continue;
+    const Frame* line = kernel.site->users_frame();
+
+    by_kernel_and_line
+        .try_emplace(
+            {kernel.launch->kernel, line != nullptr ? describe(*line) : ""},
+            StepAdvice::SlowKernel{kernel.launch, 0, verdict, remedy_for_slow_kernel(kernel.name, *kernel.site)})
+        .first->second.time_ns += kernel.time_ns;
+  }
+  for (auto& [key, slow] : by_kernel_and_line) {
+    if (slow.time_ns >= kLeastShareOfStep * advice.time.wall_ns) advice.slow_kernels.push_back(std::move(slow));
+  }
+  std::ranges::sort(advice.slow_kernels, std::greater{}, &StepAdvice::SlowKernel::time_ns);
+}
+
 }  // namespace
 
 std::span<const std::pair<std::string_view, std::string_view>> step_rules() { return kStepRules; }
 
 std::optional<StepAdvice> advise_on_step(const Analyzer& analyzer) {
-  // Savings below 1% of a step are within the noise between steps.
-  constexpr double kLeastShareOfStep = 0.01;
-  std::optional<StepTime> slowest;
-  for (const Step& step : analyzer.profile().steps) {
-    StepTime time = step_time_of(analyzer.profile(), step);
-    if (!slowest || time.wall_ns - time.communication_ns > slowest->wall_ns - slowest->communication_ns)
-      slowest = std::move(time);
-  }
+  std::optional<StepTime> slowest = slowest_step_of(analyzer.profile());
   if (!slowest) return std::nullopt;
-
   const StepEvidence evidence(analyzer, *slowest);
-  StepAdvice advice{std::move(*slowest), evidence.kernels.size()};
-  add_lines(evidence, advice);
-  add_rates(evidence, advice);
-  for (const auto rules : {matmul_changes, fusion_changes, host_changes, kernel_changes})
-    std::ranges::move(rules(evidence), std::back_inserter(advice.changes));
-  // The idle time of a program's only run is mostly its start, so its changes are held against its GPU time.
-  const double whole_ns = evidence.step.repeats ? advice.time.wall_ns : advice.time.busy_ns();
-  const std::vector<std::string>& wanted = analyzer.selection().rules;
-  std::erase_if(advice.changes, [&](const Change& change) {
-    return !(change.saves_ns >= kLeastShareOfStep * whole_ns) ||
-           (!wanted.empty() && std::ranges::count(wanted, change.rule) == 0);
-  });
-  std::ranges::stable_sort(advice.changes, std::greater{}, &Change::saves_ns);
+  StepAdvice advice{std::move(*slowest), evidence.simulator.host_ns(), evidence.kernels.size()};
+  for (const auto add : {add_lines, add_rates, add_phases, add_floors, add_changes, add_slow_kernels})
+    add(evidence, advice);
   return advice;
 }
 

@@ -3,8 +3,12 @@
 #include "analysis/analyzer.h"
 #include "analysis/changes/change.h"
 #include "analysis/changes/step_time.h"
+#include "model/frameworks/pytorch.h"
 
 namespace warpscope {
+
+// So many changes are printed, and simulated together.
+constexpr std::size_t kTopChanges = 5;
 
 // All that `advise` says of a report. It points into the analyzer's profile.
 struct StepAdvice {
@@ -23,7 +27,16 @@ struct StepAdvice {
     double peak = 0;  // For each second.
   };
 
+  // A kernel that takes much of the step and is far from the GPU's peaks, though no change is about it.
+  struct SlowKernel {
+    const Launch* launch = nullptr;
+    double time_ns = 0;  // Of all its launches at that line.
+    Verdict verdict;
+    std::string_view remedy;  // May be empty.
+  };
+
   StepTime time;
+  double host_ns = 0;  // What the host needs for itself, with its waits left out.
   std::size_t launches = 0;
   double attributed_share = 0;     // Of the GPU's time, that which has a line.
   double measured_share = 0;       // Of the kernels' time, that which has counters.
@@ -31,10 +44,16 @@ struct StepAdvice {
   std::optional<Rate> dram;
   std::vector<Line> lines;      // The costliest first.
   std::vector<Change> changes;  // The one that saves most first.
+  std::vector<SlowKernel> slow_kernels;
+  double saved_together_ns = 0;       // By the first kTopChanges of them.
+  std::map<Phase, double> phases_ns;  // The kernels' time in each. Empty for a step with no backward pass.
+
+  // The least that the step could take: with a host that costs nothing, and with each measured kernel at its roof too.
+  double floor_without_host_ns = 0;
+  std::optional<double> floor_at_roofs_ns;
 };
 
-// A job is as slow as its slowest process, so it is for the one that works longest outside collectives. Nothing if the
-// report has no step.
+// For the slowest step of a job. Nothing if the report has no step.
 std::optional<StepAdvice> advise_on_step(const Analyzer& analyzer);
 
 // The names and meanings of the changes that are not findings about one kernel.

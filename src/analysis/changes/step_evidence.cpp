@@ -5,13 +5,17 @@
 namespace warpscope {
 
 StepEvidence::StepEvidence(const Analyzer& whole, StepTime step_time)
-    : analyzer(whole), profile(whole.profile()), time(std::move(step_time)), step(*time.step) {
+    : analyzer(whole),
+      profile(whole.profile()),
+      time(std::move(step_time)),
+      step(*time.step),
+      simulator(profile, step) {
   for (std::size_t index = 0; index < step.calls.size(); ++index) {
     const StepCall& call = step.calls[index];
     const CallSite& site = profile.call_sites[call.site];
     if (const Launch* launch = profile.find_launch(call.launch))
-      kernels.push_back({index, launch, &site, profile.names_of(*launch).mangled,
-                         static_cast<double>(call.duration_ns()), is_users_own(profile.names_of(*launch), site)});
+      kernels.push_back({index, launch, &site, profile.names_of(*launch).mangled, time.time_of(call),
+                         is_users_own(profile.names_of(*launch), site)});
   }
 }
 
@@ -40,7 +44,7 @@ Change& add_up(std::vector<Change>& changes, Change change) {
   });
   if (same == changes.end()) return changes.emplace_back(std::move(change));
   same->costs_ns += change.costs_ns;
-  same->saves_ns += change.saves_ns;
+  same->edits.insert(same->edits.end(), change.edits.begin(), change.edits.end());
   return *same;
 }
 

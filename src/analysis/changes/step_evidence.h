@@ -26,15 +26,12 @@ class StepEvidence {
   [[nodiscard]] const Gpu& gpu() const { return profile.gpus[step.gpu]; }
 
   [[nodiscard]] Change change_at(CallSiteId site, std::string rule, ChangeFacts facts) const;
-  // Taking work from the GPU shortens the step only as far as the host can keep up. Only a timed step shows that.
-  [[nodiscard]] double saving_on_gpu(double time_ns) const {
-    return std::clamp(time_ns, 0.0, step.steps_timed > 0 ? time.wall_ns - time.host_ns : time.wall_ns);
-  }
 
   const Analyzer& analyzer;
   const Profile& profile;
   const StepTime time;
   const Step& step;
+  const StepSimulator simulator;
   std::vector<Kernel> kernels;  // In the host's order.
 
  private:
@@ -42,12 +39,17 @@ class StepEvidence {
       analyses_;  // By kernel, site, and a hash of its values.
 };
 
+// Whether pinning its memory is the remedy for a copy. A smaller one takes as long as any call.
+inline bool is_large_pageable_copy(const StepCall& call) { return call.is_pageable && call.bytes >= kMiB / 4; }
+
 // Adds a change to one of the same rule and line, if there is one. Returns the one that holds it.
 Change& add_up(std::vector<Change>& changes, Change change);
 
-// The groups of rules.
+// The groups of rules. Each change says what it does to the step's calls, and the simulator finds what that saves.
 std::vector<Change> matmul_changes(const StepEvidence& evidence);
 std::vector<Change> fusion_changes(const StepEvidence& evidence);
 std::vector<Change> host_changes(const StepEvidence& evidence);
+std::vector<Change> wait_changes(const StepEvidence& evidence);
+std::vector<Change> optimizer_changes(const StepEvidence& evidence);
 
 }  // namespace warpscope

@@ -1,36 +1,11 @@
 #pragma once
 
-#include "model/profile.h"
+#include "analysis/timeline/gaps.h"
 
 namespace warpscope {
 
 // Where the time of one step goes. All times are nanoseconds of the undisturbed step. It points into the profile.
 struct StepTime {
-  enum class Cause : std::uint8_t {
-    kHostWork,   // The host was busy with something other than CUDA.
-    kWait,       // The host had waited for the GPU, so nothing was queued.
-    kLaunching,  // The host launched as fast as it could, and that was slower than the GPU.
-    kQueued,     // The work was queued, and the GPU took this long to go on to it.
-    kUnknown     // A survey of format 1 does not say what the host did.
-  };
-  static constexpr std::size_t kCauses = 5;
-
-  // The GPU's idle time that has one cause at one place.
-  struct Idle {
-    Cause cause = Cause::kQueued;
-    CallSiteId site = 0;
-    double time_ns = 0;
-    std::size_t gaps = 0;
-  };
-
-  // One of those gaps, or the part of one that has one cause, as it was traced.
-  struct Gap {
-    Cause cause = Cause::kQueued;
-    CallSiteId site = 0;
-    std::uint64_t start_ns = 0;
-    std::uint64_t length_ns = 0;
-  };
-
   const Step* step = nullptr;
   double wall_ns = 0;
   // These four add up to it. Copies and collectives count only where no kernel runs beside them.
@@ -39,18 +14,22 @@ struct StepTime {
   double communication_ns = 0;
   double idle_ns = 0;
 
-  std::vector<Idle> idle;  // The longest first.
-  std::vector<Gap> gaps;
-  double host_ns = 0;                  // What the host needs for itself, with its waits left out.
-  std::vector<double> launch_cost_ns;  // The part of that which each call takes, with the short code before it.
+  std::vector<IdleTime> idle;  // The longest first.
+  // The GPU's clock changes with its heat, so its work may have taken longer in the traced step than in the timed
+  // ones, or less. This turns a traced time on the GPU into one of the undisturbed step.
+  double gpu_scale = 1;
 
   [[nodiscard]] double busy_ns() const { return wall_ns - idle_ns; }
-  [[nodiscard]] double idle_ns_by(Cause cause) const;
+  [[nodiscard]] double idle_ns_by(IdleCause cause) const;
+  [[nodiscard]] double time_of(const StepCall& call) const {
+    return gpu_scale * static_cast<double>(call.duration_ns());
+  }
 };
 
 StepTime step_time_of(const Profile& profile, const Step& step);
 
-// Whether two sites are the same line of the user's code.
-bool is_same_line(const Profile& profile, CallSiteId one, CallSiteId other);
+// A job is as slow as its slowest process, so its step is that of the one that works longest outside collectives.
+// Nothing if the report has no step.
+std::optional<StepTime> slowest_step_of(const Profile& profile);
 
 }  // namespace warpscope

@@ -97,14 +97,7 @@ void set_times(KernelDiff::Side& side, const Times& times, Basis basis) {
   side.spread_ns = std::max(of_mean_ns, least_spread_ns(times.mean_ns, basis));
 }
 
-TimeChange change_of(double before_ns, double after_ns, double spread_ns) {
-  TimeChange timed{before_ns, after_ns, after_ns / std::max(before_ns, 1.0) - 1, Outcome::kWithinSpread};
-  if (std::abs(after_ns - before_ns) > spread_ns)
-    timed.outcome = after_ns > before_ns ? Outcome::kSlower : Outcome::kFaster;
-  return timed;
-}
-
-KernelDiff compare_match(const Analyzer& before, const Analyzer& after, const Match& match) {
+KernelDiff compare_match(const Analyzer& before, const Analyzer& after, const Match& match, Diff& whole) {
   const Analysis old_one = before.analyse(*match.before.typical);
   const Analysis new_one = after.analyse(*match.after.typical);
   const auto side_of = [](const Group& group, const Analysis& analysis) {
@@ -112,22 +105,24 @@ KernelDiff compare_match(const Analyzer& before, const Analyzer& after, const Ma
   };
   KernelDiff diff{{}, side_of(match.before, old_one), side_of(match.after, new_one), match.by};
 
-  const bool same_cache = before.profile().settings.evict_cache == after.profile().settings.evict_cache;
+  // A pair is two versions of one kernel, however often each was launched. So are the kernels of two different loops.
+  const bool compares_one_launch =
+      match.by == Match::By::kPair || (whole.step && whole.step->obstacle == StepDiff::Obstacle::kOtherLoop);
   for (const Basis basis : {Basis::kRepeats, Basis::kMeasured, Basis::kInProgram}) {
     const std::optional<Times> old_times = times_of(before.profile(), match.before, basis);
     const std::optional<Times> new_times = times_of(after.profile(), match.after, basis);
-    if (!old_times || !new_times || (basis != Basis::kInProgram && !same_cache)) continue;
+    if (!old_times || !new_times || (basis != Basis::kInProgram && whole.different_cache_control)) continue;
+    whole.has_times_of_replays |= basis != Basis::kInProgram;
     set_times(diff.before, *old_times, basis);
     set_times(diff.after, *new_times, basis);
-    // A pair is two versions of one kernel, however often each was launched.
-    const auto old_count =
-        static_cast<double>(match.by == Match::By::kPair ? diff.after.launches : diff.before.launches);
+    const auto old_count = static_cast<double>(compares_one_launch ? diff.after.launches : diff.before.launches);
     const auto new_count = static_cast<double>(diff.after.launches);
     static_cast<TimeChange&>(diff) = change_of(old_count * diff.before.time_ns, new_count * diff.after.time_ns,
                                                old_count * diff.before.spread_ns + new_count * diff.after.spread_ns);
     break;
   }
 
+  diff.lines = compare_lines(old_one, diff.before.time_ns, new_one, diff.after.time_ns);
   diff.metrics = changed_metrics(before.tables(old_one), after.tables(new_one));
   // A finding that one report had no data for has not come or gone.
   if (collected_alike(before.profile(), after.profile()) &&
@@ -151,11 +146,48 @@ std::optional<TimeChange> compare_totals(const Profile& before, const Profile& a
   return change_of(totals_ns[0], totals_ns[1], spread_ns);
 }
 
-std::vector<Diff::Unmatched> listed(const std::vector<Group>& kinds) {
+// A report of `advise` has one traced round, whose times follow the GPU's clock of that moment and differ by a tenth
+// from run to run. Its replays agree within a percent. So its total is the sum of its kinds, each by its replay.
+TimeChange sum_of_kinds(const Diff& diff) {
+  double before_ns = 0;
+  double after_ns = 0;
+  for (const KernelDiff& kernel : diff.kernels) {
+    before_ns += kernel.before.time_ns * static_cast<double>(kernel.before.launches);
+    after_ns += kernel.after.time_ns * static_cast<double>(kernel.after.launches);
+  }
+  for (const Diff::Unmatched& kind : diff.removed) before_ns += static_cast<double>(kind.total_ns);
+  for (const Diff::Unmatched& kind : diff.added) after_ns += static_cast<double>(kind.total_ns);
+  return change_of(before_ns, after_ns,
+                   least_spread_ns(before_ns, Basis::kMeasured) + least_spread_ns(after_ns, Basis::kMeasured));
+}
+
+std::vector<Diff::Unmatched> listed(const std::vector<Group>& kinds, const Analyzer& report, Basis basis) {
   std::vector<Diff::Unmatched> list;
   list.reserve(kinds.size());
-  for (const Group& kind : kinds) list.push_back({kind.name, describe(kind.typical->shape), kind.count, kind.total_ns});
+  for (const Group& kind : kinds) {
+    const Frame* line = report.profile().site_of(*kind.typical).users_frame();
+    const std::optional<Times> times =
+        basis == Basis::kInProgram ? std::nullopt : times_of(report.profile(), kind, basis);
+    list.push_back({kind.name, describe(kind.typical->shape), kind.count,
+                    times ? static_cast<std::uint64_t>(std::llround(times->mean_ns * static_cast<double>(kind.count)))
+                          : kind.total_ns,
+                    line != nullptr ? std::optional(*line) : std::nullopt,
+                    report.analyse(*kind.typical).diagnosis.verdict});
+  }
   return list;
+}
+
+void find_counterparts(Diff::Unmatched& kind, const std::vector<Diff::Unmatched>& others) {
+  constexpr std::size_t kMostNamed = 5;
+  for (const bool needs_same_line : {true, false}) {
+    if (!kind.line || !kind.counterparts.empty()) return;
+    for (const Diff::Unmatched& other : others) {
+      const bool is_there = other.line && (!needs_same_line || other.line->line == kind.line->line) &&
+                            is_same_function(*other.line, *kind.line);
+      if (is_there && std::ranges::count(kind.counterparts, other.name) == 0) kind.counterparts.push_back(other.name);
+      if (kind.counterparts.size() == kMostNamed) return;
+    }
+  }
 }
 
 Diff compare_settings(const Profile& before, const Profile& after) {
@@ -174,23 +206,31 @@ Diff compare_settings(const Profile& before, const Profile& after) {
 Diff compare(const Analyzer& before, const Analyzer& after, const std::vector<Pairing>& pairs) {
   Diff diff = compare_settings(before.profile(), after.profile());
   const Matching matching = match_launches(before.profile(), after.profile(), pairs, &before == &after);
-  for (const Match& match : matching.matches) diff.kernels.push_back(compare_match(before, after, match));
+  const std::optional<StepAdvice> old_step = advise_on_step(before);
+  const std::optional<StepAdvice> new_step = advise_on_step(after);
+  if (&before != &after && old_step && new_step)
+    diff.step = compare_steps(before.profile(), *old_step, after.profile(), *new_step);
+  for (const Match& match : matching.matches) diff.kernels.push_back(compare_match(before, after, match, diff));
   std::ranges::stable_sort(diff.kernels, std::greater{}, [](const KernelDiff& each) {
     return std::pair(each.is_real(), std::abs(each.after_ns - each.before_ns));
   });
   if (&before == &after) return diff;
 
-  diff.total = compare_totals(before.profile(), after.profile());
   // A kind that --top could have left out is not much larger than all that it did leave out.
   const auto certain = [&](std::vector<Group> kinds, const Profile& other) {
     const auto may_be_unlisted = [&](const Group& kind) {
       return other.settings.unlisted_ns > 0 && kind.total_ns <= 2 * other.settings.unlisted_ns;
     };
     diff.leaves_out_unlisted |= std::erase_if(kinds, may_be_unlisted) > 0;
-    return listed(kinds);
+    return kinds;
   };
-  diff.removed = certain(matching.only_before, after.profile());
-  diff.added = certain(matching.only_after, before.profile());
+  const Basis basis = diff.step ? Basis::kMeasured : Basis::kInProgram;
+  diff.removed = listed(certain(matching.only_before, after.profile()), before, basis);
+  diff.added = listed(certain(matching.only_after, before.profile()), after, basis);
+  for (Diff::Unmatched& kind : diff.removed) find_counterparts(kind, diff.added);
+  for (Diff::Unmatched& kind : diff.added) find_counterparts(kind, diff.removed);
+  if (!diff.step) diff.total = compare_totals(before.profile(), after.profile());
+  if (diff.step && diff.step->obstacle != StepDiff::Obstacle::kOtherLoop) diff.total = sum_of_kinds(diff);
   return diff;
 }
 

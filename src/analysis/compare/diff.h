@@ -1,20 +1,10 @@
 #pragma once
 
+#include "analysis/compare/line_diff.h"
 #include "analysis/compare/matching.h"
+#include "analysis/compare/step_diff.h"
 
 namespace warpscope {
-
-enum class Outcome : std::uint8_t { kNoTime, kWithinSpread, kFaster, kSlower };
-
-// A change in GPU time. It is real if it is larger than what two runs of one program differ by.
-struct TimeChange {
-  double before_ns = 0;
-  double after_ns = 0;
-  std::optional<double> change;  // 0.2 is 20% slower. Nothing if a side has no time.
-  Outcome outcome = Outcome::kNoTime;
-
-  [[nodiscard]] bool is_real() const { return outcome == Outcome::kFaster || outcome == Outcome::kSlower; }
-};
 
 // Its times are those of all its launches.
 struct KernelDiff : TimeChange {
@@ -40,18 +30,26 @@ struct KernelDiff : TimeChange {
   std::vector<Change> metrics;  // Those that changed.
   std::vector<std::string> findings_gone;
   std::vector<std::string> findings_new;
+  std::vector<LineDiff> lines;
 };
 
 struct Diff {
-  // A kind of launch that only one report has, with its time in the program.
+  // A kind of launch that only one report has, with its part of the total.
   struct Unmatched {
     std::string name;
     std::string shape;
     std::uint64_t launches = 0;
     std::uint64_t total_ns = 0;
+    std::optional<Frame> line;
+    Verdict verdict;
+    // The kinds that only the other report has, and that come from the same line, or else from the same function.
+    std::vector<std::string> counterparts;
   };
 
-  std::optional<TimeChange> total;  // Of all kernels in the program. Nothing within one report.
+  std::optional<StepDiff> step;  // If both reports have one.
+  // Of all kernels in the program, or for two steps the sum of the kinds below. Nothing within one report, or between
+  // the steps of two different loops.
+  std::optional<TimeChange> total;
   std::vector<KernelDiff> kernels;  // Real changes first, by how much GPU time they add or save.
   std::vector<Unmatched> removed;   // These two have the largest first.
   std::vector<Unmatched> added;
@@ -60,7 +58,8 @@ struct Diff {
   std::optional<std::pair<std::string, std::string>> different_gpus;
   bool different_metrics = false;
   bool different_cache_control = false;
-  bool leaves_out_unlisted = false;  // What --top did not list in one report cannot be called added or removed.
+  bool has_times_of_replays = false;  // Some kinds are compared by those.
+  bool leaves_out_unlisted = false;   // What --top did not list in one report cannot be called added or removed.
 };
 
 // If both are the same object, only the pairs are compared. Throws UsageError if a pair names no kernel.

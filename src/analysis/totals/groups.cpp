@@ -31,6 +31,8 @@ const Launch* typical_of(std::vector<const Launch*> launches) {
   for (const Launch* launch : launches) times[kind_of(launch)] += launch->gpu_time_ns();
   const auto heaviest = std::ranges::max_element(times, {}, [](const auto& entry) { return entry.second; })->first;
   std::erase_if(launches, [&](const Launch* launch) { return kind_of(launch) != heaviest; });
+  const auto is_rough = [](const Launch* launch) { return launch->precision == Precision::kRough; };
+  if (!std::ranges::all_of(launches, is_rough)) std::erase_if(launches, is_rough);
   std::ranges::stable_sort(launches, {},
                            [](const Launch* launch) { return std::pair(launch->duration_ns(), samples_of(*launch)); });
   return launches[launches.size() / 2];

@@ -158,8 +158,9 @@ void SurveyMode::wait_ended(std::uint32_t correlation) {
   const auto start_ns = wait_starts_ns_.extract(correlation);
   if (!start_ns) return;
   const std::uint64_t end_ns = env_.tracer.now_ns();
-  if (end_ns >= start_ns.mapped() + kShortestWaitNs)
-    env_.sink.emit(TimelineEvent{EventKind::kWait, "", 0, thread_id(), start_ns.mapped(), end_ns});
+  if (end_ns < start_ns.mapped() + kShortestWaitNs) return;
+  const CallSiteId site = env_.rows.sites().of_call({});
+  env_.sink.emit(TimelineEvent{EventKind::kWait, "", 0, thread_id(), start_ns.mapped(), end_ns, 0, site});
 }
 
 void SurveyMode::after_wait_or_download(Gate::Lock& /*lock*/) {

@@ -77,6 +77,7 @@ Json flame_data(const PageIndex& index) {
 Json step_data(const PageIndex& index, const StepAdvice& advice) {
   const StepTime& time = advice.time;
   Json step = {{"overview", overview_of(index.profile, advice)},
+               {"outlook", outlook_of(index.profile, advice)},
                {"notes", shortfalls_of(index.profile, advice)},
                {"ns", time.wall_ns},
                {"parts", Json::array()},
@@ -87,7 +88,7 @@ Json step_data(const PageIndex& index, const StepAdvice& advice) {
                                       {"Communication", time.communication_ns},
                                       {"Idle", time.idle_ns}})
     step["parts"].push_back({name, part_ns});
-  for (const StepTime::Idle& idle : time.idle)
+  for (const IdleTime& idle : time.idle)
     step["idle"].push_back({{"cause", words_of(idle.cause)},
                             {"line", index.line_of(idle.site)},
                             {"ns", idle.time_ns},

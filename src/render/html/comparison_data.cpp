@@ -55,7 +55,8 @@ Json diff_data(const Diff& diff) {
   for (const DiffRow& row : rows) kinds.push_back(row.kind);
   const std::vector<std::string> labels = row_labels(kinds, kLongestDiffName);
 
-  Json data = {{"answer", answer_of(diff)}, {"rows", Json::array()}, {"matchesNothing", diff.kernels.empty()}};
+  Json data = {
+      {"answer", answer_of(diff)}, {"rows", Json::array()}, {"matchesNothing", diff.kernels.empty() && !diff.step}};
   for (std::size_t at = 0; at < rows.size(); ++at) {
     const DiffRow& row = rows[at];
     Json& entry = data["rows"].emplace_back(Json{{"label", labels[at]},
@@ -64,6 +65,7 @@ Json diff_data(const Diff& diff) {
                                                  {"difference", row.difference_ns},
                                                  {"isReal", row.is_real},
                                                  {"cells", row.cells},
+                                                 {"details", row.details},
                                                  {"match", nullptr}});
     if (row.matched == nullptr) continue;
     const KernelDiff& kernel = *row.matched;
@@ -80,6 +82,7 @@ Json diff_data(const Diff& diff) {
                       {"gone", kernel.findings_gone},
                       {"added", kernel.findings_new},
                       {"metrics", metrics},
+                      {"lines", rows_of_lines(kernel, false)},
                       {"deservesDetails", deserves_details(kernel)}};
   }
   return data;

@@ -110,6 +110,7 @@ Json detail_data(const Analyzer& analyzer, const Analysis& analysis, std::size_t
   Json detail = {
       {"launch", view.launch.id},
       {"missing", view.launch.not_measured.text},
+      {"floor", sentences_on(analysis.diagnosis.floor)},
       {"remarks", remarks_on(view.profile, view.launch)},
       {"findings", findings_data(analysis)},
       {"rooflines", Json::array()},

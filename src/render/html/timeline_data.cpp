@@ -1,7 +1,6 @@
 #include <fmt/format.h>
 
-#include "analysis/changes/survey_gaps.h"
-#include "analysis/totals/timeline.h"
+#include "analysis/timeline/gaps.h"
 #include "render/html/page_parts.h"
 #include "view/changes.h"  // words_of for a cause
 #include "view/findings.h"
@@ -15,8 +14,6 @@ namespace {
 
 constexpr std::size_t kMostTimelineItems = 200'000;
 constexpr std::size_t kMostTrackPoints = 60'000;  // Of all tracks together.
-// The GPU takes about this long to go from one kernel to the next.
-constexpr std::uint64_t kShortestGapNs = 2500;
 
 // In the order of a process's lanes.
 enum class LaneType : std::uint8_t { kRanges, kHost, kStream, kIdle };
@@ -41,25 +38,27 @@ class TimelineBuilder {
         add(gpu, LaneType::kRanges, event.lane, {item.start_ns, item.length_ns, ItemType::kRange, name(event.name)});
       } else if (is_on_host(event.kind)) {
         item.type = event.kind == EventKind::kWait ? ItemType::kWait : ItemType::kPause;
+        item.site = event.call_site;
         add(gpu, LaneType::kHost, 0, item);
       } else {
         add(gpu, LaneType::kStream, event.lane, item);
       }
     }
-    const std::optional<std::vector<StepTime::Gap>> gaps = gaps_in_survey(profile_, gpu);
-    if (gaps) add_gaps(gpu, *gaps);
-    add_usage(gpu, gaps.has_value());
+    const std::optional<SurveyGaps> gaps = gaps_in_survey(profile_, gpu);
+    if (gaps) add_gaps(gpu, gaps->all);
+    add_usage(gpu, gaps);
   }
 
   void add_step(const Step& step) {
+    for (const HostStretch& stretch : host_stretches_of(profile_, step)) {
+      if (stretch.is_own_work)
+        add(step.gpu, LaneType::kHost, 0,
+            {stretch.start_ns, stretch.length_ns(), ItemType::kHostWork, name(words_of(IdleCause::kHostWork)),
+             stretch.site});
+    }
     std::uint64_t reached_ns = step.host_start_ns;
     for (const StepCall& call : step.calls) {
       const Launch* launch = profile_.find_launch(call.launch);
-
-      if (call.host_work != 0 && call.host_start_ns > reached_ns)
-        add(step.gpu, LaneType::kHost, 0,
-            {reached_ns, call.host_start_ns - reached_ns, ItemType::kHostWork, name("the host's own work"),
-             call.host_work});
       // The nodes of a graph share one call.
       if (call.host_end_ns > reached_ns) add(step.gpu, LaneType::kHost, 0, host_item(call, launch));
       reached_ns = std::max(reached_ns, call.host_end_ns);
@@ -68,27 +67,33 @@ class TimelineBuilder {
         add_kernel(*launch, call.start_ns, call.end_ns);
       } else {
         add(step.gpu, LaneType::kStream, kCopiesLane,
-            {call.start_ns, call.duration_ns(), ItemType::kCopy, name(name_of_call(call)), call.site});
+            {call.start_ns, call.duration_ns(), ItemType::kCopy, name(name_of(call)), call.site});
       }
     }
-    add_gaps(step.gpu, step_time_of(profile_, step).gaps);
+    add_gaps(step.gpu, gaps_of(profile_, step));
   }
 
   Json take() {
-    // Hosts have clocks of their own, so each begins at 0, with the program's first call.
+    // Hosts have clocks of their own, so each begins at 0. A step begins with its first call. A survey begins with the
+    // GPU's first work, as the times in its text do.
+    const bool is_survey = profile_.steps.empty();
     std::map<std::string, std::uint64_t> origins;
     for (const Item& item : items_) {
-      if (item.type == ItemType::kPause) continue;
+      if (is_survey ? item.type > ItemType::kCopy : item.type == ItemType::kPause) continue;
       std::uint64_t& origin = origins.try_emplace(host_of(item.gpu), item.start_ns).first->second;
       origin = std::min(origin, item.start_ns);
     }
     std::erase_if(items_, [&](const Item& item) {
-      return !origins.contains(host_of(item.gpu)) || item.start_ns < origins.at(host_of(item.gpu));
+      return !origins.contains(host_of(item.gpu)) || item.start_ns + item.length_ns < origins.at(host_of(item.gpu));
     });
     if (items_.empty()) return nullptr;
     if (origins.size() > 1)
       notes_.emplace_back("Each host's times begin at its own first event, since their clocks differ.");
-    for (Item& item : items_) item.start_ns -= origins.at(host_of(item.gpu));
+    for (Item& item : items_) {
+      const std::uint64_t origin_ns = origins.at(host_of(item.gpu));
+      item.length_ns -= origin_ns - std::min(origin_ns, item.start_ns);
+      item.start_ns -= std::min(origin_ns, item.start_ns);
+    }
     std::ranges::stable_sort(items_, {}, &Item::start_ns);
     if (items_.size() > kMostTimelineItems) {
       notes_.push_back(fmt::format("The timeline ends at {}, which leaves out {} items. --trace has them.",
@@ -116,6 +121,7 @@ class TimelineBuilder {
             {"items", std::move(items)},
             {"names", names_},
             {"sites", index_.lines_of_site},
+            {"frames", frames_of_gaps_without_lines()},
             {"tracks", tracks(origins)},
             {"facts", facts_},
             {"longestGaps", longest_},
@@ -147,58 +153,53 @@ class TimelineBuilder {
         {start_ns, end_ns - start_ns, ItemType::kKernel, index_.kind_of(launch), launch.site.call_site});
   }
 
-  void add_gaps(std::uint32_t gpu, const std::vector<StepTime::Gap>& gaps) {
-    for (const StepTime::Gap& gap : gaps) {
-      if (gap.length_ns >= kShortestGapNs)
+  void add_gaps(std::uint32_t gpu, const std::vector<Gap>& gaps) {
+    for (const Gap& gap : gaps) {
+      if (gap.length_ns >= kShortestDrawnGapNs)
         add(gpu, LaneType::kIdle, 0,
             {gap.start_ns, gap.length_ns, ItemType::kGap, name(words_of(gap.cause)), gap.site});
     }
   }
 
-  // The gaps that the text lists. They are placed from the first work, so they have a place only if all work is here.
-  void add_usage(std::uint32_t gpu, bool has_all_work) {
+  // The figures and the gaps that the text lists.
+  void add_usage(std::uint32_t gpu, const std::optional<SurveyGaps>& gaps) {
     const std::optional<GpuUsage>& usage = profile_.gpus[gpu].usage;
     if (!usage) return;
     const std::string whose = label_of(profile_.processes[profile_.gpus[gpu].process]);
-    const std::string idle = usage->misses_work ? fmt::format("n/a ({})", kWhyNoIdleTime) : say_time(usage->idle_ns);
+    const std::string idle = usage->misses_work ? fmt::format("n/a ({})", kWhyNoIdleTime)
+                                                : fmt::format("{}, busy {}", say_time(usage->idle_ns),
+                                                              say_percent(1 - ratio(usage->idle_ns, usage->span_ns)));
     facts_.push_back({profile_.gpus[gpu].process, fmt::format("{}, device {}: {} in all, idle {}, copies {}.", whose,
                                                               profile_.gpus[gpu].info.ordinal, say_time(usage->span_ns),
                                                               idle, say_time(usage->copy_ns))});
-    if (!has_all_work) {
+    if (!gaps) {
       notes_.emplace_back(
           "Some of the GPU's work is not in this report, so an empty stretch need not be idle, and no gaps are "
           "marked.");
       notes_.erase(std::unique(notes_.begin(), notes_.end()), notes_.end());
       return;
     }
-    std::uint64_t first_ns = UINT64_MAX;
-    for (const Item& item : items_) {
-      if (item.gpu == gpu && item.type <= ItemType::kCopy) first_ns = std::min(first_ns, item.start_ns);
-    }
-    for (const GpuUsage::Gap& gap : first_ns == UINT64_MAX ? std::vector<GpuUsage::Gap>{} : usage->longest_gaps) {
+    for (std::size_t index = 0; index < usage->longest_gaps.size(); ++index) {
+      const GpuUsage::Gap& gap = usage->longest_gaps[index];
+      const Gap& part = gaps->longest[index];
+      if (part.length_ns == 0) continue;
       constexpr std::size_t kLongestNeighbour = 48;
       const std::vector<std::string> around =
           short_names({KernelNames(gap.after).templated, KernelNames(gap.before).templated}, kLongestNeighbour);
       longest_.push_back({{"gpu", gpu},
                           {"process", profile_.gpus[gpu].process},
-                          {"start", first_ns + gap.start_ns},
+                          {"start", part.start_ns},
+                          {"cause", words_of(part.cause)},
+                          {"line", index_.line_of(part.site)},
                           {"ns", gap.length_ns},
                           {"after", around[0]},
                           {"before", around[1]}});
     }
   }
 
-  static std::string_view name_of_call(const StepCall& call) {
-    constexpr std::array<EventKind, 7> kKinds = {EventKind::kKernel,  EventKind::kUpload, EventKind::kDownload,
-                                                 EventKind::kCopy,    EventKind::kFill,   EventKind::kWait,
-                                                 EventKind::kOwnPause};
-    return call.kind == StepCall::Kind::kOutside ? "no part of the step"
-                                                 : name_of(kKinds.at(static_cast<std::size_t>(call.kind)));
-  }
-
   Item host_item(const StepCall& call, const Launch* launch) {
     Item item{call.host_start_ns, call.host_end_ns - call.host_start_ns, ItemType::kCall, 0, call.site};
-    item.what = launch != nullptr ? index_.kind_of(*launch) : name(name_of_call(call));
+    item.what = launch != nullptr ? index_.kind_of(*launch) : name(name_of(call));
     if (launch == nullptr) item.type = call.kind == StepCall::Kind::kWait ? ItemType::kWait : ItemType::kCopy;
     if (call.kind == StepCall::Kind::kOutside) item.type = ItemType::kPause;
     return item;
@@ -213,6 +214,21 @@ class TimelineBuilder {
 
   [[nodiscard]] const std::string& host_of(std::uint32_t gpu) const {
     return profile_.processes[profile_.gpus[gpu].process].host;
+  }
+
+  // By site. They are all that can be said of where such a gap comes from.
+  [[nodiscard]] Json frames_of_gaps_without_lines() const {
+    constexpr std::size_t kMostFrames = 6;
+    Json by_site = Json::object();
+    for (const Item& item : items_) {
+      if (item.type != ItemType::kGap || index_.line_of(item.site) >= 0 || by_site.contains(std::to_string(item.site)))
+        continue;
+      const std::vector<Frame>& frames = profile_.call_sites[item.site].frames;
+      Json& words = by_site[std::to_string(item.site)] = Json::array();
+      for (const Frame& frame : std::span(frames).first(std::min(kMostFrames, frames.size())))
+        words.push_back(describe(frame).empty() ? file_name_of({frame.file}) : describe(frame));
+    }
+    return by_site;
   }
 
   // Only a process with several GPUs needs to say which.

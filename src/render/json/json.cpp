@@ -4,6 +4,7 @@
 #include <nlohmann/json.hpp>
 #include <utility>
 
+#include "render/json/diff_json.h"
 #include "render/json/step_json.h"
 #include "view/comparisons.h"
 #include "view/findings.h"
@@ -16,19 +17,7 @@ using namespace warpscope::view;
 
 namespace {
 
-// Counts come out with no decimal point.
-Json number(std::optional<double> value) {
-  constexpr double kLargestExact = 9e15;
-  if (!value) return nullptr;
-  return *value == std::floor(*value) && std::abs(*value) < kLargestExact ? Json(static_cast<std::int64_t>(*value))
-                                                                          : Json(*value);
-}
-
-template <class T>
-Json or_null(const std::optional<T>& value) {
-  return value ? Json(*value) : Json();
-}
-
+using render::or_null;
 Json or_null(const std::string& text) { return text.empty() ? Json() : Json(text); }
 Json dim_json(const Dim3& size) { return {size.x, size.y, size.z}; }
 
@@ -168,9 +157,11 @@ Json results_json(const Analyzer& analyzer, const Analysis& analysis) {
       std::pair{"not_measured", or_null(launch.not_measured.text)},
       std::pair{"no_source", or_null(launch.no_source.text)}, std::pair{"no_series", or_null(launch.no_series.text)},
       std::pair{"remarks", remarks_on(view.profile, launch)},
-      std::pair{"verdict", or_null(words_of(analysis.diagnosis.verdict))}, std::pair{"metrics", std::move(metrics)},
-      std::pair{"findings", Json::array()}, std::pair{"hotspots", Json::array()},
-      std::pair{"hot_instructions", Json::array()}, std::pair{"rooflines", Json::array()});
+      std::pair{"verdict", or_null(words_of(analysis.diagnosis.verdict))},
+      std::pair{"floor_ns", analysis.diagnosis.floor ? Json(std::llround(analysis.diagnosis.floor->time_ns)) : Json()},
+      std::pair{"metrics", std::move(metrics)}, std::pair{"findings", Json::array()},
+      std::pair{"hotspots", Json::array()}, std::pair{"hot_instructions", Json::array()},
+      std::pair{"rooflines", Json::array()});
   for (const FindingText& finding : findings_of(analysis)) {
     Json& each = entry["findings"].emplace_back(object_of(
         std::pair{"rule", finding.rule}, std::pair{"file", nullptr}, std::pair{"line", nullptr},
@@ -241,13 +232,19 @@ Json group_json(const Analyzer& analyzer, const Group& group) {
 
 Json timelines_json(const Profile& profile) {
   Json timelines = Json::array();
-  for (const Gpu& gpu : profile.gpus) {
+  for (std::uint32_t place = 0; place < profile.gpus.size(); ++place) {
+    const Gpu& gpu = profile.gpus[place];
     if (!gpu.usage) continue;
     const GpuUsage& usage = *gpu.usage;
     Json gaps = Json::array();
-    for (const GpuUsage::Gap& gap : usage.misses_work ? std::vector<GpuUsage::Gap>{} : usage.longest_gaps) {
+    const std::optional<SurveyGaps> explained = gaps_in_survey(profile, place);
+    for (std::size_t index = 0; index < usage.longest_gaps.size() && !usage.misses_work; ++index) {
+      const GpuUsage::Gap& gap = usage.longest_gaps[index];
+      const Gap part = explained ? explained->longest[index] : Gap{IdleCause::kUnknown};
       gaps.push_back({{"start_ns", gap.start_ns},
                       {"length_ns", gap.length_ns},
+                      {"cause", name_in_json(part.cause)},
+                      {"stack", stack_json(profile.call_sites[part.site])},
                       {"after", KernelNames(gap.after).function},
                       {"before", KernelNames(gap.before).function}});
     }
@@ -272,16 +269,6 @@ void write_groups(std::ostream& out, const Analyzer& analyzer, std::string_view 
   out << "]";
 }
 
-Json side_json(const KernelDiff::Side& side) {
-  const bool timed = side.time_ns > 0;
-  return {{"kernel", side.name},
-          {"shape", side.shape},
-          {"launches", side.launches},
-          {"time_ns", timed ? number(side.time_ns) : Json()},
-          {"spread_ns", timed ? number(side.spread_ns) : Json()},
-          {"verdict", words_of(side.verdict)}};
-}
-
 Json ranks_json(const Profile& profile) {
   const RankComparison comparison = compare_ranks(profile);
   const auto process_json = [&](std::uint32_t index) {
@@ -304,46 +291,6 @@ Json ranks_json(const Profile& profile) {
   }
   if (!comparison.stragglers.empty()) ranks["straggler"] = ranks["stragglers"][0];
   return ranks;
-}
-
-Json diff_json(const Diff& diff) {
-  Json kernels = Json::array();
-  for (const KernelDiff& kernel : diff.kernels) {
-    Json metrics = Json::array();
-    for (const KernelDiff::Change& metric : kernel.metrics) {
-      metrics.push_back({{"name", metric.name},
-                         {"unit", metric.unit},
-                         {"old", number(metric.before)},
-                         {"new", number(metric.after)}});
-    }
-    kernels.push_back({{"kernel", kernel.after.name},
-                       {"matched_by", words_of(kernel.matched_by)},
-                       {"old", side_json(kernel.before)},
-                       {"new", side_json(kernel.after)},
-                       {"change", or_null(kernel.change)},
-                       {"difference_ns", number(std::round(kernel.after_ns - kernel.before_ns))},
-                       {"real", kernel.is_real()},
-                       {"metrics", metrics},
-                       {"findings_gone", kernel.findings_gone},
-                       {"findings_new", kernel.findings_new}});
-  }
-  Json data = {{"version", 1}, {"notes", notes_of(diff)}, {"total", nullptr}, {"kernels", kernels}};
-  if (diff.total)
-    data["total"] = {{"old_ns", number(diff.total->before_ns)},
-                     {"new_ns", number(diff.total->after_ns)},
-                     {"change", or_null(diff.total->change)},
-                     {"real", diff.total->is_real()}};
-  const auto add_unmatched = [&](const char* key, const char* key_of_names, const std::vector<Diff::Unmatched>& kinds) {
-    data.update({{key, Json::array()}, {key_of_names, Json::array()}});
-    for (const Diff::Unmatched& kind : kinds) {
-      data[key].push_back(
-          {{"kernel", kind.name}, {"shape", kind.shape}, {"launches", kind.launches}, {"total_ns", kind.total_ns}});
-      data[key_of_names].push_back(kind.name + " " + kind.shape);
-    }
-  };
-  add_unmatched("removed", "only_old", diff.removed);
-  add_unmatched("added", "only_new", diff.added);
-  return data;
 }
 
 void write_profile(std::ostream& out, const Analyzer& analyzer, GroupBy by, const Json& more_keys) {
@@ -372,6 +319,13 @@ void write_profile(std::ostream& out, const Analyzer& analyzer, GroupBy by, cons
 
 }  // namespace
 
+Json number(std::optional<double> value) {
+  constexpr double kLargestExact = 9e15;
+  if (!value) return nullptr;
+  return *value == std::floor(*value) && std::abs(*value) < kLargestExact ? Json(static_cast<std::int64_t>(*value))
+                                                                          : Json(*value);
+}
+
 std::string text_of(const Json& value) { return value.dump(-1, ' ', true, Json::error_handler_t::replace); }
 
 void write_json(std::ostream& out, const Analyzer& analyzer, GroupBy by) {
@@ -391,7 +345,5 @@ void write_rerun_json(std::ostream& out, const Analyzer& analyzer, const OutputC
                    {"message", words_of(outputs)}}},
                  {"diff", diff ? diff_json(*diff) : Json()}});
 }
-
-void write_diff_json(std::ostream& out, const Diff& diff) { out << text_of(diff_json(diff)) << '\n'; }
 
 }  // namespace warpscope::render

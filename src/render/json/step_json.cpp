@@ -9,14 +9,6 @@ namespace warpscope::render {
 using namespace warpscope::view;
 
 namespace {
-Json frame_json(const Frame* frame) {
-  if (frame == nullptr) return {{"file", nullptr}, {"line", nullptr}, {"function", nullptr}, {"path", nullptr}};
-  return {{"file", file_name_of({frame->file})},
-          {"line", frame->line > 0 ? Json(frame->line) : Json()},
-          {"function", frame->function},
-          {"path", frame->file}};
-}
-
 Json frames_json(std::span<const Frame> frames) {
   Json list = Json::array();
   for (const Frame& frame : frames) list.push_back(frame_json(&frame));
@@ -26,8 +18,6 @@ Json frames_json(std::span<const Frame> frames) {
 std::int64_t whole_number(double value) { return std::llround(value); }
 
 Json time_json(const Profile& profile, const StepAdvice& advice) {
-  constexpr std::array<std::string_view, StepTime::kCauses> kCauseNames = {"host-work", "wait", "launching", "queued",
-                                                                           "unknown"};
   const StepTime& time = advice.time;
   Json step = {{"wall_ns", whole_number(time.wall_ns)},
                {"gpu_busy_ns", whole_number(time.busy_ns())},
@@ -37,29 +27,55 @@ Json time_json(const Profile& profile, const StepAdvice& advice) {
                {"copy_ns", whole_number(time.copy_ns)},
                {"communication_ns", whole_number(time.communication_ns)},
                {"idle_ns", whole_number(time.idle_ns)},
-               {"host_ns", whole_number(time.host_ns)},
+               {"host_ns", whole_number(advice.host_ns)},
                {"repeats", time.step->repeats},
                {"steps_timed", time.step->steps_timed},
                {"measured_share", advice.measured_share},
                {"pid", profile.processes[profile.gpus[time.step->gpu].process].pid},
+               {"saved_together_ns", whole_number(advice.saved_together_ns)},
+               {"floor_without_host_ns", whole_number(advice.floor_without_host_ns)},
+               {"floor_at_roofs_ns", advice.floor_at_roofs_ns ? Json(whole_number(*advice.floor_at_roofs_ns)) : Json()},
+               {"phases_ns", Json::object()},
                {"arithmetic", nullptr},
                {"dram", nullptr},
                {"idle", Json::array()},
+               {"outlook", outlook_of(profile, advice)},
                {"notes", shortfalls_of(profile, advice)}};
+  for (const auto& [phase, time_ns] : advice.phases_ns) step["phases_ns"][words_of(phase)] = whole_number(time_ns);
   if (advice.arithmetic)
     step["arithmetic"] = {
         {"name", advice.arithmetic->name}, {"flops", advice.arithmetic->amount}, {"peak", advice.arithmetic->peak}};
   if (advice.dram) step["dram"] = {{"bytes", whole_number(advice.dram->amount)}, {"peak", advice.dram->peak}};
-  for (const StepTime::Idle& idle : time.idle) {
+  for (const IdleTime& idle : time.idle) {
     step["idle"]
         .emplace_back(frame_json(profile.call_sites[idle.site].users_frame()))
-        .update({{"cause", kCauseNames.at(static_cast<std::size_t>(idle.cause))},
-                 {"idle_ns", whole_number(idle.time_ns)},
-                 {"gaps", idle.gaps}});
+        .update({{"cause", name_in_json(idle.cause)}, {"idle_ns", whole_number(idle.time_ns)}, {"gaps", idle.gaps}});
   }
   return step;
 }
 }  // namespace
+
+Json frame_json(const Frame* frame) {
+  if (frame == nullptr) return {{"file", nullptr}, {"line", nullptr}, {"function", nullptr}, {"path", nullptr}};
+  return {{"file", file_name_of({frame->file})},
+          {"line", frame->line > 0 ? Json(frame->line) : Json()},
+          {"function", frame->function},
+          {"path", frame->file}};
+}
+
+Json change_json(const Change& change) {
+  Json entry = {{"rule", change.rule}};
+  entry.update(frame_json(change.stack.empty() ? nullptr : change.stack.data()));
+  entry.update({{"saves_ns", whole_number(change.saves_ns)},
+                {"message", message_of(change)},
+                {"stack", frames_json(change.stack)}});
+  return entry;
+}
+
+std::string_view name_in_json(IdleCause cause) {
+  constexpr std::array<std::string_view, kIdleCauses> kNames = {"host-work", "wait", "launching", "queued", "unknown"};
+  return kNames.at(static_cast<std::size_t>(cause));
+}
 
 Json stack_json(const CallSite& site) {
   const Frame* own = site.users_frame();
@@ -71,13 +87,7 @@ void add_step_json(Json& head, const Analyzer& analyzer) {
   const std::optional<StepAdvice> advice = advise_on_step(analyzer);
   if (!advice) return;
   head.update({{"step", time_json(analyzer.profile(), *advice)}, {"changes", Json::array()}, {"lines", Json::array()}});
-  for (const Change& change : advice->changes) {
-    Json& entry = head["changes"].emplace_back(Json{{"rule", change.rule}});
-    entry.update(frame_json(change.stack.empty() ? nullptr : change.stack.data()));
-    entry.update({{"saves_ns", whole_number(change.saves_ns)},
-                  {"message", message_of(change)},
-                  {"stack", frames_json(change.stack)}});
-  }
+  for (const Change& change : advice->changes) head["changes"].push_back(change_json(change));
   for (const StepAdvice::Line& line : advice->lines) {
     head["lines"]
         .emplace_back(frame_json(&line.frame))

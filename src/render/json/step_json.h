@@ -1,5 +1,6 @@
 #pragma once
 
+#include "analysis/changes/step_advice.h"
 #include "analysis/totals/call_tree.h"
 #include "render/json/json.h"
 
@@ -12,5 +13,11 @@ Json stack_json(const CallSite& site);
 void add_step_json(Json& head, const Analyzer& analyzer);
 
 Json tree_json(const CallTree& tree);
+
+std::string_view name_in_json(IdleCause cause);
+
+// With `file`, `line`, `function` and `path`, which are null for no frame.
+Json frame_json(const Frame* frame);
+Json change_json(const Change& change);
 
 }  // namespace warpscope::render

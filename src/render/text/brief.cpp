@@ -33,15 +33,15 @@ void print_what_fits(std::ostream& out, const std::vector<std::string>& lines) {
 }
 
 void add_step(std::vector<std::string>& lines, const Profile& profile, const StepAdvice& advice) {
-  constexpr std::size_t kMostChanges = 5;
   constexpr std::size_t kMostLines = 5;
   lines = overview_of(profile, advice);
-  for (std::size_t index = 0; index < std::min(kMostChanges, advice.changes.size()); ++index) {
+  for (std::size_t index = 0; index < std::min(kTopChanges, advice.changes.size()); ++index) {
     const Change& change = advice.changes[index];
     lines.push_back(fmt::format("{}. [{}] {}: {}. {}", index + 1, change.rule, place_of(change),
                                 saving_of(change, advice), message_of(change)));
   }
   if (advice.changes.empty()) lines.emplace_back("No change that these rules know of would save 1% of the step.");
+  std::ranges::move(outlook_of(profile, advice), std::back_inserter(lines));
   for (const std::string& note : shortfalls_of(profile, advice)) lines.push_back("Note: " + note);
   for (const StepAdvice::Line& line : std::span(advice.lines).first(std::min(kMostLines, advice.lines.size()))) {
     lines.push_back(fmt::format("{} at {} ({})", say_time(line.time_ns), describe(line.frame),
@@ -87,12 +87,13 @@ void add_groups(std::vector<std::string>& lines, const Analyzer& analyzer, Group
 }
 }  // namespace
 
-void print_brief(std::ostream& out, const Analyzer& analyzer, GroupBy by) {
+void print_brief(std::ostream& out, const Analyzer& analyzer, const PageRequest& request) {
   std::vector<std::string> lines;
-  if (const std::optional<StepAdvice> advice = advise_on_step(analyzer); advice && !groups_by_caller(by)) {
+  if (const std::optional<StepAdvice> advice = advise_on_step(analyzer);
+      advice && !request.asks_for_groups && !groups_by_caller(request.group_by)) {
     add_step(lines, analyzer.profile(), *advice);
   } else {
-    add_groups(lines, analyzer, by);
+    add_groups(lines, analyzer, request.group_by);
   }
   print_what_fits(out, lines);
 }

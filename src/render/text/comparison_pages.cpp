@@ -13,15 +13,14 @@ namespace warpscope::render {
 using namespace warpscope::view;
 
 namespace {
-void print_changes(std::ostream& out, const KernelDiff& kernel, const std::string& label) {
-  out << '\n';
-  print_line(out, label);
+void print_changes(std::ostream& out, const KernelDiff& kernel) {
   if (!words_of(kernel.before.verdict).empty()) print_line(out, "Before: " + words_of(kernel.before.verdict), 2);
   if (!words_of(kernel.after.verdict).empty()) print_line(out, "After:  " + words_of(kernel.after.verdict), 2);
   if (!kernel.findings_gone.empty())
     print_line(out, fmt::format("Findings gone: {}", fmt::join(kernel.findings_gone, ", ")), 2);
   if (!kernel.findings_new.empty())
     print_line(out, fmt::format("New findings: {}", fmt::join(kernel.findings_new, ", ")), 2);
+  print_changed_lines(out, kernel, false);
   TextTable table({"Metric Name", "Metric Unit", "Old", "New"}, "lrrr");
   for (const KernelDiff::Change& metric : kernel.metrics) {
     const double larger = std::max(metric.before, metric.after);
@@ -64,7 +63,7 @@ void print_diff(std::ostream& out, const Diff& diff) {
   constexpr std::size_t kMostInDetail = 5;
   for (const std::string& line : answer_of(diff)) print_line(out, line);
   for (const std::string& note : notes_of(diff)) print_line(out, "Note: " + note + ".");
-  if (diff.kernels.empty()) out << "No kernel matches. Pair them with --pair OLD=NEW.\n";
+  if (diff.kernels.empty() && !diff.step) out << "No kernel matches. Pair them with --pair OLD=NEW.\n";
 
   const std::vector<DiffRow> rows = rows_of(diff);
   std::vector<NameAndShape> kinds;
@@ -85,10 +84,33 @@ void print_diff(std::ostream& out, const Diff& diff) {
 
   std::size_t detailed = 0;
   for (std::size_t index = 0; index < rows.size() && detailed < kMostInDetail; ++index) {
-    if (rows[index].matched == nullptr || !deserves_details(*rows[index].matched)) continue;
-    print_changes(out, *rows[index].matched, labels[index]);
+    const DiffRow& row = rows[index];
+    if (row.matched != nullptr ? !deserves_details(*row.matched) : row.details.empty()) continue;
+    out << '\n';
+    print_line(out, labels[index]);
+    if (row.matched != nullptr) print_changes(out, *row.matched);
+    for (const std::string& sentence : row.details) print_line(out, sentence, 2);
     ++detailed;
   }
+}
+
+void print_changed_lines(std::ostream& out, const KernelDiff& kernel, bool lists_all) {
+  const std::vector<std::vector<std::string>> rows = rows_of_lines(kernel, lists_all);
+  TextTable table(heads_of_lines(), "rrrrll");
+  for (const std::vector<std::string>& row : rows) table.add(row);
+  if (!rows.empty()) table.print(out, 2);
+}
+
+void print_diff_by_line(std::ostream& out, const Diff& diff) {
+  for (const KernelDiff& kernel : diff.kernels) {
+    if (kernel.lines.empty()) continue;
+    print_line(out, fmt::format("{}: {} -> {}", title_of(kernel), time_of(kernel.before), time_of(kernel.after)));
+    print_changed_lines(out, kernel, true);
+  }
+  if (std::ranges::all_of(diff.kernels, [](const KernelDiff& kernel) { return kernel.lines.empty(); }))
+    print_line(
+        out,
+        "No kernel has source lines in both reports. Compile with -lineinfo, and profile both with --set detailed.");
 }
 
 }  // namespace warpscope::render

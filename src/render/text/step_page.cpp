@@ -20,7 +20,7 @@ void print_idle_causes(std::ostream& out, const Profile& profile, const StepTime
   constexpr double kLeastShare = 0.01;
   TextTable table({"Idle", "Gaps", "Cause", "At"}, "rrll");
   std::size_t shown = 0;
-  for (const StepTime::Idle& idle : time.idle) {
+  for (const IdleTime& idle : time.idle) {
     if (shown == kMostCauses || idle.time_ns < kLeastShare * time.wall_ns) break;
     const Frame* frame = profile.call_sites[idle.site].users_frame();
     table.add({say_time(idle.time_ns), std::to_string(idle.gaps), std::string(words_of(idle.cause)),
@@ -62,7 +62,6 @@ void print_branches(TextTable& table, const CallTree& node, std::uint64_t whole_
 }  // namespace
 
 void print_step(std::ostream& out, const Analyzer& analyzer) {
-  constexpr std::size_t kMostChanges = 5;
   constexpr std::size_t kIndent = 3;
   constexpr std::size_t kLongestSource = 110;
   const Profile& profile = analyzer.profile();
@@ -73,7 +72,7 @@ void print_step(std::ostream& out, const Analyzer& analyzer) {
   print_costliest_lines(out, *advice);
 
   SourceText text(profile);
-  for (std::size_t index = 0; index < std::min(kMostChanges, advice->changes.size()); ++index) {
+  for (std::size_t index = 0; index < std::min(kTopChanges, advice->changes.size()); ++index) {
     const Change& change = advice->changes[index];
     out << '\n';
     print_line(out,
@@ -84,8 +83,10 @@ void print_step(std::ostream& out, const Analyzer& analyzer) {
     print_wrapped(out, message_of(change), kIndent);
   }
   if (advice->changes.empty()) out << "\nNo change that these rules know of would save 1% of the step.\n";
-  if (advice->changes.size() > kMostChanges)
-    out << fmt::format("\n--json lists {} smaller changes too.\n", advice->changes.size() - kMostChanges);
+  if (advice->changes.size() > kTopChanges)
+    out << fmt::format("\n--json lists {} smaller changes too.\n", advice->changes.size() - kTopChanges);
+  out << '\n';
+  for (const std::string& line : outlook_of(profile, *advice)) print_wrapped(out, line, 0);
   for (const std::string& note : shortfalls_of(profile, *advice)) print_wrapped(out, note, 6, "Note:");
 }
 

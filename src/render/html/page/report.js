@@ -120,19 +120,19 @@ LIABILITY, WHETHER IN AN ACTION OF CONTRACT, TORT OR OTHERWISE, ARISING FROM,
 OUT OF OR IN CONNECTION WITH THE SOFTWARE OR THE USE OR OTHER DEALINGS IN THE
 SOFTWARE.
 */
-"use strict";(()=>{var $,Lt,Vi,ae,Bn,on,Et,en,Ot,jn,Un,Xi,De=Symbol.for("pv"),an={},sn=[],Gi=/^m(i|n|o|s|text|space)$/,Pt=Array.isArray,It=sn.slice,he=Object.assign;function fe(e){
+"use strict";(()=>{var $,Lt,Vi,se,Bn,on,Et,en,Ot,jn,Un,Xi,De=Symbol.for("pv"),an={},sn=[],Gi=/^m(i|n|o|s|text|space)$/,Pt=Array.isArray,It=sn.slice,he=Object.assign;function fe(e){
 e&&e.parentNode&&e.remove()}function nn(e,n,t,r,i){var o={type:e,props:n,key:t,ref:r,__k:null,__:null,__b:0,__e:null,__c:null,constructor:De,__v:i||++Lt,__i:-1,__u:0};return!i&&$.vnode&&$.
-vnode(o),o}function R(e){return e.children}function tn(e,n){this.props=e,this.context=n,this.__g=0}function me(e,n){if(n!=null){for(var t;n<e.__k.length;n++)if((t=e.__k[n])&&
-t.__e)return t.__e;if(typeof e.type!="function"||e.props.__P)return null}return e.__&&me(e.__,e.__i+1)}function $t(e){(8&e.__g||(e.__g|=8,ae.push(e),on++))&&Bn==
-$.debounceRendering||((Bn=$.debounceRendering)||queueMicrotask)(Dt)}function Dt(){try{for(var e,n,t,r,i,o,a,s=1;ae.length;)if($.__k&&$.__k(),ae.length>s&&ae.sort(
-Et),e=ae.shift(),s=ae.length,e&&8&e.__g&&(i=e.__P)&&(r=(n=e.__v).__e,o=[],a=[],(t=he({constructor:De},n)).__v=n.__v+1,$.vnode&&$.vnode(t),Vn(i,t,n,e.__n,i.namespaceURI,
+vnode(o),o}function S(e){return e.children}function tn(e,n){this.props=e,this.context=n,this.__g=0}function me(e,n){if(n!=null){for(var t;n<e.__k.length;n++)if((t=e.__k[n])&&
+t.__e)return t.__e;if(typeof e.type!="function"||e.props.__P)return null}return e.__&&me(e.__,e.__i+1)}function $t(e){(8&e.__g||(e.__g|=8,se.push(e),on++))&&Bn==
+$.debounceRendering||((Bn=$.debounceRendering)||queueMicrotask)(Dt)}function Dt(){try{for(var e,n,t,r,i,o,a,s=1;se.length;)if($.__k&&$.__k(),se.length>s&&se.sort(
+Et),e=se.shift(),s=se.length,e&&8&e.__g&&(i=e.__P)&&(r=(n=e.__v).__e,o=[],a=[],(t=he({constructor:De},n)).__v=n.__v+1,$.vnode&&$.vnode(t),Vn(i,t,n,e.__n,i.namespaceURI,
 32&n.__u?[r]:null,o,r||me(n),32&n.__u,a),t.__v=n.__v,t.__.__k[t.__i]=t,zt(o,t,a),n.__=n.__e=null,t.__e!=r))for(;(t=t.__)&&t.__c&&!t.props.__P;)t.__e=null,t.__k.
-some(function(l){return l&&(t.__e=l.__e)})}finally{(on=ae.length)&&(Bn||queueMicrotask)(Dt)}}function Ft(e,n,t,r,i,o,a,s,l,c,f){var h,m,d,g,x,b,y,p=r.__k||sn;for(Pt(
+some(function(l){return l&&(t.__e=l.__e)})}finally{(on=se.length)&&(Bn||queueMicrotask)(Dt)}}function Ft(e,n,t,r,i,o,a,s,l,c,f){var h,m,d,g,x,b,y,p=r.__k||sn;for(Pt(
 n)||(n=[n]),l=Yi(t,n,p,l,b=n.length),h=0;h<b;h++)(d=t.__k[h])!=null&&(m=~d.__i&&p[d.__i]||an,d.__i=h,y=Vn(e,d,m,i,o,a,s,l,c,f),g=d.__e,(m.ref!=d.ref||8&m.__u)&&
 (m.ref&&Xn(m.ref,null,d,m),d.ref&&f.push(d.ref,d.__c||g,d)),x=x||g,!(4&d.__u)||d.__v&&l&&l==m.__e&&typeof d.type=="function"?typeof d.type=="function"&&y!==void 0?
 l=y:g&&(l=g.nextSibling):l=qt(d,l,e,!m.__v),m.__&&(m.__=m.__e=null),d.__u&=-21);return t.__e=x,l}function Yi(e,n,t,r,i){var o,a,s,l,c,f,h,m,d,g=t.length,x=g,b=0,
 y=0,p=e.__k=Array(i);for(o=0;o<i;o++)(a=n[o])!=null&&typeof a!="boolean"&&typeof a!="function"?(typeof a!="object"||a.constructor===String?a=p[o]=nn(null,a):Pt(
-a)?a=p[o]=nn(R,{children:a}):a.constructor===De&&a.__b?a=p[o]=nn(a.type,a.props,a.key,a.ref,a.__v):p[o]=a,l=o+b,a.__=e,a.__b=e.__b+1,s=null,~(c=a.__i=Qi(a,t,l,x))&&
+a)?a=p[o]=nn(S,{children:a}):a.constructor===De&&a.__b?a=p[o]=nn(a.type,a.props,a.key,a.ref,a.__v):p[o]=a,l=o+b,a.__=e,a.__b=e.__b+1,s=null,~(c=a.__i=Qi(a,t,l,x))&&
 (x--,(s=t[c])&&(s.__u|=2)),s&&s.__v?(a.__u|=16,c==l-1?b--:c==l+1?b++:c!=l&&(c>l?b--:b++,y=1)):(~c||(i>g?b--:i<g&&b++),typeof a.type!="function"&&(a.__u|=4))):p[o]=
 null;if(y){for(f=[],h=[],o=0;o<i;o++)if((a=p[o])&&16&a.__u){for(b=0,m=f.length;b<m;)f[d=b+m>>1]<a.__i?b=d+1:m=d;f[b]=a.__i,h[o]=b+1}for(b=f.length;o--;)h[o]&&(h[o]==
 b?b--:p[o].__u|=4)}if(x)for(o=0;o<g;o++)!(s=t[o])||2&s.__u||(s.__e==r&&(r=me(s)),Gn(s,s));return r}function qt(e,n,t,r){var i,o,a,s,l;if(typeof e.type=="functio\
@@ -147,22 +147,22 @@ t?e.addEventListener(n,a,o):e.removeEventListener(n,a,o));else{if(i=="http://www
 "width"&&n!="height"&&n!="href"&&n!="list"&&n!="form"&&n!="tabIndex"&&n!="download"&&n!="rowSpan"&&n!="colSpan"&&n!="role"&&n!="popover"&&n in e)try{return void(e[n]=
 t??"")}catch{}if(typeof t=="function")return;t==null||t===!1&&n[4]!="-"?e.removeAttribute(n):e.setAttribute(n,n=="popover"&&t==1?"":t)}}function Zi(e){return function(n){
 var t=this.__e;if(t){if(t=t[e],n[en]==null)n[en]=jn++;else if(n[en]<this.__a[e])return;return t($.event?$.event(n):n)}}}function Vn(e,n,t,r,i,o,a,s,l,c){var f,h,
-m,d,g,x,b,y,p,_,w,C,M,L,N,k,O,P,S=n.type;if(n.constructor!==De)return null;128&t.__u&&(l=32&t.__u,f=t.__c.__z)&&(n.__u|=l,h=o=[],f.nodeType==8?s=rn(f,o):o.push(
-f),s=o[0]||s),(f=$.__b)&&f(n);e:if(typeof S=="function"){m=a.length;try{if(y=n.props,p=(f=S.prototype)&&f.render,_=(f=S.contextType)&&r[f.__c],w=f?_?_.props.value:
-f.__:r,(d=t.__c)?(n.__c=d,2&d.__g&&(d.__g|=1)):(p?n.__c=d=new S(y,w):(n.__c=d=new tn(y,w),d.constructor=S,d.render=eo),_&&_.sub(d),d.state||(d.state={}),d.__n=r,
-d.__g|=8,d.__h=[],d.__k=[]),p&&(d.__s||(d.__s=d.state),S.getDerivedStateFromProps&&(d.__s==d.state&&(d.__s=he({},d.__s)),he(d.__s,S.getDerivedStateFromProps(y,d.
-__s)))),g=d.props,x=d.state,d.__v=n,t.__c){if(y!==g&&p&&!S.getDerivedStateFromProps&&d.componentWillReceiveProps&&d.componentWillReceiveProps(y,w),n.__v==t.__v&&
+m,d,g,x,b,y,p,_,w,C,M,L,N,k,O,P,R=n.type;if(n.constructor!==De)return null;128&t.__u&&(l=32&t.__u,f=t.__c.__z)&&(n.__u|=l,h=o=[],f.nodeType==8?s=rn(f,o):o.push(
+f),s=o[0]||s),(f=$.__b)&&f(n);e:if(typeof R=="function"){m=a.length;try{if(y=n.props,p=(f=R.prototype)&&f.render,_=(f=R.contextType)&&r[f.__c],w=f?_?_.props.value:
+f.__:r,(d=t.__c)?(n.__c=d,2&d.__g&&(d.__g|=1)):(p?n.__c=d=new R(y,w):(n.__c=d=new tn(y,w),d.constructor=R,d.render=eo),_&&_.sub(d),d.state||(d.state={}),d.__n=r,
+d.__g|=8,d.__h=[],d.__k=[]),p&&(d.__s||(d.__s=d.state),R.getDerivedStateFromProps&&(d.__s==d.state&&(d.__s=he({},d.__s)),he(d.__s,R.getDerivedStateFromProps(y,d.
+__s)))),g=d.props,x=d.state,d.__v=n,t.__c){if(y!==g&&p&&!R.getDerivedStateFromProps&&d.componentWillReceiveProps&&d.componentWillReceiveProps(y,w),n.__v==t.__v&&
 !(8&d.__g)||!(4&d.__g)&&d.shouldComponentUpdate&&d.shouldComponentUpdate(y,d.__s,w)===!1){n.__v!=t.__v&&(d.props=y,d.state=d.__s,d.__g&=-9),n.__e=t.__e,n.__k=t.
 __k,n.__k.some(function(I){I&&(I.__=n)}),sn.push.apply(d.__h,d.__k),d.__k=[],d.__h.length&&a.push(d),s=me(t);break e}d.componentWillUpdate&&d.componentWillUpdate(
-y,d.__s,w),p&&d.componentDidUpdate&&d.__h.push(function(){d.componentDidUpdate(g,x,b)})}else p&&!S.getDerivedStateFromProps&&d.componentWillMount&&d.componentWillMount(),
+y,d.__s,w),p&&d.componentDidUpdate&&d.__h.push(function(){d.componentDidUpdate(g,x,b)})}else p&&!R.getDerivedStateFromProps&&d.componentWillMount&&d.componentWillMount(),
 p&&d.componentDidMount&&d.__h.push(d.componentDidMount);d.context=w,d.props=y,d.__P=e,d.__g&=-5,C=$.__r,M=p?1:25;do d.__g&=-9,C&&C(n),f=d.render(d.props,d.state=
 d.__s,d.context);while(8&d.__g&&--M);p&&(sn.push.apply(d.__h,d.__k),d.__k=[]),d.state=d.__s,d.getChildContext&&(r=he({},r,d.getChildContext())),p&&t.__c&&d.getSnapshotBeforeUpdate&&
-(b=d.getSnapshotBeforeUpdate(g,x)),L=f&&f.type===R&&f.key==null?f.props.children:f,y.__P&&(f=s,i=(e=y.__P).namespaceURI,l=o=null,t.props&&t.props.__P!=e&&(t.__k.
+(b=d.getSnapshotBeforeUpdate(g,x)),L=f&&f.type===S&&f.key==null?f.props.children:f,y.__P&&(f=s,i=(e=y.__P).namespaceURI,l=o=null,t.props&&t.props.__P!=e&&(t.__k.
 some(function(I){I&&Gn(I,I)}),t.__k=null),s=t.__k&&me(t,0)),s=Ft(e,L,n,t,r,i,o,a,s,l,c),y.__P&&(n.__e=null,s=f),n.__u&=-161,h&&h.some(fe),d.__h.length&&a.push(d),
 1&d.__g&&(d.__g&=-4)}catch(I){if(a.length=m,n.__v=null,l||o)if(I&&I.then){if(n.__u|=128|l,o){for(~(O=o.indexOf(s||void 0))||(O=o.length);(P=o[O-1])&&P.nodeType==
 8;)O--;for(;O<o.length;O++)if(P=o[O])if(o[O]=null,N){if(P==k)break}else{if(P.nodeType!=8)break;P.data.startsWith("$s")&&(k=rn(N=P))}}if(!N){for(;s&&s.nodeType==
 8&&s.nextSibling;)s=s.nextSibling;N=s}(f=rn(N=n.__c.__z||(n.__c.__z=N)))?(n.__e=N,s=f):n.__e=s,s=s&&s.nextSibling}else o&&o.some(fe);else n.__e=t.__e;n.__k||(n.
-__k=t.__k||[]),n.__k.some(function(H){H&&(H.__=n)}),I&&I.then||Ht(n),(f=t.__c)&&f.__v!=n&&((n.__c=f).__v=n),$.__e(I,n,t)}}else s=n.__e=Ji(t.__e,n,t,r,i,o,a,l,c,
+__k=t.__k||[]),n.__k.some(function(K){K&&(K.__=n)}),I&&I.then||Ht(n),(f=t.__c)&&f.__v!=n&&((n.__c=f).__v=n),$.__e(I,n,t)}}else s=n.__e=Ji(t.__e,n,t,r,i,o,a,l,c,
 e);return(f=$.diffed)&&f(n),s}function rn(e,n){if(e&&e.nodeType==8&&e.data.startsWith("$s"))for(var t=1;e=e.nextSibling;){if(e.nodeType==8){if(e.data.startsWith(
 "$s"))t++;else if(e.data.startsWith("/$s")&&!--t)return e}n&&n.push(e)}}function Ht(e){e&&(e.__c&&(e.__c.__g|=4),e.__k&&e.__k.some(Ht))}function zt(e,n,t){for(var r=0;r<
 t.length;)Xn(t[r++],t[r++],t[r++]);$.__c&&$.__c(n,e),e.some(function(i){try{e=i.__h,i.__h=[],e.some(function(o){o.call(i)})}catch(o){$.__e(o,i.__v)}})}function Ji(e,n,t,r,i,o,a,s,l,c){
@@ -179,20 +179,20 @@ function"?n?n.__x=e(n)||1:r&&(r=r.__c||r.__e)&&(n=r.__x)&&(r.__x=null,typeof n==
 i,o,a;if($.unmount&&$.unmount(e),!(r=e.ref)||r.current&&r.current!=e.__e||Xn(r,null,n,e),r=e.__c){if(r.componentWillUnmount)try{r.componentWillUnmount()}catch(s){
 $.__e(s,n)}r.__P=r.__n=null}if(r=e.__k)for(a=0;a<r.length;a++)r[a]&&Gn(r[a],n,typeof e.type!="function"||t&&!e.props.__P);t||((r=e.__c)&&(r=r.__z)&&(i=rn(r,o=[]))&&
 (r==e.__e&&o.some(fe),fe(i),fe(r)),fe(e.__e)),e.__e=e.__c=e.__=null}function eo(e,n,t){return this.constructor(e,t)}function Kt(e,n){var t,r,i,o;$.__&&$.__(e,n),
-n.nodeType==9&&(n=n.documentElement),r=(t=e&&32&e.__u)?null:n.__k,n.__k=nn(R,{children:[e]}),i=[],o=[],Vn(n,n.__k,r||an,an,n.namespaceURI,r?null:n.firstChild?It.
+n.nodeType==9&&(n=n.documentElement),r=(t=e&&32&e.__u)?null:n.__k,n.__k=nn(S,{children:[e]}),i=[],o=[],Vn(n,n.__k,r||an,an,n.namespaceURI,r?null:n.firstChild?It.
 call(n.childNodes):null,i,r?r.__e:n.firstChild,t,o),zt(i,n.__k,o),n.__k.props.children=null}$={__e:function(e,n,t,r){for(var i,o,a;n=n.__;)if((i=n.__c)&&(n=i.__v)&&!(1&i.__g)){i.__g|=4;try{if((a=(o=i.constructor)&&o.getDerivedStateFromError)&&i.setState(
 o.getDerivedStateFromError(e)),i.componentDidCatch&&(i.componentDidCatch(e,r||{}),a=1),a&&8&i.__g)return void(i.__g|=2)}catch(s){e=s}}throw on=0,e}},Lt=0,Vi=function(e){
 return e!=null&&e.constructor===De},tn.prototype.setState=function(e,n){var t=this.__s;t&&t!=this.state||(t=this.__s=he({},this.state)),typeof e=="function"&&(e=
 e(he({},t),this.props)),e&&(he(t,e),this.__v&&(n&&this.__k.push(n),$t(this)))},tn.prototype.forceUpdate=function(e){this.__v&&(this.__g|=4,e&&this.__h.push(e),$t(
-this))},tn.prototype.render=R,ae=[],on=0,Et=function(e,n){return e.__v.__b-n.__v.__b},en=Symbol(),Ot=/(PointerCapture)$|Capture$/i,jn=0,Un={},Xi=0;var Yt,X,Wt,Yn=Object.is,un=0,Qt=[],ln=[],D=$,Bt=D.__r,Ut=D.diffed,jt=D.__c,Vt=D.unmount;function cn(e){var n=Yt++;D.__h&&D.__h(X,n,un||e),un=0;var t=X.__H||(X.
-__H={__:[],__h:[]});return t.__[n]||(t.__[n]={})}function z(e){return un=1,no(Jt,e)}function no(e,n,t){var r,i=cn(2);return i.t=e,i.__c||(i.__=[t?t(n):Jt(void 0,
-n),function(o){var a=(i.__N||i.__)[0],s=i.t(a,o);Yn(a,s)||(i.__N=[s,i.__[1]],i.__c.setState({}))}],i.__c=X,X.__f||(X.__f=!0,X.shouldComponentUpdate=(r=X.shouldComponentUpdate,
+this))},tn.prototype.render=S,se=[],on=0,Et=function(e,n){return e.__v.__b-n.__v.__b},en=Symbol(),Ot=/(PointerCapture)$|Capture$/i,jn=0,Un={},Xi=0;var Yt,G,Wt,Yn=Object.is,un=0,Qt=[],ln=[],D=$,Bt=D.__r,Ut=D.diffed,jt=D.__c,Vt=D.unmount;function cn(e){var n=Yt++;D.__h&&D.__h(G,n,un||e),un=0;var t=G.__H||(G.
+__H={__:[],__h:[]});return t.__[n]||(t.__[n]={})}function W(e){return un=1,no(Jt,e)}function no(e,n,t){var r,i=cn(2);return i.t=e,i.__c||(i.__=[t?t(n):Jt(void 0,
+n),function(o){var a=(i.__N||i.__)[0],s=i.t(a,o);Yn(a,s)||(i.__N=[s,i.__[1]],i.__c.setState({}))}],i.__c=G,G.__f||(G.__f=!0,G.shouldComponentUpdate=(r=G.shouldComponentUpdate,
 function(o,a,s){var l=this.__H;if(!l)return!0;var c=!1,f=this.props!=o;if(l.__.some(function(m){m.__N&&(c=!0,Yn(m.__[0],m.__N[0])||(f=!0))}),r){var h=r.call(this,
-o,a,s);return c?h||f:h}return!c||f}))),i.__}function fn(e,n){var t=cn(3);!D.__s&&Zn(t.__H,n)&&(t.__P=!0,t.__=e,t.u=n,X.__H.__h.push(t))}function q(e,n){var t=cn(
-4);!D.__s&&Zn(t.__H,n)&&(t.__P=!1,t.__=e,t.u=n,X.__h.push(t))}function Y(e){return un=5,U(function(){return{current:e}},[])}function U(e,n){var t=cn(7);return Zn(t.__H,n)&&(t.__=e(),t.__H=n),t.__}function Zt(e){for(var n,t=[],r=function(){try{Fe(n)}catch(i){e?D.__e(i,{__:(n=n.__P)&&n.__v}):(n.__c=function(){throw i},t.push(n))}};n=ln.shift();)r();ln=t}function to(){
+o,a,s);return c?h||f:h}return!c||f}))),i.__}function fn(e,n){var t=cn(3);!D.__s&&Zn(t.__H,n)&&(t.__P=!0,t.__=e,t.u=n,G.__H.__h.push(t))}function q(e,n){var t=cn(
+4);!D.__s&&Zn(t.__H,n)&&(t.__P=!1,t.__=e,t.u=n,G.__h.push(t))}function Y(e){return un=5,U(function(){return{current:e}},[])}function U(e,n){var t=cn(7);return Zn(t.__H,n)&&(t.__=e(),t.__H=n),t.__}function Zt(e){for(var n,t=[],r=function(){try{Fe(n)}catch(i){e?D.__e(i,{__:(n=n.__P)&&n.__v}):(n.__c=function(){throw i},t.push(n))}};n=ln.shift();)r();ln=t}function to(){
 var e;do for(Zt(1);e=Qt.shift();){var n=e.__H;if(e.__P&&n)try{n.__h.some(Fe),n.__h.some(Qn),n.__h=[]}catch(t){n.__h=[],D.__e(t,e.__v)}}while(ln.length)}D.__k=Zt,
-D.__r=function(e){Bt&&Bt(e);var n=e.__c,t=n.__H;t&&(X==n?n.__h=[]:(t.__h.some(Fe),t.__h.some(Qn)),t.__h=[],t.__.some(function(r){r.__N&&(r.__=r.__N),r.u=r.__N=void 0})),
-X=n,Yt=0},D.diffed=function(e){Ut&&Ut(e);var n=e.__c;n&&n.__H&&(n.__H.__h.length&&Gt(Qt.push(n)),n.__H.__.some(function(t){t.u&&(t.__H=t.u)})),X=null},D.__c=function(e,n){
+D.__r=function(e){Bt&&Bt(e);var n=e.__c,t=n.__H;t&&(G==n?n.__h=[]:(t.__h.some(Fe),t.__h.some(Qn)),t.__h=[],t.__.some(function(r){r.__N&&(r.__=r.__N),r.u=r.__N=void 0})),
+G=n,Yt=0},D.diffed=function(e){Ut&&Ut(e);var n=e.__c;n&&n.__H&&(n.__H.__h.length&&Gt(Qt.push(n)),n.__H.__.some(function(t){t.u&&(t.__H=t.u)})),G=null},D.__c=function(e,n){
 n.some(function(t){try{t.__h.some(Fe),t.__h=t.__h.filter(function(r){return!r.__||Qn(r)})}catch(r){t.__h=[function(){throw r}]}}),jt&&jt(e,n)},D.unmount=function(e){
 Vt&&Vt(e);var n,t,r=e.__c;r&&r.__H&&(r.__H.__.some(function(i){try{if(i.__P&&i.__c){if(t===void 0){for(t=e.__;t&&(!t.__c||!t.__c.__P);)t=t.__;t=t&&t.__c}i.__P=t,
 Gt(ln.push(i))}else Fe(i)}catch(o){n=o}}),r.__H=void 0,n&&D.__e(n,r.__v))};var Xt=typeof requestAnimationFrame=="function";function ro(e){var n=function(){clearTimeout(
@@ -200,48 +200,49 @@ t),Xt&&cancelAnimationFrame(r),setTimeout(e)},t=setTimeout(n,35),r=Xt&&requestAn
 ro)(to)}function Fe(e){var n=e.__c;typeof n=="function"&&(e.__c=void 0,n())}function Qn(e){e.__c=e.__()}function Zn(e,n){return!e||e.length!=n.length||n.some(function(t,r){
 return!Yn(t,e[r])})}function Jt(e,n){return typeof n=="function"?n(e):n}function er(e){return JSON.parse(document.getElementById(e)?.textContent??"null")}var v=er("data"),qe=[...v.processes.keys()].sort((e,n)=>v.processes[e].localeCompare(
 v.processes[n],"en",{numeric:!0}));function hn(e){return er(`detail-${e}`)}var Jn=["ns","\xB5s","ms","s"];function nr(e,n){return Math.max(0,Math.min(n.length-1,Math.floor(Math.log10(Math.abs(e)||1)/3)))}function tr(e,n){let t=nr(e,n);
-return`${Number((e/1e3**t).toPrecision(3))} ${n[t]}`.trim()}function K(e){return tr(e,Jn)}function j(e){return e>0?K(e):"n/a"}function He(e){return`${e<0?"-":"+"}${K(
+return`${Number((e/1e3**t).toPrecision(3))} ${n[t]}`.trim()}function H(e){return tr(e,Jn)}function j(e){return e>0?H(e):"n/a"}function He(e){return`${e<0?"-":"+"}${H(
 Math.abs(e))}`}function ze(e,n){let t=nr(e,Jn),r=Math.max(0,Math.min(9,Math.ceil(3*t-Math.log10(n))));return`${(e/1e3**t).toFixed(r)} ${Jn[t]}`}function re(e,n){
-return tr(e,["","K","M","G","T","P"].map(t=>t+n))}function W(e){return`${(100*e).toFixed(Math.abs(e)<.0995?1:0)}%`}var io=new Intl.NumberFormat("en-US");function A(e){
+return tr(e,["","K","M","G","T","P"].map(t=>t+n))}function B(e){return`${(100*e).toFixed(Math.abs(e)<.0995?1:0)}%`}var io=new Intl.NumberFormat("en-US");function A(e){
 return io.format(e)}function mn(e){return`0x${e.toString(16).padStart(4,"0")}`}function dn(){let[e,n]=location.hash.split("?"),[,t="",r,i="",o=""]=/^#([a-z]*)(?:-(\d+))?(?:\/([a-z]+)-(.*))?$/.exec(e)??[];return{page:t,number:r?Number(r):null,
 part:i,value:new URLSearchParams(`v=${o}`).get("v")??"",settings:Object.fromEntries(new URLSearchParams(n)),scrolled:history.state}}function pn(e,n){let t=new URLSearchParams(
 Object.entries(n).flatMap(([r,i])=>i?[[r,i]]:[])).toString();return t?`${e}?${t}`:e}var tt={},et;function rr(){clearTimeout(et),tt={}}function rt(){let e=pn(location.
 hash.split("?")[0]||"#",{...dn().settings,...tt});rr(),history.replaceState(scrollY,"",e==="#"?null:e)}function nt(){clearTimeout(et);let n=location.hash;et=setTimeout(
-()=>location.hash===n&&rt(),150)}function we(e,n){q(()=>{Object.assign(tt,n),nt()},[e,JSON.stringify(n)])}function se(e){rt(),location.hash=e}function ir(){let[
-e,n]=z(dn);return fn(()=>{let t=()=>{rr(),n(dn())},r=i=>{let o=i.target.closest("a")?.getAttribute("href");o&&rt(),o===location.hash&&n({...dn(),scrolled:null})};
+()=>location.hash===n&&rt(),150)}function we(e,n){q(()=>{Object.assign(tt,n),nt()},[e,JSON.stringify(n)])}function ue(e){rt(),location.hash=e}function ir(){let[
+e,n]=W(dn);return fn(()=>{let t=()=>{rr(),n(dn())},r=i=>{let o=i.target.closest("a")?.getAttribute("href");o&&rt(),o===location.hash&&n({...dn(),scrolled:null})};
 return addEventListener("hashchange",t),addEventListener("click",r),addEventListener("scroll",nt),()=>{removeEventListener("hashchange",t),removeEventListener("\
 click",r),removeEventListener("scroll",nt)}},[]),e}var T={kernel:e=>`#kernel-${e}`,sourceLine:(e,n,t)=>pn(`#kernel-${e}/line-${encodeURIComponent(n)}`,{at:t?.toString()}),
 instruction:(e,n)=>`#kernel-${e}/at-${n}`,line:e=>`#line-${e}`,rank:e=>`#rank-${e}`,diffRow:e=>`#diff-${e}`,timeline:(e,n)=>`#timeline/${e}-${n}`};var oo=Symbol.for("pv"),ao=0;function u(e,n,t,r,i,o){n||(n={});var a,s,l=n;if("ref"in l&&typeof e!="function")for(s in l={},n)s=="ref"?a=n[s]:l[s]=n[s];var c={type:e,props:l,key:t,ref:a,__k:null,
-__:null,__b:0,__e:null,__c:null,constructor:oo,__v:--ao,__i:-1,__u:0};return(i||o)&&(c.__source=i,c.__self=o),$.vnode&&$.vnode(c),c}function E({title:e,children:n}){return u("section",{"aria-label":e,children:[u("h2",{children:e}),n]})}function Q({texts:e,tone:n="soft"}){return u(R,{children:e.
+__:null,__b:0,__e:null,__c:null,constructor:oo,__v:--ao,__i:-1,__u:0};return(i||o)&&(c.__source=i,c.__self=o),$.vnode&&$.vnode(c),c}function E({title:e,children:n}){return u("section",{"aria-label":e,children:[u("h2",{children:e}),n]})}function Q({texts:e,tone:n="soft"}){return u(S,{children:e.
 map(t=>u("p",{class:n,children:t}))})}function de({share:e}){return u("span",{class:"bar",children:u("i",{style:{width:`${Math.min(100,100*e)}%`}})})}function gn({
-shares:e}){return u("div",{class:"bars",children:e.toSorted((n,t)=>t[1]-n[1]).map(([n,t])=>u(R,{children:[u("span",{children:n.replace(/^the /,"")}),u(de,{share:t}),
-u("span",{class:"number",children:W(t)})]}))})}function B({heads:e,rows:n}){let t=r=>e[r].startsWith("#")?"number":"words";return u("table",{children:[u("thead",
+shares:e}){return u("div",{class:"bars",children:e.toSorted((n,t)=>t[1]-n[1]).map(([n,t])=>u(S,{children:[u("span",{children:n.replace(/^the /,"")}),u(de,{share:t}),
+u("span",{class:"number",children:B(t)})]}))})}function z({heads:e,rows:n}){let t=r=>e[r].startsWith("#")?"number":"words";return u("table",{children:[u("thead",
 {children:u("tr",{children:e.map((r,i)=>u("th",{class:t(i),children:r.replace(/^#/,"")}))})}),u("tbody",{children:n.map(r=>u("tr",{children:r.map((i,o)=>u("td",
 {class:t(o),children:i}))}))})]})}function _n(e){return e.endsWith("-roof")}function ve({rule:e}){return u("span",{class:`tag ${_n(e)?"INF":"OPT"}`,children:e})}
-function Me({kind:e}){return u("a",{href:T.kernel(e),children:v.kinds[e].name})}function G({line:e}){return e<0?u(R,{children:"an unknown line"}):u("a",{href:T.
-line(e),children:v.lines[e].place})}function ie({process:e}){return u("a",{href:T.rank(e),children:v.processes[e]})}function ue({thing:e,number:n,total:t}){let r=t>
+function Me({kind:e}){return u("a",{href:T.kernel(e),children:v.kinds[e].name})}function V({line:e}){return e<0?u(S,{children:"an unknown line"}):u("a",{href:T.
+line(e),children:v.lines[e].place})}function ie({process:e}){return u("a",{href:T.rank(e),children:v.processes[e]})}function le({thing:e,number:n,total:t}){let r=t>
 0?`This report has the numbers 0 to ${t-1}.`:"This report has none.";return u("section",{children:u("p",{class:"WRN",role:"alert",children:["There is no such ",
 e," as ",n,". ",r]})})}function ke(e,n){let t=Y(null);return q(()=>{n&&(t.current?.scrollIntoView({block:"start"}),t.current?.focus({preventScroll:!0}))},[e,n]),
 t}function yn(e){let n=e?.closest(".scroll");if(!e||!n)return;let t=n.querySelector("thead")?.offsetHeight??0,r=e.offsetTop+e.offsetHeight-n.clientHeight;n.scrollTop=
 Math.min(e.offsetTop-t,Math.max(n.scrollTop,r))}function it(e){return e.isReal?e.difference>0?"slower":"faster":"soft"}function so({row:e,route:n,isTarget:t}){let r=ke(n,t),{match:i}=e,[o,a,s,l]=e.cells,c=i&&
 i.oldShape!==e.shape?`${i.oldShape} -> ${e.shape}`:e.shape;return u("section",{ref:r,tabIndex:-1,children:[u("h2",{class:"name",children:e.name}),u("p",{class:"\
 soft",children:[c," \xB7 launches: ",o," \xB7 each: ",a||"none"," -> ",s||"none",i&&` \xB7 matched by ${i.by}`]}),u("p",{class:`verdict ${it(e)}`,children:[He(e.
-difference),": ",l]}),i?.before&&u("p",{children:["Before: ",i.before]}),i?.after&&u("p",{children:["After: ",i.after]}),u("div",{class:"tools",children:[i?.gone.
-map(f=>u("span",{class:`tag ${_n(f)?"slower":"faster"}`,children:["gone: ",f]})),i?.added.map(f=>u("span",{class:`tag ${_n(f)?"faster":"slower"}`,children:["new\
-: ",f]}))]}),i&&i.metrics.length>0&&u(B,{heads:["Metric","Unit","#Old","#New"],rows:i.metrics})]})}function or({diff:e,route:n}){let[i,o]=z(Number(n.settings.rows)||
-200);we(n,{rows:i===200?"":String(i)});let a=n.page==="diff"?n.number:null,s=new Set([...e.rows.keys()].filter(c=>e.rows[c].match?.deservesDetails).slice(0,20));
-a!==null&&a<e.rows.length&&s.add(a);let l=e.rows.slice(0,i).map((c,f)=>{let[h,m,d,g]=c.cells;return[u("span",{class:it(c),children:He(c.difference)}),u(R,{children:[
-u("a",{href:T.diffRow(f),children:c.label}),u("div",{class:"soft",children:c.shape})]}),h,m,d,u("span",{class:it(c),children:g})]});return u(R,{children:[e.answer.
-length>0&&u(E,{title:"Total",children:e.answer.map((c,f)=>u("p",{class:f===0?"verdict":"",children:c}))}),a!==null&&a>=e.rows.length&&u(ue,{thing:"row",number:a,
-total:e.rows.length}),u(E,{title:"Kernels",children:[e.matchesNothing&&u("p",{class:"WRN",children:"No kernel matches. Pair them with --pair OLD=NEW."}),u(B,{heads:[
-"#Change","Kernel","#Launches","#Old, each","#New, each","Result"],rows:l}),l.length<e.rows.length&&u("button",{type:"button",onClick:()=>o(4*i),children:["Show\
- more of the ",A(e.rows.length)]})]}),[...s].map(c=>u(so,{row:e.rows[c],route:n,isTarget:c===a},c))]})}function ar({x:e,tail:n,tip:t}){let r=6*Math.sign(n-t);return u("path",{class:"line",d:`M${e} ${n}V${t}m-5 ${r}l5 ${-r}l5 ${r}`})}function sr({figures:e}){let n=[
+difference),": ",l]}),e.details.map(f=>u("p",{children:f})),i?.before&&u("p",{children:["Before: ",i.before]}),i?.after&&u("p",{children:["After: ",i.after]}),u(
+"div",{class:"tools",children:[i?.gone.map(f=>u("span",{class:`tag ${_n(f)?"slower":"faster"}`,children:["gone: ",f]})),i?.added.map(f=>u("span",{class:`tag ${_n(
+f)?"faster":"slower"}`,children:["new: ",f]}))]}),i&&i.lines.length>0&&u(z,{heads:["#Change","#Old","#New","#Executed","Line","Source"],rows:i.lines}),i&&i.metrics.
+length>0&&u(z,{heads:["Metric","Unit","#Old","#New"],rows:i.metrics})]})}function or({diff:e,route:n}){let[i,o]=W(Number(n.settings.rows)||200);we(n,{rows:i===200?
+"":String(i)});let a=n.page==="diff"?n.number:null,s=new Set([...e.rows.keys()].filter(c=>e.rows[c].match?.deservesDetails??e.rows[c].details.length>0).slice(0,
+20));a!==null&&a<e.rows.length&&s.add(a);let l=e.rows.slice(0,i).map((c,f)=>{let[h,m,d,g]=c.cells;return[u("span",{class:it(c),children:He(c.difference)}),u(S,{
+children:[u("a",{href:T.diffRow(f),children:c.label}),u("div",{class:"soft",children:c.shape})]}),h,m,d,u("span",{class:it(c),children:g})]});return u(S,{children:[
+e.answer.length>0&&u(E,{title:"In all",children:e.answer.map((c,f)=>u("p",{class:f===0?"verdict":"",children:c}))}),a!==null&&a>=e.rows.length&&u(le,{thing:"row",
+number:a,total:e.rows.length}),u(E,{title:"Kernels",children:[e.matchesNothing&&u("p",{class:"WRN",children:"No kernel matches. Pair them with --pair OLD=NEW."}),
+u(z,{heads:["#Change","Kernel","#Launches","#Old, each","#New, each","Result"],rows:l}),l.length<e.rows.length&&u("button",{type:"button",onClick:()=>o(4*i),children:[
+"Show more of the ",A(e.rows.length)]})]}),[...s].map(c=>u(so,{row:e.rows[c],route:n,isTarget:c===a},c))]})}function ar({x:e,tail:n,tip:t}){let r=6*Math.sign(n-t);return u("path",{class:"line",d:`M${e} ${n}V${t}m-5 ${r}l5 ${-r}l5 ${r}`})}function sr({figures:e}){let n=[
 [1,"Kernel",""],[107,"L1 and shared",`hit rate ${e.l1_hit}, busy ${e.l1_busy}`],[175,"L2",`hit rate ${e.l2_hit}, busy ${e.l2_busy}`],[243,"DRAM",`busy ${e.dram_busy}`]],
 t=[[48,`read ${e.l1_read}`,`written ${e.l1_write}`],[64,`global: ${e.global_loads}`,`global: ${e.global_stores}`],[80,`local: ${e.local_loads}`,`local: ${e.local_stores}`],
 [96,`shared: ${e.shared_loads}`,`shared: ${e.shared_stores}`],[160,`read ${e.l2_read}`,`written ${e.l2_write}`],[228,`read ${e.dram_read}`,`written ${e.dram_write}`]];
-return u("svg",{viewBox:"0 0 460 275",role:"group","aria-label":"Memory hierarchy",children:[n.map(([r,i,o],a)=>u(R,{children:[u("rect",{class:"box",x:1,y:r,width:458,
+return u("svg",{viewBox:"0 0 460 275",role:"group","aria-label":"Memory hierarchy",children:[n.map(([r,i,o],a)=>u(S,{children:[u("rect",{class:"box",x:1,y:r,width:458,
 height:30,rx:6}),u("text",{class:"strong",x:12,y:r+19,children:i}),u("text",{x:448,y:r+19,"text-anchor":"end",children:o}),a>0&&u(ar,{x:20,tail:r-4,tip:n[a-1][0]+
-34}),a>0&&u(ar,{x:240,tail:n[a-1][0]+34,tip:r-4})]})),t.map(([r,i,o])=>u(R,{children:[u("text",{x:32,y:r,children:i}),u("text",{x:252,y:r,children:o})]}))]})}function Ke(e,n){return e==null||n==null?NaN:e<n?-1:e>n?1:e>=n?0:NaN}function uo(e,n){return e==null||n==null?NaN:n<e?-1:n>e?1:n>=e?0:NaN}function ur(e){let n,t,
+34}),a>0&&u(ar,{x:240,tail:n[a-1][0]+34,tip:r-4})]})),t.map(([r,i,o])=>u(S,{children:[u("text",{x:32,y:r,children:i}),u("text",{x:252,y:r,children:o})]}))]})}function Ke(e,n){return e==null||n==null?NaN:e<n?-1:e>n?1:e>=n?0:NaN}function uo(e,n){return e==null||n==null?NaN:n<e?-1:n>e?1:n>=e?0:NaN}function ur(e){let n,t,
 r;e.length!==2?(n=Ke,t=(s,l)=>Ke(e(s),l),r=(s,l)=>e(s)-l):(n=e===Ke||e===uo?e:lo,t=e,r=e);function i(s,l,c=0,f=s.length){if(c<f){if(n(l,l)!==0)return f;do{let h=c+
 f>>>1;t(s[h],l)<0?c=h+1:f=h}while(c<f)}return c}function o(s,l,c=0,f=s.length){if(c<f){if(n(l,l)!==0)return f;do{let h=c+f>>>1;t(s[h],l)<=0?c=h+1:f=h}while(c<f)}
 return c}function a(s,l,c=0,f=s.length){let h=i(s,l,c,f-1);return h>c&&r(s[h-1],l)>-r(s[h],l)?h-1:h}return{left:i,center:a,right:o}}function lo(){return 0}function co(e){
@@ -258,7 +259,7 @@ go?5:o>=_o?2:1,s,l,c;return i<0?(c=Math.pow(10,-i)/a,s=Math.round(e*c),l=Math.ro
 round(n/c),s*c<e&&++s,l*c>n&&--l),l<s&&.5<=t&&t<2?bn(e,n,t*2):[s,l,c]}function wn(e,n,t){if(n=+n,e=+e,t=+t,!(t>0))return[];if(e===n)return[e];let r=n<e,[i,o,a]=r?
 bn(n,e,t):bn(e,n,t);if(!(o>=i))return[];let s=o-i+1,l=new Array(s);if(r)if(a<0)for(let c=0;c<s;++c)l[c]=(o-c)/-a;else for(let c=0;c<s;++c)l[c]=(o-c)*a;else if(a<
 0)for(let c=0;c<s;++c)l[c]=(i+c)/-a;else for(let c=0;c<s;++c)l[c]=(i+c)*a;return l}function xn(e,n,t){return n=+n,e=+e,t=+t,bn(e,n,t)[2]}function mr(e,n,t){n=+n,
-e=+e,t=+t;let r=n<e,i=r?xn(n,e,t):xn(e,n,t);return(r?-1:1)*(i<0?1/-i:i)}var Bs=yo(Math.random);function yo(e){return function(t,r=0,i=t.length){let o=i-(r=+r);for(;o;){let a=e()*o--|0,s=t[o+r];t[o+r]=t[a+r],t[a+r]=s}return t}}function $e(e,n,t){e.prototype=n.prototype=t,t.constructor=e}function Ue(e,n){var t=Object.create(e.prototype);for(var r in n)t[r]=n[r];return t}function le(){}
+e=+e,t=+t;let r=n<e,i=r?xn(n,e,t):xn(e,n,t);return(r?-1:1)*(i<0?1/-i:i)}var Bs=yo(Math.random);function yo(e){return function(t,r=0,i=t.length){let o=i-(r=+r);for(;o;){let a=e()*o--|0,s=t[o+r];t[o+r]=t[a+r],t[a+r]=s}return t}}function $e(e,n,t){e.prototype=n.prototype=t,t.constructor=e}function Ue(e,n){var t=Object.create(e.prototype);for(var r in n)t[r]=n[r];return t}function ce(){}
 var ye=.7,Te=1/ye,Ne="\\s*([+-]?\\d+)\\s*",We="\\s*([+-]?(?:\\d*\\.)?\\d+(?:[eE][+-]?\\d+)?)\\s*",ee="\\s*([+-]?(?:\\d*\\.)?\\d+(?:[eE][+-]?\\d+)?)%\\s*",bo=/^#([0-9a-f]{3,8})$/,
 xo=new RegExp(`^rgb\\(${Ne},${Ne},${Ne}\\)$`),wo=new RegExp(`^rgb\\(${ee},${ee},${ee}\\)$`),vo=new RegExp(`^rgba\\(${Ne},${Ne},${Ne},${We}\\)$`),Mo=new RegExp(`\
 ^rgba\\(${ee},${ee},${ee},${We}\\)$`),ko=new RegExp(`^hsl\\(${We},${ee},${ee}\\)$`),So=new RegExp(`^hsla\\(${We},${ee},${ee},${We}\\)$`),dr={aliceblue:15792383,
@@ -278,25 +279,25 @@ paleturquoise:11529966,palevioletred:14381203,papayawhip:16773077,peachpuff:1676
 rebeccapurple:6697881,red:16711680,rosybrown:12357519,royalblue:4286945,saddlebrown:9127187,salmon:16416882,sandybrown:16032864,seagreen:3050327,seashell:16774638,
 sienna:10506797,silver:12632256,skyblue:8900331,slateblue:6970061,slategray:7372944,slategrey:7372944,snow:16775930,springgreen:65407,steelblue:4620980,tan:13808780,
 teal:32896,thistle:14204888,tomato:16737095,turquoise:4251856,violet:15631086,wheat:16113331,white:16777215,whitesmoke:16119285,yellow:16776960,yellowgreen:10145074};
-$e(le,Ae,{copy(e){return Object.assign(new this.constructor,this,e)},displayable(){return this.rgb().displayable()},hex:pr,formatHex:pr,formatHex8:Ro,formatHsl:No,
+$e(ce,Ae,{copy(e){return Object.assign(new this.constructor,this,e)},displayable(){return this.rgb().displayable()},hex:pr,formatHex:pr,formatHex8:Ro,formatHsl:No,
 formatRgb:gr,toString:gr});function pr(){return this.rgb().formatHex()}function Ro(){return this.rgb().formatHex8()}function No(){return Sr(this).formatHsl()}function gr(){
 return this.rgb().formatRgb()}function Ae(e){var n,t;return e=(e+"").trim().toLowerCase(),(n=bo.exec(e))?(t=n[1].length,n=parseInt(n[1],16),t===6?_r(n):t===3?new F(
 n>>8&15|n>>4&240,n>>4&15|n&240,(n&15)<<4|n&15,1):t===8?vn(n>>24&255,n>>16&255,n>>8&255,(n&255)/255):t===4?vn(n>>12&15|n>>8&240,n>>8&15|n>>4&240,n>>4&15|n&240,((n&
 15)<<4|n&15)/255):null):(n=xo.exec(e))?new F(n[1],n[2],n[3],1):(n=wo.exec(e))?new F(n[1]*255/100,n[2]*255/100,n[3]*255/100,1):(n=vo.exec(e))?vn(n[1],n[2],n[3],n[4]):
 (n=Mo.exec(e))?vn(n[1]*255/100,n[2]*255/100,n[3]*255/100,n[4]):(n=ko.exec(e))?xr(n[1],n[2]/100,n[3]/100,1):(n=So.exec(e))?xr(n[1],n[2]/100,n[3]/100,n[4]):dr.hasOwnProperty(
 e)?_r(dr[e]):e==="transparent"?new F(NaN,NaN,NaN,0):null}function _r(e){return new F(e>>16&255,e>>8&255,e&255,1)}function vn(e,n,t,r){return r<=0&&(e=n=t=NaN),new F(
-e,n,t,r)}function ct(e){return e instanceof le||(e=Ae(e)),e?(e=e.rgb(),new F(e.r,e.g,e.b,e.opacity)):new F}function je(e,n,t,r){return arguments.length===1?ct(e):
-new F(e,n,t,r??1)}function F(e,n,t,r){this.r=+e,this.g=+n,this.b=+t,this.opacity=+r}$e(F,je,Ue(le,{brighter(e){return e=e==null?Te:Math.pow(Te,e),new F(this.r*e,
+e,n,t,r)}function ct(e){return e instanceof ce||(e=Ae(e)),e?(e=e.rgb(),new F(e.r,e.g,e.b,e.opacity)):new F}function je(e,n,t,r){return arguments.length===1?ct(e):
+new F(e,n,t,r??1)}function F(e,n,t,r){this.r=+e,this.g=+n,this.b=+t,this.opacity=+r}$e(F,je,Ue(ce,{brighter(e){return e=e==null?Te:Math.pow(Te,e),new F(this.r*e,
 this.g*e,this.b*e,this.opacity)},darker(e){return e=e==null?ye:Math.pow(ye,e),new F(this.r*e,this.g*e,this.b*e,this.opacity)},rgb(){return this},clamp(){return new F(
 ge(this.r),ge(this.g),ge(this.b),kn(this.opacity))},displayable(){return-.5<=this.r&&this.r<255.5&&-.5<=this.g&&this.g<255.5&&-.5<=this.b&&this.b<255.5&&0<=this.
 opacity&&this.opacity<=1},hex:yr,formatHex:yr,formatHex8:Co,formatRgb:br,toString:br}));function yr(){return`#${pe(this.r)}${pe(this.g)}${pe(this.b)}`}function Co(){
 return`#${pe(this.r)}${pe(this.g)}${pe(this.b)}${pe((isNaN(this.opacity)?1:this.opacity)*255)}`}function br(){let e=kn(this.opacity);return`${e===1?"rgb(":"rgba\
 ("}${ge(this.r)}, ${ge(this.g)}, ${ge(this.b)}${e===1?")":`, ${e})`}`}function kn(e){return isNaN(e)?1:Math.max(0,Math.min(1,e))}function ge(e){return Math.max(
 0,Math.min(255,Math.round(e)||0))}function pe(e){return e=ge(e),(e<16?"0":"")+e.toString(16)}function xr(e,n,t,r){return r<=0?e=n=t=NaN:t<=0||t>=1?e=n=NaN:n<=0&&
-(e=NaN),new Z(e,n,t,r)}function Sr(e){if(e instanceof Z)return new Z(e.h,e.s,e.l,e.opacity);if(e instanceof le||(e=Ae(e)),!e)return new Z;if(e instanceof Z)return e;
+(e=NaN),new Z(e,n,t,r)}function Sr(e){if(e instanceof Z)return new Z(e.h,e.s,e.l,e.opacity);if(e instanceof ce||(e=Ae(e)),!e)return new Z;if(e instanceof Z)return e;
 e=e.rgb();var n=e.r/255,t=e.g/255,r=e.b/255,i=Math.min(n,t,r),o=Math.max(n,t,r),a=NaN,s=o-i,l=(o+i)/2;return s?(n===o?a=(t-r)/s+(t<r)*6:t===o?a=(r-n)/s+2:a=(n-t)/
 s+4,s/=l<.5?o+i:2-o-i,a*=60):s=l>0&&l<1?0:a,new Z(a,s,l,e.opacity)}function Rn(e,n,t,r){return arguments.length===1?Sr(e):new Z(e,n,t,r??1)}function Z(e,n,t,r){
-this.h=+e,this.s=+n,this.l=+t,this.opacity=+r}$e(Z,Rn,Ue(le,{brighter(e){return e=e==null?Te:Math.pow(Te,e),new Z(this.h,this.s,this.l*e,this.opacity)},darker(e){
+this.h=+e,this.s=+n,this.l=+t,this.opacity=+r}$e(Z,Rn,Ue(ce,{brighter(e){return e=e==null?Te:Math.pow(Te,e),new Z(this.h,this.s,this.l*e,this.opacity)},darker(e){
 return e=e==null?ye:Math.pow(ye,e),new Z(this.h,this.s,this.l*e,this.opacity)},rgb(){var e=this.h%360+(this.h<0)*360,n=isNaN(e)||isNaN(this.s)?0:this.s,t=this.l,
 r=t+(t<.5?t:1-t)*n,i=2*t-r;return new F(ot(e>=240?e-240:e+120,i,r),ot(e,i,r),ot(e<120?e+240:e-120,i,r),this.opacity)},clamp(){return new Z(wr(this.h),Mn(this.s),
 Mn(this.l),kn(this.opacity))},displayable(){return(0<=this.s&&this.s<=1||isNaN(this.s))&&0<=this.l&&this.l<=1&&0<=this.opacity&&this.opacity<=1},formatHsl(){let e=kn(
@@ -304,26 +305,26 @@ this.opacity);return`${e===1?"hsl(":"hsla("}${wr(this.h)}, ${Mn(this.s)*100}%, $
 e<0?e+360:e}function Mn(e){return Math.max(0,Math.min(1,e||0))}function ot(e,n,t){return(e<60?n+(t-n)*e/60:e<180?t:e<240?n+(t-n)*(240-e)/60:n)*255}var Rr=Math.PI/
 180,Nr=180/Math.PI,Sn=18,Cr=.96422,Tr=1,$r=.82521,Ar=4/29,Ce=6/29,Lr=3*Ce*Ce,To=Ce*Ce*Ce;function Er(e){if(e instanceof ne)return new ne(e.l,e.a,e.b,e.opacity);
 if(e instanceof oe)return Pr(e);e instanceof F||(e=ct(e));var n=lt(e.r),t=lt(e.g),r=lt(e.b),i=at((.2225045*n+.7168786*t+.0606169*r)/Tr),o,a;return n===t&&t===r?
-o=a=i:(o=at((.4360747*n+.3850649*t+.1430804*r)/Cr),a=at((.0139322*n+.0971045*t+.7141733*r)/$r)),new ne(116*i-16,500*(o-i),200*(i-a),e.opacity)}function Or(e,n,t,r){return arguments.length===1?Er(e):new ne(e,n,t,r??1)}function ne(e,n,t,r){this.l=+e,this.a=+n,this.b=+t,this.opacity=+r}$e(ne,Or,Ue(le,{brighter(e){
+o=a=i:(o=at((.4360747*n+.3850649*t+.1430804*r)/Cr),a=at((.0139322*n+.0971045*t+.7141733*r)/$r)),new ne(116*i-16,500*(o-i),200*(i-a),e.opacity)}function Or(e,n,t,r){return arguments.length===1?Er(e):new ne(e,n,t,r??1)}function ne(e,n,t,r){this.l=+e,this.a=+n,this.b=+t,this.opacity=+r}$e(ne,Or,Ue(ce,{brighter(e){
 return new ne(this.l+Sn*(e??1),this.a,this.b,this.opacity)},darker(e){return new ne(this.l-Sn*(e??1),this.a,this.b,this.opacity)},rgb(){var e=(this.l+16)/116,n=isNaN(
 this.a)?e:e+this.a/500,t=isNaN(this.b)?e:e-this.b/200;return n=Cr*st(n),e=Tr*st(e),t=$r*st(t),new F(ut(3.1338561*n-1.6168667*e-.4906146*t),ut(-.9787684*n+1.9161415*
 e+.033454*t),ut(.0719453*n-.2289914*e+1.4052427*t),this.opacity)}}));function at(e){return e>To?Math.pow(e,1/3):e/Lr+Ar}function st(e){return e>Ce?e*e*e:Lr*(e-Ar)}
 function ut(e){return 255*(e<=.0031308?12.92*e:1.055*Math.pow(e,1/2.4)-.055)}function lt(e){return(e/=255)<=.04045?e/12.92:Math.pow((e+.055)/1.055,2.4)}function $o(e){
 if(e instanceof oe)return new oe(e.h,e.c,e.l,e.opacity);if(e instanceof ne||(e=Er(e)),e.a===0&&e.b===0)return new oe(NaN,0<e.l&&e.l<100?0:NaN,e.l,e.opacity);var n=Math.
 atan2(e.b,e.a)*Nr;return new oe(n<0?n+360:n,Math.sqrt(e.a*e.a+e.b*e.b),e.l,e.opacity)}function Nn(e,n,t,r){return arguments.length===1?$o(e):new oe(e,n,t,r??1)}function oe(e,n,t,r){this.h=+e,this.c=+n,this.l=+t,this.opacity=+r}function Pr(e){if(isNaN(
-e.h))return new ne(e.l,0,0,e.opacity);var n=e.h*Rr;return new ne(e.l,Math.cos(n)*e.c,Math.sin(n)*e.c,e.opacity)}$e(oe,Nn,Ue(le,{brighter(e){return new oe(this.h,
+e.h))return new ne(e.l,0,0,e.opacity);var n=e.h*Rr;return new ne(e.l,Math.cos(n)*e.c,Math.sin(n)*e.c,e.opacity)}$e(oe,Nn,Ue(ce,{brighter(e){return new oe(this.h,
 this.c,this.l+Sn*(e??1),this.opacity)},darker(e){return new oe(this.h,this.c,this.l-Sn*(e??1),this.opacity)},rgb(){return Pr(this).rgb()}}));var Ir=-.14861,ft=1.78277,
 ht=-.29227,Cn=-.90649,Be=1.97294,vr=Be*Cn,Mr=Be*ft,kr=ft*ht-Cn*Ir;function Ao(e){if(e instanceof _e)return new _e(e.h,e.s,e.l,e.opacity);e instanceof F||(e=ct(e));
 var n=e.r/255,t=e.g/255,r=e.b/255,i=(kr*r+vr*n-Mr*t)/(kr+vr-Mr),o=r-i,a=(Be*(t-i)-ht*o)/Cn,s=Math.sqrt(a*a+o*o)/(Be*i*(1-i)),l=s?Math.atan2(a,o)*Nr-120:NaN;return new _e(
 l<0?l+360:l,s,i,e.opacity)}function Tn(e,n,t,r){return arguments.length===1?Ao(e):new _e(e,n,t,r??1)}function _e(e,n,t,r){this.h=+e,this.s=+n,this.l=+t,this.opacity=
-+r}$e(_e,Tn,Ue(le,{brighter(e){return e=e==null?Te:Math.pow(Te,e),new _e(this.h,this.s,this.l*e,this.opacity)},darker(e){return e=e==null?ye:Math.pow(ye,e),new _e(
++r}$e(_e,Tn,Ue(ce,{brighter(e){return e=e==null?Te:Math.pow(Te,e),new _e(this.h,this.s,this.l*e,this.opacity)},darker(e){return e=e==null?ye:Math.pow(ye,e),new _e(
 this.h,this.s,this.l*e,this.opacity)},rgb(){var e=isNaN(this.h)?0:(this.h+120)*Rr,n=+this.l,t=isNaN(this.s)?0:this.s*n*(1-n),r=Math.cos(e),i=Math.sin(e);return new F(
 255*(n+t*(Ir*r+ft*i)),255*(n+t*(ht*r+Cn*i)),255*(n+t*(Be*r)),this.opacity)}}));function Hr(e,n,t,r,i){var o=e*e,a=o*e;return((1-3*e+3*o-a)*n+(4-6*o+3*a)*t+(1+3*e+3*o-3*a)*r+a*i)/6}function Lo(e){var n=e.length-1;return function(t){var r=t<=
 0?t=0:t>=1?(t=1,n-1):Math.floor(t*n),i=e[r],o=e[r+1],a=r>0?e[r-1]:2*i-o,s=r<n-1?e[r+2]:2*o-i;return Hr((t-r/n)*n,a,i,o,s)}}function Eo(e){var n=e.length;return function(t){
 var r=Math.floor(((t%=1)<0?++t:t)*n),i=e[(r+n-1)%n],o=e[r%n],a=e[(r+1)%n],s=e[(r+2)%n];return Hr((t-r/n)*n,i,o,a,s)}}var An=e=>()=>e;function zr(e,n){return function(t){
 return e+t*n}}function Oo(e,n,t){return e=Math.pow(e,t),n=Math.pow(n,t)-e,t=1/t,function(r){return Math.pow(e+r*n,t)}}function gt(e,n){var t=n-e;return t?zr(e,t>
-180||t<-180?t-360*Math.round(t/360):t):An(isNaN(e)?n:e)}function Po(e){return(e=+e)==1?V:function(n,t){return t-n?Oo(n,t,e):An(isNaN(n)?t:n)}}function V(e,n){var t=n-
-e;return t?zr(e,t):An(isNaN(e)?n:e)}var Dr=(function e(n){var t=Po(n);function r(i,o){var a=t((i=je(i)).r,(o=je(o)).r),s=t(i.g,o.g),l=t(i.b,o.b),c=V(i.opacity,o.
+180||t<-180?t-360*Math.round(t/360):t):An(isNaN(e)?n:e)}function Po(e){return(e=+e)==1?X:function(n,t){return t-n?Oo(n,t,e):An(isNaN(n)?t:n)}}function X(e,n){var t=n-
+e;return t?zr(e,t):An(isNaN(e)?n:e)}var Dr=(function e(n){var t=Po(n);function r(i,o){var a=t((i=je(i)).r,(o=je(o)).r),s=t(i.g,o.g),l=t(i.b,o.b),c=X(i.opacity,o.
 opacity);return function(f){return i.r=a(f),i.g=s(f),i.b=l(f),i.opacity=c(f),i+""}}return r.gamma=e,r})(1);function Kr(e){return function(n){var t=n.length,r=new Array(
 t),i=new Array(t),o=new Array(t),a,s;for(a=0;a<t;++a)s=je(n[a]),r[a]=s.r||0,i[a]=s.g||0,o[a]=s.b||0;return r=e(r),i=e(i),o=e(o),s.opacity=1,function(l){return s.
 r=r(l),s.g=i(l),s.b=o(l),s+""}}}var Xs=Kr(Lo),Gs=Kr(Eo);function Io(e,n){n||(n=[]);var t=e?Math.min(n.length,e.length):0,r=n.slice(),i;return function(o){for(i=
@@ -351,10 +352,10 @@ var Zs=(function e(n,t,r){function i(o,a){var s=o[0],l=o[1],c=o[2],f=a[0],h=a[1]
 s+L*d,l+L*g,c*Math.exp(n*L*y)]};else{var p=Math.sqrt(x),_=(m*m-c*c+r*x)/(2*c*t*p),w=(m*m-c*c-r*x)/(2*m*t*p),C=Math.log(Math.sqrt(_*_+1)-_),M=Math.log(Math.sqrt(
 w*w+1)-w);y=(M-C)/n,b=function(L){var N=L*y,k=qr(C),O=c/(t*p)*(k*Xo(n*N+C)-Vo(C));return[s+O*d,l+O*g,c*k/qr(n*N+C)]}}return b.duration=Math.abs(y)*1e3*n/Math.SQRT2,
 b}return i.rho=function(o){var a=Math.max(.001,+o),s=a*a,l=s*s;return e(a,s,l)},i})(Math.SQRT2,2,4);function jr(e){return function(n,t){var r=e((n=Rn(n)).h,(t=Rn(
-t)).h),i=V(n.s,t.s),o=V(n.l,t.l),a=V(n.opacity,t.opacity);return function(s){return n.h=r(s),n.s=i(s),n.l=o(s),n.opacity=a(s),n+""}}}var Js=jr(gt),eu=jr(V);function Vr(e){return function(n,t){var r=e((n=Nn(n)).h,(t=Nn(t)).h),i=V(n.c,t.c),o=V(n.l,t.l),a=V(n.opacity,t.opacity);return function(s){return n.h=r(s),n.c=i(
-s),n.l=o(s),n.opacity=a(s),n+""}}}var nu=Vr(gt),tu=Vr(V);function Xr(e){return(function n(t){t=+t;function r(i,o){var a=e((i=Tn(i)).h,(o=Tn(o)).h),s=V(i.s,o.s),
-l=V(i.l,o.l),c=V(i.opacity,o.opacity);return function(f){return i.h=a(f),i.s=s(f),i.l=l(Math.pow(f,t)),i.opacity=c(f),i+""}}return r.gamma=n,r})(1)}var ru=Xr(gt),
-iu=Xr(V);function Go(e){return Math.abs(e=Math.round(e))>=1e21?e.toLocaleString("en").replace(/,/g,""):e.toString(10)}function On(e,n){if(!isFinite(e)||e===0)return null;
+t)).h),i=X(n.s,t.s),o=X(n.l,t.l),a=X(n.opacity,t.opacity);return function(s){return n.h=r(s),n.s=i(s),n.l=o(s),n.opacity=a(s),n+""}}}var Js=jr(gt),eu=jr(X);function Vr(e){return function(n,t){var r=e((n=Nn(n)).h,(t=Nn(t)).h),i=X(n.c,t.c),o=X(n.l,t.l),a=X(n.opacity,t.opacity);return function(s){return n.h=r(s),n.c=i(
+s),n.l=o(s),n.opacity=a(s),n+""}}}var nu=Vr(gt),tu=Vr(X);function Xr(e){return(function n(t){t=+t;function r(i,o){var a=e((i=Tn(i)).h,(o=Tn(o)).h),s=X(i.s,o.s),
+l=X(i.l,o.l),c=X(i.opacity,o.opacity);return function(f){return i.h=a(f),i.s=s(f),i.l=l(Math.pow(f,t)),i.opacity=c(f),i+""}}return r.gamma=n,r})(1)}var ru=Xr(gt),
+iu=Xr(X);function Go(e){return Math.abs(e=Math.round(e))>=1e21?e.toLocaleString("en").replace(/,/g,""):e.toString(10)}function On(e,n){if(!isFinite(e)||e===0)return null;
 var t=(e=n?e.toExponential(n-1):e.toExponential()).indexOf("e"),r=e.slice(0,t);return[r.length>1?r[0]+r.slice(2):r,+e.slice(t+1)]}function Le(e){return e=On(Math.
 abs(e)),e?e[1]:NaN}function Yo(e,n){return function(t,r){for(var i=t.length,o=[],a=0,s=e[0],l=0;i>0&&s>0&&(l+s+1>r&&(s=Math.max(1,r-l)),o.push(t.substring(i-=s,
 i+s)),!((l+=s+1)>r));)s=e[a=(a+1)%e.length];return o.reverse().join(n)}}function Qo(e){return function(n){return n.replace(/[0-9]/g,function(t){return e[+t]})}}
@@ -376,11 +377,11 @@ grouping===void 0||e.thousands===void 0?Qr:Yo(Zr.call(e.grouping,Number),e.thous
 e.minus+"",l=e.nan===void 0?"NaN":e.nan+"";function c(h,m){h=Ee(h);var d=h.fill,g=h.align,x=h.sign,b=h.symbol,y=h.zero,p=h.width,_=h.comma,w=h.precision,C=h.trim,
 M=h.type;M==="n"?(_=!0,M="g"):Yr[M]||(w===void 0&&(w=12),C=!0,M="g"),(y||d==="0"&&g==="=")&&(y=!0,d="0",g="=");var L=(m&&m.prefix!==void 0?m.prefix:"")+(b==="$"?
 t:b==="#"&&/[boxX]/.test(M)?"0"+M.toLowerCase():""),N=(b==="$"?r:/[%p]/.test(M)?a:"")+(m&&m.suffix!==void 0?m.suffix:""),k=Yr[M],O=/[defgprs%]/.test(M);w=w===void 0?
-6:/[gprs]/.test(M)?Math.max(1,Math.min(21,w)):Math.max(0,Math.min(20,w));function P(S){var I=L,H=N,xe,Tt,Ye;if(M==="c")H=k(S)+H,S="";else{S=+S;var Qe=S<0||1/S<0;
-if(S=isNaN(S)?l:k(Math.abs(S),w),C&&(S=Jo(S)),Qe&&+S==0&&x!=="+"&&(Qe=!1),I=(Qe?x==="("?x:s:x==="-"||x==="("?"":x)+I,H=(M==="s"&&!isNaN(S)&&Pn!==void 0?Jr[8+Pn/
-3]:"")+H+(Qe&&x==="("?")":""),O){for(xe=-1,Tt=S.length;++xe<Tt;)if(Ye=S.charCodeAt(xe),48>Ye||Ye>57){H=(Ye===46?i+S.slice(xe+1):S.slice(xe))+H,S=S.slice(0,xe);break}}}
-_&&!y&&(S=n(S,1/0));var Ze=I.length+S.length+H.length,te=Ze<p?new Array(p-Ze+1).join(d):"";switch(_&&y&&(S=n(te+S,te.length?p-H.length:1/0),te=""),g){case"<":S=
-I+S+H+te;break;case"=":S=I+te+S+H;break;case"^":S=te.slice(0,Ze=te.length>>1)+I+S+H+te.slice(Ze);break;default:S=te+I+S+H;break}return o(S)}return P.toString=function(){
+6:/[gprs]/.test(M)?Math.max(1,Math.min(21,w)):Math.max(0,Math.min(20,w));function P(R){var I=L,K=N,xe,Tt,Ye;if(M==="c")K=k(R)+K,R="";else{R=+R;var Qe=R<0||1/R<0;
+if(R=isNaN(R)?l:k(Math.abs(R),w),C&&(R=Jo(R)),Qe&&+R==0&&x!=="+"&&(Qe=!1),I=(Qe?x==="("?x:s:x==="-"||x==="("?"":x)+I,K=(M==="s"&&!isNaN(R)&&Pn!==void 0?Jr[8+Pn/
+3]:"")+K+(Qe&&x==="("?")":""),O){for(xe=-1,Tt=R.length;++xe<Tt;)if(Ye=R.charCodeAt(xe),48>Ye||Ye>57){K=(Ye===46?i+R.slice(xe+1):R.slice(xe))+K,R=R.slice(0,xe);break}}}
+_&&!y&&(R=n(R,1/0));var Ze=I.length+R.length+K.length,te=Ze<p?new Array(p-Ze+1).join(d):"";switch(_&&y&&(R=n(te+R,te.length?p-K.length:1/0),te=""),g){case"<":R=
+I+R+K+te;break;case"=":R=I+te+R+K;break;case"^":R=te.slice(0,Ze=te.length>>1)+I+R+K+te.slice(Ze);break;default:R=te+I+R+K;break}return o(R)}return P.toString=function(){
 return h+""},P}function f(h,m){var d=Math.max(-8,Math.min(8,Math.floor(Le(m)/3)))*3,g=Math.pow(10,-d),x=c((h=Ee(h),h.type="f",h),{suffix:Jr[8+d/3]});return function(b){
 return x(g*b)}}return{format:c,formatPrefix:f}}var En,In,yt;ta({thousands:",",grouping:[3],currency:["$",""]});function ta(e){return En=na(e),In=En.format,yt=En.
 formatPrefix,En}function ei(e){return Math.max(0,-Le(Math.abs(e)))}function ni(e,n){return Math.max(0,Math.max(-8,Math.min(8,Math.floor(Le(n)/3)))*3-Le(Math.abs(
@@ -410,33 +411,33 @@ f)break;y.push(x)}y.length*2<b&&(y=wn(c,f,b))}else y=wn(m,d,Math.min(d-m,b)).map
 r===10?"s":","),typeof l!="function"&&(!(r%1)&&(l=Ee(l)).precision==null&&(l.trim=!0),l=In(l)),s===1/0)return l;let c=Math.max(1,r*s/n.ticks().length);return f=>{
 let h=f/o(Math.round(i(f)));return h*r<r-.5&&(h*=r),h<=c?l(f):""}},n.nice=()=>t(fa(t(),{floor:s=>o(Math.floor(i(s))),ceil:s=>o(Math.ceil(i(s)))})),n}function Dn(){
 let e=_a(li()).domain([1,10]);return e.copy=()=>ui(e,Dn()).base(e.base()),si.apply(e,arguments),e}function ci({curve:{resource:e,current:n,points:t}}){let[r,i,o,a]=[40,330,15,125],s=t[t.length-1][0],l=Pe([0,s],[r,i]),c=Pe([0,100],[a,o]),f=t.find(([h])=>h===n)?.[1]??
-0;return u("svg",{viewBox:"0 0 340 160",role:"img","aria-label":`Occupancy against ${e}`,children:[[0,50,100].map(h=>u(R,{children:[u("path",{class:"axis",d:`M${r}\
+0;return u("svg",{viewBox:"0 0 340 160",role:"img","aria-label":`Occupancy against ${e}`,children:[[0,50,100].map(h=>u(S,{children:[u("path",{class:"axis",d:`M${r}\
  ${c(h)}H${i}`}),u("text",{x:r-5,y:c(h)+4,"text-anchor":"end",children:[h,"%"]})]})),u("polyline",{class:"line",points:t.map(([h,m])=>`${l(h)},${c(m)}`).join(" ")}),
 u("circle",{class:"point",cx:l(n),cy:c(f),r:5}),u("text",{x:r,y:a+15,children:"0"}),u("text",{x:i,y:a+15,"text-anchor":"end",children:A(s)}),u("text",{class:"st\
 rong",x:(r+i)/2,y:a+29,"text-anchor":"middle",children:[e,": now ",A(n)]})]})}function Ie(e){return`hsl(${(220+137*e)%360} 55% 30%)`}function fi([e,n]){let t=Math.ceil(Math.log10(e)),r=Math.ceil(Math.log10(n/e)/7);return Array.from({length:Math.floor((Math.log10(n)-t)/r)+1},(i,o)=>10**(t+o*r))}
 function hi({name:e,width:n,height:t,peaks:r,bandwidths:i,points:o,children:a}){let[s,l,c,f]=[84,n-12,16,t-38],h=Math.max(...r.map(({value:_})=>_)),m=Math.max(...i.
 map(({value:_})=>_)),d=i.flatMap(_=>r.map(w=>w.value/_.value)),g=[...d,...o.map(([_])=>_)],x=Math.min(h/100,...o.map(([,_])=>_/2)),b=Dn([Math.min(...g.map(_=>_/
 4),Math.min(...d)/40),6*Math.max(...g)],[s,l]),y=Dn([x,1.5*h],[f,c]),p=180/Math.PI*Math.atan2(y(10)-y(1),b(10)-b(1));return u("svg",{viewBox:`0 0 ${n} ${t}`,role:"\
-group","aria-label":e,children:[fi(b.domain()).map(_=>u(R,{children:[u("path",{class:"axis",d:`M${b(_)} ${c}V${f}`}),u("text",{x:b(_),y:f+15,"text-anchor":"midd\
-le",children:re(_,"")})]})),fi(y.domain()).map(_=>u(R,{children:[u("path",{class:"axis",d:`M${s} ${y(_)}H${l}`}),u("text",{x:s-5,y:y(_)+4,"text-anchor":"end",children:re(
+group","aria-label":e,children:[fi(b.domain()).map(_=>u(S,{children:[u("path",{class:"axis",d:`M${b(_)} ${c}V${f}`}),u("text",{x:b(_),y:f+15,"text-anchor":"midd\
+le",children:re(_,"")})]})),fi(y.domain()).map(_=>u(S,{children:[u("path",{class:"axis",d:`M${s} ${y(_)}H${l}`}),u("text",{x:s-5,y:y(_)+4,"text-anchor":"end",children:re(
 _,"FLOP/s")})]})),u("text",{x:(s+l)/2,y:t-6,"text-anchor":"middle",children:"FLOP for each byte"}),i.map(({name:_,value:w,isMeasured:C})=>{let M=Math.max(b.domain()[0],
-x/w);return u(R,{children:[u("path",{class:C?"line measured":"line",d:`M${b(M)} ${y(M*w)}L${b(h/w)} ${y(h)}`}),!C&&u("text",{class:"roof",transform:`translate(${b(
-M)} ${y(M*w)}) rotate(${p})`,x:14,y:-5,children:[_," ",re(w,"B/s")]})]})}),a({x:b,y,left:s,bottom:f}),r.map(({name:_,value:w,isMeasured:C})=>u(R,{children:[u("p\
+x/w);return u(S,{children:[u("path",{class:C?"line measured":"line",d:`M${b(M)} ${y(M*w)}L${b(h/w)} ${y(h)}`}),!C&&u("text",{class:"roof",transform:`translate(${b(
+M)} ${y(M*w)}) rotate(${p})`,x:14,y:-5,children:[_," ",re(w,"B/s")]})]})}),a({x:b,y,left:s,bottom:f}),r.map(({name:_,value:w,isMeasured:C})=>u(S,{children:[u("p\
 ath",{class:C?"line measured":"line",d:`M${b(w/m)} ${y(w)}H${l}`}),u("text",{class:"roof",x:l,y:y(w)+(C?13:-5),"text-anchor":"end",children:[_," ",re(w,"FLOP/s")]})]}))]})}
 function mi({roofline:{name:e,rate:n,peak:t,calibrated:r,levels:i}}){let o=[{name:`${e} peak`,value:t}];r>0&&o.push({name:"calibrated (dashed)",value:r,isMeasured:!0});
 let a=i.flatMap(s=>[{name:s.name,value:s.bandwidth},...s.calibrated>0?[{name:s.name,value:s.calibrated,isMeasured:!0}]:[]]);return u(hi,{name:`${e} roofline`,width:460,
-height:260,peaks:o,bandwidths:a,points:i.map(({intensity:s})=>[s,n]),children:({x:s,y:l,bottom:c})=>i.map(({name:f,intensity:h},m)=>u(R,{children:[u("circle",{class:"\
+height:260,peaks:o,bandwidths:a,points:i.map(({intensity:s})=>[s,n]),children:({x:s,y:l,bottom:c})=>i.map(({name:f,intensity:h},m)=>u(S,{children:[u("circle",{class:"\
 point",cx:s(h),cy:l(n),r:5}),u("text",{class:"strong",x:s(h),y:l(n)+(l(n)>c-50?-10-12*m:18+12*m),"text-anchor":"middle",children:["at ",f]})]}))})}function di({
 roofline:{bandwidth:e,peaks:n,points:t}}){let i=Math.max(...Object.values(n))/1e4,o=t.slice(0,1e3),a=o.filter(([,,l])=>l>=i),s=[o.length>a.length&&`${A(o.length-
 a.length)} that do next to no arithmetic lie on the bottom edge, as far right of the roof as their bandwidth is below it.`,v.kinds.length>t.length&&`${A(v.kinds.
-length-t.length)} have no counters, and so no place.`,t.length>o.length&&`Only the largest ${A(1e3)} are drawn.`];return u(R,{children:[u(hi,{name:"Roofline of \
+length-t.length)} have no counters, and so no place.`,t.length>o.length&&`Only the largest ${A(1e3)} are drawn.`];return u(S,{children:[u(hi,{name:"Roofline of \
 all kernels",width:900,height:380,bandwidths:[{name:"DRAM",value:e}],peaks:Object.entries(n).map(([l,c])=>({name:l,value:c})),points:[...a.map(([,,l,c])=>[l/c,l]),
 [i/e,i]],children:({x:l,y:c})=>o.map(([f,h,m,d])=>{let{name:g,share:x,ns:b}=v.kinds[f],y=Math.max(m,i),p=`${g}: ${j(b)}, ${re(m,"FLOP/s")} ${h}, ${re(d,"B/s")}`;
 return u("a",{href:T.kernel(f),"aria-label":p,children:u("circle",{class:"kind",cx:Math.min(l(y/d),888),cy:c(y),r:3+26*Math.sqrt(x),fill:Ie(f),children:u("title",
 {children:p})})})})}),u("p",{class:"soft",children:["Each circle is a kind of launch, sized by its time. ",s.filter(Boolean).join(" ")]})]})}var xt=([,,,,e])=>e,pi=([,,,,,,e])=>e,ya=[{head:"Samples",value:([,,,e])=>e,isShare:!0},{head:"Blame",value:xt,isShare:!0},{head:"Executed",value:pi},{head:"Thr\
 eads",value:e=>e[7],text:e=>(e[7]/pi(e)).toFixed(1)},{head:"Global sectors",value:e=>e[8],ideal:e=>e[9]},{head:"Local sectors",value:e=>e[10]},{head:"Shared wav\
 efronts",value:e=>e[11],ideal:e=>e[12]}];function ba({column:e,row:n}){let t=e.value(n);if(t===0)return u("td",{class:"number"});if(e.isShare)return u("td",{class:"\
-number",style:{background:`rgb(var(--heat) / ${Math.min(.45,t)})`},children:W(t)});let r=e.ideal?.(n)??0;return u("td",{class:"number",children:[e.text?.(n)??A(
+number",style:{background:`rgb(var(--heat) / ${Math.min(.45,t)})`},children:B(t)});let r=e.ideal?.(n)??0;return u("td",{class:"number",children:[e.text?.(n)??A(
 t),r>0&&u("div",{class:t>=1.5*r?"WRN":"soft",children:["ideal ",A(r)]})]})}function gi({title:e,kind:n,rows:t,isMarked:r,target:i}){let o=Y(null);q(()=>{let c=o.
 current?.querySelector(".target");c&&o.current&&(o.current.scrollTop=c.offsetTop-o.current.clientHeight/3),yn(c)},[i,t.length]);let a=ya.filter(c=>t.some(f=>c.value(
 f)>0)),s=t.some(([c])=>c!==""),l=t.some(([,c])=>c!==null);return u("div",{class:"scroll code",ref:o,tabIndex:0,role:"group","aria-label":e,children:u("table",{children:[
@@ -444,7 +445,7 @@ u("thead",{children:u("tr",{children:[l&&u("th",{children:"Address"}),s&&u("th",
 number",children:c}))]})}),u("tbody",{children:t.map(c=>{let[f,h,m,,,d]=c;return u("tr",{class:`${r(c)?"chosen":""} ${c===i?"target":""}`,children:[h!==null&&u(
 "td",{children:u("a",{href:T.instruction(n,h),children:mn(h)})}),s&&u("td",{class:"place",children:h===null?u("a",{href:T.sourceLine(n,f),children:f}):f}),u("td",
 {class:"text",children:[m,c===i&&d&&u("div",{class:"soft",children:["Warps here were ",d]})]}),a.map(g=>u(ba,{column:g,row:c}))]})})})]})})}function _i(e){return e.
-reduce((n,t)=>!n||xt(t)>xt(n)?t:n,void 0)}function yi({kind:e,code:n,route:t,suspects:r}){let[o,a]=z(!1),s=ke(t,t.part!==""),l=([,y])=>y!==null&&r.includes(y),c=n.
+reduce((n,t)=>!n||xt(t)>xt(n)?t:n,void 0)}function yi({kind:e,code:n,route:t,suspects:r}){let[o,a]=W(!1),s=ke(t,t.part!==""),l=([,y])=>y!==null&&r.includes(y),c=n.
 instructions.filter(([y])=>t.part!=="line"||y===t.value),f=t.part==="at"?n.instructions.find(([,y])=>y===Number(t.value)):c.find(([,y])=>y===Number(t.settings.at??
 r[0]))??c.find(l)??_i(c),h=t.part==="line"?t.value:f?.[0]??_i(n.lines)?.[0]??"",m=n.lines.find(([y])=>y===h),d=y=>y===f||h!==""&&y[0]===h,g=f?n.instructions.indexOf(
 f):0,x=Math.max(0,g-600/2),b=o?n.instructions:n.instructions.slice(x,x+600);return u("section",{"aria-label":"Source and SASS",ref:s,tabIndex:-1,children:[u("h2",
@@ -455,14 +456,14 @@ function xa(){if(wt)return wt;let e=v.kinds.map(({name:n,signature:t,shape:r,wor
 []]);for(let{place:n,kinds:t}of v.lines)for(let[r]of t)e[r].push(n);return wt=e.map(n=>n.join(" ").toLowerCase())}function wa(e,n,t){let r=e.toLowerCase().split(
 /\s+/).filter(Boolean),i=[...v.kinds.keys()].filter(s=>r.every(l=>xa()[s].includes(l))),o=s=>n==="share"?-s:v.kinds[s][n],a=(s,l)=>+(o(s)>o(l))-+(o(s)<o(l));return i.
 sort((s,l)=>t?a(l,s):a(s,l))}function xi({settings:e}){return[wi.find(([,t])=>t===e.sort)?.[1]??"share",e.order!=="ascending"]}function va({number:e,isChosen:n}){
-let t=v.kinds[e];return u("tr",{class:n?"chosen":"",onClick:i=>{i.target.closest("a")||se(T.kernel(e))},children:[u("td",{class:"words",children:[u("b",{children:u(
-Me,{kind:e})}),u("div",{class:"soft",children:[[t.name.includes(t.work)?"":t.work,t.shape].filter(Boolean).join(" \xB7 "),t.line>=0&&u(R,{children:[" \xB7 ",u(G,
-{line:t.line})]})]})]}),u("td",{class:"number",children:[W(t.share),u(de,{share:t.share})]}),u("td",{class:"number",children:j(t.ns)}),u("td",{class:"number",children:A(
-t.count)}),u("td",{class:"words",children:[t.rules.length>0&&u(ve,{rule:t.rules[0]})," ",t.verdict]})]})}function vi({chosen:e,route:n}){let[t,r]=z(n.settings.search??
-""),[[i,o],a]=z(xi(n));q(()=>{n.scrolled===null&&!["search","sort","order"].some(N=>N in n.settings)||(r(n.settings.search??""),a(xi(n)))},[n]),we(n,{search:t,sort:i===
-"share"?"":i,order:o?"":"ascending"});let s=U(()=>wa(t,i,o),[t,i,o]),l=()=>Math.max(0,Math.floor(s.indexOf(e)/Fn)),[c,f]=z(l),h=Y(null),m=Y(null),d=Y(-1),g=Y(!1);
+let t=v.kinds[e];return u("tr",{class:n?"chosen":"",onClick:i=>{i.target.closest("a")||ue(T.kernel(e))},children:[u("td",{class:"words",children:[u("b",{children:u(
+Me,{kind:e})}),u("div",{class:"soft",children:[[t.name.includes(t.work)?"":t.work,t.shape].filter(Boolean).join(" \xB7 "),t.line>=0&&u(S,{children:[" \xB7 ",u(V,
+{line:t.line})]})]})]}),u("td",{class:"number",children:[B(t.share),u(de,{share:t.share})]}),u("td",{class:"number",children:j(t.ns)}),u("td",{class:"number",children:A(
+t.count)}),u("td",{class:"words",children:[t.rules.length>0&&u(ve,{rule:t.rules[0]})," ",t.verdict]})]})}function vi({chosen:e,route:n}){let[t,r]=W(n.settings.search??
+""),[[i,o],a]=W(xi(n));q(()=>{n.scrolled===null&&!["search","sort","order"].some(N=>N in n.settings)||(r(n.settings.search??""),a(xi(n)))},[n]),we(n,{search:t,sort:i===
+"share"?"":i,order:o?"":"ascending"});let s=U(()=>wa(t,i,o),[t,i,o]),l=()=>Math.max(0,Math.floor(s.indexOf(e)/Fn)),[c,f]=W(l),h=Y(null),m=Y(null),d=Y(-1),g=Y(!1);
 q(()=>{g.current=!1},[n]);let x=N=>{f(N),m.current?.scrollTo(0,0)};q(()=>{if(d.current!==e){if(c!==l())return f(l());d.current=e,yn(m.current?.querySelector(".c\
-hosen"))}});let b=N=>{g.current=!1,se(T.kernel(N))};fn(()=>{let N=k=>{if(k.target===h.current||k.ctrlKey||k.metaKey||k.altKey)return;k.key==="/"&&(k.preventDefault(),
+hosen"))}});let b=N=>{g.current=!1,ue(T.kernel(N))};fn(()=>{let N=k=>{if(k.target===h.current||k.ctrlKey||k.metaKey||k.altKey)return;k.key==="/"&&(k.preventDefault(),
 h.current?.focus());let O=g.current?-1:s.indexOf(Number(/^#kernel-(\d+)/.exec(location.hash)?.[1]??e)),P={j:O+1,k:O-1}[k.key]??-1;P>=0&&P<s.length&&b(s[P])};return addEventListener(
 "keydown",N),()=>removeEventListener("keydown",N)},[s,e]);let y=()=>{g.current=!0,x(0)},p=N=>{r(N),y()},_=N=>{N.key!=="Enter"&&N.key!=="Escape"||(N.key==="Escap\
 e"?p(""):s.length>0&&b(s[0]),m.current?.focus({preventScroll:!0}))},w=N=>{a([N,N===i?!o:bi(N)]),y()},C=c*Fn,M=s.slice(C,C+Fn),L=s.length>Fn;return u(E,{title:"K\
@@ -473,24 +474,24 @@ length,onClick:()=>x(c+1),children:"Later"}),u("span",{class:"soft",children:"Ke
 role:"group","aria-label":"Kinds of launch",children:u("table",{children:[u("thead",{children:u("tr",{children:wi.map(([N,k])=>u("th",{class:bi(k)?"number":"wor\
 ds","aria-sort":k!==i?"none":o?"descending":"ascending",children:u("button",{type:"button",onClick:()=>w(k),children:N})}))})}),u("tbody",{children:M.map(N=>u(va,
 {number:N,isChosen:N===e},N))})]})})]})}function Ma({kind:e,finding:n}){let{rule:t,tag:r,gain:i,places:o,offset:a}=n;return u("div",{class:"finding",children:[u("div",{class:`gain ${r}`,children:i!==null&&
-u(R,{children:[Math.round(100*i),"%",u("small",{children:n.isLocal?"est. local gain":"est. time saved"})]})}),u("div",{children:[u("div",{class:"tools",children:[
+u(S,{children:[Math.round(100*i),"%",u("small",{children:n.isLocal?"est. local gain":"est. time saved"})]})}),u("div",{children:[u("div",{class:"tools",children:[
 u("span",{class:`tag ${r}`,children:t}),o.map(s=>u("a",{class:"code",href:T.sourceLine(e,s,a),children:s})),a!==null&&u("a",{class:"code",href:T.instruction(e,a),
 children:mn(a)})]}),u("p",{children:n.message})]})]})}function ka({detail:e}){let{units:n,sampledStalls:t,countedStalls:r,memory:i,rooflines:o}=e;return u("div",
 {class:"cards",children:[n.length>0&&u(E,{title:"Throughput, as a share of peak",children:u(gn,{shares:n})}),t.length>0&&u(E,{title:"Warp time, from PC samples",
 children:u(gn,{shares:t})}),r.length>0&&u(E,{title:"Warp time, from counters",children:[u(gn,{shares:r}),t.length>0&&u("p",{class:"soft",children:"Samples and c\
 ounters come from different runs of the kernel, and only samples show what a wait was for."})]}),i&&u(E,{title:"Memory",children:u(sr,{figures:i})}),o.map(a=>u(
 E,{title:`${a.name} roofline: ${re(a.rate,"FLOP/s")}`,children:u(mi,{roofline:a})}))]})}function Mi({number:e,detail:n}){let t=v.kinds[e];return u("section",{"a\
-ria-label":"The kernel",id:"detail",children:[u("h2",{class:"name",children:t.name}),u("p",{class:"soft",children:[[t.shape,t.work,`${j(t.ns)} in all (${W(t.share)}\
+ria-label":"The kernel",id:"detail",children:[u("h2",{class:"name",children:t.name}),u("p",{class:"soft",children:[[t.shape,t.work,`${j(t.ns)} in all (${B(t.share)}\
 )`,`count: ${A(t.count)}`].filter(Boolean).join(" \xB7 "),n&&` \xB7 the figures are of launch ${n.launch}`]}),u("div",{class:"tools",children:[t.line>=0&&u("spa\
-n",{children:["Called from ",u(G,{line:t.line})]}),v.timeline&&u("a",{href:T.timeline("kernel",e),children:"Its launches on the timeline"})]}),u("p",{class:"ver\
-dict",children:t.verdict}),!n&&u("p",{class:"soft",children:"To keep this file small, only the larger kernels have details. For this one, write the page again w\
-ith -k and its name."}),n?.missing&&u("p",{class:"WRN",children:["Counters are missing: ",n.missing,"."]}),u(Q,{texts:n?.remarks??[]}),n?.findings.map(r=>u(Ma,{
-kind:e,finding:r}))]})}function Sa({number:e,route:n}){let t=U(()=>hn(e),[e]);if(!t)return u(Mi,{number:e,detail:null});let r=t.findings.flatMap(({offset:i})=>i??
-[]);return u(R,{children:[u(Mi,{number:e,detail:t}),u(yi,{kind:e,code:t.code,route:n,suspects:r},e),u(ka,{detail:t}),t.occupancy.length>0&&u(E,{title:"Theoretic\
-al occupancy",children:u("div",{class:"curves",children:t.occupancy.map(i=>u(ci,{curve:i}))})}),u(E,{title:"All metrics",children:[u("p",{class:"soft code",children:v.
-kinds[e].signature}),t.tables.map(({title:i,rows:o})=>u("details",{children:[u("summary",{children:i}),u(B,{heads:["Metric","#Value","Unit"],rows:o})]}))]})]})}
-function ki({route:e}){let n=e.page==="kernel"?e.number??0:0,t=v.kinds.length;return t===0?u("section",{children:u("p",{children:"This report has no launches."})}):
-u(R,{children:[u(vi,{chosen:n,route:e}),n<t?u(Sa,{number:n,route:e}):u(ue,{thing:"kernel",number:n,total:t})]})}function Ra(e){var n=0,t=e.children,r=t&&t.length;if(!r)n=1;else for(;--r>=0;)n+=t[r].value;e.value=n}function Na(){return this.eachAfter(Ra)}function Ca(e,n){let t=-1;
+n",{children:["Called from ",u(V,{line:t.line})]}),v.timeline&&u("a",{href:T.timeline("kernel",e),children:"Its launches on the timeline"})]}),u("p",{class:"ver\
+dict",children:t.verdict}),n&&n.floor.length>0&&u("p",{children:n.floor.join(" ")}),!n&&u("p",{class:"soft",children:"To keep this file small, only the larger k\
+ernels have details. For this one, write the page again with -k and its name."}),n?.missing&&u("p",{class:"WRN",children:["Counters are missing: ",n.missing,"."]}),
+u(Q,{texts:n?.remarks??[]}),n?.findings.map(r=>u(Ma,{kind:e,finding:r}))]})}function Sa({number:e,route:n}){let t=U(()=>hn(e),[e]);if(!t)return u(Mi,{number:e,detail:null});
+let r=t.findings.flatMap(({offset:i})=>i??[]);return u(S,{children:[u(Mi,{number:e,detail:t}),u(yi,{kind:e,code:t.code,route:n,suspects:r},e),u(ka,{detail:t}),t.
+occupancy.length>0&&u(E,{title:"Theoretical occupancy",children:u("div",{class:"curves",children:t.occupancy.map(i=>u(ci,{curve:i}))})}),u(E,{title:"All metrics",
+children:[u("p",{class:"soft code",children:v.kinds[e].signature}),t.tables.map(({title:i,rows:o})=>u("details",{children:[u("summary",{children:i}),u(z,{heads:[
+"Metric","#Value","Unit"],rows:o})]}))]})]})}function ki({route:e}){let n=e.page==="kernel"?e.number??0:0,t=v.kinds.length;return t===0?u("section",{children:u(
+"p",{children:"This report has no launches."})}):u(S,{children:[u(vi,{chosen:n,route:e}),n<t?u(Sa,{number:n,route:e}):u(le,{thing:"kernel",number:n,total:t})]})}function Ra(e){var n=0,t=e.children,r=t&&t.length;if(!r)n=1;else for(;--r>=0;)n+=t[r].value;e.value=n}function Na(){return this.eachAfter(Ra)}function Ca(e,n){let t=-1;
 for(let r of this)e.call(n,r,++t,this);return this}function Ta(e,n){for(var t=this,r=[t],i,o,a=-1;t=r.pop();)if(e.call(n,t,++a,this),i=t.children)for(o=i.length-
 1;o>=0;--o)r.push(i[o]);return this}function $a(e,n){for(var t=this,r=[t],i=[],o,a,s,l=-1;t=r.pop();)if(i.push(t),o=t.children)for(a=0,s=o.length;a<s;++a)r.push(
 o[a]);for(;t=i.pop();)e.call(n,t,++l,this);return this}function Aa(e,n){let t=-1;for(let r of this)if(e.call(n,r,++t,this))return r}function La(e){return this.eachAfter(
@@ -522,64 +523,64 @@ length>0?[r(i)]:[]}}function Li(e){let n=new Map,t=({line:r,ns:i,children:o=[]},
 t(l,s)};return t(e,[]),[...n.values()].map(({name:r,ns:i,lines:o})=>({name:r,ns:i,line:[...o].reduce((a,s)=>s[1]>a[1]?s:a)[0]})).sort((r,i)=>i.ns-r.ns)}function Hn({
 root:e}){let n=U(()=>{let r=qn(e).sum(a=>a.kind===void 0?0:a.ns);r.sort((a,s)=>s.data.ns-a.data.ns);let i=[];return Si()(r).eachBefore(a=>a.depth>0&&a.x1-a.x0>=
 Xa&&i.push(a)),i},[e]),t=Math.max(0,...n.map(r=>r.depth));return u("div",{class:"flame",style:{height:`${t*Ti}px`},children:n.map(({data:{line:r=-1,kind:i,ns:o},
-x0:a,x1:s,depth:l})=>{let f=`${i===void 0?v.lines[r].place.replace($i,"$2 $1"):v.kinds[i].name}: ${K(o)} (${W(s-a)})`,h={left:`${100*a}%`,width:`${100*(s-a)}%`,
+x0:a,x1:s,depth:l})=>{let f=`${i===void 0?v.lines[r].place.replace($i,"$2 $1"):v.kinds[i].name}: ${H(o)} (${B(s-a)})`,h={left:`${100*a}%`,width:`${100*(s-a)}%`,
 top:`${(l-1)*Ti}px`};return i===void 0?u("a",{href:T.line(r),title:f,style:h,children:f}):u("a",{href:T.kernel(i),title:f,class:"kind",style:{...h,background:Ie(
-i)},children:f})})})}var ce=6,Ga=16,be=22,Xe=44;function Ei(e,n,t=0){let[r,i]=[t,e];for(;r<i;){let o=r+i>>1;n(o)?i=o:r=o+1}return r}var Mt=class{constructor(n){this.timeline=n;this.
+i)},children:f})})})}var ae=6,Ga=16,be=22,Xe=44;function Ei(e,n,t=0){let[r,i]=[t,e];for(;r<i;){let o=r+i>>1;n(o)?i=o:r=o+1}return r}var Mt=class{constructor(n){this.timeline=n;this.
 rowsOfLane=n.lanes.map(()=>[]);for(let t=0;t<this.count;++t){let r=this.rowsOfLane[this.lane(t)],i=r.find(o=>this.end(o[o.length-1])<=this.start(t))??r[Ga-1];i?
-i.push(t):r.push([t]),this.whole[1]=Math.max(this.whole[1],this.end(t))}}timeline;whole=[0,1];rowsOfLane;get count(){return this.timeline.items.length/ce}lane(n){
-return this.timeline.items[ce*n]}start(n){return this.timeline.items[ce*n+1]}length(n){return this.timeline.items[ce*n+2]}end(n){return this.start(n)+this.length(
-n)}type(n){return this.timeline.items[ce*n+3]}process(n){return this.timeline.lanes[this.lane(n)].process}lines(n){return this.timeline.sites[this.timeline.items[ce*
-n+5]]}kind(n){return this.type(n)===0||this.type(n)===3?this.timeline.items[ce*n+4]:-1}name(n){let t=this.kind(n);return t>=0?v.kinds[t].name:this.timeline.names[this.
-timeline.items[ce*n+4]]}where(n){return[...Array(this.count).keys()].filter(n)}firstFrom(n,t,r=0){return Ei(n.length,i=>this.end(n[i])>=t,r)}nearest(n,t){let r=Math.
-min(this.firstFrom(n,t),n.length-1);return r>0&&t-this.end(n[r-1])<this.start(n[r])-t?n[r-1]:n[r]}layOut(n){let t={height:0,labels:[],rows:[],tracks:[]},r=i=>(t.
-height+=i)-i;for(let i of n){v.processes.length>1&&t.labels.push({top:r(be+6)+6,text:v.processes[i],process:i}),this.timeline.lanes.forEach((o,a)=>{if(o.process===
-i){t.labels.push({top:t.height,text:o.name});for(let s of this.rowsOfLane[a])t.rows.push({top:r(be),items:s})}});for(let{name:o,points:a}of this.timeline.tracks.
-filter(s=>s.process===i)){t.labels.push({top:t.height,text:o,isTrack:!0});let s=a.filter((l,c)=>c%2===0);t.tracks.push({top:r(Xe),name:o,times:s,values:a.filter(
-(l,c)=>c%2===1)})}}return t}},Ya;function zn(e){return Ya??=new Mt(e)}function Kn({times:e,values:n},[t,r]){let[i,o]=[0,0];for(let a=Math.max(0,Ei(e.length,s=>e[s]>
-t)-1);a+1<e.length&&e[a]<r;++a){let s=n[a],l=Math.min(e[a+1],r)-Math.max(e[a],t);s===null||l<=0||(i+=s*l,o+=l)}return 2*o>=r-t?i/o:null}function Oi(e,[n,t]){let{
-times:r,values:i}=e,o=[[n,r[0]??t]];return i.forEach((a,s)=>{if(a!==null&&s+1<r.length)return;let l=o[o.length-1],c=[r[s],r[s+1]??t];l[1]===c[0]?l[1]=c[1]:o.push(
-c)}),o.map(([a,s])=>[Math.max(a,n),Math.min(s,t)]).filter(([a,s])=>a<s)}function Ge([e,n],t){let i=Math.max(n-e,1e4)*(t-1)/2;return[e-i,n+i]}function Pi(e,n){return n.reduce((t,r)=>t===null||e.length(r)>e.length(t)?r:t,null)}function St(e,n,t){
+i.push(t):r.push([t]),this.whole[1]=Math.max(this.whole[1],this.end(t))}}timeline;whole=[0,1];rowsOfLane;get count(){return this.timeline.items.length/ae}lane(n){
+return this.timeline.items[ae*n]}start(n){return this.timeline.items[ae*n+1]}length(n){return this.timeline.items[ae*n+2]}end(n){return this.start(n)+this.length(
+n)}type(n){return this.timeline.items[ae*n+3]}process(n){return this.timeline.lanes[this.lane(n)].process}lines(n){return this.timeline.sites[this.timeline.items[ae*
+n+5]]}frames(n){return this.timeline.frames[this.timeline.items[ae*n+5]]??[]}kind(n){return this.type(n)===0||this.type(n)===3?this.timeline.items[ae*n+4]:-1}name(n){
+let t=this.kind(n);return t>=0?v.kinds[t].name:this.timeline.names[this.timeline.items[ae*n+4]]}where(n){return[...Array(this.count).keys()].filter(n)}firstFrom(n,t,r=0){
+return Ei(n.length,i=>this.end(n[i])>=t,r)}nearest(n,t){let r=Math.min(this.firstFrom(n,t),n.length-1);return r>0&&t-this.end(n[r-1])<this.start(n[r])-t?n[r-1]:
+n[r]}layOut(n){let t={height:0,labels:[],rows:[],tracks:[]},r=i=>(t.height+=i)-i;for(let i of n){v.processes.length>1&&t.labels.push({top:r(be+6)+6,text:v.processes[i],
+process:i}),this.timeline.lanes.forEach((o,a)=>{if(o.process===i){t.labels.push({top:t.height,text:o.name});for(let s of this.rowsOfLane[a])t.rows.push({top:r(be),
+items:s})}});for(let{name:o,points:a}of this.timeline.tracks.filter(s=>s.process===i)){t.labels.push({top:t.height,text:o,isTrack:!0});let s=a.filter((l,c)=>c%2===
+0);t.tracks.push({top:r(Xe),name:o,times:s,values:a.filter((l,c)=>c%2===1)})}}return t}},Ya;function zn(e){return Ya??=new Mt(e)}function Kn({times:e,values:n},[
+t,r]){let[i,o]=[0,0];for(let a=Math.max(0,Ei(e.length,s=>e[s]>t)-1);a+1<e.length&&e[a]<r;++a){let s=n[a],l=Math.min(e[a+1],r)-Math.max(e[a],t);s===null||l<=0||(i+=
+s*l,o+=l)}return 2*o>=r-t?i/o:null}function Oi(e,[n,t]){let{times:r,values:i}=e,o=[[n,r[0]??t]];return i.forEach((a,s)=>{if(a!==null&&s+1<r.length)return;let l=o[o.
+length-1],c=[r[s],r[s+1]??t];l[1]===c[0]?l[1]=c[1]:o.push(c)}),o.map(([a,s])=>[Math.max(a,n),Math.min(s,t)]).filter(([a,s])=>a<s)}function Ge([e,n],t){let i=Math.max(n-e,1e4)*(t-1)/2;return[e-i,n+i]}function Pi(e,n){return n.reduce((t,r)=>t===null||e.length(r)>e.length(t)?r:t,null)}function St(e,n,t){
 let r=v.step?.idle.at(t);return e.type(n)===7&&e.name(n)===r?.cause&&(e.lines(n).at(0)??-1)===r.line}function Qa(e,n){let t=e.timeline.longestGaps.at(n);if(!t)return;
-let r=e.where(a=>e.type(a)===7&&e.process(a)===t.process&&e.end(a)>t.start&&e.start(a)<t.start+t.ns),i=Pi(e,r),o=i===null?[t.start,t.start+t.ns]:[e.start(i),e.end(
-i)];return{matches:null,chosen:i,view:Ge(o,3),process:v.processes.length>1?t.process:-1}}function Ii(e,n){let t=Za(e,n),[r,i,o]=["from","to","item"].map(a=>Number(
-n.settings[a]));return r<i&&(t.view=[r,i]),Number.isInteger(o)&&o<e.count&&(t.chosen=o<0?null:o),t}function Za(e,{part:n,value:t}){let r=Number(t),i={matches:null,
-chosen:null,view:e.whole,process:-1};if(n==="rank")return{...i,process:r<v.processes.length?r:-1};if(n==="gap")return Qa(e,r)??i;let a={kernel:m=>e.kind(m)===r,
-line:m=>e.lines(m).includes(r),idle:m=>St(e,m,r)}[n];if(!a)return i;let s=e.where(a),l=s.filter(m=>e.type(m)===0),c=l.length>0?s.filter(m=>e.type(m)!==3):s,f=Pi(
-e,l.length>0?l:s),h=n==="idle"&&f!==null?Ge([e.start(f),e.end(f)],3):e.whole;return{...i,matches:s,stops:c,chosen:f,view:h}}function Rt({change:e}){let{line:n,kind:t,placeInKernel:r}=e,i=r?T.sourceLine(t,r):T.kernel(t);return u("div",{class:"finding",children:[u("div",{class:"gain OP\
+let r=e.where(a=>e.type(a)===7&&e.process(a)===t.process&&e.start(a)===t.start),i=Pi(e,r),o=i===null?[t.start,t.start+t.ns]:[e.start(i),e.end(i)];return{matches:null,
+chosen:i,view:Ge(o,3),process:v.processes.length>1?t.process:-1}}function Ii(e,n){let t=Za(e,n),[r,i,o]=["from","to","item"].map(a=>Number(n.settings[a]));return r<
+i&&(t.view=[r,i]),Number.isInteger(o)&&o<e.count&&(t.chosen=o<0?null:o),t}function Za(e,{part:n,value:t}){let r=Number(t),i={matches:null,chosen:null,view:e.whole,
+process:-1};if(n==="rank")return{...i,process:r<v.processes.length?r:-1};if(n==="gap")return Qa(e,r)??i;let a={kernel:m=>e.kind(m)===r,line:m=>e.lines(m).includes(
+r),idle:m=>St(e,m,r)}[n];if(!a)return i;let s=e.where(a),l=s.filter(m=>e.type(m)===0),c=l.length>0?s.filter(m=>e.type(m)!==3):s,f=Pi(e,l.length>0?l:s),h=n==="id\
+le"&&f!==null?Ge([e.start(f),e.end(f)],3):e.whole;return{...i,matches:s,stops:c,chosen:f,view:h}}function Rt({change:e}){let{line:n,kind:t,placeInKernel:r}=e,i=r?T.sourceLine(t,r):T.kernel(t);return u("div",{class:"finding",children:[u("div",{class:"gain OP\
 T",children:[Math.round(100*e.share),"%",u("small",{children:"of the step"})]}),u("div",{children:[u("div",{class:"tools",children:[u(ve,{rule:e.rule}),t>=0?u("\
-a",{href:i,children:e.place}):u(G,{line:n}),u("b",{children:e.saving}),n>=0&&t>=0&&u("span",{children:["called from ",u(G,{line:n})]}),n>=0&&v.timeline&&u("a",{
+a",{href:i,children:e.place}):u(V,{line:n}),u("b",{children:e.saving}),n>=0&&t>=0&&u("span",{children:["called from ",u(V,{line:n})]}),n>=0&&v.timeline&&u("a",{
 href:T.timeline("line",n),children:"On the timeline"})]}),u("p",{children:e.message})]})]})}function Ja({step:e}){let[n,,...t]=e.overview;return u(E,{title:"The\
  step",children:[u("p",{class:"verdict",children:n}),u("div",{class:"parts","aria-hidden":"true",children:e.parts.map(([,r],i)=>u("i",{class:`part-${i}`,style:{
-flex:`${r} 0 0`}}))}),u("div",{class:"tools",children:e.parts.map(([r,i],o)=>i>0&&u("span",{children:[u("i",{class:`key part-${o}`})," ",r," ",u("b",{children:K(
-i)})," (",W(i/e.ns),")"]}))}),u(Q,{texts:[t.join(" ")]}),u(Q,{texts:e.notes,tone:"WRN"})]})}function es({row:e}){let n=v.timeline&&zn(v.timeline);return n&&n.where(
+flex:`${r} 0 0`}}))}),u("div",{class:"tools",children:e.parts.map(([r,i],o)=>i>0&&u("span",{children:[u("i",{class:`key part-${o}`})," ",r," ",u("b",{children:H(
+i)})," (",B(i/e.ns),")"]}))}),u(Q,{texts:[t.join(" ")]}),u(Q,{texts:e.notes,tone:"WRN"})]})}function es({row:e}){let n=v.timeline&&zn(v.timeline);return n&&n.where(
 r=>St(n,r,e)).length>0?u("a",{href:T.timeline("idle",e),children:"The longest"}):u("span",{class:"soft",children:"Too short to draw"})}function ns({step:e}){let t=e.
-idle.slice(0,8).map(({cause:r,line:i,ns:o,gaps:a},s)=>[u(R,{children:[K(o),u(de,{share:o/e.ns})]}),r,u(G,{line:i}),A(a),u(es,{row:s})]);return u(E,{title:"Why t\
-he GPU idles",children:u(B,{heads:["#Time","Cause","Line","#Gaps","Timeline"],rows:t})})}function ts({root:e}){let t=Li(e).slice(0,12).map(({name:r,line:i,ns:o})=>[
-r,K(o),W(o/e.ns),u(G,{line:i})]);return u(E,{title:"GPU time by function",children:[u(B,{heads:["Function","#GPU time","#Share","Its costliest line"],rows:t}),u(
-"p",{class:"soft",children:"A function's time includes that of all that it calls."})]})}function Di(){let{step:e,flame:n,roofline:t}=v;return u(R,{children:[e&&
+idle.slice(0,8).map(({cause:r,line:i,ns:o,gaps:a},s)=>[u(S,{children:[H(o),u(de,{share:o/e.ns})]}),r,u(V,{line:i}),A(a),u(es,{row:s})]);return u(E,{title:"Why t\
+he GPU idles",children:u(z,{heads:["#Time","Cause","Line","#Gaps","Timeline"],rows:t})})}function ts({root:e}){let t=Li(e).slice(0,12).map(({name:r,line:i,ns:o})=>[
+r,H(o),B(o/e.ns),u(V,{line:i})]);return u(E,{title:"GPU time by function",children:[u(z,{heads:["Function","#GPU time","#Share","Its costliest line"],rows:t}),u(
+"p",{class:"soft",children:"A function's time includes that of all that it calls."})]})}function Di(){let{step:e,flame:n,roofline:t}=v;return u(S,{children:[e&&
 u(Ja,{step:e}),e&&u(E,{title:"Changes, by what each would save",children:[e.changes.map(r=>u(Rt,{change:r})),e.changes.length===0&&u("p",{children:"No change wo\
-uld save 1% of the step."})]}),n&&u(E,{title:"GPU time by your code",children:u(Hn,{root:n})}),e&&e.idle.length>0&&u(ns,{step:e}),n&&u(ts,{root:n}),t&&u(E,{title:"\
-Roofline",children:u(di,{roofline:t})})]})}function rs({line:e}){return e.text.length===0?u("p",{class:"soft",children:["The text of ",e.path," is not here. Write the page in the run itself, or keep it i\
+uld save 1% of the step."}),u(Q,{texts:e.outlook})]}),n&&u(E,{title:"GPU time by your code",children:u(Hn,{root:n})}),e&&e.idle.length>0&&u(ns,{step:e}),n&&u(ts,
+{root:n}),t&&u(E,{title:"Roofline",children:u(di,{roofline:t})})]})}function rs({line:e}){return e.text.length===0?u("p",{class:"soft",children:["The text of ",e.path," is not here. Write the page in the run itself, or keep it i\
 n the report with --import-source yes."]}):u("table",{class:"code","aria-label":"Source",children:u("tbody",{children:e.text.map(([n,t])=>u("tr",{class:n===e.number?
 "chosen":"",children:[u("td",{class:"number",children:n}),u("td",{class:"text",children:t})]}))})})}function Fi(e,n){return(e.children??[]).flatMap(t=>t.line===
 n?[e.line??-1]:Fi(t,n))}function is({number:e}){let t=v.lines[e],{flame:r}=v,i=U(()=>r&&Ai(r,e),[r,e]),o=[...new Set(r?Fi(r,e):[])].filter(f=>f>=0),a=t.kinds.toSorted(
-([,f],[,h])=>h-f),s=a.reduce((f,[,h])=>f+h,0),l=a.reduce((f,[,,h])=>f+h,0),c=a.slice(0,200).map(([f,h,m])=>{let{work:d,rules:g,verdict:x}=v.kinds[f];return[u(R,
-{children:[u(Me,{kind:f}),u("div",{class:"soft",children:d})]}),j(h),A(m),u(R,{children:[g.length>0&&u(ve,{rule:g[0]})," ",x]})]});return u(R,{children:[u("sect\
+([,f],[,h])=>h-f),s=a.reduce((f,[,h])=>f+h,0),l=a.reduce((f,[,,h])=>f+h,0),c=a.slice(0,200).map(([f,h,m])=>{let{work:d,rules:g,verdict:x}=v.kinds[f];return[u(S,
+{children:[u(Me,{kind:f}),u("div",{class:"soft",children:d})]}),j(h),A(m),u(S,{children:[g.length>0&&u(ve,{rule:g[0]})," ",x]})]});return u(S,{children:[u("sect\
 ion",{"aria-label":"The line",children:[u("h2",{class:"name",children:t.place}),u("div",{class:"tools",children:[u("span",{class:"soft",children:t.path}),v.timeline&&
-u("a",{href:T.timeline("line",e),children:"Its work on the timeline"}),o.map(f=>u("span",{children:["Called from ",u(G,{line:f})]}))]}),u("p",{class:"verdict",children:l>
+u("a",{href:T.timeline("line",e),children:"Its work on the timeline"}),o.map(f=>u("span",{children:["Called from ",u(V,{line:f})]}))]}),u("p",{class:"verdict",children:l>
 0?`${A(l)} launches take ${j(s)}, here and in what this line calls.`:"It launches no kernel."}),u(rs,{line:t}),v.step?.changes.filter(f=>f.line===e).map(f=>u(Rt,
-{change:f}))]}),l>0&&u(E,{title:"Its kernels",children:[u(B,{heads:["Kernel","#Time","#Count","Verdict"],rows:c}),a.length>c.length&&u("p",{class:"soft",children:[
+{change:f}))]}),l>0&&u(E,{title:"Its kernels",children:[u(z,{heads:["Kernel","#Time","#Count","Verdict"],rows:c}),a.length>c.length&&u("p",{class:"soft",children:[
 "These are the largest of ",A(a.length)," kinds."]})]}),s>0&&i&&u(E,{title:"GPU time below it",children:u(Hn,{root:i})})]})}function qi({number:e}){let n=v.lines.
-length;return e!==null&&e<n?u(is,{number:e}):u(ue,{thing:"line",number:e,total:n})}function zi({kind:e,name:n}){return u("a",{href:T.kernel(e),children:n})}function os({ranks:e,process:n,route:t}){let r=ke(t,!0),i=a=>a.times[n]-a.median,o=e.kernels.
+length;return e!==null&&e<n?u(is,{number:e}):u(le,{thing:"line",number:e,total:n})}function zi({kind:e,name:n}){return u("a",{href:T.kernel(e),children:n})}function os({ranks:e,process:n,route:t}){let r=ke(t,!0),i=a=>a.times[n]-a.median,o=e.kernels.
 filter(({times:a})=>a.length>0).sort((a,s)=>Math.abs(i(s))-Math.abs(i(a)));return u("section",{"aria-label":"The rank",ref:r,tabIndex:-1,children:[u("h2",{class:"\
-name",children:v.processes[n]}),v.timeline&&u("p",{children:u("a",{href:T.timeline("rank",n),children:"Its lanes on the timeline"})}),u(B,{heads:["Kernel","#Her\
+name",children:v.processes[n]}),v.timeline&&u("p",{children:u("a",{href:T.timeline("rank",n),children:"Its lanes on the timeline"})}),u(z,{heads:["Kernel","#Her\
 e","#Median","#Difference"],rows:o.map(a=>[zi(a),j(a.times[n]),j(a.median),He(i(a))])})]})}function Hi({title:e,kernels:n,last:t}){let r=n.map(i=>[zi(i),i.ranks,
-...[i.least,i.median,i.most].map(j),W((i.most-i.least)/Math.max(i.median,1)),u(ie,{process:i.straggler})]);return r.length>0&&u(E,{title:e,children:u(B,{heads:[
+...[i.least,i.median,i.most].map(j),B((i.most-i.least)/Math.max(i.median,1)),u(ie,{process:i.straggler})]);return r.length>0&&u(E,{title:e,children:u(z,{heads:[
 "Kernel","#Ranks","#Least","#Median","#Most","#Spread",t],rows:r})})}function Ki({ranks:e,route:n}){let t=v.processes.length,r=Math.max(1,...e.compute),i=n.page===
-"rank"?n.number:null;return u(R,{children:[u(E,{title:"Ranks",children:[e.stragglers.map(([o,a])=>u("p",{class:"verdict",children:["Straggler: ",u(ie,{process:o}),
+"rank"?n.number:null;return u(S,{children:[u(E,{title:"Ranks",children:[e.stragglers.map(([o,a])=>u("p",{class:"verdict",children:["Straggler: ",u(ie,{process:o}),
 ": ",a,"."]})),e.stragglers.length===0&&u("p",{class:"verdict",children:"No rank stands out."}),u("p",{class:"soft",children:"Each rank's time in kernels other \
-than collectives:"}),u("div",{class:"bars columns",children:qe.map(o=>u(R,{children:[u(ie,{process:o}),u(de,{share:e.compute[o]/r}),u("span",{class:"number",children:j(
-e.compute[o])})]}))})]}),i!==null&&(i<t?u(os,{ranks:e,process:i,route:n}):u(ue,{thing:"rank",number:i,total:t})),u(Hi,{title:"Compute kernels: each rank's total\
+than collectives:"}),u("div",{class:"bars columns",children:qe.map(o=>u(S,{children:[u(ie,{process:o}),u(de,{share:e.compute[o]/r}),u("span",{class:"number",children:j(
+e.compute[o])})]}))})]}),i!==null&&(i<t?u(os,{ranks:e,process:i,route:n}):u(le,{thing:"rank",number:i,total:t})),u(Hi,{title:"Compute kernels: each rank's total\
  time",kernels:e.kernels.filter(o=>!o.isCollective),last:"Slowest"}),u(Hi,{title:"Collectives: their time includes waiting, so the straggler has the shortest",kernels:e.
 kernels.filter(o=>o.isCollective),last:"Last to arrive"})]})}var as={0:"",3:"",1:"#0e6f7a",2:"#57617a",4:"#7a4fb0",5:"#8a5a00",6:"#6b6b6b",7:"#b3391c"},Nt=class{constructor(n,t,r){this.pen=n;this.width=t;this.scene=r;this.
 perPixel=(r.view[1]-r.view[0])/t}pen;width;scene;perPixel;x(n){return Math.max(-1,Math.min(this.width+1,(n-this.scene.view[0])/this.perPixel))}timeAt(n){return this.
@@ -598,7 +599,7 @@ r,t,n);r.globalAlpha=n.marked?.25:1;for(let o of n.layout.rows)i.row(o);r.global
 o);i.overlays()}function ss({items:e,layout:{rows:n},view:t,chosen:r},i){let o=r===null?-1:n.findIndex(l=>l.items.includes(r));if(r===null||o<0)return n.length>0?e.nearest(n[0].
 items,t[0]):void 0;let a=n[o].items;if(i==="ArrowLeft"||i==="ArrowRight")return a[a.indexOf(r)+(i==="ArrowLeft"?-1:1)];let s=n[o+(i==="ArrowUp"?-1:1)];return s&&
 e.nearest(s.items,e.start(r))}function us(e,n,t){let{items:r,view:i,chosen:o}=n,a=h=>t.setView([i[0]+h*(i[1]-i[0]),i[1]+h*(i[1]-i[0])]),s=()=>t.choose(ss(n,e.key)??
-o,!0),l=()=>{o!==null&&r.kind(o)>=0?se(T.kernel(r.kind(o))):o!==null&&r.lines(o).length>0&&se(T.line(r.lines(o)[0]))},c={w:()=>t.zoom(.5),"+":()=>t.zoom(.5),"=":()=>t.
+o,!0),l=()=>{o!==null&&r.kind(o)>=0?ue(T.kernel(r.kind(o))):o!==null&&r.lines(o).length>0&&ue(T.line(r.lines(o)[0]))},c={w:()=>t.zoom(.5),"+":()=>t.zoom(.5),"=":()=>t.
 zoom(.5),s:()=>t.zoom(2),"-":()=>t.zoom(2),a:()=>a(-.2),d:()=>a(.2),f:t.fitChosen,0:()=>t.setView(r.whole),ArrowLeft:s,ArrowRight:s,ArrowUp:s,ArrowDown:s,Enter:l,
 Escape:()=>t.choose(null,!1)},f=e.ctrlKey||e.metaKey||e.altKey?void 0:c[e.key];f&&e.preventDefault(),f?.()}function Bi({scene:e,controls:n}){let{items:t,layout:r,
 view:i,marked:o,chosen:a,measured:s}=e,l=Y(null),c=Y(null);q(()=>{let p=l.current;if(!p)return;let _=()=>Wi(p,{items:t,layout:r,view:i,marked:o,chosen:a,measured:s});
@@ -606,7 +607,7 @@ return _(),addEventListener("resize",_),addEventListener("themechange",_),()=>{r
 s]),q(()=>{let p=_=>{(_.key.length===1&&!(_.target instanceof HTMLSelectElement)||_.target===l.current)&&us(_,e,n)};return addEventListener("keydown",p),()=>removeEventListener(
 "keydown",p)});let f=()=>(i[1]-i[0])/(l.current?.clientWidth??1),h=p=>{let _=p.currentTarget.getBoundingClientRect();return{x:p.clientX-_.left,y:p.clientY-_.top,
 at:i[0]+(p.clientX-_.left)*f()}},m=p=>{let{y:_,at:w}=h(p),C=r.rows.find(({top:N})=>N<=_&&_<N+be),M=C?t.nearest(C.items,w):-1,L=3*f();return M>=0&&t.start(M)-L<=
-w&&w<=t.end(M)+L?M:null},d=p=>{let{y:_,at:w}=h(p),C=m(p),M=r.tracks.find(({top:N})=>N<=_&&_<N+Xe);if(C!==null)return`${t.name(C)}${t.length(C)>0?`: ${K(t.length(
+w&&w<=t.end(M)+L?M:null},d=p=>{let{y:_,at:w}=h(p),C=m(p),M=r.tracks.find(({top:N})=>N<=_&&_<N+Xe);if(C!==null)return`${t.name(C)}${t.length(C)>0?`: ${H(t.length(
 C))}`:""}`;if(!M)return"";let L=Kn(M,[w,w+f()]);return`${M.name} at ${ze(w,f())}: ${L===null?"no data":`${L.toFixed(0)}% of peak`}`},g=p=>{p.button===0&&(c.current=
 {x:h(p).x,view:i,measures:p.shiftKey,hasMoved:!1},l.current?.setPointerCapture(p.pointerId))},x=p=>{let w=c.current;if(!w)return n.setPointed(d(p));let{x:C,at:M}=h(
 p);if(w.hasMoved||=Math.abs(C-w.x)>3,!w.hasMoved)return;let L=(C-w.x)*f();w.measures?n.setMeasured([Math.min(M,M-L),Math.max(M,M-L)]):n.setView([w.view[0]-L,w.view[1]-
@@ -617,37 +618,39 @@ px`},title:_,children:[w===void 0?u("span",{children:_}):u(ie,{process:w}),C&&u(
 application","aria-label":"Timeline","aria-describedby":"timeline-keys",onPointerDown:g,onPointerMove:x,onPointerUp:b,onPointerCancel:()=>c.current=null,onPointerLeave:()=>n.
 setPointed(""),onWheel:y})]})}var Ct=32;function Ui(e,[n,t]){let i=Math.min(Math.max(t-n,100),e[1]-e[0]),o=Math.max(e[0],Math.min(n,e[1]-i));return[o,o+i]}function ls({view:e}){let n=Pe(e,[0,
 100]),t=n.ticks(innerWidth<1e3?4:7);return u("div",{class:"ruler","aria-hidden":"true",children:t.filter(r=>n(r)<92).map(r=>u("span",{style:{left:`${n(r)}%`},children:r===
-0?"0":ze(r,t[1]-t[0]||1)}))})}function cs({items:e,item:n}){let[t,r,i]=[e.kind(n),e.length(n),e.lines(n).at(0)],o=e.type(n);return u(R,{children:[o===7&&"Idle: ",
-o===3&&"The launch of ",u("b",{children:t>=0?u(Me,{kind:t}):e.name(n)}),r>0&&`, ${K(r)}`,", at ",ze(e.start(n),1e3),i!==void 0&&u(R,{children:[" \xB7 ",u(G,{line:i})]}),
-v.processes.length>1&&u(R,{children:[" \xB7 ",u(ie,{process:e.process(n)})]})]})}function fs({items:e,processes:n}){let{longestGaps:r}=e.timeline,i=v.processes.
-length>1,o=[...r.entries()].filter(([,a])=>n.includes(a.process)).sort(([,a],[,s])=>s.ns-a.ns).slice(0,10).map(([a,s])=>[u("a",{href:T.timeline("gap",a),children:K(
-s.ns)}),K(s.start),s.after,s.before,...i?[u(ie,{process:s.process})]:[]]);return o.length>0&&u(E,{title:"The longest gaps",children:[u(B,{heads:["#Idle","#At","\
-After","Before",...i?["Rank"]:[]],rows:o}),u("p",{class:"soft",children:"These lengths leave out what warpscope's own work added. The timeline shows gaps as the\
-y were traced."})]})}function ji({timeline:e,route:n}){let t=zn(e),r=U(()=>Ii(t,n),[t,n]),[i,o]=z(Ui(t.whole,r.view)),[a,s]=z(r.chosen),[l,c]=z(null),[f,h]=z(""),
-m=k=>o(Ui(t.whole,k));q(()=>{m(r.view),s(r.chosen),c(null),scrollTo(0,0)},[r]);let d=i[0]===t.whole[0]&&i[1]===t.whole[1],g=n.part!=="",[x,b]=i.map(k=>d&&!g?"":
-String(Math.round(k))),y={from:x,to:b,item:a===null&&!g?"":String(a??-1)};we(n,y);let p=U(()=>r.process<0?qe.slice(0,Ct):[r.process],[r.process]),_=U(()=>t.layOut(
-p),[t,p]),w=U(()=>{let k=new Set(r.matches);return r.matches&&_.rows.map(({top:O,items:P})=>({top:O,items:P.filter(S=>k.has(S))}))},[_,r]),C=k=>[t.start(k),t.end(
-k)],M={setView:m,setMeasured:c,setPointed:h,zoom(k,O){let P=a!==null&&t.start(a)>=i[0]&&t.start(a)<=i[1],S=O??(P?t.start(a):(i[0]+i[1])/2);m([S+(i[0]-S)*k,S+(i[1]-
-S)*k])},choose(k,O){if(s(k),c(null),k===null||!O||t.end(k)>i[0]&&t.start(k)<i[1])return;let P=(i[1]-i[0])/2;m([t.start(k)-P,t.start(k)+P])},fitChosen(){let k=l??
-(a===null?null:C(a));k&&m(Ge(k,2))}},L=k=>{let O=r.stops??[],P=O.at((O.indexOf(a??-1)+k)%O.length);P!==void 0&&(M.choose(P,!1),m(Ge(C(P),8)))},N=v.processes.length>
-1;return u(R,{children:[u("section",{"aria-label":"Timeline",class:"timeline",children:[u("h2",{children:"Timeline"}),u(Q,{texts:[...p.length===1?e.facts.filter(
-([k])=>k===p[0]).map(([,k])=>k):[],...e.notes]}),v.step&&u("p",{class:"soft",children:"This is one traced step. Tracing slows the host, so its gaps are longer t\
-han in the step's own figures."}),r.process<0&&v.processes.length>Ct&&u("p",{class:"soft",children:["The first ",Ct," ranks are shown. Choose another from the l\
-ist."]}),u("div",{class:"pinned",children:[u("div",{class:"tools",children:[u("button",{type:"button",onClick:()=>M.zoom(.5),children:"Zoom in"}),u("button",{type:"\
-button",onClick:()=>M.zoom(2),children:"Zoom out"}),u("button",{type:"button",onClick:M.fitChosen,disabled:a===null&&!l,children:"Fit chosen"}),u("button",{type:"\
-button",onClick:()=>m(t.whole),children:"Reset"}),N&&u("select",{"aria-label":"Rank",value:r.process,onChange:k=>se(T.timeline("rank",Number(k.currentTarget.value))),
-children:[u("option",{value:-1,children:"All ranks"}),qe.map(k=>u("option",{value:k,children:v.processes[k]}))]}),r.stops&&u(R,{children:[u("span",{children:[A(
-r.stops.length)," marked"]}),u("button",{type:"button",onClick:()=>L(-1),children:"Previous"}),u("button",{type:"button",onClick:()=>L(1),children:"Next"}),u("a",
-{href:pn("#timeline",y),children:"Clear"})]})]}),u("p",{class:"chosen-item",role:"status",children:[l&&u(R,{children:["Measured: ",u("b",{children:K(l[1]-l[0])}),
-". "]}),a!==null?u(cs,{items:t,item:a}):!l&&u("span",{class:"soft",children:"Click an item to see what it is."})]}),u("p",{class:"pointed soft",children:f}),u(ls,
-{view:i})]}),u(Bi,{scene:{items:t,layout:_,view:i,marked:w,chosen:a,measured:l},controls:M}),u("p",{class:"soft",id:"timeline-keys",children:"Drag to move, Shif\
-t and drag to measure, Ctrl and the wheel to zoom. With the keyboard: W and S zoom, A and D move, F fits and 0 resets. Once you have clicked on the lanes, the a\
-rrows choose and Enter opens."})]}),u(fs,{items:t,processes:p})]})}function hs(){let{diff:e,step:n,ranks:t,timeline:r,flame:i,roofline:o}=v;if(e)return[{name:"Diff",pages:["diff"],show:l=>u(or,{diff:e,route:l})}];let a={name:n?
+0?"0":ze(r,t[1]-t[0]||1)}))})}function cs({items:e,item:n}){let[t,r,i]=[e.kind(n),e.length(n),e.lines(n).at(0)],o=e.type(n),a=e.timeline.longestGaps.find(s=>s.start===
+e.start(n)&&s.process===e.process(n));return u(S,{children:[o===7&&"Idle: ",o===3&&"The launch of ",u("b",{children:t>=0?u(Me,{kind:t}):e.name(n)}),r>0&&`, ${H(
+r)}`,o===7&&a&&a.ns>r&&` of a gap of ${H(a.ns)}`,", at ",ze(e.start(n),1e3),i!==void 0&&u(S,{children:[" \xB7 ",u(V,{line:i})]}),i===void 0&&o===7&&u(S,{children:[
+" \xB7 ",e.frames(n).length>0?`In ${e.frames(n).join(", from ")}`:"The report has no frames for it"]}),v.processes.length>1&&u(S,{children:[" \xB7 ",u(ie,{process:e.
+process(n)})]})]})}function fs({items:e,processes:n}){let{longestGaps:r}=e.timeline,i=v.processes.length>1,o=[...r.entries()].filter(([,a])=>n.includes(a.process)).
+sort(([,a],[,s])=>s.ns-a.ns).slice(0,10).map(([a,s])=>[u("a",{href:T.timeline("gap",a),children:H(s.ns)}),H(s.start),s.cause,u(V,{line:s.line}),s.after,s.before,
+...i?[u(ie,{process:s.process})]:[]]);return o.length>0&&u(E,{title:"The longest gaps",children:[u(z,{heads:["#Idle","#At","Cause","Line","After","Before",...i?
+["Rank"]:[]],rows:o}),u("p",{class:"soft",children:"These lengths leave out what warpscope's own work added. Other gaps are drawn as they were traced."})]})}function ji({
+timeline:e,route:n}){let t=zn(e),r=U(()=>Ii(t,n),[t,n]),[i,o]=W(Ui(t.whole,r.view)),[a,s]=W(r.chosen),[l,c]=W(null),[f,h]=W(""),m=k=>o(Ui(t.whole,k));q(()=>{m(r.
+view),s(r.chosen),c(null),scrollTo(0,0)},[r]);let d=i[0]===t.whole[0]&&i[1]===t.whole[1],g=n.part!=="",[x,b]=i.map(k=>d&&!g?"":String(Math.round(k))),y={from:x,
+to:b,item:a===null&&!g?"":String(a??-1)};we(n,y);let p=U(()=>r.process<0?qe.slice(0,Ct):[r.process],[r.process]),_=U(()=>t.layOut(p),[t,p]),w=U(()=>{let k=new Set(
+r.matches);return r.matches&&_.rows.map(({top:O,items:P})=>({top:O,items:P.filter(R=>k.has(R))}))},[_,r]),C=k=>[t.start(k),t.end(k)],M={setView:m,setMeasured:c,
+setPointed:h,zoom(k,O){let P=a!==null&&t.start(a)>=i[0]&&t.start(a)<=i[1],R=O??(P?t.start(a):(i[0]+i[1])/2);m([R+(i[0]-R)*k,R+(i[1]-R)*k])},choose(k,O){if(s(k),
+c(null),k===null||!O||t.end(k)>i[0]&&t.start(k)<i[1])return;let P=(i[1]-i[0])/2;m([t.start(k)-P,t.start(k)+P])},fitChosen(){let k=l??(a===null?null:C(a));k&&m(Ge(
+k,2))}},L=k=>{let O=r.stops??[],P=O.at((O.indexOf(a??-1)+k)%O.length);P!==void 0&&(M.choose(P,!1),m(Ge(C(P),8)))},N=v.processes.length>1;return u(S,{children:[u(
+"section",{"aria-label":"Timeline",class:"timeline",children:[u("h2",{children:"Timeline"}),u(Q,{texts:[...p.length===1?e.facts.filter(([k])=>k===p[0]).map(([,k])=>k):
+[],...e.notes]}),v.step&&u("p",{class:"soft",children:"This is one traced step. Tracing slows the host, so its gaps are longer than in the step's own figures."}),
+r.process<0&&v.processes.length>Ct&&u("p",{class:"soft",children:["The first ",Ct," ranks are shown. Choose another from the list."]}),u("div",{class:"pinned",children:[
+u("div",{class:"tools",children:[u("button",{type:"button",onClick:()=>M.zoom(.5),children:"Zoom in"}),u("button",{type:"button",onClick:()=>M.zoom(2),children:"\
+Zoom out"}),u("button",{type:"button",onClick:M.fitChosen,disabled:a===null&&!l,children:"Fit chosen"}),u("button",{type:"button",onClick:()=>m(t.whole),children:"\
+Reset"}),N&&u("select",{"aria-label":"Rank",value:r.process,onChange:k=>ue(T.timeline("rank",Number(k.currentTarget.value))),children:[u("option",{value:-1,children:"\
+All ranks"}),qe.map(k=>u("option",{value:k,children:v.processes[k]}))]}),r.stops&&u(S,{children:[u("span",{children:[A(r.stops.length)," marked"]}),u("button",{
+type:"button",onClick:()=>L(-1),children:"Previous"}),u("button",{type:"button",onClick:()=>L(1),children:"Next"}),u("a",{href:pn("#timeline",y),children:"Clear"})]})]}),
+u("p",{class:"chosen-item",role:"status",children:[l&&u(S,{children:["Measured: ",u("b",{children:H(l[1]-l[0])}),". "]}),a!==null?u(cs,{items:t,item:a}):!l&&u("\
+span",{class:"soft",children:"Click an item to see what it is."})]}),u("p",{class:"pointed soft",children:f}),u(ls,{view:i})]}),u(Bi,{scene:{items:t,layout:_,view:i,
+marked:w,chosen:a,measured:l},controls:M}),u("p",{class:"soft",id:"timeline-keys",children:"Drag to move, Shift and drag to measure, Ctrl and the wheel to zoom.\
+ With the keyboard: W and S zoom, A and D move, F fits and 0 resets. Once you have clicked on the lanes, the arrows choose and Enter opens."})]}),u(fs,{items:t,
+processes:p})]})}function hs(){let{diff:e,step:n,ranks:t,timeline:r,flame:i,roofline:o}=v;if(e)return[{name:"Diff",pages:["diff"],show:l=>u(or,{diff:e,route:l})}];let a={name:n?
 "Step":"Overview",pages:[n?"step":"overview","line"],show:l=>l.page==="line"?u(qi,{number:l.number}):u(Di,{})},s=n?[a]:[];return t&&s.push({name:"Ranks",pages:[
 "ranks","rank"],show:l=>u(Ki,{ranks:t,route:l})}),r&&s.push({name:"Timeline",pages:["timeline"],show:l=>u(ji,{timeline:r,route:l})}),s.push({name:"Kernels",pages:[
 "kernels","kernel"],show:l=>u(ki,{route:l})}),!n&&(i||o||v.lines.length>0)&&s.push(a),s}function ms(){document.documentElement.classList.toggle("dark"),dispatchEvent(
 new Event("themechange"))}var Wn=hs();function ds(){let e=ir(),n=Wn.find(({pages:t})=>t.includes(e.page))??Wn[0];return q(()=>{let t=e.page==="kernel"?e.part===
-"":e.page==="line"||e.number===null;e.scrolled!==null?scrollTo(0,e.scrolled):t&&scrollTo(0,0)},[e]),u(R,{children:[u("header",{children:[u("h1",{children:["warp",
+"":e.page==="line"||e.number===null;e.scrolled!==null?scrollTo(0,e.scrolled):t&&scrollTo(0,0)},[e]),u(S,{children:[u("header",{children:[u("h1",{children:["warp",
 u("b",{children:"scope"})]}),u("nav",{class:"tools","aria-label":"Views",children:Wn.length>1&&Wn.map(t=>u("a",{href:`#${t.pages[0]}`,"aria-current":t===n?"page":
 void 0,children:t.name}))}),u("div",{class:"run",children:[u("code",{children:v.title}),u("span",{class:"soft",children:v.subtitle})]}),u("button",{id:"theme",type:"\
 button",onClick:ms,children:"Light / dark"})]}),u("main",{children:[v.notes.length>0&&u("details",{class:"notes",open:v.notes.length<3,children:[u("summary",{class:"\

@@ -55,6 +55,7 @@ export type Shares = [name: string, share: number][];
 export interface Detail {
   launch: number;
   missing: string;
+  floor: string[];
   remarks: string[];
   findings: Finding[];
   rooflines: Roofline[];
@@ -95,6 +96,7 @@ export interface Change {
 
 export interface Step {
   overview: string[];
+  outlook: string[];
   notes: string[];
   ns: number;
   parts: [name: string, ns: number][];
@@ -117,10 +119,12 @@ export interface Timeline {
   names: string[];
   /** The lines of each site, the innermost first. */
   sites: number[][];
+  /** By site, for the gaps that have no line of the user's: the innermost frames. */
+  frames: Record<number, string[] | undefined>;
   /** Pairs of a time and a percentage that holds from then on. Null begins a stretch with no data. */
   tracks: { process: number; name: string; points: (number | null)[] }[];
   facts: [process: number, text: string][];
-  longestGaps: { process: number; start: number; ns: number; after: string; before: string }[];
+  longestGaps: { process: number; start: number; ns: number; cause: string; line: number; after: string; before: string }[];
   notes: string[];
 }
 
@@ -140,9 +144,11 @@ export interface DiffRow {
   difference: number;
   isReal: boolean;
   cells: [launches: string, before: string, after: string, result: string];
+  /** Of a kind that was added or removed. */
+  details: string[];
   match: {
     by: string; oldShape: string; before: string; after: string; gone: string[]; added: string[];
-    metrics: string[][]; deservesDetails: boolean;
+    metrics: string[][]; lines: string[][]; deservesDetails: boolean;
   } | null;
 }
 

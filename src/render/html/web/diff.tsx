@@ -21,12 +21,14 @@ function RowView({ row, route, isTarget }: { row: DiffRow; route: Route; isTarge
       <h2 class="name">{row.name}</h2>
       <p class="soft">{shape} · launches: {launches} · each: {before || "none"} -&gt; {after || "none"}{match && ` · matched by ${match.by}`}</p>
       <p class={`verdict ${toneOf(row)}`}>{timeDifference(row.difference)}: {result}</p>
+      {row.details.map((sentence) => <p>{sentence}</p>)}
       {match?.before && <p>Before: {match.before}</p>}
       {match?.after && <p>After: {match.after}</p>}
       <div class="tools">
         {match?.gone.map((rule) => <span class={`tag ${isGood(rule) ? "slower" : "faster"}`}>gone: {rule}</span>)}
         {match?.added.map((rule) => <span class={`tag ${isGood(rule) ? "faster" : "slower"}`}>new: {rule}</span>)}
       </div>
+      {match && match.lines.length > 0 && <Table heads={["#Change", "#Old", "#New", "#Executed", "Line", "Source"]} rows={match.lines} />}
       {match && match.metrics.length > 0 && <Table heads={["Metric", "Unit", "#Old", "#New"]} rows={match.metrics} />}
     </section>
   );
@@ -38,7 +40,7 @@ export function DiffPage({ diff, route }: { diff: Diff; route: Route }) {
   const [limit, setLimit] = useState(Number(route.settings.rows) || ROWS_AT_FIRST);
   useSettingsInAddress(route, { rows: limit === ROWS_AT_FIRST ? "" : String(limit) });
   const target = route.page === "diff" ? route.number : null;
-  const detailed = new Set([...diff.rows.keys()].filter((at) => diff.rows[at].match?.deservesDetails).slice(0, MOST_IN_DETAIL));
+  const detailed = new Set([...diff.rows.keys()].filter((at) => diff.rows[at].match?.deservesDetails ?? diff.rows[at].details.length > 0).slice(0, MOST_IN_DETAIL));
   if (target !== null && target < diff.rows.length) detailed.add(target);
   const rows = diff.rows.slice(0, limit).map((row, at) => {
     const [launches, before, after, result] = row.cells;
@@ -50,7 +52,7 @@ export function DiffPage({ diff, route }: { diff: Diff; route: Route }) {
   });
   return (
     <>
-      {diff.answer.length > 0 && <Card title="Total">{diff.answer.map((line, at) => <p class={at === 0 ? "verdict" : ""}>{line}</p>)}</Card>}
+      {diff.answer.length > 0 && <Card title="In all">{diff.answer.map((line, at) => <p class={at === 0 ? "verdict" : ""}>{line}</p>)}</Card>}
       {target !== null && target >= diff.rows.length && <NoSuch thing="row" number={target} total={diff.rows.length} />}
       <Card title="Kernels">
         {diff.matchesNothing && <p class="WRN">No kernel matches. Pair them with --pair OLD=NEW.</p>}

@@ -64,6 +64,7 @@ function Heading({ number, detail }: { number: number; detail: Detail | null }) 
         {report.timeline && <a href={links.timeline("kernel", number)}>Its launches on the timeline</a>}
       </div>
       <p class="verdict">{kind.verdict}</p>
+      {detail && detail.floor.length > 0 && <p>{detail.floor.join(" ")}</p>}
       {!detail && <p class="soft">To keep this file small, only the larger kernels have details. For this one, write the page again with -k and its name.</p>}
       {detail?.missing && <p class="WRN">Counters are missing: {detail.missing}.</p>}
       <Remarks texts={detail?.remarks ?? []} />

@@ -78,6 +78,7 @@ export function OverviewPage() {
         <Card title="Changes, by what each would save">
           {step.changes.map((change) => <ChangeView change={change} />)}
           {step.changes.length === 0 && <p>No change would save 1% of the step.</p>}
+          <Remarks texts={step.outlook} />
         </Card>
       )}
       {flame && <Card title="GPU time by your code"><FlameGraph root={flame} /></Card>}

@@ -64,6 +64,9 @@ export class Items {
   /** The user's lines that it comes through, the innermost first. */
   lines(item: number) { return this.timeline.sites[this.timeline.items[FIELDS * item + 5]]; }
 
+  /** What is known of the code that a gap with no such line comes from. */
+  frames(item: number) { return this.timeline.frames[this.timeline.items[FIELDS * item + 5]] ?? []; }
+
   /** Of a kernel, or of the call that launched one. Otherwise -1. */
   kind(item: number): number {
     return this.type(item) === ItemType.Kernel || this.type(item) === ItemType.Call ? this.timeline.items[FIELDS * item + 4] : -1;

@@ -35,12 +35,14 @@ function Ruler({ view }: { view: Span }) {
 function Chosen({ items, item }: { items: Items; item: number }) {
   const [kind, length, line] = [items.kind(item), items.length(item), items.lines(item).at(0)];
   const type = items.type(item);
+  const whole = items.timeline.longestGaps.find((gap) => gap.start === items.start(item) && gap.process === items.process(item));
   return (
     <>
       {type === ItemType.Gap && "Idle: "}{type === ItemType.Call && "The launch of "}
       <b>{kind >= 0 ? <KindLink kind={kind} /> : items.name(item)}</b>
-      {length > 0 && `, ${time(length)}`}, at {instant(items.start(item), 1000)}
+      {length > 0 && `, ${time(length)}`}{type === ItemType.Gap && whole && whole.ns > length && ` of a gap of ${time(whole.ns)}`}, at {instant(items.start(item), 1000)}
       {line !== undefined && <> · <LineLink line={line} /></>}
+      {line === undefined && type === ItemType.Gap && <> · {items.frames(item).length > 0 ? `In ${items.frames(item).join(", from ")}` : "The report has no frames for it"}</>}
       {report.processes.length > 1 && <> · <RankLink process={items.process(item)} /></>}
     </>
   );
@@ -53,13 +55,13 @@ function LongestGaps({ items, processes }: { items: Items; processes: number[] }
   const rows = [...longestGaps.entries()].filter(([, gap]) => processes.includes(gap.process))
     .sort(([, one], [, other]) => other.ns - one.ns).slice(0, MOST_GAPS)
     .map(([number, gap]) => [
-      <a href={links.timeline("gap", number)}>{time(gap.ns)}</a>, time(gap.start), gap.after, gap.before,
+      <a href={links.timeline("gap", number)}>{time(gap.ns)}</a>, time(gap.start), gap.cause, <LineLink line={gap.line} />, gap.after, gap.before,
       ...(hasRanks ? [<RankLink process={gap.process} />] : []),
     ]);
   return rows.length > 0 && (
     <Card title="The longest gaps">
-      <Table heads={["#Idle", "#At", "After", "Before", ...(hasRanks ? ["Rank"] : [])]} rows={rows} />
-      <p class="soft">These lengths leave out what warpscope's own work added. The timeline shows gaps as they were traced.</p>
+      <Table heads={["#Idle", "#At", "Cause", "Line", "After", "Before", ...(hasRanks ? ["Rank"] : [])]} rows={rows} />
+      <p class="soft">These lengths leave out what warpscope's own work added. Other gaps are drawn as they were traced.</p>
     </Card>
   );
 }

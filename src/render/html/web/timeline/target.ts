@@ -34,7 +34,7 @@ export function isGapOf(items: Items, item: number, row: number): boolean {
 function ofGap(items: Items, number: number): Target | undefined {
   const gap = items.timeline.longestGaps.at(number);
   if (!gap) return undefined;
-  const there = items.where((item) => items.type(item) === ItemType.Gap && items.process(item) === gap.process && items.end(item) > gap.start && items.start(item) < gap.start + gap.ns);
+  const there = items.where((item) => items.type(item) === ItemType.Gap && items.process(item) === gap.process && items.start(item) === gap.start);
   const chosen = longest(items, there);
   const span: Span = chosen === null ? [gap.start, gap.start + gap.ns] : [items.start(chosen), items.end(chosen)];
   return { matches: null, chosen, view: around(span, 3), process: report.processes.length > 1 ? gap.process : -1 };

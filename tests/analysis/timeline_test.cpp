@@ -1,0 +1,267 @@
+// The causes of idle time, and the simulator, on steps whose answers follow from their few calls.
+
+#include <filesystem>
+
+#include "analysis/changes/step_advice.h"
+#include "analysis/compare/diff.h"
+#include "report/report.h"
+#include "support.h"
+#include "view/changes.h"
+
+namespace warpscope::test {
+namespace {
+
+using testing::AllOf;
+using Action = CallEdit::Action;
+constexpr std::uint64_t kMicrosecond = 1000;
+// What the simulator allows between two kernels, in a step that never shows it.
+constexpr double kTurnoverUs = 1.6;
+
+// Traces a loop on an ideal GPU, which starts queued work at once, and keeps its third step. Times are microseconds.
+class TracedLoop {
+ public:
+  struct Work {
+    std::uint64_t gpu_us = 0;
+    std::uint32_t stream = 0;
+    std::string kernel = "kernel";
+    CallSite site;  // Its frames lie inside the line of the user's.
+  };
+
+  explicit TracedLoop(const std::function<void(TracedLoop&)>& body) {
+    profile.processes.emplace_back();
+    profile.gpus.emplace_back();
+    for (int round = 0; round < 2; ++round) body(*this);
+    step_ = {.host_start_ns = host_ns_, .steps_timed = 1, .repeats = true};
+    profile.launches.clear();
+    waited_ns_ = 0;
+    body(*this);
+    Step kept = std::exchange(step_, {});
+    kept.timed_host_ns = host_ns_ - kept.host_start_ns - waited_ns_;
+    const std::size_t launches = profile.launches.size();
+    body(*this);
+    profile.launches.resize(launches);
+    const auto first_start = [](const Step& step) { return step.calls[work_in_gpu_order(step).front()].start_ns; };
+    kept.wall_ns = kept.traced_wall_ns = first_start(step_) - first_start(kept);
+    profile.steps = {kept};
+  }
+
+  // The call takes the host 10 us.
+  void launch(std::uint32_t line, const Work& work) {
+    StepCall call{.site = site_at(line, work.site),
+                  .host_work = std::exchange(host_work_, 0),
+                  .host_start_ns = host_ns_,
+                  .host_end_ns = host_ns_ + 10 * kMicrosecond};
+    host_ns_ = call.host_end_ns;
+    call.start_ns = std::max(host_ns_, free_ns_[work.stream]);
+    call.end_ns = free_ns_[work.stream] = call.start_ns + work.gpu_us * kMicrosecond;
+    call.launch = profile.launches.size();
+    profile.launches.push_back({.id = call.launch,
+                                .kernel = profile.add_kernel(work.kernel),
+                                .site = {.call_site = call.site},
+                                .timing = Timing{call.start_ns, call.end_ns, work.stream}});
+    step_.calls.push_back(call);
+  }
+
+  void wait(std::uint32_t line) {
+    const std::uint64_t start_ns = host_ns_;
+    for (const auto& [stream, free_ns] : free_ns_) host_ns_ = std::max(host_ns_, free_ns);
+    waited_ns_ += host_ns_ - start_ns;
+    step_.calls.push_back(
+        {.kind = StepCall::Kind::kWait, .site = site_at(line, {}), .host_start_ns = start_ns, .host_end_ns = host_ns_});
+  }
+
+  void work_on_host(std::uint32_t line, std::uint64_t microseconds, const CallSite& site = {}) {
+    host_ns_ += microseconds * kMicrosecond;
+    host_work_ = site_at(line, site);
+  }
+
+  [[nodiscard]] const Step& step() const { return profile.steps[0]; }
+  [[nodiscard]] double saving_us(const Edits& edits) const {
+    return StepSimulator(profile, step()).saving_ns(edits) / kMicrosecond;
+  }
+  [[nodiscard]] StepAdvice advice() const { return advise_on_step(Analyzer(profile, {})).value_or(StepAdvice{}); }
+
+  Profile profile;
+
+ private:
+  CallSiteId site_at(std::uint32_t line, CallSite site) {
+    site.frames.push_back({"/work/train.py", line, "step"});
+    profile.call_sites.push_back(std::move(site));
+    return static_cast<CallSiteId>(profile.call_sites.size() - 1);
+  }
+
+  Step step_;
+  std::uint64_t host_ns_ = 1'700'000'000'000'000'000;
+  std::uint64_t waited_ns_ = 0;
+  std::map<std::uint32_t, std::uint64_t> free_ns_;
+  CallSiteId host_work_ = 0;
+};
+
+TEST(Simulator, ReplaysEachRecordedStepWithinFivePercent) {
+  Words reports = {fixture("gpt2/advise")};
+  for (const auto& entry : std::filesystem::directory_iterator(in_source("tests/fixtures/steps")))
+    reports.push_back(entry.path());
+  for (const std::string& name : reports) {
+    const Profile profile = report::read(name);
+    const Step& step = profile.steps.at(0);
+    const double share = StepSimulator(profile, step).replay_as_traced_ns() / static_cast<double>(step.traced_wall_ns);
+
+    EXPECT_NEAR(share, 1, 0.05) << name;
+  }
+}
+
+TEST(Simulator, SavesGpuTimeOnlyAsFarAsTheHostKeepsUp) {
+  const TracedLoop loop([](TracedLoop& program) {
+    program.work_on_host(1, 2990);
+    program.launch(2, {5000});
+  });
+  EXPECT_NEAR(loop.saving_us({{0, Action::kShortenWork, 0.8}}), 1000, 1);
+  EXPECT_NEAR(loop.saving_us({{0, Action::kShortenWork, 0.1}}), 2000, 1);
+  EXPECT_NEAR(loop.saving_us({{0, Action::kRemoveHostWork}}), 0, 1);
+  EXPECT_NEAR(loop.saving_us({{0, Action::kShortenWork, 0.1}, {0, Action::kRemoveHostWork}}), 4500, 1);
+}
+
+TEST(Simulator, PassesASavingOnTheGpuThroughAWait) {
+  const TracedLoop loop([](TracedLoop& program) {
+    program.work_on_host(1, 2990);
+    program.launch(2, {5000});
+    program.wait(3);
+  });
+  EXPECT_NEAR(loop.saving_us({{0, Action::kShortenWork, 0.1}}), 4500, 1);
+  EXPECT_NEAR(loop.saving_us({{1, Action::kRemoveWait}}), 3000 - kTurnoverUs, 0.1);
+  EXPECT_NEAR(loop.advice().floor_without_host_ns, (5000 + kTurnoverUs) * kMicrosecond, 100);
+}
+
+TEST(Simulator, SavesNothingOnWorkThatAnotherStreamHides) {
+  const TracedLoop loop([](TracedLoop& program) {
+    program.launch(1, {5000, 1});
+    program.launch(2, {2000, 2});
+    program.wait(3);
+  });
+  EXPECT_NEAR(loop.saving_us({{1, Action::kRemoveWork}}), 0, 1);
+  EXPECT_NEAR(loop.saving_us({{0, Action::kShortenWork, 0.2}}), 2990, 1);
+}
+
+TEST(Waits, InARowAreOneChangeAtTheFirst) {
+  const TracedLoop loop([](TracedLoop& program) {
+    program.work_on_host(1, 1990);
+    program.launch(2, {5000});
+    program.wait(3);
+    program.wait(4);
+  });
+  EXPECT_NEAR(loop.saving_us({{2, Action::kRemoveWait}}), 0, 1);
+  const StepAdvice advice = loop.advice();
+  ASSERT_EQ(std::ranges::count(advice.changes, "host-sync", &Change::rule), 1);
+  const Change& change = *std::ranges::find(advice.changes, "host-sync", &Change::rule);
+  EXPECT_EQ(change.stack.at(0).line, 3U);
+  EXPECT_THAT(view::message_of(change), HasSubstr("waits again at train.py:4"));
+  // Taking away the host's work saves the same 2 ms, and the two do not add up.
+  EXPECT_NEAR(change.saves_ns, (2000 - kTurnoverUs) * kMicrosecond, 100);
+  EXPECT_NEAR(advice.saved_together_ns, (2000 - kTurnoverUs) * kMicrosecond, 100);
+}
+
+TEST(Gaps, LieWhereTheirCauseDoesAndTheOneBetweenStepsComesFirst) {
+  const TracedLoop loop([](TracedLoop& program) {
+    program.work_on_host(1, 3000);
+    program.launch(2, {100});
+    program.wait(3);
+    program.launch(4, {1});
+  });
+  const std::vector<Gap> gaps = gaps_of(loop.profile, loop.step());
+  ASSERT_THAT(gaps, SizeIs(2));
+  EXPECT_EQ(gaps[0].cause, IdleCause::kHostWork);
+  EXPECT_EQ(gaps[0].start_ns + gaps[0].length_ns, loop.step().calls[0].start_ns);
+  EXPECT_EQ(gaps[0].length_ns, 3009 * kMicrosecond);
+  EXPECT_EQ(gaps[1].cause, IdleCause::kWait);
+  EXPECT_EQ(loop.profile.call_sites[gaps[1].site].frames.at(0).line, 3U);
+}
+
+constexpr const char* kTorch = "/venv/lib/python3.12/site-packages/torch/";
+
+std::string advice_on_short_launches(const CallSite& site) {
+  const TracedLoop loop([&](TracedLoop& program) {
+    for (int launch = 0; launch < 200; ++launch) program.launch(7, {.gpu_us = 2, .site = site});
+  });
+  const Change change = loop.advice().changes.at(0);
+  EXPECT_EQ(change.rule, "launch-bound");
+  return view::message_of(change);
+}
+
+TEST(ShortLaunches, AreToBeJoinedOnlyIfALoopOfTheUsersMakesThem) {
+  EXPECT_THAT(advice_on_short_launches({.operators = {"aten::add_"}}), HasSubstr("stack the tensors"));
+  const CallSite of_backward{.operators = {"aten::mul"}, .is_backward = true};
+  const CallSite of_module{.frames = {{std::string(kTorch) + "nn/modules/rnn.py", 1, "LSTM.forward"}},
+                           .operators = {"aten::lstm"}};
+  for (const CallSite& site : {of_backward, of_module})
+    EXPECT_THAT(advice_on_short_launches(site), AllOf(Not(HasSubstr("stack the tensors")), HasSubstr("CUDA graph")));
+}
+
+TEST(Optimizers, AreToldToFuseOnlyIfTheyAreNotYet) {
+  const auto changes_of = [](const std::string& function) {
+    const CallSite site{.frames = {{std::string(kTorch) + "optim/adam.py", 1, function}},
+                        .operators = {"aten::_foreach_mul_"}};
+    return TracedLoop([&](TracedLoop& program) {
+             for (int launch = 0; launch < 9; ++launch) program.launch(7, {.gpu_us = 200, .site = site});
+           })
+        .advice()
+        .changes;
+  };
+  const std::vector<Change> changes = changes_of("_multi_tensor_adam");
+  ASSERT_THAT(changes, SizeIs(1));
+  EXPECT_THAT(view::message_of(changes[0]), HasSubstr("fused=True"));
+  EXPECT_NEAR(changes[0].saves_ns, 1100 * kMicrosecond, kMicrosecond);
+  EXPECT_THAT(changes_of("_fused_adam"), IsEmpty());
+  EXPECT_THAT(changes_of("_multi_tensor_adamax"), IsEmpty());
+}
+
+TEST(HostWork, InACompilerIsToldHowToStopRecompiling) {
+  for (const auto& [frame, remedy] : std::vector<std::pair<Frame, std::string>>{
+           {{"/site-packages/triton/compiler/compiler.py", 1, "compile"}, "tl.constexpr"},
+           {{"/site-packages/torch/_dynamo/convert_frame.py", 1, "_compile"}, "TORCH_LOGS=recompiles"},
+           {{"/site-packages/jax/_src/compiler.py", 1, "backend_compile"}, "JAX_EXPLAIN_CACHE_MISSES"}}) {
+    const CallSite site{.frames = {frame}};
+    const Change change = TracedLoop([&](TracedLoop& program) {
+                            program.work_on_host(5, 48'000, site);
+                            program.launch(5, {1500});
+                          })
+                              .advice()
+                              .changes.at(0);
+    EXPECT_EQ(change.rule, "recompiling");
+    EXPECT_THAT(view::message_of(change), AllOf(HasSubstr(remedy), Not(HasSubstr("DataLoader"))));
+    EXPECT_EQ(change.stack.at(0).file, "/work/train.py");
+  }
+}
+
+Diff diff_of(const TracedLoop& before, const TracedLoop& after) {
+  return compare(Analyzer(before.profile, {}), Analyzer(after.profile, {}), {});
+}
+
+TEST(StepDiffs, DoNotHoldOneRoundAgainstAHundred) {
+  const TracedLoop slow([](TracedLoop& program) {
+    for (const char* kernel : {"roll", "add", "multiply"}) program.launch(1, {300, 0, kernel});
+  });
+  const TracedLoop outer([](TracedLoop& program) {
+    for (int round = 0; round < 100; ++round) program.launch(1, {50, 0, "fused"});
+    program.launch(2, {20, 0, "mean"});
+  });
+  const Diff diff = diff_of(slow, outer);
+  EXPECT_EQ(diff.step.value_or(StepDiff{}).obstacle, StepDiff::Obstacle::kOtherLoop);
+  EXPECT_FALSE(diff.total);
+
+  const TracedLoop fused([](TracedLoop& program) { program.launch(1, {50, 0, "fused"}); });
+  EXPECT_EQ(diff_of(slow, fused).step.value_or(StepDiff{}).outcome, Outcome::kFaster);
+}
+
+TEST(StepDiffs, CompareALoopWithTheOneCallThatReplacedIt) {
+  const auto step_with = [](int launches, const std::string& kernel) {
+    return TracedLoop([&](TracedLoop& program) {
+      program.launch(1, {20, 0, "rest"});
+      for (int launch = 0; launch < launches; ++launch) program.launch(2, {20, 0, kernel});
+    });
+  };
+  EXPECT_EQ(diff_of(step_with(100, "add"), step_with(1, "foreach")).step.value_or(StepDiff{}).outcome,
+            Outcome::kFaster);
+}
+
+}  // namespace
+}  // namespace warpscope::test
