@@ -1,4 +1,4 @@
-// Three transposes of a 256 MB matrix, each fixing the fault of the one before. docs/walkthrough.md follows them.
+// Three transposes of a 256 MB matrix, each fixing the fault of the one before. docs/slow-kernel.md follows them.
 #include <vector>
 
 #include "check.h"
