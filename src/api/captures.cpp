@@ -51,6 +51,10 @@ std::vector<std::string> flags_of(const Swap& swap) {
   if (swap.grid) flags.insert(flags.end(), {"--grid", text_of(*swap.grid)});
   if (swap.block) flags.insert(flags.end(), {"--block", text_of(*swap.block)});
   if (swap.shared_bytes) flags.insert(flags.end(), {"--shared", std::to_string(*swap.shared_bytes)});
+  for (const std::string& folder : swap.include_paths) flags.insert(flags.end(), {"-I", folder});
+  for (const std::string& macro : swap.macros) flags.insert(flags.end(), {"-D", macro});
+  if (swap.most_registers) flags.insert(flags.end(), {"--sweep", fmt::format("maxrregcount={}", *swap.most_registers)});
+  if (swap.uses_fast_math) flags.insert(flags.end(), {"--sweep", "fast-math=on"});
   return flags;
 }
 

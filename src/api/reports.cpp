@@ -156,14 +156,18 @@ Diff diff(const Profile& before, const Profile& after, const ShowOptions& option
   return compare(first, Analyzer(after, selection_of(options, after.settings)), pairs);
 }
 
+Diff diff_with_captured(const Profile& captured, const Profile& swapped, const ShowOptions& options) {
+  return diff(captured, swapped, options, {{captured.kernels().at(0).mangled, swapped.kernels().at(0).mangled}});
+}
+
 bool passes_gate(const Diff& diff, double limit, Observer& observer) {
   const bool has_step_time = diff.step && diff.step->change;
   bool passes = has_step_time ||
                 std::ranges::any_of(diff.kernels, [](const KernelDiff& kernel) { return kernel.change.has_value(); });
   if (!passes)
     observer.error("no kernel with a time matches between the reports, so --fail-above has nothing to judge");
-  if (diff.step && diff.step->obstacle == StepDiff::Obstacle::kOtherLoop) {
-    observer.error("the steps may be those of two different loops, so --fail-above cannot judge them");
+  if (diff.different_spans) {
+    observer.error("the reports hold different amounts of the program's work, so --fail-above cannot judge them");
     passes = false;
   }
   const auto judge = [&](const std::string& subject, const TimeChange& timed) {

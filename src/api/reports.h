@@ -24,6 +24,8 @@ Analyzer analyse(const Profile& profile, const ShowOptions& options, Observer& o
 
 // If both are the same object, only the pairs are compared.
 Diff diff(const Profile& before, const Profile& after, const ShowOptions& options, const std::vector<Pairing>& pairs);
+// Of two reruns, whose kernels may have different names.
+Diff diff_with_captured(const Profile& captured, const Profile& swapped, const ShowOptions& options);
 // Whether some kernel could be compared, and neither it nor the total is really slower by more than `limit`, where 0.05
 // is 5%. The observer hears of each reason for a no as an error.
 bool passes_gate(const Diff& diff, double limit, Observer& observer);

@@ -50,6 +50,12 @@ api::Swap swap_of(const Arguments& arguments) {
   return swap;
 }
 
+std::vector<api::SweepAxis> sweep_of(const Arguments& arguments) {
+  std::vector<api::SweepAxis> axes;
+  for (const std::string& text : arguments.all("sweep")) axes.push_back(api::parse_sweep_axis(text));
+  return axes;
+}
+
 std::optional<Tolerance> tolerance_of(const Arguments& arguments) {
   if (!arguments.has("tolerance")) return std::nullopt;
   const std::string text = arguments.text("tolerance");

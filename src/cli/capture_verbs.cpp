@@ -5,7 +5,7 @@
 #include "api/sections.h"
 #include "cli/output_files.h"
 #include "cli/verbs.h"
-#include "render/json/json.h"
+#include "render/json/diff_json.h"
 #include "render/text/comparison_pages.h"
 #include "render/text/plain_text.h"
 #include "run/symbolize.h"
@@ -20,22 +20,20 @@ using namespace std::chrono_literals;
 
 // `captured` is null if the captured kernel is the one that ran, or if it cannot run here.
 int present_rerun(api::RerunResult result, const Profile* captured, const Command& command, Console& console,
-                  OutputFiles& files) {
+                  OutputFiles& files, std::span<const SweepRow> sweep = {}) {
   const Profile& profile = result.profile;
   const bool is_saved = files.write_report(profile, {}).has_value();
   run::attach_sources(result.profile);
   std::optional<Diff> diff;
-  if (captured != nullptr)
-    diff = api::diff(*captured, profile, command.show,
-                     {{captured->kernels().at(0).mangled, profile.kernels().at(0).mangled}});
-
+  if (captured != nullptr) diff = api::diff_with_captured(*captured, profile, command.show);
   const Analyzer analyzer = api::analyse(profile, command.show, console);
   write_views(analyzer, command, files);
   std::vector<std::string> answer = {view::words_of(result.outputs)};
   if (diff) answer.push_back(view::time_change_of(diff->kernels.at(0)));
   if (command.format == render::Format::kText) {
     // After a swap, or with a report, the answer is all that is printed unless a page is asked for.
-    const bool prints_page = command.asks_for_page() || (!is_saved && !command.swap.changes_anything());
+    const bool prints_page =
+        command.asks_for_page() || (!is_saved && !command.swap.changes_anything() && sweep.empty());
     if (prints_page)
       render::print(console.results(), analyzer, command.page, command.format, console.results_on_terminal());
     const Verdict verdict = analyzer.analyse(profile.launches.at(0)).diagnosis.verdict;
@@ -47,13 +45,30 @@ int present_rerun(api::RerunResult result, const Profile* captured, const Comman
     if (diff && !command.page.is_brief)
       render::print_changed_lines(console.results(), diff->kernels.at(0), command.page.page == view::Page::kSource);
   } else if (command.format == render::Format::kJson) {
-    render::write_rerun_json(console.results(), analyzer, result.outputs, diff);
+    render::write_rerun_json(console.results(), analyzer, result.outputs, diff, sweep);
   } else {
     for (const std::string& line : answer) console.status(line);
     render::print(console.results(), analyzer, command.page, command.format, false);
   }
   console.finish();
   return result.outputs.passes() ? files.exit_status() : 1;
+}
+
+// The table of all variants, and then the usual answer for the best.
+int sweep_and_present(api::Rerun& rerun, run::SignalWatch& signals, const Command& command, Console& console,
+                      OutputFiles& files) {
+  const api::RerunResult captured = rerun.run_captured();
+  api::SweepResult result = api::sweep(rerun, captured.profile, command.swap, command.sweep, console,
+                                       [&] { return signals.wait(0ms).has_value(); });
+  if (command.format == render::Format::kText) render::print_sweep(console.results(), result.rows);
+  if (result.best)
+    return present_rerun(std::move(*result.best), &captured.profile, command, console, files, result.rows);
+  if (command.format == render::Format::kJson)
+    console.results() << render::text_of(
+                             {{"version", 1}, {"outputs_match", false}, {"sweep", render::sweep_json(result.rows)}})
+                      << '\n';
+  if (command.format == render::Format::kCsv) console.error("no variant's outputs match");
+  return 1;
 }
 
 // Nothing while an editor has taken the file away to save it anew.
@@ -94,8 +109,9 @@ int rerun_capture(const Command& command, Console& console) {
   const api::Swap& swap = command.swap;
   if (command.reports.size() != 1) throw UsageError("rerun needs one capture. Run 'warpscope rerun NAME.wscap'");
   if (swap.file.empty() && command.watches) throw UsageError("--watch needs a file to watch. Add --with FILE");
-  if (swap.file.empty() && !(swap.include_paths.empty() && swap.macros.empty()))
-    throw UsageError("-I and -D are for the file of --with FILE. Add that, or leave them out");
+  if (command.watches && !command.sweep.empty())
+    throw UsageError("--sweep tries its variants once, so leave out --watch");
+  api::check_sweep(swap, command.sweep);
   if (swap.file.empty() && !swap.kernel.empty())
     throw UsageError("--kernel-name chooses a kernel of --with FILE. Add that, or leave it out");
   std::optional<std::string> source = swap.file.empty() ? "" : content_of(swap.file);
@@ -105,6 +121,7 @@ int rerun_capture(const Command& command, Console& console) {
   // An interrupt waits for the try under way, so that the runner's files are removed.
   run::SignalWatch signals(0);
   api::Rerun rerun(command.reports[0], command.run, command.tolerance, console);
+  if (!command.sweep.empty()) return sweep_and_present(rerun, signals, command, console, files);
   if (!swap.changes_anything()) return present_rerun(rerun.run_captured(), nullptr, command, console, files);
 
   std::optional<api::RerunResult> captured;

@@ -123,7 +123,7 @@ view::PageRequest page_of(const Arguments& arguments) {
           .statistics_per_kernel = arguments.text("print-summary") == "per-kernel",
           .group_by = choice<GroupBy>(arguments, "group-by",
                                       {GroupBy::kKind, GroupBy::kKernel, GroupBy::kLine, GroupBy::kFunction,
-                                       GroupBy::kOperator, GroupBy::kNvtx})
+                                       GroupBy::kModule, GroupBy::kOperator, GroupBy::kNvtx})
                           .value_or(GroupBy::kKind),
           .style = {units == "base", names, source != "sass", source != "cuda"},
           .is_brief = arguments.flag("brief"),
@@ -201,6 +201,7 @@ Command command_of(const Arguments& arguments) {
                               .overwrite = arguments.flag("force-overwrite")},
                   .is_quiet = arguments.flag("quiet") || arguments.flag("brief"),
                   .swap = swap_of(arguments),
+                  .sweep = sweep_of(arguments),
                   .tolerance = tolerance_of(arguments),
                   .watches = arguments.flag("watch"),
                   .pairs = pairs_of(arguments)};

@@ -2,6 +2,7 @@
 
 #include "analysis/compare/matching.h"
 #include "api/captures.h"  // Swap
+#include "api/sweep.h"
 #include "cli/arguments.h"
 #include "render/print.h"
 
@@ -44,6 +45,7 @@ struct Command {
   bool is_quiet = false;
 
   api::Swap swap;
+  std::vector<api::SweepAxis> sweep;
   std::optional<Tolerance> tolerance;
   bool watches = false;
 

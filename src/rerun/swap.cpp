@@ -75,8 +75,9 @@ Bytes cubin_of(const Swap& swap, const DeviceInfo& gpu, const std::filesystem::p
   const std::string kind = boost::to_lower_copy(file.extension().string());
   if (kind != ".cu" && kind != ".ptx" && kind != ".cubin")
     throw UsageError("--with: " + file.string() + " is not a .cu, .ptx or .cubin file");
-  if (kind != ".cu" && !(swap.include_paths.empty() && swap.macros.empty()))
-    throw UsageError("-I and -D are for a .cu file, and " + file.string() + " is none");
+  if (kind != ".cu" && swap.has_compiler_options())
+    throw UsageError("-I, -D and the compiler's settings of --sweep need a .cu file, and " + file.string() +
+                     " is none");
   std::filesystem::path cubin = file;
   if (kind != ".cubin") {
     const std::string tool = kind == ".cu" ? "nvcc" : "ptxas";
@@ -91,6 +92,8 @@ Bytes cubin_of(const Swap& swap, const DeviceInfo& gpu, const std::filesystem::p
     if (kind == ".cu") command.insert(command.end(), {"-cubin", "-x", "cu"});
     for (const std::string& folder : swap.include_paths) command.push_back("-I" + folder);
     for (const std::string& macro : swap.macros) command.push_back("-D" + macro);
+    if (swap.most_registers) command.push_back(fmt::format("-maxrregcount={}", *swap.most_registers));
+    if (swap.uses_fast_math) command.emplace_back("-use_fast_math");
     command.push_back(absolute(file));
     const std::optional<Ending> ending =
         Child({.command = command, .output_to_errors = true}).wait(kLongestCompilation);

@@ -12,9 +12,14 @@ struct Swap {
   std::optional<Dim3> grid;
   std::optional<Dim3> block;
   std::optional<std::uint32_t> shared_bytes;
-  std::vector<std::string> include_paths;  // These two are for a .cu file.
+  std::vector<std::string> include_paths;  // These four are for a .cu file.
   std::vector<std::string> macros;
+  std::optional<std::uint32_t> most_registers;
+  bool uses_fast_math = false;
 
+  [[nodiscard]] bool has_compiler_options() const {
+    return !include_paths.empty() || !macros.empty() || most_registers || uses_fast_math;
+  }
   [[nodiscard]] bool changes_anything() const { return !file.empty() || grid || block || shared_bytes; }
 };
 

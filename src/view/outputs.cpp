@@ -58,4 +58,19 @@ std::string time_change_of(const KernelDiff& kernel) {
                      100 * *kernel.change, words_of(kernel.outcome));
 }
 
+std::string settings_of(const SweepRow& row) {
+  std::string text;
+  for (const auto& [name, value] : row.settings) text += fmt::format("{}{}={}", text.empty() ? "" : " ", name, value);
+  return text;
+}
+
+std::vector<std::string> cells_of(const SweepRow& row) {
+  if (!row.error.empty()) return {"n/a", "", "did not run", settings_of(row)};
+  std::string outputs = row.is_right() ? "match" : "DIFFER";
+  if (row.outputs.agreement == Agreement::kVaries) outputs = "cannot be judged";
+  if (!row.time.change) return {"n/a", "", outputs, settings_of(row)};
+  return {say_time(row.time.after_ns), fmt::format("{:+.1f}%, {}", 100 * *row.time.change, words_of(row.time.outcome)),
+          outputs, settings_of(row)};
+}
+
 }  // namespace warpscope::view

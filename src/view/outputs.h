@@ -1,7 +1,7 @@
 #pragma once
 
 #include "analysis/compare/diff.h"
-#include "model/outputs.h"
+#include "analysis/compare/sweep_row.h"
 
 namespace warpscope::view {
 
@@ -11,5 +11,10 @@ std::string words_of(const OutputCheck& check);
 std::string place_of(const OutputDifference& difference);
 // "Time: 1.10 ms -> 142 us (-87.1%, faster)"
 std::string time_change_of(const KernelDiff& kernel);
+
+// "TILE=16 block=16x16"
+std::string settings_of(const SweepRow& row);
+// The time, its change, the outputs and the settings.
+std::vector<std::string> cells_of(const SweepRow& row);
 
 }  // namespace warpscope::view

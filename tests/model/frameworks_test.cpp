@@ -16,6 +16,12 @@ KernelNames launched_by(const std::string& binary, const std::string& symbol) {
   return names;
 }
 
+TEST(ProductNames, TakeTheTypeOfTheInputsBeforeThatOfTheSums) {
+  EXPECT_TRUE(ProductName("_Z25implicit_convolveNd_sgemmIfLi3ELi1024EEvv").has_fp32_inputs);
+  EXPECT_FALSE(ProductName("_Z25implicit_convolveNd_sgemmI13__nv_bfloat16Li3ELi1024EEvv").has_fp32_inputs);
+  EXPECT_FALSE(ProductName("_Z23implicit_convolve_sgemmI6__halfS0_Li128EEvv").has_fp32_inputs);
+}
+
 TEST(UsersFrames, AreNotThoseOfACheckoutOfPyTorchOrOfInductorsCache) {
   const auto is_users = [](const std::string& file) { return is_users_frame({file, 1, "forward"}); };
   const std::string hash = "cabcdefghijklmnopqrstuvwxyz234567abcdefghijklmnopqrs";

@@ -98,6 +98,40 @@ TEST_F(Captures, AnEditIsCompiledWithTheProjectsHeadersAndMacros) {
   EXPECT_EQ(on_fakes("RERUN saved -DNAME=duplicate").status, 2);
 }
 
+// The fake GPU runs a kernel by its name, and `idle` writes nothing.
+TEST_F(Captures, ASweepRanksOnlyVariantsThatAreRight) {
+  capture("-k duplicate -s 1", "repeats_itself");
+  write("edit.cu", "extern \"C\" __global__ void NAME(long*, long*, long) {}");
+  const std::string sweep =
+      "RERUN saved --with edit.cu --sweep 'NAME=idle, 9, duplicate' --sweep maxrregcount:fast-math=32:on";
+  const Result result = on_fakes(sweep + " --json -o best");
+  EXPECT_EQ(result.status, 0) << result;
+  Words rows;
+  const Json answer = result.json();
+  for (const Json& row : answer.at("sweep"))
+    rows.push_back(row["settings"]["NAME"].get<std::string>() + " " + row["outputs_match"].dump());
+  EXPECT_THAT(rows, ElementsAre("duplicate true", "idle false", "9 null"));
+  EXPECT_THAT(answer["sweep"][2]["error"], HasSubstr("did not compile"));
+  EXPECT_EQ(warpscope({"-i", "best", "--json"}).json()["launches"][0]["kernel"], "duplicate");
+
+  const Result none = on_fakes("RERUN saved --with edit.cu --sweep NAME=idle");
+  EXPECT_EQ(none.status, 1);
+  EXPECT_THAT(none.out,
+              testing::AllOf(testing::ContainsRegex("DIFFER +NAME=idle"), HasSubstr("No variant's outputs match")));
+}
+
+TEST_F(Captures, ASweepOfTheBlockKeepsTheNumberOfThreads) {
+  capture("-k duplicate", "repeats_itself");
+  const Json captured = on_fakes("RERUN saved --json").json()["launches"][0];
+  const int threads = captured["grid"][0].get<int>() * captured["block"][0].get<int>();
+  const Json rows = on_fakes("RERUN saved --json --sweep block=8,16").json()["sweep"];
+  ASSERT_THAT(rows, SizeIs(2));
+  for (const Json& row : rows)
+    EXPECT_EQ(
+        std::stoi(row["settings"]["block"].get<std::string>()) * std::stoi(row["settings"]["grid"].get<std::string>()),
+        threads);
+}
+
 TEST_F(Captures, AKernelThatWritesNothingFailsThoughTheProgramLeftTheRightValues) {
   capture("-k duplicate -s 1", "repeats_itself");
   EXPECT_EQ(on_fakes("RERUN saved --with KERNELS").status, 0);
@@ -139,6 +173,12 @@ TEST_F(Captures, EachWrongSwapSaysWhy) {
                                           {"--shared 4x", "not a size"},
                                           {"--tolerance 1e-5", "TYPE:SHARE"},
                                           {"--watch", "--with"},
+                                          {"--sweep block", "NAME=VALUE,VALUE"},
+                                          {"--sweep A:B=1:2,3", "NAME=VALUE,VALUE"},
+                                          {"--sweep block=0", "1 or more"},
+                                          {"--sweep TILE=1,2", "Add --with FILE.cu"},
+                                          {"--with KERNELS --sweep fast-math=on", "need a .cu file"},
+                                          {"--sweep block=8 --sweep block=16", "given twice"},
                                           {"--devices 7", "no GPU 7"}}) {
     const Result result = on_fakes("RERUN saved " + flags);
     EXPECT_NE(result.status, 0) << flags;

@@ -105,9 +105,6 @@ KernelDiff compare_match(const Analyzer& before, const Analyzer& after, const Ma
   };
   KernelDiff diff{{}, side_of(match.before, old_one), side_of(match.after, new_one), match.by};
 
-  // A pair is two versions of one kernel, however often each was launched. So are the kernels of two different loops.
-  const bool compares_one_launch =
-      match.by == Match::By::kPair || (whole.step && whole.step->obstacle == StepDiff::Obstacle::kOtherLoop);
   for (const Basis basis : {Basis::kRepeats, Basis::kMeasured, Basis::kInProgram}) {
     const std::optional<Times> old_times = times_of(before.profile(), match.before, basis);
     const std::optional<Times> new_times = times_of(after.profile(), match.after, basis);
@@ -115,8 +112,10 @@ KernelDiff compare_match(const Analyzer& before, const Analyzer& after, const Ma
     whole.has_times_of_replays |= basis != Basis::kInProgram;
     set_times(diff.before, *old_times, basis);
     set_times(diff.after, *new_times, basis);
-    const auto old_count = static_cast<double>(compares_one_launch ? diff.after.launches : diff.before.launches);
-    const auto new_count = static_cast<double>(diff.after.launches);
+    // A pair is two versions of one kernel, however often each was launched.
+    const auto new_count = static_cast<double>(whole.different_spans ? 1 : diff.after.launches);
+    const double old_count =
+        whole.different_spans || match.by == Match::By::kPair ? new_count : static_cast<double>(diff.before.launches);
     static_cast<TimeChange&>(diff) = change_of(old_count * diff.before.time_ns, new_count * diff.after.time_ns,
                                                old_count * diff.before.spread_ns + new_count * diff.after.spread_ns);
     break;
@@ -190,6 +189,13 @@ void find_counterparts(Diff::Unmatched& kind, const std::vector<Diff::Unmatched>
   }
 }
 
+// A report of `advise` has one step. Another kind of report has the same work only if it is of one marked step.
+bool is_step_against_run(const Profile& before, const Profile& after, const Matching& matching) {
+  return (before.settings.mode == Mode::kAdvise) != (after.settings.mode == Mode::kAdvise) &&
+         std::ranges::none_of(matching.matches,
+                              [](const Match& match) { return match.before.count == match.after.count; });
+}
+
 Diff compare_settings(const Profile& before, const Profile& after) {
   Diff diff;
   if (!before.gpus.empty() && !after.gpus.empty() && before.gpus[0].info.name != after.gpus[0].info.name) {
@@ -197,6 +203,7 @@ Diff compare_settings(const Profile& before, const Profile& after) {
   }
   diff.different_metrics =
       !collected_alike(before, after) || before.settings.typed_metrics != after.settings.typed_metrics;
+  diff.are_both_of_advise = before.settings.mode == Mode::kAdvise && after.settings.mode == Mode::kAdvise;
   diff.different_cache_control = before.settings.evict_cache != after.settings.evict_cache;
   return diff;
 }
@@ -210,6 +217,8 @@ Diff compare(const Analyzer& before, const Analyzer& after, const std::vector<Pa
   const std::optional<StepAdvice> new_step = advise_on_step(after);
   if (&before != &after && old_step && new_step)
     diff.step = compare_steps(before.profile(), *old_step, after.profile(), *new_step);
+  diff.different_spans = diff.step ? diff.step->obstacle == StepDiff::Obstacle::kOtherLoop
+                                   : is_step_against_run(before.profile(), after.profile(), matching);
   for (const Match& match : matching.matches) diff.kernels.push_back(compare_match(before, after, match, diff));
   std::ranges::stable_sort(diff.kernels, std::greater{}, [](const KernelDiff& each) {
     return std::pair(each.is_real(), std::abs(each.after_ns - each.before_ns));
@@ -224,13 +233,13 @@ Diff compare(const Analyzer& before, const Analyzer& after, const std::vector<Pa
     diff.leaves_out_unlisted |= std::erase_if(kinds, may_be_unlisted) > 0;
     return kinds;
   };
-  const Basis basis = diff.step ? Basis::kMeasured : Basis::kInProgram;
+  const Basis basis = diff.are_both_of_advise ? Basis::kMeasured : Basis::kInProgram;
   diff.removed = listed(certain(matching.only_before, after.profile()), before, basis);
   diff.added = listed(certain(matching.only_after, before.profile()), after, basis);
   for (Diff::Unmatched& kind : diff.removed) find_counterparts(kind, diff.added);
   for (Diff::Unmatched& kind : diff.added) find_counterparts(kind, diff.removed);
-  if (!diff.step) diff.total = compare_totals(before.profile(), after.profile());
-  if (diff.step && diff.step->obstacle != StepDiff::Obstacle::kOtherLoop) diff.total = sum_of_kinds(diff);
+  if (!diff.different_spans)
+    diff.total = diff.are_both_of_advise ? sum_of_kinds(diff) : compare_totals(before.profile(), after.profile());
   return diff;
 }
 

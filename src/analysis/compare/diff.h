@@ -47,8 +47,7 @@ struct Diff {
   };
 
   std::optional<StepDiff> step;  // If both reports have one.
-  // Of all kernels in the program, or for two steps the sum of the kinds below. Nothing within one report, or between
-  // the steps of two different loops.
+  // Of all kernels in the program, or for two steps the sum of the kinds below. Nothing within one report.
   std::optional<TimeChange> total;
   std::vector<KernelDiff> kernels;  // Real changes first, by how much GPU time they add or save.
   std::vector<Unmatched> removed;   // These two have the largest first.
@@ -58,6 +57,9 @@ struct Diff {
   std::optional<std::pair<std::string, std::string>> different_gpus;
   bool different_metrics = false;
   bool different_cache_control = false;
+  // One report has more rounds of the program than the other, so times are those of one launch, and there is no total.
+  bool different_spans = false;
+  bool are_both_of_advise = false;    // A filter can have left them without a step.
   bool has_times_of_replays = false;  // Some kinds are compared by those.
   bool leaves_out_unlisted = false;   // What --top did not list in one report cannot be called added or removed.
 };

@@ -105,6 +105,8 @@ StepDiff compare_steps(const Profile& old_profile, const StepAdvice& before, con
   const bool any_repeats = old_time.step->repeats || new_time.step->repeats;
   if (any_repeats && more >= 2 * fewer && !has_kernel_with_same_count(old_kernels, new_kernels)) {
     diff.obstacle = StepDiff::Obstacle::kOtherLoop;
+    diff.changes_gone.clear();
+    diff.changes_new.clear();
   } else if (old_time.step->steps_timed == 0 || new_time.step->steps_timed == 0) {
     diff.obstacle = StepDiff::Obstacle::kNotTimed;
   } else {

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "model/frameworks/pytorch.h"
+
 namespace warpscope {
 namespace {
 void sort_largest_first(CallTree& tree) {
@@ -17,6 +19,9 @@ std::vector<std::string> path_of(const Profile& profile, const Launch& launch, G
   if (by == GroupBy::kNvtx) {
     for (const NvtxRange& range : launch.site.nvtx) path.push_back(nvtx_label({.nvtx = {range}}));
     if (path.empty()) path = {nvtx_label(launch.site)};
+  } else if (by == GroupBy::kModule) {
+    path = modules_of(site);
+    if (path.empty()) path = {"(no module)"};
   } else if (by == GroupBy::kOperator) {
     path = site.operators.empty() ? std::vector<std::string>{"(no operator)"} : site.operators;
   } else {

@@ -15,7 +15,7 @@ struct CallTree {
 // Whether launches are grouped by where they come from, and not by what they run.
 constexpr bool groups_by_caller(GroupBy by) { return by >= GroupBy::kNvtx; }
 
-// From the outermost in: the user's lines or functions, the operators, or the NVTX ranges. Never empty.
+// From the outermost in: the user's lines or functions, the modules, the operators, or the NVTX ranges. Never empty.
 std::vector<std::string> path_of(const Profile& profile, const Launch& launch, GroupBy by);
 
 CallTree call_tree_of(const Profile& profile, GroupBy by);

@@ -12,6 +12,7 @@ enum class GroupBy : std::uint8_t {
   kNvtx,
   kLine,
   kFunction,
+  kModule,
   kOperator
 };
 

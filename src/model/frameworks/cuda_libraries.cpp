@@ -88,7 +88,7 @@ bool is_ampere_attention(std::string_view kernel) {
 ProductName::ProductName(std::string_view kernel)
     : is_convolution(has_any(kernel, {"fprop", "dgrad", "wgrad", "convolve"})),
       has_fp32_inputs(has_any(kernel, {"sgemm", "_ffma", "f32f32_f32f32", "f32f32_tf32", "tf32", "s1688gemm_"}) &&
-                      !has_any(kernel, {"f16", "fp16"})),
+                      !has_any(kernel, {"f16", "fp16", "bfloat16", "__half"})),
       is_fp64_or_vector(has_any(kernel, {"dgemm", "f64", "gemv"})),
       names_fma_pipe(has_any(kernel, {"sgemm", "_ffma"})),
       names_tensor_cores(has_any(kernel, {"tensorop", "tf32"})),

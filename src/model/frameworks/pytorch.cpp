@@ -2,6 +2,7 @@
 #include "model/frameworks/pytorch.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "model/frameworks/framework.h"
 
@@ -164,6 +165,19 @@ FusedOptimizer fused_optimizer_for(const CallSite& site) {
       7.0 / 18, site.operator_name().starts_with("aten::_foreach_addcdiv")};
 }
 
+std::vector<std::string> modules_of(const CallSite& site) {
+  constexpr std::string_view kMethod = ".forward";
+  std::vector<std::string> modules;
+  bool is_within_call = false;
+  for (auto frame = site.frames.rbegin(); frame != site.frames.rend(); ++frame) {
+    // Decorators and hooks can lie between a module's call and its forward. An autograd function has a forward too.
+    is_within_call |= matches(*frame, {"/torch/nn/modules/module.py", "_call_impl"});
+    if (!frame->function.ends_with(kMethod) || !std::exchange(is_within_call, false)) continue;
+    modules.push_back(frame->function.substr(0, frame->function.size() - kMethod.size()));
+  }
+  return modules;
+}
+
 Phase phase_of(const CallSite& site) {
   // A reentrant checkpoint recomputes within its own node of the backward graph, and then runs further nodes.
   const auto node = std::find_if(site.operators.rbegin(), site.operators.rend(), [](const std::string& name) {
@@ -174,6 +188,10 @@ Phase phase_of(const CallSite& site) {
     return Phase::kRecomputation;
   if (site.is_backward) return Phase::kBackward;
   return has_frame(site.frames, {{"/torch/optim/", ""}}) ? Phase::kOptimizer : Phase::kForward;
+}
+
+bool is_only_for_contiguous_tensors(std::string_view kernel) {
+  return kernel.starts_with("_ZN2at6native") && has_any(kernel, {"vectorized_"});
 }
 
 std::string_view data_loader_remedy(std::span<const Frame> frames) {

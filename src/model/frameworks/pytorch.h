@@ -37,6 +37,9 @@ struct MatmulSizes {
 [[nodiscard]] std::string_view single_operator_for(std::span<const std::string> operators);
 // The remedy for exposed collectives, if the frames show a way of training in parallel that has one of its own.
 [[nodiscard]] std::string_view parallel_training_remedy(std::span<const Frame> frames);
+// Whether PyTorch chooses this kernel, by its mangled name, only for tensors that it can read in order.
+[[nodiscard]] bool is_only_for_contiguous_tensors(std::string_view kernel);
+
 // What to change if the host was found in a DataLoader. Empty if it was not.
 [[nodiscard]] std::string_view data_loader_remedy(std::span<const Frame> frames);
 // What is known to make one of PyTorch's kernels, by its mangled name, far slower than its traffic needs. May be empty.
@@ -53,6 +56,10 @@ struct FusedOptimizer {
   bool is_in_kept_launch = false;
 };
 [[nodiscard]] FusedOptimizer fused_optimizer_for(const CallSite& site);
+
+// The classes of the nn.Modules that a launch is made within, from the outermost in. Before Python 3.11 a frame does
+// not name its class, and there are none.
+[[nodiscard]] std::vector<std::string> modules_of(const CallSite& site);
 
 // The parts of a training step.
 enum class Phase : std::uint8_t { kForward, kRecomputation, kBackward, kOptimizer };

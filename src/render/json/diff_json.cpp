@@ -104,4 +104,17 @@ Json diff_json(const Diff& diff) {
 
 void write_diff_json(std::ostream& out, const Diff& diff) { out << text_of(diff_json(diff)) << '\n'; }
 
+Json sweep_json(std::span<const SweepRow> rows) {
+  Json list = Json::array();
+  for (const SweepRow& row : rows) {
+    const bool is_judged = row.error.empty() && row.outputs.agreement != Agreement::kVaries;
+    Json& entry = list.emplace_back(Json{{"settings", Json::object()},
+                                         {"error", row.error.empty() ? Json() : Json(row.error)},
+                                         {"outputs_match", is_judged ? Json(row.is_right()) : Json()},
+                                         {"time", row.time.change ? time_change_json(row.time) : Json()}});
+    for (const auto& [name, value] : row.settings) entry["settings"][name] = value;
+  }
+  return list;
+}
+
 }  // namespace warpscope::render

@@ -333,7 +333,7 @@ void write_json(std::ostream& out, const Analyzer& analyzer, GroupBy by) {
 }
 
 void write_rerun_json(std::ostream& out, const Analyzer& analyzer, const OutputCheck& outputs,
-                      const std::optional<Diff>& diff) {
+                      const std::optional<Diff>& diff, std::span<const SweepRow> sweep) {
   constexpr std::array<std::string_view, 4> kAgreements = {"exact", "within-tolerance", "varies", "differs"};
   const bool match = outputs.agreement == Agreement::kExact || outputs.agreement == Agreement::kWithinTolerance;
   write_profile(out, analyzer, GroupBy::kKind,
@@ -343,7 +343,8 @@ void write_rerun_json(std::ostream& out, const Analyzer& analyzer, const OutputC
                    {"differences", outputs.differences},
                    {"first_difference", outputs.first ? Json(place_of(*outputs.first)) : Json()},
                    {"message", words_of(outputs)}}},
-                 {"diff", diff ? diff_json(*diff) : Json()}});
+                 {"diff", diff ? diff_json(*diff) : Json()},
+                 {"sweep", sweep_json(sweep)}});
 }
 
 }  // namespace warpscope::render

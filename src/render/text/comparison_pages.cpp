@@ -5,6 +5,7 @@
 #include "render/text/plain_text.h"
 #include "view/comparisons.h"
 #include "view/findings.h"  // For a verdict.
+#include "view/outputs.h"
 #include "view/quantity.h"
 #include "view/values.h"
 
@@ -111,6 +112,18 @@ void print_diff_by_line(std::ostream& out, const Diff& diff) {
     print_line(
         out,
         "No kernel has source lines in both reports. Compile with -lineinfo, and profile both with --set detailed.");
+}
+
+void print_sweep(std::ostream& out, std::span<const SweepRow> rows) {
+  TextTable table({"Time", "Against the captured kernel", "Outputs", "Variant"}, "rlll");
+  for (const SweepRow& row : rows) table.add(cells_of(row));
+  table.print(out, 0);
+  for (const SweepRow& row : rows) {
+    if (!row.error.empty()) print_wrapped(out, settings_of(row) + ": " + row.error, 0);
+  }
+  print_line(out, !rows.empty() && rows.front().is_right()
+                      ? "The fastest variant whose outputs match: " + settings_of(rows.front())
+                      : "No variant's outputs match.");
 }
 
 }  // namespace warpscope::render
