@@ -123,8 +123,7 @@ void attach_sources(Profile& profile) {
   for (const std::string& file : files) {
     // A capture file may come from anyone, and its cubin can name any file.
     constexpr std::string_view kOfSources[] = {".cu", ".cuh", ".cpp", ".cc", ".h", ".hpp", ".inl", ".py"};
-    if (profile.settings.is_of_a_capture() &&
-        std::ranges::count(kOfSources, fs::path(file).extension().string()) == 0)
+    if (profile.settings.is_of_a_capture() && std::ranges::count(kOfSources, fs::path(file).extension().string()) == 0)
       continue;
     std::error_code ignored;
     if (profile.sources.contains(file) || !fs::is_regular_file(file, ignored)) continue;

@@ -160,6 +160,11 @@ std::string saving_of(const Change& change, const StepAdvice& advice) {
   return "saves " + say_saving(change.saves_ns, advice);
 }
 
+std::string words_for_no_change(const Selection& selection) {
+  return fmt::format("No change that {} would save 1% of the step.",
+                     selection.rules.empty() ? "these rules know of" : "--rule allows");
+}
+
 std::vector<std::string> outlook_of(const Profile& profile, const StepAdvice& advice) {
   constexpr std::size_t kLongestName = 60;
   std::vector<std::string> lines;
@@ -184,9 +189,10 @@ std::vector<std::string> outlook_of(const Profile& profile, const StepAdvice& ad
           fmt::format(" The host, which needs {} for a step, then sets the pace.", say_time(advice.host_ns));
   }
   std::string floors =
-      fmt::format("With no time on the host, the same work would take {}", say_time(advice.floor_without_host_ns));
+      fmt::format("If the host took no time, this same work would take {}", say_time(advice.floor_without_host_ns));
   if (advice.floor_at_roofs_ns)
-    floors += fmt::format(", or {} with each kernel at the GPU's peak too", say_time(*advice.floor_at_roofs_ns));
+    floors +=
+        fmt::format(", or {} with each of its kernels at the GPU's peak too", say_time(*advice.floor_at_roofs_ns));
   lines.push_back(floors + ".");
   return lines;
 }
@@ -229,7 +235,7 @@ std::vector<std::string> overview_of(const Profile& profile, const StepAdvice& a
                        say_amount(per_second, unit), say_percent(per_second / std::max(each.peak, 1.0)),
                        say_amount(each.peak, unit), each.name);
   };
-  if (advice.arithmetic) lines.push_back("It does " + rate(*advice.arithmetic, "FLOP") + ".");
+  if (advice.arithmetic) lines.push_back("Its main kind of arithmetic is " + rate(*advice.arithmetic, "FLOP") + ".");
   if (advice.dram) lines.push_back("It moves " + rate(*advice.dram, "B") + ".");
   return lines;
 }
@@ -244,6 +250,10 @@ std::string_view words_of(IdleCause cause) {
 std::string why_no_call_sites(const Profile& profile, GroupBy by) {
   const auto any_site = [&](const auto& holds) { return std::ranges::any_of(profile.call_sites, holds); };
   if (by == GroupBy::kNvtx) return "";
+  if (by == GroupBy::kModule)
+    return any_site([](const CallSite& site) { return !modules_of(site).empty(); })
+               ? ""
+               : "No launch has a module. Only PyTorch has them, on Python 3.11 or later.";
   if (by == GroupBy::kOperator)
     return any_site([](const CallSite& site) { return !site.operators.empty(); })
                ? ""

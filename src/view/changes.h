@@ -16,6 +16,7 @@ std::string saving_of(const Change& change, const StepAdvice& advice);
 
 // The step's length and its parts, and its rates against the GPU's roofs: a sentence each.
 std::vector<std::string> overview_of(const Profile& profile, const StepAdvice& advice);
+std::string words_for_no_change(const Selection& selection);
 // The slow kernels that have no change, what the first changes save together, and the least that the step could take.
 std::vector<std::string> outlook_of(const Profile& profile, const StepAdvice& advice);
 std::string_view words_of(IdleCause cause);

@@ -27,12 +27,10 @@ std::vector<std::string> answer_of(const StepDiff& step) {
     }
     lines = {headline_of("Step", step), fmt::format("Its parts: {}", fmt::join(parts, ", "))};
   } else if (step.obstacle == StepDiff::Obstacle::kOtherLoop) {
-    lines = {
-        fmt::format("The steps are not compared, since they may be of two different loops: the old one does most of "
-                    "its work {}, and the new one {}. "
-                    "Kernels are compared one launch at a time. Mark the step with cudaProfilerStart and "
-                    "cudaProfilerStop to choose it.",
-                    say_how_often(step.rounds_before), say_how_often(step.rounds_after))};
+    lines = {fmt::format(
+        "The steps are not compared, since they may be of two different loops: the main kernels run {} in the old "
+        "step, and {} in the new one. Mark the step with cudaProfilerStart and cudaProfilerStop to choose it.",
+        say_how_often(step.rounds_before), say_how_often(step.rounds_after))};
   } else {
     lines = {
         "The steps are not compared, since one of them could not be timed undisturbed. Run a loop of 20 steps or "
@@ -57,7 +55,13 @@ std::vector<std::string> notes_of(const Diff& diff) {
     notes.emplace_back("the reports hold different metrics, and only those that they share are compared");
   if (diff.different_cache_control)
     notes.emplace_back("the reports differ in --cache-control, so times in the program are compared");
-  if (diff.total && !diff.step && diff.has_times_of_replays)
+  if (diff.different_spans)
+    notes.emplace_back(
+        "the reports hold different amounts of the program's work, such as one step and many, so each change is that "
+        "of one launch");
+  if (diff.total && diff.are_both_of_advise && !diff.step)
+    notes.emplace_back("only the launches that pass the filters are compared, and not the step");
+  if (diff.total && !diff.are_both_of_advise && diff.has_times_of_replays)
     notes.emplace_back(
         "the total is that of the program's own run, and kinds are compared by their replays, which vary less");
   if (diff.leaves_out_unlisted) notes.emplace_back("kernels that --top left out of one report count only in the total");
@@ -67,7 +71,7 @@ std::vector<std::string> notes_of(const Diff& diff) {
 std::vector<std::string> answer_of(const Diff& diff) {
   std::vector<std::string> lines = diff.step ? answer_of(*diff.step) : std::vector<std::string>{};
   if (!diff.total) return lines;
-  lines.push_back(headline_of(diff.step ? "Kernels, each timed alone" : "Total GPU time", *diff.total));
+  lines.push_back(headline_of(diff.are_both_of_advise ? "Kernels, each timed alone" : "Total GPU time", *diff.total));
   struct Part {
     std::string_view what;
     double time_ns = 0;
@@ -190,6 +194,9 @@ std::vector<DiffRow> rows_of(const Diff& diff) {
                      time_of(kernel.before), time_of(kernel.after), result},
                     &kernel});
   }
+  const auto size_of = [&](const Diff::Unmatched& kind) {
+    return ratio(kind.total_ns, diff.different_spans ? kind.launches : 1);
+  };
   const auto each = [](const Diff::Unmatched& kind) {
     return kind.total_ns > 0 ? say_time(ratio(kind.total_ns, kind.launches)) : "n/a";
   };
@@ -205,14 +212,14 @@ std::vector<DiffRow> rows_of(const Diff& diff) {
   };
   for (const Diff::Unmatched& kind : diff.removed)
     rows.push_back({{kind.name, kind.shape},
-                    -static_cast<double>(kind.total_ns),
+                    -size_of(kind),
                     true,
                     {std::to_string(kind.launches), each(kind), "", "removed"},
                     nullptr,
                     details(kind, "That code now launches")});
   for (const Diff::Unmatched& kind : diff.added)
     rows.push_back({{kind.name, kind.shape},
-                    static_cast<double>(kind.total_ns),
+                    size_of(kind),
                     true,
                     {std::to_string(kind.launches), "", each(kind), "added"},
                     nullptr,

@@ -9,7 +9,9 @@ std::vector<std::string> source_caveats(const Analysis& analysis) {
   std::vector<std::string> caveats;
   if (launch.no_source) caveats.push_back("Source data is missing: " + launch.no_source.text + ".");
   if (!analysis.source) {
-    if (caveats.empty() && !launch.not_measured) {
+    if (caveats.empty() && analysis.view.profile.settings.mode == Mode::kAdvise) {
+      caveats.emplace_back("There is no source data. advise collects it only for your own kernels.");
+    } else if (caveats.empty() && !launch.not_measured) {
       caveats.emplace_back(
           "There is no source data. Collect it with --set detailed or --section SourceCounters, under --replay-mode "
           "kernel.");

@@ -99,6 +99,34 @@ TEST_F(RecordedStep, TheRowsOfADiffAddUpToItsTotalAndNameWhatReplacedAKernel) {
   EXPECT_THAT(diff["removed"][0]["counterparts"], Contains(diff["added"][0]["kernel"]));
 }
 
+TEST_F(RecordedStep, IsNotHeldAgainstAWholeRun) {
+  const Result result =
+      warpscope({"diff", fixture("gpt2/survey"), fixture("gpt2/advise"), "--json", "--fail-above", "5%"});
+  EXPECT_EQ(result.status, 1);
+  EXPECT_EQ(result.json()["total"], nullptr);
+  EXPECT_THAT(result.json()["notes"].dump(), HasSubstr("different amounts"));
+  EXPECT_THAT(warpscope({"diff", fixture("steps/clean"), fixture("steps/tiny-kernels"), "-k", "regex:nvjet"}).out,
+              testing::AllOf(HasSubstr("and not the step"), HasSubstr("within the spread)")));
+}
+
+TEST_F(RecordedStep, ItsFiguresAreThoseOfAllTheLaunchesThatTheyName) {
+  const Json answer = warpscope({"-i", fixture("gpt2/advise"), "--json"}).json();
+  int launches = 0;
+  for (const Json& line : answer["lines"]) launches += line["launches"].get<int>();
+  EXPECT_LE(launches, answer["step"]["launches"].get<int>());
+  // Three products of 8192 x 768 x 50257 take 15.5 ms.
+  EXPECT_NEAR(number_after(answer["changes"][0]["message"], "The rate is "), 3 * 2 * 8192 * 768 * 50257.0 / 15.5e9, 2);
+}
+
+TEST_F(RecordedStep, ACastThatFillsDramIsNotCalledUncoalesced) {
+  const Json answer = warpscope({"-i", fixture("gpt2/advise"), "--json"}).json();
+  for (const Json& kind : answer["kinds"]) {
+    if (kind["kernel"].get<std::string>().starts_with("vectorized_") && kind["share"] > 0.005) {
+      EXPECT_NE(first_rule(kind), "uncoalesced-global") << kind["kernel"] << kind["findings"];
+    }
+  }
+}
+
 TEST_F(RecordedStep, ASlowKernelThatHasNoChangeIsStillNamed) {
   EXPECT_THAT(answer_for("odd-vocabulary")["step"]["outlook"].dump(), Not(HasSubstr("far from")));
   const Json answer = warpscope({"-i", fixture("steps/odd-vocabulary"), "--json", "--rule", "host-sync"}).json();
@@ -109,6 +137,16 @@ TEST_F(RecordedStep, ASlowKernelThatHasNoChangeIsStillNamed) {
 TEST_F(RecordedStep, IsGroupedWhenThatIsAskedFor) {
   const std::string text = warpscope({"-i", fixture("gpt2/advise"), "--group-by", "kernel"}).out;
   EXPECT_THAT(text, testing::StartsWith("Summary: 1106 launches, 69 kernels"));
+}
+
+TEST_F(RecordedStep, AModulesTimeIsThatOfItsForwardAndBackwardKernels) {
+  const Json answer = warpscope({"-i", fixture("gpt2/advise"), "--group-by", "module", "--json"}).json();
+  const Json* node = &answer["tree"];
+  for (const char* name : {"GPT2LMHeadModel", "GPT2Model", "GPT2Block", "GPT2MLP", "NewGELUActivation"}) {
+    node = &node->at("children").at(0);
+    ASSERT_EQ(node->at("name"), name);
+  }
+  EXPECT_EQ(node->at("launches"), 276);
 }
 
 TEST_F(RecordedStep, ItsTraceHasTheHostsSide) {

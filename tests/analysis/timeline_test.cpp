@@ -28,6 +28,7 @@ class TracedLoop {
   };
 
   explicit TracedLoop(const std::function<void(TracedLoop&)>& body) {
+    profile.settings.mode = Mode::kAdvise;
     profile.processes.emplace_back();
     profile.gpus.emplace_back();
     for (int round = 0; round < 2; ++round) body(*this);

@@ -24,11 +24,19 @@ std::optional<Change> change_of(const StepEvidence& evidence, const StepEvidence
   return std::nullopt;
 }
 
-// Both are of one rule.
-void add_facts(ChangeFacts& sum, const ChangeFacts& more) {
+// Both are of one rule, and the sum's costs include the other's already.
+void add_facts(Change& whole, const Change& part) {
+  ChangeFacts& sum = whole.facts;
+  const ChangeFacts& more = part.facts;
+  const auto add_rate = [&](double& rate, double other) {
+    rate += (other - rate) * part.costs_ns / std::max(whole.costs_ns, 1.0);
+  };
+  if (auto* misaligned = std::get_if<MisalignedMatmul>(&sum))
+    add_rate(misaligned->flops_per_second, std::get<MisalignedMatmul>(more).flops_per_second);
   if (auto* conversion = std::get_if<LayoutConversion>(&sum))
     conversion->launches += std::get<LayoutConversion>(more).launches;
   if (auto* fp32 = std::get_if<Fp32Matmul>(&sum)) {
+    add_rate(fp32->flops_per_second, std::get<Fp32Matmul>(more).flops_per_second);
     fp32->has_products |= std::get<Fp32Matmul>(more).has_products;
     fp32->has_convolutions |= std::get<Fp32Matmul>(more).has_convolutions;
   }
@@ -42,7 +50,7 @@ std::vector<Change> matmul_changes(const StepEvidence& evidence) {
     if (!change) continue;
     const std::size_t known = changes.size();
     Change& sum = add_up(changes, *change);
-    if (changes.size() == known) add_facts(sum.facts, change->facts);
+    if (changes.size() == known) add_facts(sum, *change);
   }
 
   // One setting fixes these everywhere, so they are one change, at the line where they cost most.
@@ -53,7 +61,7 @@ std::vector<Change> matmul_changes(const StepEvidence& evidence) {
       if (other == first || other->rule != rule) continue;
       first->costs_ns += other->costs_ns;
       std::ranges::move(std::exchange(other->edits, {}), std::back_inserter(first->edits));
-      add_facts(first->facts, other->facts);
+      add_facts(*first, *other);
     }
   }
   std::erase_if(changes, [](const Change& change) { return change.edits.empty(); });

@@ -57,7 +57,7 @@ void add_lines(const StepEvidence& evidence, StepAdvice& advice) {
     line.frame = *frame;
     line.time_ns += time_ns;
     line.backward_ns += site.is_backward ? time_ns : 0;
-    ++line.launches;
+    line.launches += call.kind == StepCall::Kind::kKernel ? 1 : 0;
     const Launch* launch = evidence.profile.find_launch(call.launch);
     std::string what(site.operator_name());
     if (what.empty()) what = launch != nullptr ? evidence.profile.names_of(*launch).templated : "copy";
@@ -124,6 +124,8 @@ void add_changes(const StepEvidence& evidence, StepAdvice& advice) {
        {matmul_changes, fusion_changes, optimizer_changes, wait_changes, host_changes, kernel_changes}) {
     for (Change& change : rules(evidence)) {
       if (!wanted.empty() && std::ranges::count(wanted, change.rule) == 0) continue;
+      // Such a change saves little more than its work takes, and a long step has hundreds that need no simulation.
+      if (only_edits_gpu_work(change.edits) && 2 * change.costs_ns < least_ns) continue;
       change.saves_ns = evidence.simulator.saving_ns(change.edits);
       if (change.saves_ns >= least_ns) advice.changes.push_back(std::move(change));
     }

@@ -46,7 +46,7 @@ bool runs_on_fma_pipe(const Evidence& evidence) {
   const ProductName name(evidence.name);
   if (name.is_fp64_or_vector) return false;
   const Load& load = evidence.load;
-  if (!load.complete()) return name.names_fma_pipe;
+  if (!load.complete()) return name.names_fma_pipe && name.has_fp32_inputs;
   return !load.uses_tensor_cores() && load[Unit::kFma] > load[Unit::kFp64] && name.has_fp32_inputs &&
          !name.names_tensor_cores;
 }

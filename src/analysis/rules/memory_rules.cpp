@@ -5,6 +5,7 @@
 #include "analysis/rules/time_model.h"
 #include "analysis/rules/waste.h"
 #include "analysis/source/sass.h"
+#include "model/frameworks/pytorch.h"
 
 namespace warpscope {
 namespace {
@@ -59,6 +60,8 @@ std::optional<Finding> uncoalesced_instructions(const Evidence& evidence, const 
 }
 
 std::optional<Finding> uncoalesced_global(const Evidence& evidence, const GlobalInputs& inputs) {
+  // Its loads of 16 and 32 bytes for each thread touch many sectors, and its caller has no layout to change.
+  if (is_only_for_contiguous_tensors(evidence.name)) return std::nullopt;
   if (evidence.has_counts()) return uncoalesced_instructions(evidence, inputs);
 
   // The widest access, 16 bytes in each thread, needs 16 sectors.
@@ -90,8 +93,11 @@ std::optional<Finding> uncoalesced_global(const Evidence& evidence, const Global
                                 if_wasteful(*stored, *stores, kMostNeeded)};
   const double total = *loaded + *stored;
   if (wasted <= kLeastWaste * total) return std::nullopt;
-  return with_gain({.facts = facts, .wants_source = true}, evidence,
-                   coalescing(evidence, inputs, total, likely_wasted));
+  // A thread that takes 32 bytes in two loads looks the same, but DRAM moves nothing needless for it. So DRAM is
+  // relieved only of what is proved to be waste.
+  Fix fix = coalescing(evidence, inputs, total, likely_wasted);
+  fix.relief[Unit::kDram] = coalescing(evidence, inputs, total, wasted).relief.at(Unit::kDram);
+  return with_gain({.facts = facts, .wants_source = true}, evidence, fix);
 }
 
 std::optional<Finding> bank_conflicts(const Evidence& evidence, const SharedInputs& inputs) {

@@ -34,11 +34,11 @@ double median_or(std::vector<double> values, double otherwise) {
   return *middle;
 }
 
+}  // namespace
+
 bool only_edits_gpu_work(const Edits& edits) {
   return std::ranges::all_of(edits, [](const CallEdit& edit) { return edit.action <= CallEdit::Action::kRemoveWork; });
 }
-
-}  // namespace
 
 StepSimulator::StepSimulator(const Profile& profile, const Step& step)
     : repeats_(step.repeats), was_timed_(step.steps_timed > 0) {

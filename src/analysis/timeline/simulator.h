@@ -21,6 +21,8 @@ struct CallEdit {
 
 using Edits = std::vector<CallEdit>;
 
+bool only_edits_gpu_work(const Edits& edits);
+
 // Runs a traced step again on paper: a host that makes the calls in order, a GPU that runs their work, and the waits
 // between the two. The time that a change saves is the time that the simulated step loses under its edits.
 //

@@ -137,7 +137,7 @@ void add_idle_time(std::vector<Slice>& slices, std::span<const Gap> gaps, std::u
                         "idle",
                         words_of(gap.cause),
                         std::max(first_ns, gap.start_ns),
-                        gap.start_ns + gap.length_ns,
+                        std::max(first_ns, gap.start_ns + gap.length_ns),
                         gap.site});
   }
 }

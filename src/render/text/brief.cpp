@@ -32,15 +32,16 @@ void print_what_fits(std::ostream& out, const std::vector<std::string>& lines) {
   }
 }
 
-void add_step(std::vector<std::string>& lines, const Profile& profile, const StepAdvice& advice) {
+void add_step(std::vector<std::string>& lines, const Analyzer& analyzer, const StepAdvice& advice) {
   constexpr std::size_t kMostLines = 5;
+  const Profile& profile = analyzer.profile();
   lines = overview_of(profile, advice);
   for (std::size_t index = 0; index < std::min(kTopChanges, advice.changes.size()); ++index) {
     const Change& change = advice.changes[index];
     lines.push_back(fmt::format("{}. [{}] {}: {}. {}", index + 1, change.rule, place_of(change),
                                 saving_of(change, advice), message_of(change)));
   }
-  if (advice.changes.empty()) lines.emplace_back("No change that these rules know of would save 1% of the step.");
+  if (advice.changes.empty()) lines.push_back(words_for_no_change(analyzer.selection()));
   std::ranges::move(outlook_of(profile, advice), std::back_inserter(lines));
   for (const std::string& note : shortfalls_of(profile, advice)) lines.push_back("Note: " + note);
   for (const StepAdvice::Line& line : std::span(advice.lines).first(std::min(kMostLines, advice.lines.size()))) {
@@ -55,8 +56,8 @@ std::string brief_row(const Analyzer& analyzer, const Group& group, const std::s
   if (group.total_ns > 0)
     row += fmt::format(", {} in {}", say_time(group.total_ns),
                        group.count == 1 ? "1 launch" : fmt::format("{} launches", group.count));
-  if (const Frame* frame = analyzer.profile().site_of(*group.typical).users_frame())
-    row += ", from " + describe(*frame);
+  const Frame* frame = analyzer.profile().site_of(*group.typical).users_frame();
+  if (frame != nullptr && describe(*frame) != group.name) row += ", from " + describe(*frame);
   if (group.samples > 0 && analysis.source && !analysis.source->lines.empty())
     row += ", mostly at " + place_of(analysis.source->lines.front().line);
   if (group.typical->not_measured)
@@ -91,7 +92,7 @@ void print_brief(std::ostream& out, const Analyzer& analyzer, const PageRequest&
   std::vector<std::string> lines;
   if (const std::optional<StepAdvice> advice = advise_on_step(analyzer);
       advice && !request.asks_for_groups && !groups_by_caller(request.group_by)) {
-    add_step(lines, analyzer.profile(), *advice);
+    add_step(lines, analyzer, *advice);
   } else {
     add_groups(lines, analyzer, request.group_by);
   }
@@ -101,19 +102,11 @@ void print_brief(std::ostream& out, const Analyzer& analyzer, const PageRequest&
 void print_brief(std::ostream& out, const Diff& diff) {
   std::vector<std::string> lines = answer_of(diff);
   for (const std::string& note : notes_of(diff)) lines.push_back("Note: " + note + ".");
-  std::multimap<double, std::string, std::greater<>> by_size;
-  const auto add = [&](double difference_ns, const std::string& name, std::string_view result) {
-    by_size.emplace(std::abs(difference_ns), fmt::format("{} {}: {}", say_difference(difference_ns),
-                                                         short_names({name}, kLongestBriefName).front(), result));
-  };
-  for (const KernelDiff& kernel : diff.kernels) {
-    if (deserves_details(kernel))
-      add(kernel.after_ns - kernel.before_ns, title_of(kernel),
-          fmt::format("{:+.1f}%, {}", 100 * kernel.change.value_or(0), words_of(kernel.outcome)));
+  for (const DiffRow& row : rows_of(diff)) {
+    if (row.matched == nullptr || deserves_details(*row.matched))
+      lines.push_back(fmt::format("{} {}: {}", say_difference(row.difference_ns),
+                                  short_names({row.kind.name}, kLongestBriefName).front(), row.cells.back()));
   }
-  for (const Diff::Unmatched& kind : diff.removed) add(-static_cast<double>(kind.total_ns), kind.name, "removed");
-  for (const Diff::Unmatched& kind : diff.added) add(static_cast<double>(kind.total_ns), kind.name, "added");
-  for (const auto& [size, line] : by_size) lines.push_back(line);
   print_what_fits(out, lines);
 }
 

@@ -33,7 +33,7 @@ void print_idle_causes(std::ostream& out, const Profile& profile, const StepTime
 void print_costliest_lines(std::ostream& out, const StepAdvice& advice) {
   constexpr std::size_t kMostLines = 6;
   constexpr std::size_t kLongestOperator = 40;
-  TextTable table({"GPU time", "Share", "Backward", "Launches", "Line", "Mostly"}, "rrrrll");
+  TextTable table({"GPU time", "Of step", "Backward", "Launches", "Line", "Costliest operator"}, "rrrrll");
   for (const StepAdvice::Line& line : std::span(advice.lines).first(std::min(kMostLines, advice.lines.size()))) {
     table.add({say_time(line.time_ns), say_percent(line.time_ns / std::max(advice.time.wall_ns, 1.0)),
                line.backward_ns > 0 ? say_time(line.backward_ns) : "", std::to_string(line.launches),
@@ -82,7 +82,7 @@ void print_step(std::ostream& out, const Analyzer& analyzer) {
     if (source) print_line(out, "> " + shortened(boost::trim_copy(*source), kLongestSource), kIndent);
     print_wrapped(out, message_of(change), kIndent);
   }
-  if (advice->changes.empty()) out << "\nNo change that these rules know of would save 1% of the step.\n";
+  if (advice->changes.empty()) out << '\n' << words_for_no_change(analyzer.selection()) << '\n';
   if (advice->changes.size() > kTopChanges)
     out << fmt::format("\n--json lists {} smaller changes too.\n", advice->changes.size() - kTopChanges);
   out << '\n';
@@ -92,7 +92,7 @@ void print_step(std::ostream& out, const Analyzer& analyzer) {
 
 void print_call_tree(std::ostream& out, const Profile& profile, GroupBy by) {
   const CallTree tree = call_tree_of(profile, by);
-  print_line(out, fmt::format("{} of GPU time in the program. Each time includes those indented below it.",
+  print_line(out, fmt::format("{} of GPU time in the program's kernels. Each time includes those indented below it.",
                               say_time(tree.total_ns)));
   TextTable table({"Share", "Time", "Launches", by == GroupBy::kOperator ? "Operator" : "Called from"}, "rrrl");
   print_branches(table, tree, tree.total_ns, 0);

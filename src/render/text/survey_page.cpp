@@ -55,15 +55,17 @@ void print_gaps(std::ostream& out, const Profile& profile, std::uint32_t gpu, co
   if (usage.misses_work || usage.longest_gaps.empty()) return;
   const std::optional<SurveyGaps> gaps = gaps_in_survey(profile, gpu);
   if (gaps) print_shares_of_idle_time(out, profile, gaps->all);
-  TextTable table({"Longest gaps", "At", "Cause", "After", "Before"}, "rrlll");
+  TextTable table({"Longest gaps", "At", "Cause", "Work before it", "Work after it"}, "rrlll");
   for (std::size_t index = 0; index < usage.longest_gaps.size(); ++index) {
     const GpuUsage::Gap& gap = usage.longest_gaps[index];
     const std::vector<std::string> names =
         short_names({KernelNames(gap.after).templated, KernelNames(gap.before).templated}, kLongestName);
     const Gap part = gaps ? gaps->longest[index] : Gap{IdleCause::kUnknown};
-    table.add({say_time(gap.length_ns), say_time(gap.start_ns), std::string(words_of(part.cause)), names[0], names[1]});
+    table.add({say_time(gap.length_ns), say_time(gap.start_ns), gaps ? std::string(words_of(part.cause)) : "n/a",
+               names[0], names[1]});
   }
   table.print(out, 2);
+  if (!gaps) print_line(out, "The causes of gaps need all launches, and a filter has left some out.", 2);
 }
 
 // The GPUs that idle most come first, and the first has its gaps.

@@ -120,14 +120,14 @@ LIABILITY, WHETHER IN AN ACTION OF CONTRACT, TORT OR OTHERWISE, ARISING FROM,
 OUT OF OR IN CONNECTION WITH THE SOFTWARE OR THE USE OR OTHER DEALINGS IN THE
 SOFTWARE.
 */
-"use strict";(()=>{var $,Lt,Vi,se,Bn,on,Et,en,Ot,jn,Un,Xi,De=Symbol.for("pv"),an={},sn=[],Gi=/^m(i|n|o|s|text|space)$/,Pt=Array.isArray,It=sn.slice,he=Object.assign;function fe(e){
+"use strict";(()=>{var $,Lt,Vi,se,Un,on,Et,en,Ot,jn,Bn,Xi,De=Symbol.for("pv"),an={},sn=[],Gi=/^m(i|n|o|s|text|space)$/,Pt=Array.isArray,It=sn.slice,he=Object.assign;function fe(e){
 e&&e.parentNode&&e.remove()}function nn(e,n,t,r,i){var o={type:e,props:n,key:t,ref:r,__k:null,__:null,__b:0,__e:null,__c:null,constructor:De,__v:i||++Lt,__i:-1,__u:0};return!i&&$.vnode&&$.
 vnode(o),o}function S(e){return e.children}function tn(e,n){this.props=e,this.context=n,this.__g=0}function me(e,n){if(n!=null){for(var t;n<e.__k.length;n++)if((t=e.__k[n])&&
-t.__e)return t.__e;if(typeof e.type!="function"||e.props.__P)return null}return e.__&&me(e.__,e.__i+1)}function $t(e){(8&e.__g||(e.__g|=8,se.push(e),on++))&&Bn==
-$.debounceRendering||((Bn=$.debounceRendering)||queueMicrotask)(Dt)}function Dt(){try{for(var e,n,t,r,i,o,a,s=1;se.length;)if($.__k&&$.__k(),se.length>s&&se.sort(
+t.__e)return t.__e;if(typeof e.type!="function"||e.props.__P)return null}return e.__&&me(e.__,e.__i+1)}function $t(e){(8&e.__g||(e.__g|=8,se.push(e),on++))&&Un==
+$.debounceRendering||((Un=$.debounceRendering)||queueMicrotask)(Dt)}function Dt(){try{for(var e,n,t,r,i,o,a,s=1;se.length;)if($.__k&&$.__k(),se.length>s&&se.sort(
 Et),e=se.shift(),s=se.length,e&&8&e.__g&&(i=e.__P)&&(r=(n=e.__v).__e,o=[],a=[],(t=he({constructor:De},n)).__v=n.__v+1,$.vnode&&$.vnode(t),Vn(i,t,n,e.__n,i.namespaceURI,
 32&n.__u?[r]:null,o,r||me(n),32&n.__u,a),t.__v=n.__v,t.__.__k[t.__i]=t,zt(o,t,a),n.__=n.__e=null,t.__e!=r))for(;(t=t.__)&&t.__c&&!t.props.__P;)t.__e=null,t.__k.
-some(function(l){return l&&(t.__e=l.__e)})}finally{(on=se.length)&&(Bn||queueMicrotask)(Dt)}}function Ft(e,n,t,r,i,o,a,s,l,c,f){var h,m,d,g,x,b,y,p=r.__k||sn;for(Pt(
+some(function(l){return l&&(t.__e=l.__e)})}finally{(on=se.length)&&(Un||queueMicrotask)(Dt)}}function Ft(e,n,t,r,i,o,a,s,l,c,f){var h,m,d,g,x,b,y,p=r.__k||sn;for(Pt(
 n)||(n=[n]),l=Yi(t,n,p,l,b=n.length),h=0;h<b;h++)(d=t.__k[h])!=null&&(m=~d.__i&&p[d.__i]||an,d.__i=h,y=Vn(e,d,m,i,o,a,s,l,c,f),g=d.__e,(m.ref!=d.ref||8&m.__u)&&
 (m.ref&&Xn(m.ref,null,d,m),d.ref&&f.push(d.ref,d.__c||g,d)),x=x||g,!(4&d.__u)||d.__v&&l&&l==m.__e&&typeof d.type=="function"?typeof d.type=="function"&&y!==void 0?
 l=y:g&&(l=g.nextSibling):l=qt(d,l,e,!m.__v),m.__&&(m.__=m.__e=null),d.__u&=-21);return t.__e=x,l}function Yi(e,n,t,r,i){var o,a,s,l,c,f,h,m,d,g=t.length,x=g,b=0,
@@ -142,7 +142,7 @@ nodeType==8&&!n.data.startsWith("$s"););return n}function Qi(e,n,t,r){var i,o=e.
 n[i])&&!(2&s.__u)&&o==s.key&&a==s.type)return i;for(i=t+1;i<n.length;i++)if((s=n[i])&&!(2&s.__u)&&o==s.key&&a==s.type)return i}return-1}function At(e,n,t){t==null&&
 (t=""),n[0]=="-"?e.setProperty(n,t):e[n]=t}function Je(e,n,t,r,i){var o,a;if(n=="style")if(typeof t=="string")e.style.cssText=t;else{if(typeof r=="string"&&(e.style.
 cssText=r=""),r)for(n in r)t&&n in t||At(e.style,n);if(t)for(n in t)r&&t[n]===r[n]||At(e.style,n,t[n])}else if(n[0]=="o"&&n[1]=="n")typeof t!="function"&&(t=null),
-(e.__e||(e.__e={}))[n]=t,t&&typeof r=="function"||(a=Un[n]||(Un[n]=Zi(n)),(e.__a||(e.__a={}))[n]=jn,o=n!=(n=n.replace(Ot,"$1")),(n=n.slice(2))[0]<"a"&&(n=n.toLowerCase()),
+(e.__e||(e.__e={}))[n]=t,t&&typeof r=="function"||(a=Bn[n]||(Bn[n]=Zi(n)),(e.__a||(e.__a={}))[n]=jn,o=n!=(n=n.replace(Ot,"$1")),(n=n.slice(2))[0]<"a"&&(n=n.toLowerCase()),
 t?e.addEventListener(n,a,o):e.removeEventListener(n,a,o));else{if(i=="http://www.w3.org/2000/svg")n=n.replace(/xlink(H|:h)/,"h").replace(/sName$/,"s");else if(n!=
 "width"&&n!="height"&&n!="href"&&n!="list"&&n!="form"&&n!="tabIndex"&&n!="download"&&n!="rowSpan"&&n!="colSpan"&&n!="role"&&n!="popover"&&n in e)try{return void(e[n]=
 t??"")}catch{}if(typeof t=="function")return;t==null||t===!1&&n[4]!="-"?e.removeAttribute(n):e.setAttribute(n,n=="popover"&&t==1?"":t)}}function Zi(e){return function(n){
@@ -184,15 +184,15 @@ call(n.childNodes):null,i,r?r.__e:n.firstChild,t,o),zt(i,n.__k,o),n.__k.props.ch
 o.getDerivedStateFromError(e)),i.componentDidCatch&&(i.componentDidCatch(e,r||{}),a=1),a&&8&i.__g)return void(i.__g|=2)}catch(s){e=s}}throw on=0,e}},Lt=0,Vi=function(e){
 return e!=null&&e.constructor===De},tn.prototype.setState=function(e,n){var t=this.__s;t&&t!=this.state||(t=this.__s=he({},this.state)),typeof e=="function"&&(e=
 e(he({},t),this.props)),e&&(he(t,e),this.__v&&(n&&this.__k.push(n),$t(this)))},tn.prototype.forceUpdate=function(e){this.__v&&(this.__g|=4,e&&this.__h.push(e),$t(
-this))},tn.prototype.render=S,se=[],on=0,Et=function(e,n){return e.__v.__b-n.__v.__b},en=Symbol(),Ot=/(PointerCapture)$|Capture$/i,jn=0,Un={},Xi=0;var Yt,G,Wt,Yn=Object.is,un=0,Qt=[],ln=[],D=$,Bt=D.__r,Ut=D.diffed,jt=D.__c,Vt=D.unmount;function cn(e){var n=Yt++;D.__h&&D.__h(G,n,un||e),un=0;var t=G.__H||(G.
+this))},tn.prototype.render=S,se=[],on=0,Et=function(e,n){return e.__v.__b-n.__v.__b},en=Symbol(),Ot=/(PointerCapture)$|Capture$/i,jn=0,Bn={},Xi=0;var Yt,G,Wt,Yn=Object.is,un=0,Qt=[],ln=[],D=$,Ut=D.__r,Bt=D.diffed,jt=D.__c,Vt=D.unmount;function cn(e){var n=Yt++;D.__h&&D.__h(G,n,un||e),un=0;var t=G.__H||(G.
 __H={__:[],__h:[]});return t.__[n]||(t.__[n]={})}function W(e){return un=1,no(Jt,e)}function no(e,n,t){var r,i=cn(2);return i.t=e,i.__c||(i.__=[t?t(n):Jt(void 0,
 n),function(o){var a=(i.__N||i.__)[0],s=i.t(a,o);Yn(a,s)||(i.__N=[s,i.__[1]],i.__c.setState({}))}],i.__c=G,G.__f||(G.__f=!0,G.shouldComponentUpdate=(r=G.shouldComponentUpdate,
 function(o,a,s){var l=this.__H;if(!l)return!0;var c=!1,f=this.props!=o;if(l.__.some(function(m){m.__N&&(c=!0,Yn(m.__[0],m.__N[0])||(f=!0))}),r){var h=r.call(this,
 o,a,s);return c?h||f:h}return!c||f}))),i.__}function fn(e,n){var t=cn(3);!D.__s&&Zn(t.__H,n)&&(t.__P=!0,t.__=e,t.u=n,G.__H.__h.push(t))}function q(e,n){var t=cn(
-4);!D.__s&&Zn(t.__H,n)&&(t.__P=!1,t.__=e,t.u=n,G.__h.push(t))}function Y(e){return un=5,U(function(){return{current:e}},[])}function U(e,n){var t=cn(7);return Zn(t.__H,n)&&(t.__=e(),t.__H=n),t.__}function Zt(e){for(var n,t=[],r=function(){try{Fe(n)}catch(i){e?D.__e(i,{__:(n=n.__P)&&n.__v}):(n.__c=function(){throw i},t.push(n))}};n=ln.shift();)r();ln=t}function to(){
+4);!D.__s&&Zn(t.__H,n)&&(t.__P=!1,t.__=e,t.u=n,G.__h.push(t))}function Y(e){return un=5,B(function(){return{current:e}},[])}function B(e,n){var t=cn(7);return Zn(t.__H,n)&&(t.__=e(),t.__H=n),t.__}function Zt(e){for(var n,t=[],r=function(){try{Fe(n)}catch(i){e?D.__e(i,{__:(n=n.__P)&&n.__v}):(n.__c=function(){throw i},t.push(n))}};n=ln.shift();)r();ln=t}function to(){
 var e;do for(Zt(1);e=Qt.shift();){var n=e.__H;if(e.__P&&n)try{n.__h.some(Fe),n.__h.some(Qn),n.__h=[]}catch(t){n.__h=[],D.__e(t,e.__v)}}while(ln.length)}D.__k=Zt,
-D.__r=function(e){Bt&&Bt(e);var n=e.__c,t=n.__H;t&&(G==n?n.__h=[]:(t.__h.some(Fe),t.__h.some(Qn)),t.__h=[],t.__.some(function(r){r.__N&&(r.__=r.__N),r.u=r.__N=void 0})),
-G=n,Yt=0},D.diffed=function(e){Ut&&Ut(e);var n=e.__c;n&&n.__H&&(n.__H.__h.length&&Gt(Qt.push(n)),n.__H.__.some(function(t){t.u&&(t.__H=t.u)})),G=null},D.__c=function(e,n){
+D.__r=function(e){Ut&&Ut(e);var n=e.__c,t=n.__H;t&&(G==n?n.__h=[]:(t.__h.some(Fe),t.__h.some(Qn)),t.__h=[],t.__.some(function(r){r.__N&&(r.__=r.__N),r.u=r.__N=void 0})),
+G=n,Yt=0},D.diffed=function(e){Bt&&Bt(e);var n=e.__c;n&&n.__H&&(n.__H.__h.length&&Gt(Qt.push(n)),n.__H.__.some(function(t){t.u&&(t.__H=t.u)})),G=null},D.__c=function(e,n){
 n.some(function(t){try{t.__h.some(Fe),t.__h=t.__h.filter(function(r){return!r.__||Qn(r)})}catch(r){t.__h=[function(){throw r}]}}),jt&&jt(e,n)},D.unmount=function(e){
 Vt&&Vt(e);var n,t,r=e.__c;r&&r.__H&&(r.__H.__.some(function(i){try{if(i.__P&&i.__c){if(t===void 0){for(t=e.__;t&&(!t.__c||!t.__c.__P);)t=t.__;t=t&&t.__c}i.__P=t,
 Gt(ln.push(i))}else Fe(i)}catch(o){n=o}}),r.__H=void 0,n&&D.__e(n,r.__v))};var Xt=typeof requestAnimationFrame=="function";function ro(e){var n=function(){clearTimeout(
@@ -202,7 +202,7 @@ return!Yn(t,e[r])})}function Jt(e,n){return typeof n=="function"?n(e):n}function
 v.processes[n],"en",{numeric:!0}));function hn(e){return er(`detail-${e}`)}var Jn=["ns","\xB5s","ms","s"];function nr(e,n){return Math.max(0,Math.min(n.length-1,Math.floor(Math.log10(Math.abs(e)||1)/3)))}function tr(e,n){let t=nr(e,n);
 return`${Number((e/1e3**t).toPrecision(3))} ${n[t]}`.trim()}function H(e){return tr(e,Jn)}function j(e){return e>0?H(e):"n/a"}function He(e){return`${e<0?"-":"+"}${H(
 Math.abs(e))}`}function ze(e,n){let t=nr(e,Jn),r=Math.max(0,Math.min(9,Math.ceil(3*t-Math.log10(n))));return`${(e/1e3**t).toFixed(r)} ${Jn[t]}`}function re(e,n){
-return tr(e,["","K","M","G","T","P"].map(t=>t+n))}function B(e){return`${(100*e).toFixed(Math.abs(e)<.0995?1:0)}%`}var io=new Intl.NumberFormat("en-US");function A(e){
+return tr(e,["","K","M","G","T","P"].map(t=>t+n))}function U(e){return`${(100*e).toFixed(Math.abs(e)<.0995?1:0)}%`}var io=new Intl.NumberFormat("en-US");function A(e){
 return io.format(e)}function mn(e){return`0x${e.toString(16).padStart(4,"0")}`}function dn(){let[e,n]=location.hash.split("?"),[,t="",r,i="",o=""]=/^#([a-z]*)(?:-(\d+))?(?:\/([a-z]+)-(.*))?$/.exec(e)??[];return{page:t,number:r?Number(r):null,
 part:i,value:new URLSearchParams(`v=${o}`).get("v")??"",settings:Object.fromEntries(new URLSearchParams(n)),scrolled:history.state}}function pn(e,n){let t=new URLSearchParams(
 Object.entries(n).flatMap(([r,i])=>i?[[r,i]]:[])).toString();return t?`${e}?${t}`:e}var tt={},et;function rr(){clearTimeout(et),tt={}}function rt(){let e=pn(location.
@@ -215,7 +215,7 @@ instruction:(e,n)=>`#kernel-${e}/at-${n}`,line:e=>`#line-${e}`,rank:e=>`#rank-${
 __:null,__b:0,__e:null,__c:null,constructor:oo,__v:--ao,__i:-1,__u:0};return(i||o)&&(c.__source=i,c.__self=o),$.vnode&&$.vnode(c),c}function E({title:e,children:n}){return u("section",{"aria-label":e,children:[u("h2",{children:e}),n]})}function Q({texts:e,tone:n="soft"}){return u(S,{children:e.
 map(t=>u("p",{class:n,children:t}))})}function de({share:e}){return u("span",{class:"bar",children:u("i",{style:{width:`${Math.min(100,100*e)}%`}})})}function gn({
 shares:e}){return u("div",{class:"bars",children:e.toSorted((n,t)=>t[1]-n[1]).map(([n,t])=>u(S,{children:[u("span",{children:n.replace(/^the /,"")}),u(de,{share:t}),
-u("span",{class:"number",children:B(t)})]}))})}function z({heads:e,rows:n}){let t=r=>e[r].startsWith("#")?"number":"words";return u("table",{children:[u("thead",
+u("span",{class:"number",children:U(t)})]}))})}function z({heads:e,rows:n}){let t=r=>e[r].startsWith("#")?"number":"words";return u("table",{children:[u("thead",
 {children:u("tr",{children:e.map((r,i)=>u("th",{class:t(i),children:r.replace(/^#/,"")}))})}),u("tbody",{children:n.map(r=>u("tr",{children:r.map((i,o)=>u("td",
 {class:t(o),children:i}))}))})]})}function _n(e){return e.endsWith("-roof")}function ve({rule:e}){return u("span",{class:`tag ${_n(e)?"INF":"OPT"}`,children:e})}
 function Me({kind:e}){return u("a",{href:T.kernel(e),children:v.kinds[e].name})}function V({line:e}){return e<0?u(S,{children:"an unknown line"}):u("a",{href:T.
@@ -259,7 +259,7 @@ go?5:o>=_o?2:1,s,l,c;return i<0?(c=Math.pow(10,-i)/a,s=Math.round(e*c),l=Math.ro
 round(n/c),s*c<e&&++s,l*c>n&&--l),l<s&&.5<=t&&t<2?bn(e,n,t*2):[s,l,c]}function wn(e,n,t){if(n=+n,e=+e,t=+t,!(t>0))return[];if(e===n)return[e];let r=n<e,[i,o,a]=r?
 bn(n,e,t):bn(e,n,t);if(!(o>=i))return[];let s=o-i+1,l=new Array(s);if(r)if(a<0)for(let c=0;c<s;++c)l[c]=(o-c)/-a;else for(let c=0;c<s;++c)l[c]=(o-c)*a;else if(a<
 0)for(let c=0;c<s;++c)l[c]=(i+c)/-a;else for(let c=0;c<s;++c)l[c]=(i+c)*a;return l}function xn(e,n,t){return n=+n,e=+e,t=+t,bn(e,n,t)[2]}function mr(e,n,t){n=+n,
-e=+e,t=+t;let r=n<e,i=r?xn(n,e,t):xn(e,n,t);return(r?-1:1)*(i<0?1/-i:i)}var Bs=yo(Math.random);function yo(e){return function(t,r=0,i=t.length){let o=i-(r=+r);for(;o;){let a=e()*o--|0,s=t[o+r];t[o+r]=t[a+r],t[a+r]=s}return t}}function $e(e,n,t){e.prototype=n.prototype=t,t.constructor=e}function Ue(e,n){var t=Object.create(e.prototype);for(var r in n)t[r]=n[r];return t}function ce(){}
+e=+e,t=+t;let r=n<e,i=r?xn(n,e,t):xn(e,n,t);return(r?-1:1)*(i<0?1/-i:i)}var Us=yo(Math.random);function yo(e){return function(t,r=0,i=t.length){let o=i-(r=+r);for(;o;){let a=e()*o--|0,s=t[o+r];t[o+r]=t[a+r],t[a+r]=s}return t}}function $e(e,n,t){e.prototype=n.prototype=t,t.constructor=e}function Be(e,n){var t=Object.create(e.prototype);for(var r in n)t[r]=n[r];return t}function ce(){}
 var ye=.7,Te=1/ye,Ne="\\s*([+-]?\\d+)\\s*",We="\\s*([+-]?(?:\\d*\\.)?\\d+(?:[eE][+-]?\\d+)?)\\s*",ee="\\s*([+-]?(?:\\d*\\.)?\\d+(?:[eE][+-]?\\d+)?)%\\s*",bo=/^#([0-9a-f]{3,8})$/,
 xo=new RegExp(`^rgb\\(${Ne},${Ne},${Ne}\\)$`),wo=new RegExp(`^rgb\\(${ee},${ee},${ee}\\)$`),vo=new RegExp(`^rgba\\(${Ne},${Ne},${Ne},${We}\\)$`),Mo=new RegExp(`\
 ^rgba\\(${ee},${ee},${ee},${We}\\)$`),ko=new RegExp(`^hsl\\(${We},${ee},${ee}\\)$`),So=new RegExp(`^hsla\\(${We},${ee},${ee},${We}\\)$`),dr={aliceblue:15792383,
@@ -287,7 +287,7 @@ n>>8&15|n>>4&240,n>>4&15|n&240,(n&15)<<4|n&15,1):t===8?vn(n>>24&255,n>>16&255,n>
 (n=Mo.exec(e))?vn(n[1]*255/100,n[2]*255/100,n[3]*255/100,n[4]):(n=ko.exec(e))?xr(n[1],n[2]/100,n[3]/100,1):(n=So.exec(e))?xr(n[1],n[2]/100,n[3]/100,n[4]):dr.hasOwnProperty(
 e)?_r(dr[e]):e==="transparent"?new F(NaN,NaN,NaN,0):null}function _r(e){return new F(e>>16&255,e>>8&255,e&255,1)}function vn(e,n,t,r){return r<=0&&(e=n=t=NaN),new F(
 e,n,t,r)}function ct(e){return e instanceof ce||(e=Ae(e)),e?(e=e.rgb(),new F(e.r,e.g,e.b,e.opacity)):new F}function je(e,n,t,r){return arguments.length===1?ct(e):
-new F(e,n,t,r??1)}function F(e,n,t,r){this.r=+e,this.g=+n,this.b=+t,this.opacity=+r}$e(F,je,Ue(ce,{brighter(e){return e=e==null?Te:Math.pow(Te,e),new F(this.r*e,
+new F(e,n,t,r??1)}function F(e,n,t,r){this.r=+e,this.g=+n,this.b=+t,this.opacity=+r}$e(F,je,Be(ce,{brighter(e){return e=e==null?Te:Math.pow(Te,e),new F(this.r*e,
 this.g*e,this.b*e,this.opacity)},darker(e){return e=e==null?ye:Math.pow(ye,e),new F(this.r*e,this.g*e,this.b*e,this.opacity)},rgb(){return this},clamp(){return new F(
 ge(this.r),ge(this.g),ge(this.b),kn(this.opacity))},displayable(){return-.5<=this.r&&this.r<255.5&&-.5<=this.g&&this.g<255.5&&-.5<=this.b&&this.b<255.5&&0<=this.
 opacity&&this.opacity<=1},hex:yr,formatHex:yr,formatHex8:Co,formatRgb:br,toString:br}));function yr(){return`#${pe(this.r)}${pe(this.g)}${pe(this.b)}`}function Co(){
@@ -297,7 +297,7 @@ return`#${pe(this.r)}${pe(this.g)}${pe(this.b)}${pe((isNaN(this.opacity)?1:this.
 (e=NaN),new Z(e,n,t,r)}function Sr(e){if(e instanceof Z)return new Z(e.h,e.s,e.l,e.opacity);if(e instanceof ce||(e=Ae(e)),!e)return new Z;if(e instanceof Z)return e;
 e=e.rgb();var n=e.r/255,t=e.g/255,r=e.b/255,i=Math.min(n,t,r),o=Math.max(n,t,r),a=NaN,s=o-i,l=(o+i)/2;return s?(n===o?a=(t-r)/s+(t<r)*6:t===o?a=(r-n)/s+2:a=(n-t)/
 s+4,s/=l<.5?o+i:2-o-i,a*=60):s=l>0&&l<1?0:a,new Z(a,s,l,e.opacity)}function Rn(e,n,t,r){return arguments.length===1?Sr(e):new Z(e,n,t,r??1)}function Z(e,n,t,r){
-this.h=+e,this.s=+n,this.l=+t,this.opacity=+r}$e(Z,Rn,Ue(ce,{brighter(e){return e=e==null?Te:Math.pow(Te,e),new Z(this.h,this.s,this.l*e,this.opacity)},darker(e){
+this.h=+e,this.s=+n,this.l=+t,this.opacity=+r}$e(Z,Rn,Be(ce,{brighter(e){return e=e==null?Te:Math.pow(Te,e),new Z(this.h,this.s,this.l*e,this.opacity)},darker(e){
 return e=e==null?ye:Math.pow(ye,e),new Z(this.h,this.s,this.l*e,this.opacity)},rgb(){var e=this.h%360+(this.h<0)*360,n=isNaN(e)||isNaN(this.s)?0:this.s,t=this.l,
 r=t+(t<.5?t:1-t)*n,i=2*t-r;return new F(ot(e>=240?e-240:e+120,i,r),ot(e,i,r),ot(e<120?e+240:e-120,i,r),this.opacity)},clamp(){return new Z(wr(this.h),Mn(this.s),
 Mn(this.l),kn(this.opacity))},displayable(){return(0<=this.s&&this.s<=1||isNaN(this.s))&&0<=this.l&&this.l<=1&&0<=this.opacity&&this.opacity<=1},formatHsl(){let e=kn(
@@ -305,21 +305,21 @@ this.opacity);return`${e===1?"hsl(":"hsla("}${wr(this.h)}, ${Mn(this.s)*100}%, $
 e<0?e+360:e}function Mn(e){return Math.max(0,Math.min(1,e||0))}function ot(e,n,t){return(e<60?n+(t-n)*e/60:e<180?t:e<240?n+(t-n)*(240-e)/60:n)*255}var Rr=Math.PI/
 180,Nr=180/Math.PI,Sn=18,Cr=.96422,Tr=1,$r=.82521,Ar=4/29,Ce=6/29,Lr=3*Ce*Ce,To=Ce*Ce*Ce;function Er(e){if(e instanceof ne)return new ne(e.l,e.a,e.b,e.opacity);
 if(e instanceof oe)return Pr(e);e instanceof F||(e=ct(e));var n=lt(e.r),t=lt(e.g),r=lt(e.b),i=at((.2225045*n+.7168786*t+.0606169*r)/Tr),o,a;return n===t&&t===r?
-o=a=i:(o=at((.4360747*n+.3850649*t+.1430804*r)/Cr),a=at((.0139322*n+.0971045*t+.7141733*r)/$r)),new ne(116*i-16,500*(o-i),200*(i-a),e.opacity)}function Or(e,n,t,r){return arguments.length===1?Er(e):new ne(e,n,t,r??1)}function ne(e,n,t,r){this.l=+e,this.a=+n,this.b=+t,this.opacity=+r}$e(ne,Or,Ue(ce,{brighter(e){
+o=a=i:(o=at((.4360747*n+.3850649*t+.1430804*r)/Cr),a=at((.0139322*n+.0971045*t+.7141733*r)/$r)),new ne(116*i-16,500*(o-i),200*(i-a),e.opacity)}function Or(e,n,t,r){return arguments.length===1?Er(e):new ne(e,n,t,r??1)}function ne(e,n,t,r){this.l=+e,this.a=+n,this.b=+t,this.opacity=+r}$e(ne,Or,Be(ce,{brighter(e){
 return new ne(this.l+Sn*(e??1),this.a,this.b,this.opacity)},darker(e){return new ne(this.l-Sn*(e??1),this.a,this.b,this.opacity)},rgb(){var e=(this.l+16)/116,n=isNaN(
 this.a)?e:e+this.a/500,t=isNaN(this.b)?e:e-this.b/200;return n=Cr*st(n),e=Tr*st(e),t=$r*st(t),new F(ut(3.1338561*n-1.6168667*e-.4906146*t),ut(-.9787684*n+1.9161415*
 e+.033454*t),ut(.0719453*n-.2289914*e+1.4052427*t),this.opacity)}}));function at(e){return e>To?Math.pow(e,1/3):e/Lr+Ar}function st(e){return e>Ce?e*e*e:Lr*(e-Ar)}
 function ut(e){return 255*(e<=.0031308?12.92*e:1.055*Math.pow(e,1/2.4)-.055)}function lt(e){return(e/=255)<=.04045?e/12.92:Math.pow((e+.055)/1.055,2.4)}function $o(e){
 if(e instanceof oe)return new oe(e.h,e.c,e.l,e.opacity);if(e instanceof ne||(e=Er(e)),e.a===0&&e.b===0)return new oe(NaN,0<e.l&&e.l<100?0:NaN,e.l,e.opacity);var n=Math.
 atan2(e.b,e.a)*Nr;return new oe(n<0?n+360:n,Math.sqrt(e.a*e.a+e.b*e.b),e.l,e.opacity)}function Nn(e,n,t,r){return arguments.length===1?$o(e):new oe(e,n,t,r??1)}function oe(e,n,t,r){this.h=+e,this.c=+n,this.l=+t,this.opacity=+r}function Pr(e){if(isNaN(
-e.h))return new ne(e.l,0,0,e.opacity);var n=e.h*Rr;return new ne(e.l,Math.cos(n)*e.c,Math.sin(n)*e.c,e.opacity)}$e(oe,Nn,Ue(ce,{brighter(e){return new oe(this.h,
+e.h))return new ne(e.l,0,0,e.opacity);var n=e.h*Rr;return new ne(e.l,Math.cos(n)*e.c,Math.sin(n)*e.c,e.opacity)}$e(oe,Nn,Be(ce,{brighter(e){return new oe(this.h,
 this.c,this.l+Sn*(e??1),this.opacity)},darker(e){return new oe(this.h,this.c,this.l-Sn*(e??1),this.opacity)},rgb(){return Pr(this).rgb()}}));var Ir=-.14861,ft=1.78277,
-ht=-.29227,Cn=-.90649,Be=1.97294,vr=Be*Cn,Mr=Be*ft,kr=ft*ht-Cn*Ir;function Ao(e){if(e instanceof _e)return new _e(e.h,e.s,e.l,e.opacity);e instanceof F||(e=ct(e));
-var n=e.r/255,t=e.g/255,r=e.b/255,i=(kr*r+vr*n-Mr*t)/(kr+vr-Mr),o=r-i,a=(Be*(t-i)-ht*o)/Cn,s=Math.sqrt(a*a+o*o)/(Be*i*(1-i)),l=s?Math.atan2(a,o)*Nr-120:NaN;return new _e(
+ht=-.29227,Cn=-.90649,Ue=1.97294,vr=Ue*Cn,Mr=Ue*ft,kr=ft*ht-Cn*Ir;function Ao(e){if(e instanceof _e)return new _e(e.h,e.s,e.l,e.opacity);e instanceof F||(e=ct(e));
+var n=e.r/255,t=e.g/255,r=e.b/255,i=(kr*r+vr*n-Mr*t)/(kr+vr-Mr),o=r-i,a=(Ue*(t-i)-ht*o)/Cn,s=Math.sqrt(a*a+o*o)/(Ue*i*(1-i)),l=s?Math.atan2(a,o)*Nr-120:NaN;return new _e(
 l<0?l+360:l,s,i,e.opacity)}function Tn(e,n,t,r){return arguments.length===1?Ao(e):new _e(e,n,t,r??1)}function _e(e,n,t,r){this.h=+e,this.s=+n,this.l=+t,this.opacity=
-+r}$e(_e,Tn,Ue(ce,{brighter(e){return e=e==null?Te:Math.pow(Te,e),new _e(this.h,this.s,this.l*e,this.opacity)},darker(e){return e=e==null?ye:Math.pow(ye,e),new _e(
++r}$e(_e,Tn,Be(ce,{brighter(e){return e=e==null?Te:Math.pow(Te,e),new _e(this.h,this.s,this.l*e,this.opacity)},darker(e){return e=e==null?ye:Math.pow(ye,e),new _e(
 this.h,this.s,this.l*e,this.opacity)},rgb(){var e=isNaN(this.h)?0:(this.h+120)*Rr,n=+this.l,t=isNaN(this.s)?0:this.s*n*(1-n),r=Math.cos(e),i=Math.sin(e);return new F(
-255*(n+t*(Ir*r+ft*i)),255*(n+t*(ht*r+Cn*i)),255*(n+t*(Be*r)),this.opacity)}}));function Hr(e,n,t,r,i){var o=e*e,a=o*e;return((1-3*e+3*o-a)*n+(4-6*o+3*a)*t+(1+3*e+3*o-3*a)*r+a*i)/6}function Lo(e){var n=e.length-1;return function(t){var r=t<=
+255*(n+t*(Ir*r+ft*i)),255*(n+t*(ht*r+Cn*i)),255*(n+t*(Ue*r)),this.opacity)}}));function Hr(e,n,t,r,i){var o=e*e,a=o*e;return((1-3*e+3*o-a)*n+(4-6*o+3*a)*t+(1+3*e+3*o-3*a)*r+a*i)/6}function Lo(e){var n=e.length-1;return function(t){var r=t<=
 0?t=0:t>=1?(t=1,n-1):Math.floor(t*n),i=e[r],o=e[r+1],a=r>0?e[r-1]:2*i-o,s=r<n-1?e[r+2]:2*o-i;return Hr((t-r/n)*n,a,i,o,s)}}function Eo(e){var n=e.length;return function(t){
 var r=Math.floor(((t%=1)<0?++t:t)*n),i=e[(r+n-1)%n],o=e[r%n],a=e[(r+1)%n],s=e[(r+2)%n];return Hr((t-r/n)*n,i,o,a,s)}}var An=e=>()=>e;function zr(e,n){return function(t){
 return e+t*n}}function Oo(e,n,t){return e=Math.pow(e,t),n=Math.pow(n,t)-e,t=1/t,function(r){return Math.pow(e+r*n,t)}}function gt(e,n){var t=n-e;return t?zr(e,t>
@@ -337,16 +337,16 @@ s=[],l=[];for(e=e+"",n=n+"";(r=dt.exec(e))&&(i=mt.exec(n));)(o=i.index)>t&&(o=n.
 null,l.push({i:a,x:J(r,i)})),t=mt.lastIndex;return t<n.length&&(o=n.slice(t),s[a]?s[a]+=o:s[++a]=o),s.length<2?l[0]?Ko(l[0].x):zo(n):(n=l.length,function(c){for(var f=0,
 h;f<n;++f)s[(h=l[f]).i]=h.x(c);return s.join("")})}function Ln(e,n){var t=typeof n,r;return n==null||t==="boolean"?An(n):(t==="number"?J:t==="string"?(r=Ae(n))?
 (n=r,Dr):Wo:n instanceof Ae?Dr:n instanceof Date?qo:Do(n)?Io:Array.isArray(n)?Fo:typeof n.valueOf!="function"&&typeof n.toString!="function"||isNaN(n)?Ho:J)(e,n)}function Wr(e,n){return e=+e,n=+n,function(t){return Math.round(e*(1-t)+n*t)}}var Fr=180/Math.PI,pt={translateX:0,translateY:0,rotate:0,skewX:0,scaleX:1,scaleY:1};
-function Br(e,n,t,r,i,o){var a,s,l;return(a=Math.sqrt(e*e+n*n))&&(e/=a,n/=a),(l=e*t+n*r)&&(t-=e*l,r-=n*l),(s=Math.sqrt(t*t+r*r))&&(t/=s,r/=s,l/=s),e*r<n*t&&(e=-e,
-n=-n,l=-l,a=-a),{translateX:i,translateY:o,rotate:Math.atan2(n,e)*Fr,skewX:Math.atan(l)*Fr,scaleX:a,scaleY:s}}var $n;function Bo(e){let n=new(typeof DOMMatrix==
-"function"?DOMMatrix:WebKitCSSMatrix)(e+"");return n.isIdentity?pt:Br(n.a,n.b,n.c,n.d,n.e,n.f)}function Uo(e){return e==null||($n||($n=document.createElementNS(
-"http://www.w3.org/2000/svg","g")),$n.setAttribute("transform",e),!(e=$n.transform.baseVal.consolidate()))?pt:(e=e.matrix,Br(e.a,e.b,e.c,e.d,e.e,e.f))}function Ur(e,n,t,r){
+function Ur(e,n,t,r,i,o){var a,s,l;return(a=Math.sqrt(e*e+n*n))&&(e/=a,n/=a),(l=e*t+n*r)&&(t-=e*l,r-=n*l),(s=Math.sqrt(t*t+r*r))&&(t/=s,r/=s,l/=s),e*r<n*t&&(e=-e,
+n=-n,l=-l,a=-a),{translateX:i,translateY:o,rotate:Math.atan2(n,e)*Fr,skewX:Math.atan(l)*Fr,scaleX:a,scaleY:s}}var $n;function Uo(e){let n=new(typeof DOMMatrix==
+"function"?DOMMatrix:WebKitCSSMatrix)(e+"");return n.isIdentity?pt:Ur(n.a,n.b,n.c,n.d,n.e,n.f)}function Bo(e){return e==null||($n||($n=document.createElementNS(
+"http://www.w3.org/2000/svg","g")),$n.setAttribute("transform",e),!(e=$n.transform.baseVal.consolidate()))?pt:(e=e.matrix,Ur(e.a,e.b,e.c,e.d,e.e,e.f))}function Br(e,n,t,r){
 function i(c){return c.length?c.pop()+" ":""}function o(c,f,h,m,d,g){if(c!==h||f!==m){var x=d.push("translate(",null,n,null,t);g.push({i:x-4,x:J(c,h)},{i:x-2,x:J(
 f,m)})}else(h||m)&&d.push("translate("+h+n+m+t)}function a(c,f,h,m){c!==f?(c-f>180?f+=360:f-c>180&&(c+=360),m.push({i:h.push(i(h)+"rotate(",null,r)-2,x:J(c,f)})):
 f&&h.push(i(h)+"rotate("+f+r)}function s(c,f,h,m){c!==f?m.push({i:h.push(i(h)+"skewX(",null,r)-2,x:J(c,f)}):f&&h.push(i(h)+"skewX("+f+r)}function l(c,f,h,m,d,g){
 if(c!==h||f!==m){var x=d.push(i(d)+"scale(",null,",",null,")");g.push({i:x-4,x:J(c,h)},{i:x-2,x:J(f,m)})}else(h!==1||m!==1)&&d.push(i(d)+"scale("+h+","+m+")")}return function(c,f){
 var h=[],m=[];return c=e(c),f=e(f),o(c.translateX,c.translateY,f.translateX,f.translateY,h,m),a(c.rotate,f.rotate,h,m),s(c.skewX,f.skewX,h,m),l(c.scaleX,c.scaleY,
-f.scaleX,f.scaleY,h,m),c=f=null,function(d){for(var g=-1,x=m.length,b;++g<x;)h[(b=m[g]).i]=b.x(d);return h.join("")}}}var Ys=Ur(Bo,"px, ","px)","deg)"),Qs=Ur(Uo,
+f.scaleX,f.scaleY,h,m),c=f=null,function(d){for(var g=-1,x=m.length,b;++g<x;)h[(b=m[g]).i]=b.x(d);return h.join("")}}}var Ys=Br(Uo,"px, ","px)","deg)"),Qs=Br(Bo,
 ", ",")",")"),jo=1e-12;function qr(e){return((e=Math.exp(e))+1/e)/2}function Vo(e){return((e=Math.exp(e))-1/e)/2}function Xo(e){return((e=Math.exp(2*e))-1)/(e+1)}
 var Zs=(function e(n,t,r){function i(o,a){var s=o[0],l=o[1],c=o[2],f=a[0],h=a[1],m=a[2],d=f-s,g=h-l,x=d*d+g*g,b,y;if(x<jo)y=Math.log(m/c)/n,b=function(L){return[
 s+L*d,l+L*g,c*Math.exp(n*L*y)]};else{var p=Math.sqrt(x),_=(m*m-c*c+r*x)/(2*c*t*p),w=(m*m-c*c-r*x)/(2*m*t*p),C=Math.log(Math.sqrt(_*_+1)-_),M=Math.log(Math.sqrt(
@@ -437,7 +437,7 @@ return u("a",{href:T.kernel(f),"aria-label":p,children:u("circle",{class:"kind",
 {children:p})})})})}),u("p",{class:"soft",children:["Each circle is a kind of launch, sized by its time. ",s.filter(Boolean).join(" ")]})]})}var xt=([,,,,e])=>e,pi=([,,,,,,e])=>e,ya=[{head:"Samples",value:([,,,e])=>e,isShare:!0},{head:"Blame",value:xt,isShare:!0},{head:"Executed",value:pi},{head:"Thr\
 eads",value:e=>e[7],text:e=>(e[7]/pi(e)).toFixed(1)},{head:"Global sectors",value:e=>e[8],ideal:e=>e[9]},{head:"Local sectors",value:e=>e[10]},{head:"Shared wav\
 efronts",value:e=>e[11],ideal:e=>e[12]}];function ba({column:e,row:n}){let t=e.value(n);if(t===0)return u("td",{class:"number"});if(e.isShare)return u("td",{class:"\
-number",style:{background:`rgb(var(--heat) / ${Math.min(.45,t)})`},children:B(t)});let r=e.ideal?.(n)??0;return u("td",{class:"number",children:[e.text?.(n)??A(
+number",style:{background:`rgb(var(--heat) / ${Math.min(.45,t)})`},children:U(t)});let r=e.ideal?.(n)??0;return u("td",{class:"number",children:[e.text?.(n)??A(
 t),r>0&&u("div",{class:t>=1.5*r?"WRN":"soft",children:["ideal ",A(r)]})]})}function gi({title:e,kind:n,rows:t,isMarked:r,target:i}){let o=Y(null);q(()=>{let c=o.
 current?.querySelector(".target");c&&o.current&&(o.current.scrollTop=c.offsetTop-o.current.clientHeight/3),yn(c)},[i,t.length]);let a=ya.filter(c=>t.some(f=>c.value(
 f)>0)),s=t.some(([c])=>c!==""),l=t.some(([,c])=>c!==null);return u("div",{class:"scroll code",ref:o,tabIndex:0,role:"group","aria-label":e,children:u("table",{children:[
@@ -458,10 +458,10 @@ function xa(){if(wt)return wt;let e=v.kinds.map(({name:n,signature:t,shape:r,wor
 sort((s,l)=>t?a(l,s):a(s,l))}function xi({settings:e}){return[wi.find(([,t])=>t===e.sort)?.[1]??"share",e.order!=="ascending"]}function va({number:e,isChosen:n}){
 let t=v.kinds[e];return u("tr",{class:n?"chosen":"",onClick:i=>{i.target.closest("a")||ue(T.kernel(e))},children:[u("td",{class:"words",children:[u("b",{children:u(
 Me,{kind:e})}),u("div",{class:"soft",children:[[t.name.includes(t.work)?"":t.work,t.shape].filter(Boolean).join(" \xB7 "),t.line>=0&&u(S,{children:[" \xB7 ",u(V,
-{line:t.line})]})]})]}),u("td",{class:"number",children:[B(t.share),u(de,{share:t.share})]}),u("td",{class:"number",children:j(t.ns)}),u("td",{class:"number",children:A(
+{line:t.line})]})]})]}),u("td",{class:"number",children:[U(t.share),u(de,{share:t.share})]}),u("td",{class:"number",children:j(t.ns)}),u("td",{class:"number",children:A(
 t.count)}),u("td",{class:"words",children:[t.rules.length>0&&u(ve,{rule:t.rules[0]})," ",t.verdict]})]})}function vi({chosen:e,route:n}){let[t,r]=W(n.settings.search??
 ""),[[i,o],a]=W(xi(n));q(()=>{n.scrolled===null&&!["search","sort","order"].some(N=>N in n.settings)||(r(n.settings.search??""),a(xi(n)))},[n]),we(n,{search:t,sort:i===
-"share"?"":i,order:o?"":"ascending"});let s=U(()=>wa(t,i,o),[t,i,o]),l=()=>Math.max(0,Math.floor(s.indexOf(e)/Fn)),[c,f]=W(l),h=Y(null),m=Y(null),d=Y(-1),g=Y(!1);
+"share"?"":i,order:o?"":"ascending"});let s=B(()=>wa(t,i,o),[t,i,o]),l=()=>Math.max(0,Math.floor(s.indexOf(e)/Fn)),[c,f]=W(l),h=Y(null),m=Y(null),d=Y(-1),g=Y(!1);
 q(()=>{g.current=!1},[n]);let x=N=>{f(N),m.current?.scrollTo(0,0)};q(()=>{if(d.current!==e){if(c!==l())return f(l());d.current=e,yn(m.current?.querySelector(".c\
 hosen"))}});let b=N=>{g.current=!1,ue(T.kernel(N))};fn(()=>{let N=k=>{if(k.target===h.current||k.ctrlKey||k.metaKey||k.altKey)return;k.key==="/"&&(k.preventDefault(),
 h.current?.focus());let O=g.current?-1:s.indexOf(Number(/^#kernel-(\d+)/.exec(location.hash)?.[1]??e)),P={j:O+1,k:O-1}[k.key]??-1;P>=0&&P<s.length&&b(s[P])};return addEventListener(
@@ -481,12 +481,12 @@ children:mn(a)})]}),u("p",{children:n.message})]})]})}function ka({detail:e}){le
 children:u(gn,{shares:t})}),r.length>0&&u(E,{title:"Warp time, from counters",children:[u(gn,{shares:r}),t.length>0&&u("p",{class:"soft",children:"Samples and c\
 ounters come from different runs of the kernel, and only samples show what a wait was for."})]}),i&&u(E,{title:"Memory",children:u(sr,{figures:i})}),o.map(a=>u(
 E,{title:`${a.name} roofline: ${re(a.rate,"FLOP/s")}`,children:u(mi,{roofline:a})}))]})}function Mi({number:e,detail:n}){let t=v.kinds[e];return u("section",{"a\
-ria-label":"The kernel",id:"detail",children:[u("h2",{class:"name",children:t.name}),u("p",{class:"soft",children:[[t.shape,t.work,`${j(t.ns)} in all (${B(t.share)}\
+ria-label":"The kernel",id:"detail",children:[u("h2",{class:"name",children:t.name}),u("p",{class:"soft",children:[[t.shape,t.work,`${j(t.ns)} in all (${U(t.share)}\
 )`,`count: ${A(t.count)}`].filter(Boolean).join(" \xB7 "),n&&` \xB7 the figures are of launch ${n.launch}`]}),u("div",{class:"tools",children:[t.line>=0&&u("spa\
 n",{children:["Called from ",u(V,{line:t.line})]}),v.timeline&&u("a",{href:T.timeline("kernel",e),children:"Its launches on the timeline"})]}),u("p",{class:"ver\
 dict",children:t.verdict}),n&&n.floor.length>0&&u("p",{children:n.floor.join(" ")}),!n&&u("p",{class:"soft",children:"To keep this file small, only the larger k\
 ernels have details. For this one, write the page again with -k and its name."}),n?.missing&&u("p",{class:"WRN",children:["Counters are missing: ",n.missing,"."]}),
-u(Q,{texts:n?.remarks??[]}),n?.findings.map(r=>u(Ma,{kind:e,finding:r}))]})}function Sa({number:e,route:n}){let t=U(()=>hn(e),[e]);if(!t)return u(Mi,{number:e,detail:null});
+u(Q,{texts:n?.remarks??[]}),n?.findings.map(r=>u(Ma,{kind:e,finding:r}))]})}function Sa({number:e,route:n}){let t=B(()=>hn(e),[e]);if(!t)return u(Mi,{number:e,detail:null});
 let r=t.findings.flatMap(({offset:i})=>i??[]);return u(S,{children:[u(Mi,{number:e,detail:t}),u(yi,{kind:e,code:t.code,route:n,suspects:r},e),u(ka,{detail:t}),t.
 occupancy.length>0&&u(E,{title:"Theoretical occupancy",children:u("div",{class:"curves",children:t.occupancy.map(i=>u(ci,{curve:i}))})}),u(E,{title:"All metrics",
 children:[u("p",{class:"soft code",children:v.kinds[e].signature}),t.tables.map(({title:i,rows:o})=>u("details",{children:[u("summary",{children:i}),u(z,{heads:[
@@ -502,8 +502,8 @@ e.parent;)n.push(e);return n}function Da(){return Array.from(this)}function Fa()
 var e=this,n=[];return e.each(function(t){t!==e&&n.push({source:t.parent,target:t})}),n}function*Ha(){var e=this,n,t=[e],r,i,o;do for(n=t.reverse(),t=[];e=n.pop();)
 if(yield e,r=e.children)for(i=0,o=r.length;i<o;++i)t.push(r[i]);while(t.length)}function qn(e,n){e instanceof Map?(e=[void 0,e],n===void 0&&(n=Wa)):n===void 0&&
 (n=Ka);for(var t=new Ve(e),r,i=[t],o,a,s,l;r=i.pop();)if((a=n(r.data))&&(l=(a=Array.from(a)).length))for(r.children=a,s=l-1;s>=0;--s)i.push(o=a[s]=new Ve(a[s])),
-o.parent=r,o.depth=r.depth+1;return t.eachBefore(Ua)}function za(){return qn(this).eachBefore(Ba)}function Ka(e){return e.children}function Wa(e){return Array.isArray(
-e)?e[1]:null}function Ba(e){e.data.value!==void 0&&(e.value=e.data.value),e.data=e.data.data}function Ua(e){var n=0;do e.height=n;while((e=e.parent)&&e.height<++n)}
+o.parent=r,o.depth=r.depth+1;return t.eachBefore(Ba)}function za(){return qn(this).eachBefore(Ua)}function Ka(e){return e.children}function Wa(e){return Array.isArray(
+e)?e[1]:null}function Ua(e){e.data.value!==void 0&&(e.value=e.data.value),e.data=e.data.data}function Ba(e){var n=0;do e.height=n;while((e=e.parent)&&e.height<++n)}
 function Ve(e){this.data=e,this.depth=this.height=0,this.parent=null}Ve.prototype=qn.prototype={constructor:Ve,count:Na,each:Ca,eachAfter:$a,eachBefore:Ta,find:Aa,
 sum:La,sort:Ea,path:Oa,ancestors:Ia,descendants:Da,leaves:Fa,links:qa,copy:za,[Symbol.iterator]:Ha};function ja(e){e.x0=Math.round(e.x0),e.y0=Math.round(e.y0),e.x1=Math.round(e.x1),e.y1=Math.round(e.y1)}function vt(e,n,t,r,i){for(var o=e.children,a,s=-1,l=o.length,
 c=e.value&&(r-n)/e.value;++s<l;)a=o[s],a.y0=t,a.y1=i,a.x0=n,a.x1=n+=a.value*c}function Si(){var e=1,n=1,t=0,r=!1;function i(a){var s=a.height+1;return a.x0=a.y0=
@@ -521,9 +521,9 @@ s),l.ratio=n}return t.ratio=function(r){return e((r=+r)>1?r:1)},t})(Ni);var Ti=2
 length>0?[r(i)]:[]}}function Li(e){let n=new Map,t=({line:r,ns:i,children:o=[]},a)=>{let s=a;if(r!==void 0&&r>=0){let l=v.lines[r].place.replace($i,"$2"),c=`${l}\
  ${v.lines[r].path}`,f=n.get(c)??{name:l,ns:0,lines:new Map};n.set(c,f),a.includes(c)||(f.ns+=i),f.lines.set(r,(f.lines.get(r)??0)+i),s=[...a,c]}for(let l of o)
 t(l,s)};return t(e,[]),[...n.values()].map(({name:r,ns:i,lines:o})=>({name:r,ns:i,line:[...o].reduce((a,s)=>s[1]>a[1]?s:a)[0]})).sort((r,i)=>i.ns-r.ns)}function Hn({
-root:e}){let n=U(()=>{let r=qn(e).sum(a=>a.kind===void 0?0:a.ns);r.sort((a,s)=>s.data.ns-a.data.ns);let i=[];return Si()(r).eachBefore(a=>a.depth>0&&a.x1-a.x0>=
+root:e}){let n=B(()=>{let r=qn(e).sum(a=>a.kind===void 0?0:a.ns);r.sort((a,s)=>s.data.ns-a.data.ns);let i=[];return Si()(r).eachBefore(a=>a.depth>0&&a.x1-a.x0>=
 Xa&&i.push(a)),i},[e]),t=Math.max(0,...n.map(r=>r.depth));return u("div",{class:"flame",style:{height:`${t*Ti}px`},children:n.map(({data:{line:r=-1,kind:i,ns:o},
-x0:a,x1:s,depth:l})=>{let f=`${i===void 0?v.lines[r].place.replace($i,"$2 $1"):v.kinds[i].name}: ${H(o)} (${B(s-a)})`,h={left:`${100*a}%`,width:`${100*(s-a)}%`,
+x0:a,x1:s,depth:l})=>{let f=`${i===void 0?v.lines[r].place.replace($i,"$2 $1"):v.kinds[i].name}: ${H(o)} (${U(s-a)})`,h={left:`${100*a}%`,width:`${100*(s-a)}%`,
 top:`${(l-1)*Ti}px`};return i===void 0?u("a",{href:T.line(r),title:f,style:h,children:f}):u("a",{href:T.kernel(i),title:f,class:"kind",style:{...h,background:Ie(
 i)},children:f})})})}var ae=6,Ga=16,be=22,Xe=44;function Ei(e,n,t=0){let[r,i]=[t,e];for(;r<i;){let o=r+i>>1;n(o)?i=o:r=o+1}return r}var Mt=class{constructor(n){this.timeline=n;this.
 rowsOfLane=n.lanes.map(()=>[]);for(let t=0;t<this.count;++t){let r=this.rowsOfLane[this.lane(t)],i=r.find(o=>this.end(o[o.length-1])<=this.start(t))??r[Ga-1];i?
@@ -552,18 +552,18 @@ a",{href:i,children:e.place}):u(V,{line:n}),u("b",{children:e.saving}),n>=0&&t>=
 href:T.timeline("line",n),children:"On the timeline"})]}),u("p",{children:e.message})]})]})}function Ja({step:e}){let[n,,...t]=e.overview;return u(E,{title:"The\
  step",children:[u("p",{class:"verdict",children:n}),u("div",{class:"parts","aria-hidden":"true",children:e.parts.map(([,r],i)=>u("i",{class:`part-${i}`,style:{
 flex:`${r} 0 0`}}))}),u("div",{class:"tools",children:e.parts.map(([r,i],o)=>i>0&&u("span",{children:[u("i",{class:`key part-${o}`})," ",r," ",u("b",{children:H(
-i)})," (",B(i/e.ns),")"]}))}),u(Q,{texts:[t.join(" ")]}),u(Q,{texts:e.notes,tone:"WRN"})]})}function es({row:e}){let n=v.timeline&&zn(v.timeline);return n&&n.where(
+i)})," (",U(i/e.ns),")"]}))}),u(Q,{texts:[t.join(" ")]}),u(Q,{texts:e.notes,tone:"WRN"})]})}function es({row:e}){let n=v.timeline&&zn(v.timeline);return n&&n.where(
 r=>St(n,r,e)).length>0?u("a",{href:T.timeline("idle",e),children:"The longest"}):u("span",{class:"soft",children:"Too short to draw"})}function ns({step:e}){let t=e.
 idle.slice(0,8).map(({cause:r,line:i,ns:o,gaps:a},s)=>[u(S,{children:[H(o),u(de,{share:o/e.ns})]}),r,u(V,{line:i}),A(a),u(es,{row:s})]);return u(E,{title:"Why t\
 he GPU idles",children:u(z,{heads:["#Time","Cause","Line","#Gaps","Timeline"],rows:t})})}function ts({root:e}){let t=Li(e).slice(0,12).map(({name:r,line:i,ns:o})=>[
-r,H(o),B(o/e.ns),u(V,{line:i})]);return u(E,{title:"GPU time by function",children:[u(z,{heads:["Function","#GPU time","#Share","Its costliest line"],rows:t}),u(
+r,H(o),U(o/e.ns),u(V,{line:i})]);return u(E,{title:"GPU time by function",children:[u(z,{heads:["Function","#GPU time","#Share","Its costliest line"],rows:t}),u(
 "p",{class:"soft",children:"A function's time includes that of all that it calls."})]})}function Di(){let{step:e,flame:n,roofline:t}=v;return u(S,{children:[e&&
 u(Ja,{step:e}),e&&u(E,{title:"Changes, by what each would save",children:[e.changes.map(r=>u(Rt,{change:r})),e.changes.length===0&&u("p",{children:"No change wo\
 uld save 1% of the step."}),u(Q,{texts:e.outlook})]}),n&&u(E,{title:"GPU time by your code",children:u(Hn,{root:n})}),e&&e.idle.length>0&&u(ns,{step:e}),n&&u(ts,
 {root:n}),t&&u(E,{title:"Roofline",children:u(di,{roofline:t})})]})}function rs({line:e}){return e.text.length===0?u("p",{class:"soft",children:["The text of ",e.path," is not here. Write the page in the run itself, or keep it i\
 n the report with --import-source yes."]}):u("table",{class:"code","aria-label":"Source",children:u("tbody",{children:e.text.map(([n,t])=>u("tr",{class:n===e.number?
 "chosen":"",children:[u("td",{class:"number",children:n}),u("td",{class:"text",children:t})]}))})})}function Fi(e,n){return(e.children??[]).flatMap(t=>t.line===
-n?[e.line??-1]:Fi(t,n))}function is({number:e}){let t=v.lines[e],{flame:r}=v,i=U(()=>r&&Ai(r,e),[r,e]),o=[...new Set(r?Fi(r,e):[])].filter(f=>f>=0),a=t.kinds.toSorted(
+n?[e.line??-1]:Fi(t,n))}function is({number:e}){let t=v.lines[e],{flame:r}=v,i=B(()=>r&&Ai(r,e),[r,e]),o=[...new Set(r?Fi(r,e):[])].filter(f=>f>=0),a=t.kinds.toSorted(
 ([,f],[,h])=>h-f),s=a.reduce((f,[,h])=>f+h,0),l=a.reduce((f,[,,h])=>f+h,0),c=a.slice(0,200).map(([f,h,m])=>{let{work:d,rules:g,verdict:x}=v.kinds[f];return[u(S,
 {children:[u(Me,{kind:f}),u("div",{class:"soft",children:d})]}),j(h),A(m),u(S,{children:[g.length>0&&u(ve,{rule:g[0]})," ",x]})]});return u(S,{children:[u("sect\
 ion",{"aria-label":"The line",children:[u("h2",{class:"name",children:t.place}),u("div",{class:"tools",children:[u("span",{class:"soft",children:t.path}),v.timeline&&
@@ -575,7 +575,7 @@ length;return e!==null&&e<n?u(is,{number:e}):u(le,{thing:"line",number:e,total:n
 filter(({times:a})=>a.length>0).sort((a,s)=>Math.abs(i(s))-Math.abs(i(a)));return u("section",{"aria-label":"The rank",ref:r,tabIndex:-1,children:[u("h2",{class:"\
 name",children:v.processes[n]}),v.timeline&&u("p",{children:u("a",{href:T.timeline("rank",n),children:"Its lanes on the timeline"})}),u(z,{heads:["Kernel","#Her\
 e","#Median","#Difference"],rows:o.map(a=>[zi(a),j(a.times[n]),j(a.median),He(i(a))])})]})}function Hi({title:e,kernels:n,last:t}){let r=n.map(i=>[zi(i),i.ranks,
-...[i.least,i.median,i.most].map(j),B((i.most-i.least)/Math.max(i.median,1)),u(ie,{process:i.straggler})]);return r.length>0&&u(E,{title:e,children:u(z,{heads:[
+...[i.least,i.median,i.most].map(j),U((i.most-i.least)/Math.max(i.median,1)),u(ie,{process:i.straggler})]);return r.length>0&&u(E,{title:e,children:u(z,{heads:[
 "Kernel","#Ranks","#Least","#Median","#Most","#Spread",t],rows:r})})}function Ki({ranks:e,route:n}){let t=v.processes.length,r=Math.max(1,...e.compute),i=n.page===
 "rank"?n.number:null;return u(S,{children:[u(E,{title:"Ranks",children:[e.stragglers.map(([o,a])=>u("p",{class:"verdict",children:["Straggler: ",u(ie,{process:o}),
 ": ",a,"."]})),e.stragglers.length===0&&u("p",{class:"verdict",children:"No rank stands out."}),u("p",{class:"soft",children:"Each rank's time in kernels other \
@@ -601,7 +601,7 @@ items,t[0]):void 0;let a=n[o].items;if(i==="ArrowLeft"||i==="ArrowRight")return 
 e.nearest(s.items,e.start(r))}function us(e,n,t){let{items:r,view:i,chosen:o}=n,a=h=>t.setView([i[0]+h*(i[1]-i[0]),i[1]+h*(i[1]-i[0])]),s=()=>t.choose(ss(n,e.key)??
 o,!0),l=()=>{o!==null&&r.kind(o)>=0?ue(T.kernel(r.kind(o))):o!==null&&r.lines(o).length>0&&ue(T.line(r.lines(o)[0]))},c={w:()=>t.zoom(.5),"+":()=>t.zoom(.5),"=":()=>t.
 zoom(.5),s:()=>t.zoom(2),"-":()=>t.zoom(2),a:()=>a(-.2),d:()=>a(.2),f:t.fitChosen,0:()=>t.setView(r.whole),ArrowLeft:s,ArrowRight:s,ArrowUp:s,ArrowDown:s,Enter:l,
-Escape:()=>t.choose(null,!1)},f=e.ctrlKey||e.metaKey||e.altKey?void 0:c[e.key];f&&e.preventDefault(),f?.()}function Bi({scene:e,controls:n}){let{items:t,layout:r,
+Escape:()=>t.choose(null,!1)},f=e.ctrlKey||e.metaKey||e.altKey?void 0:c[e.key];f&&e.preventDefault(),f?.()}function Ui({scene:e,controls:n}){let{items:t,layout:r,
 view:i,marked:o,chosen:a,measured:s}=e,l=Y(null),c=Y(null);q(()=>{let p=l.current;if(!p)return;let _=()=>Wi(p,{items:t,layout:r,view:i,marked:o,chosen:a,measured:s});
 return _(),addEventListener("resize",_),addEventListener("themechange",_),()=>{removeEventListener("resize",_),removeEventListener("themechange",_)}},[t,r,i,o,a,
 s]),q(()=>{let p=_=>{(_.key.length===1&&!(_.target instanceof HTMLSelectElement)||_.target===l.current)&&us(_,e,n)};return addEventListener("keydown",p),()=>removeEventListener(
@@ -616,7 +616,7 @@ _?n.setView([i[0]+p.deltaX*f(),i[1]+p.deltaX*f()]):n.zoom(Math.exp(Math.max(-.5,
 height}px`},children:[u("div",{class:"labels",children:r.labels.map(({top:p,text:_,process:w,isTrack:C})=>u("div",{class:w!==void 0?"rank":C?"track":"",style:{top:`${p}\
 px`},title:_,children:[w===void 0?u("span",{children:_}):u(ie,{process:w}),C&&u("small",{children:["100%",u("br",{}),"0"]})]}))}),u("canvas",{ref:l,tabIndex:0,role:"\
 application","aria-label":"Timeline","aria-describedby":"timeline-keys",onPointerDown:g,onPointerMove:x,onPointerUp:b,onPointerCancel:()=>c.current=null,onPointerLeave:()=>n.
-setPointed(""),onWheel:y})]})}var Ct=32;function Ui(e,[n,t]){let i=Math.min(Math.max(t-n,100),e[1]-e[0]),o=Math.max(e[0],Math.min(n,e[1]-i));return[o,o+i]}function ls({view:e}){let n=Pe(e,[0,
+setPointed(""),onWheel:y})]})}var Ct=32;function Bi(e,[n,t]){let i=Math.min(Math.max(t-n,100),e[1]-e[0]),o=Math.max(e[0],Math.min(n,e[1]-i));return[o,o+i]}function ls({view:e}){let n=Pe(e,[0,
 100]),t=n.ticks(innerWidth<1e3?4:7);return u("div",{class:"ruler","aria-hidden":"true",children:t.filter(r=>n(r)<92).map(r=>u("span",{style:{left:`${n(r)}%`},children:r===
 0?"0":ze(r,t[1]-t[0]||1)}))})}function cs({items:e,item:n}){let[t,r,i]=[e.kind(n),e.length(n),e.lines(n).at(0)],o=e.type(n),a=e.timeline.longestGaps.find(s=>s.start===
 e.start(n)&&s.process===e.process(n));return u(S,{children:[o===7&&"Idle: ",o===3&&"The launch of ",u("b",{children:t>=0?u(Me,{kind:t}):e.name(n)}),r>0&&`, ${H(
@@ -624,28 +624,28 @@ r)}`,o===7&&a&&a.ns>r&&` of a gap of ${H(a.ns)}`,", at ",ze(e.start(n),1e3),i!==
 " \xB7 ",e.frames(n).length>0?`In ${e.frames(n).join(", from ")}`:"The report has no frames for it"]}),v.processes.length>1&&u(S,{children:[" \xB7 ",u(ie,{process:e.
 process(n)})]})]})}function fs({items:e,processes:n}){let{longestGaps:r}=e.timeline,i=v.processes.length>1,o=[...r.entries()].filter(([,a])=>n.includes(a.process)).
 sort(([,a],[,s])=>s.ns-a.ns).slice(0,10).map(([a,s])=>[u("a",{href:T.timeline("gap",a),children:H(s.ns)}),H(s.start),s.cause,u(V,{line:s.line}),s.after,s.before,
-...i?[u(ie,{process:s.process})]:[]]);return o.length>0&&u(E,{title:"The longest gaps",children:[u(z,{heads:["#Idle","#At","Cause","Line","After","Before",...i?
-["Rank"]:[]],rows:o}),u("p",{class:"soft",children:"These lengths leave out what warpscope's own work added. Other gaps are drawn as they were traced."})]})}function ji({
-timeline:e,route:n}){let t=zn(e),r=U(()=>Ii(t,n),[t,n]),[i,o]=W(Ui(t.whole,r.view)),[a,s]=W(r.chosen),[l,c]=W(null),[f,h]=W(""),m=k=>o(Ui(t.whole,k));q(()=>{m(r.
-view),s(r.chosen),c(null),scrollTo(0,0)},[r]);let d=i[0]===t.whole[0]&&i[1]===t.whole[1],g=n.part!=="",[x,b]=i.map(k=>d&&!g?"":String(Math.round(k))),y={from:x,
-to:b,item:a===null&&!g?"":String(a??-1)};we(n,y);let p=U(()=>r.process<0?qe.slice(0,Ct):[r.process],[r.process]),_=U(()=>t.layOut(p),[t,p]),w=U(()=>{let k=new Set(
-r.matches);return r.matches&&_.rows.map(({top:O,items:P})=>({top:O,items:P.filter(R=>k.has(R))}))},[_,r]),C=k=>[t.start(k),t.end(k)],M={setView:m,setMeasured:c,
-setPointed:h,zoom(k,O){let P=a!==null&&t.start(a)>=i[0]&&t.start(a)<=i[1],R=O??(P?t.start(a):(i[0]+i[1])/2);m([R+(i[0]-R)*k,R+(i[1]-R)*k])},choose(k,O){if(s(k),
-c(null),k===null||!O||t.end(k)>i[0]&&t.start(k)<i[1])return;let P=(i[1]-i[0])/2;m([t.start(k)-P,t.start(k)+P])},fitChosen(){let k=l??(a===null?null:C(a));k&&m(Ge(
-k,2))}},L=k=>{let O=r.stops??[],P=O.at((O.indexOf(a??-1)+k)%O.length);P!==void 0&&(M.choose(P,!1),m(Ge(C(P),8)))},N=v.processes.length>1;return u(S,{children:[u(
-"section",{"aria-label":"Timeline",class:"timeline",children:[u("h2",{children:"Timeline"}),u(Q,{texts:[...p.length===1?e.facts.filter(([k])=>k===p[0]).map(([,k])=>k):
-[],...e.notes]}),v.step&&u("p",{class:"soft",children:"This is one traced step. Tracing slows the host, so its gaps are longer than in the step's own figures."}),
-r.process<0&&v.processes.length>Ct&&u("p",{class:"soft",children:["The first ",Ct," ranks are shown. Choose another from the list."]}),u("div",{class:"pinned",children:[
-u("div",{class:"tools",children:[u("button",{type:"button",onClick:()=>M.zoom(.5),children:"Zoom in"}),u("button",{type:"button",onClick:()=>M.zoom(2),children:"\
-Zoom out"}),u("button",{type:"button",onClick:M.fitChosen,disabled:a===null&&!l,children:"Fit chosen"}),u("button",{type:"button",onClick:()=>m(t.whole),children:"\
-Reset"}),N&&u("select",{"aria-label":"Rank",value:r.process,onChange:k=>ue(T.timeline("rank",Number(k.currentTarget.value))),children:[u("option",{value:-1,children:"\
-All ranks"}),qe.map(k=>u("option",{value:k,children:v.processes[k]}))]}),r.stops&&u(S,{children:[u("span",{children:[A(r.stops.length)," marked"]}),u("button",{
-type:"button",onClick:()=>L(-1),children:"Previous"}),u("button",{type:"button",onClick:()=>L(1),children:"Next"}),u("a",{href:pn("#timeline",y),children:"Clear"})]})]}),
-u("p",{class:"chosen-item",role:"status",children:[l&&u(S,{children:["Measured: ",u("b",{children:H(l[1]-l[0])}),". "]}),a!==null?u(cs,{items:t,item:a}):!l&&u("\
-span",{class:"soft",children:"Click an item to see what it is."})]}),u("p",{class:"pointed soft",children:f}),u(ls,{view:i})]}),u(Bi,{scene:{items:t,layout:_,view:i,
-marked:w,chosen:a,measured:l},controls:M}),u("p",{class:"soft",id:"timeline-keys",children:"Drag to move, Shift and drag to measure, Ctrl and the wheel to zoom.\
- With the keyboard: W and S zoom, A and D move, F fits and 0 resets. Once you have clicked on the lanes, the arrows choose and Enter opens."})]}),u(fs,{items:t,
-processes:p})]})}function hs(){let{diff:e,step:n,ranks:t,timeline:r,flame:i,roofline:o}=v;if(e)return[{name:"Diff",pages:["diff"],show:l=>u(or,{diff:e,route:l})}];let a={name:n?
+...i?[u(ie,{process:s.process})]:[]]);return o.length>0&&u(E,{title:"The longest gaps",children:[u(z,{heads:["#Idle","#At","Cause","Line","Work before it","Work\
+ after it",...i?["Rank"]:[]],rows:o}),u("p",{class:"soft",children:"These lengths leave out what warpscope's own work added. Other gaps are drawn as they were t\
+raced."})]})}function ji({timeline:e,route:n}){let t=zn(e),r=B(()=>Ii(t,n),[t,n]),[i,o]=W(Bi(t.whole,r.view)),[a,s]=W(r.chosen),[l,c]=W(null),[f,h]=W(""),m=k=>o(
+Bi(t.whole,k));q(()=>{m(r.view),s(r.chosen),c(null),scrollTo(0,0)},[r]);let d=i[0]===t.whole[0]&&i[1]===t.whole[1],g=n.part!=="",[x,b]=i.map(k=>d&&!g?"":String(
+Math.round(k))),y={from:x,to:b,item:a===null&&!g?"":String(a??-1)};we(n,y);let p=B(()=>r.process<0?qe.slice(0,Ct):[r.process],[r.process]),_=B(()=>t.layOut(p),[
+t,p]),w=B(()=>{let k=new Set(r.matches);return r.matches&&_.rows.map(({top:O,items:P})=>({top:O,items:P.filter(R=>k.has(R))}))},[_,r]),C=k=>[t.start(k),t.end(k)],
+M={setView:m,setMeasured:c,setPointed:h,zoom(k,O){let P=a!==null&&t.start(a)>=i[0]&&t.start(a)<=i[1],R=O??(P?t.start(a):(i[0]+i[1])/2);m([R+(i[0]-R)*k,R+(i[1]-R)*
+k])},choose(k,O){if(s(k),c(null),k===null||!O||t.end(k)>i[0]&&t.start(k)<i[1])return;let P=(i[1]-i[0])/2;m([t.start(k)-P,t.start(k)+P])},fitChosen(){let k=l??(a===
+null?null:C(a));k&&m(Ge(k,2))}},L=k=>{let O=r.stops??[],P=O.at((O.indexOf(a??-1)+k)%O.length);P!==void 0&&(M.choose(P,!1),m(Ge(C(P),8)))},N=v.processes.length>1;
+return u(S,{children:[u("section",{"aria-label":"Timeline",class:"timeline",children:[u("h2",{children:"Timeline"}),u(Q,{texts:[...p.length===1?e.facts.filter(([
+k])=>k===p[0]).map(([,k])=>k):[],...e.notes]}),v.step&&u("p",{class:"soft",children:"This is one traced step. Tracing slows the host, so its gaps are longer tha\
+n in the step's own figures."}),r.process<0&&v.processes.length>Ct&&u("p",{class:"soft",children:["The first ",Ct," ranks are shown. Choose another from the lis\
+t."]}),u("div",{class:"pinned",children:[u("div",{class:"tools",children:[u("button",{type:"button",onClick:()=>M.zoom(.5),children:"Zoom in"}),u("button",{type:"\
+button",onClick:()=>M.zoom(2),children:"Zoom out"}),u("button",{type:"button",onClick:M.fitChosen,disabled:a===null&&!l,children:"Fit chosen"}),u("button",{type:"\
+button",onClick:()=>m(t.whole),children:"Reset"}),N&&u("select",{"aria-label":"Rank",value:r.process,onChange:k=>ue(T.timeline("rank",Number(k.currentTarget.value))),
+children:[u("option",{value:-1,children:"All ranks"}),qe.map(k=>u("option",{value:k,children:v.processes[k]}))]}),r.stops&&u(S,{children:[u("span",{children:[A(
+r.stops.length)," marked"]}),u("button",{type:"button",onClick:()=>L(-1),children:"Previous"}),u("button",{type:"button",onClick:()=>L(1),children:"Next"}),u("a",
+{href:pn("#timeline",y),children:"Clear"})]})]}),u("p",{class:"chosen-item",role:"status",children:[l&&u(S,{children:["Measured: ",u("b",{children:H(l[1]-l[0])}),
+". "]}),a!==null?u(cs,{items:t,item:a}):!l&&u("span",{class:"soft",children:"Click an item to see what it is."})]}),u("p",{class:"pointed soft",children:f}),u(ls,
+{view:i})]}),u(Ui,{scene:{items:t,layout:_,view:i,marked:w,chosen:a,measured:l},controls:M}),u("p",{class:"soft",id:"timeline-keys",children:"Drag to move, Shif\
+t and drag to measure, Ctrl and the wheel to zoom. With the keyboard: W and S zoom, A and D move, F fits and 0 resets. Once you have clicked on the lanes, the a\
+rrows choose and Enter opens."})]}),u(fs,{items:t,processes:p})]})}function hs(){let{diff:e,step:n,ranks:t,timeline:r,flame:i,roofline:o}=v;if(e)return[{name:"Diff",pages:["diff"],show:l=>u(or,{diff:e,route:l})}];let a={name:n?
 "Step":"Overview",pages:[n?"step":"overview","line"],show:l=>l.page==="line"?u(qi,{number:l.number}):u(Di,{})},s=n?[a]:[];return t&&s.push({name:"Ranks",pages:[
 "ranks","rank"],show:l=>u(Ki,{ranks:t,route:l})}),r&&s.push({name:"Timeline",pages:["timeline"],show:l=>u(ji,{timeline:r,route:l})}),s.push({name:"Kernels",pages:[
 "kernels","kernel"],show:l=>u(ki,{route:l})}),!n&&(i||o||v.lines.length>0)&&s.push(a),s}function ms(){document.documentElement.classList.toggle("dark"),dispatchEvent(

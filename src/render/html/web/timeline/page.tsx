@@ -60,7 +60,7 @@ function LongestGaps({ items, processes }: { items: Items; processes: number[] }
     ]);
   return rows.length > 0 && (
     <Card title="The longest gaps">
-      <Table heads={["#Idle", "#At", "Cause", "Line", "After", "Before", ...(hasRanks ? ["Rank"] : [])]} rows={rows} />
+      <Table heads={["#Idle", "#At", "Cause", "Line", "Work before it", "Work after it", ...(hasRanks ? ["Rank"] : [])]} rows={rows} />
       <p class="soft">These lengths leave out what warpscope's own work added. Other gaps are drawn as they were traced.</p>
     </Card>
   );
