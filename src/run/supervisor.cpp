@@ -42,6 +42,11 @@ void Supervisor::send_to_all(Child& child, int signal) {
   if (!child.poll()) kill(child.pid(), signal);
 }
 
+void Supervisor::end_program(Child& child, int signal) {
+  if (!child.poll()) descendants_.add_those_of(child.pid());
+  send_to_all(child, signal);
+}
+
 // Only a person's second interrupt kills. A program may handle SIGHUP or SIGTERM any number of times, to reload its
 // settings or to save a checkpoint.
 void Supervisor::interrupt(Child& child, const SignalWatch::Signal& signal, bool may_kill) {
@@ -52,7 +57,7 @@ void Supervisor::interrupt(Child& child, const SignalWatch::Signal& signal, bool
   interrupted_at_ = Clock::now();
   last_interrupt_ = signal.number;
   if (is_repeat && may_kill) {
-    send_to_all(child, SIGKILL);
+    end_program(child, SIGKILL);
   } else if (!signal.reached_all_processes) {
     send_to_all(child, signal.number);
   }
@@ -132,9 +137,9 @@ bool Supervisor::watch_until_exit(Child& child, const Delivery& deliver) {
     if (schedule_.kill && !killed_at && has_all_that_was_asked_for()) {
       observer_.status("Ending the program, as --kill asks");
       killed_at = Clock::now();
-      send_to_all(child, SIGTERM);
+      end_program(child, SIGTERM);
     }
-    if (killed_at && Clock::now() > *killed_at + kTimeToEnd) send_to_all(child, SIGKILL);
+    if (killed_at && Clock::now() > *killed_at + kTimeToEnd) end_program(child, SIGKILL);
   }
   if (!failure.empty()) throw Error("no further report was written: " + failure);
   return killed_at.has_value();
@@ -159,6 +164,7 @@ Ending Supervisor::run_once(const Delivery& deliver) {
   const bool was_killed = watch_until_exit(child, deliver);
   follower_.poll();
   if (was_killed) send_to_all(child, SIGKILL);
+  descendants_.end(kTimeToEnd);
   collect_from_survivors(child);
   follower_.end_run();
   return was_killed ? Ending{} : child.poll().value_or(Ending{});

@@ -3,6 +3,7 @@
 #include <csignal>
 
 #include "base/process.h"
+#include "run/descendants.h"
 #include "run/schedule.h"
 #include "run/signal_watch.h"
 #include "run/spool_follower.h"
@@ -34,6 +35,7 @@ class Supervisor {
   void switch_collection();
   bool deliver_results(const Delivery& deliver);
   void send_to_all(Child& child, int signal);
+  void end_program(Child& child, int signal);
   [[nodiscard]] bool is_collecting() const { return folder_.switchboard().collection % 2 == 1; }
 
   Plan plan_;
@@ -45,6 +47,7 @@ class Supervisor {
   spool::RunFolder folder_;
   FileDescriptor presence_;
   SpoolFollower follower_;
+  Descendants descendants_;  // Only of a program that we end.
 
   std::optional<Clock::time_point> next_switch_;
   bool switch_wanted_ = false;

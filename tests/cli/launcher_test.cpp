@@ -193,6 +193,16 @@ TEST_F(Launcher, ASignalToTheLauncherEndsTheProgramAndKeepsItsResults) {
   EXPECT_THAT(launches("--kill yes -c 3 PROGRAM wait"), SizeIs(3));
 }
 
+// The pipe ends only once no process holds it open.
+TEST_F(Launcher, KillEndsTheProcessesThatTheProgramStartedButNoDaemon) {
+  write("job", R"((setsid sleep 100 >/dev/null 2>&1 & echo $! >daemon)
+      sleep 100 &
+      (trap '' TERM; sleep 100; :) &
+      "$@")");
+  EXPECT_EQ(run("warpscope --kill yes -c 3 sh job PROGRAM wait | timeout 30 cat").status, 0);
+  EXPECT_THAT(shell("ps -o stat= -p $(cat daemon); kill $(cat daemon)").out, testing::StartsWith("S"));
+}
+
 TEST_F(Launcher, TheProgramOutlivesTheLossOfTheRunFolder) {
   const Result result = shell(
       "warpscope sh -c 'rm -r $WARPSCOPE_RUN_FOLDER; until grep -q runs.on log; do sleep 0.05; done; echo survived' "
