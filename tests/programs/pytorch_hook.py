@@ -179,14 +179,16 @@ def labels():
         double(ones(4))
 
 
-torch.manual_seed(0)
-torch.set_num_threads(1)
-if library:
-    library.launch_kernel()
-else:
-    ones(1).item()
-time.sleep(0.2)  # The collector looks for PyTorch once CUDA has started.
-for case in sys.argv[2:]:
-    globals()[case]()
-if library:
-    library.wait_for_gpu()
+# Since Python 3.14, a loader's worker imports this file again.
+if __name__ == "__main__":
+    torch.manual_seed(0)
+    torch.set_num_threads(1)
+    if library:
+        library.launch_kernel()
+    else:
+        ones(1).item()
+    time.sleep(0.2)  # The collector looks for PyTorch once CUDA has started.
+    for case in sys.argv[2:]:
+        globals()[case]()
+    if library:
+        library.wait_for_gpu()
