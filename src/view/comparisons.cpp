@@ -135,7 +135,7 @@ std::vector<std::vector<std::string>> rows_of_lines(const KernelDiff& kernel, bo
     const auto [old_time, old_executed, old_place] = cells_of(line.before);
     const auto [new_time, new_executed, new_place] = cells_of(line.after);
     const auto change = [](const std::string& before, const std::string& after) {
-      return before == after ? after : before + " -> " + after;
+      return before == after ? after : fmt::format("{} -> {}", before, after);
     };
     rows.push_back({say_difference(line.difference_ns()), old_time, new_time, change(old_executed, new_executed),
                     change(old_place, new_place), shortened(line.text, kLongestSource)});

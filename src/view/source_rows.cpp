@@ -54,7 +54,8 @@ std::vector<SourceRow> source_rows(const Profile& profile, const SourceProfile& 
   // Triton's line tables do not say where a function of its library was inlined, so those lines have figures of their
   // own.
   std::vector<std::pair<SourceLine, const Heat*>> in_order(lines.begin(), lines.end());
-  std::ranges::stable_partition(in_order, [](const auto& entry) { return !is_library_header(entry.first.file); });
+  std::stable_partition(in_order.begin(), in_order.end(),
+                        [](const auto& entry) { return !is_library_header(entry.first.file); });
   std::vector<SourceRow> rows;
   for (const auto& [line, heat] : in_order) {
     rows.push_back({line, nullptr, text.at(line).value_or(""), heat});

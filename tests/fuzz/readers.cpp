@@ -10,6 +10,7 @@
 #include "render/json/trace.h"
 #include "render/text/step_page.h"
 #include "render/text/summaries.h"
+#include "render/text/survey_page.h"
 #include "render/text/text_pages.h"
 #include "report/report.h"
 #include "rerun/capture_file.h"
@@ -88,7 +89,7 @@ void read_report(std::string_view input) {
   render::write_json(out, analyzer, GroupBy::kLine);
   render::write_html(out, analyzer);
   render::write_trace(out, profile);
-  render::print_survey(out, analyzer, groups, GroupBy::kKernel);
+  render::print_survey(out, analyzer, groups, GroupBy::kKernel, true);
   render::print_step(out, analyzer);
 }
 

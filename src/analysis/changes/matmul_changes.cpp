@@ -8,7 +8,7 @@ namespace warpscope {
 namespace {
 
 // The finding of a library's kernel that is also a change to the step.
-std::optional<Change> change_of(const StepEvidence& evidence, const StepEvidence::Kernel& kernel) {
+std::optional<Change> matmul_change(const StepEvidence& evidence, const StepEvidence::Kernel& kernel) {
   if (kernel.is_users_own) return std::nullopt;
   for (const Finding& finding : evidence.analysis_of(kernel).diagnosis.findings) {
     std::optional<ChangeFacts> facts;
@@ -46,7 +46,7 @@ void add_facts(Change& whole, const Change& part) {
 std::vector<Change> matmul_changes(const StepEvidence& evidence) {
   std::vector<Change> changes;
   for (const StepEvidence::Kernel& kernel : evidence.kernels) {
-    const std::optional<Change> change = change_of(evidence, kernel);
+    const std::optional<Change> change = matmul_change(evidence, kernel);
     if (!change) continue;
     const std::size_t known = changes.size();
     Change& sum = add_up(changes, *change);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <boost/range/adaptor/reversed.hpp>
 
 namespace warpscope {
 namespace {
@@ -35,13 +36,13 @@ std::vector<StepCall> waits_and_pauses_of(const Profile& profile, std::uint32_t 
 // A copy was asked for before it ran, before the launch that ran after it, and before the wait that it ended within.
 void place_copies_on_host(std::vector<StepCall>& work, const std::vector<StepCall>& waits) {
   std::uint64_t next_call_ns = UINT64_MAX;
-  for (auto call = work.rbegin(); call != work.rend(); ++call) {
-    if (call->kind != StepCall::Kind::kKernel) {
-      const auto wait = std::ranges::lower_bound(waits, call->end_ns, {}, &StepCall::host_end_ns);
-      call->host_start_ns = call->host_end_ns =
-          std::min({call->start_ns, next_call_ns, wait != waits.end() ? wait->host_start_ns : UINT64_MAX});
+  for (StepCall& call : boost::adaptors::reverse(work)) {
+    if (call.kind != StepCall::Kind::kKernel) {
+      const auto wait = std::ranges::lower_bound(waits, call.end_ns, {}, &StepCall::host_end_ns);
+      call.host_start_ns = call.host_end_ns =
+          std::min({call.start_ns, next_call_ns, wait != waits.end() ? wait->host_start_ns : UINT64_MAX});
     }
-    next_call_ns = call->host_start_ns;
+    next_call_ns = call.host_start_ns;
   }
 }
 

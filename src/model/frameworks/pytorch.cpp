@@ -2,6 +2,7 @@
 #include "model/frameworks/pytorch.h"
 
 #include <algorithm>
+#include <boost/range/adaptor/reversed.hpp>
 #include <utility>
 
 #include "model/frameworks/framework.h"
@@ -169,11 +170,11 @@ std::vector<std::string> modules_of(const CallSite& site) {
   constexpr std::string_view kMethod = ".forward";
   std::vector<std::string> modules;
   bool is_within_call = false;
-  for (auto frame = site.frames.rbegin(); frame != site.frames.rend(); ++frame) {
+  for (const Frame& frame : boost::adaptors::reverse(site.frames)) {
     // Decorators and hooks can lie between a module's call and its forward. An autograd function has a forward too.
-    is_within_call |= matches(*frame, {"/torch/nn/modules/module.py", "_call_impl"});
-    if (!frame->function.ends_with(kMethod) || !std::exchange(is_within_call, false)) continue;
-    modules.push_back(frame->function.substr(0, frame->function.size() - kMethod.size()));
+    is_within_call |= matches(frame, {"/torch/nn/modules/module.py", "_call_impl"});
+    if (!frame.function.ends_with(kMethod) || !std::exchange(is_within_call, false)) continue;
+    modules.push_back(frame.function.substr(0, frame.function.size() - kMethod.size()));
   }
   return modules;
 }

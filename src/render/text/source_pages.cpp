@@ -17,7 +17,7 @@ namespace {
 
 constexpr std::uint64_t kManySamples = 2000;
 
-std::string share_of(const SourceProfile& source, std::uint64_t samples) {
+std::string share_of_samples(const SourceProfile& source, std::uint64_t samples) {
   const std::string share = fmt::format("{:.1f}%", 100 * source.share(samples));
   return source.sum.samples >= kManySamples ? share
                                             : fmt::format("{} +-{:.1f}", share, 100 * source.uncertainty(samples));
@@ -59,15 +59,15 @@ void print_hotspots(std::ostream& out, const Analysis& analysis) {
     if (role == Role::kAny) continue;
     print_wrapped(out,
                   fmt::format("{} warps: {} of the samples; {}", role == Role::kProducer ? "Producer" : "Consumer",
-                              share_of(source, heat.samples), stalls_in_words(heat.waits, 3)),
+                              share_of_samples(source, heat.samples), stalls_in_words(heat.waits, 3)),
                   4);
   }
   SourceText text(analysis.view.profile);
   TextTable lines({"Line", "Samples", "Share", "Blamed", "Source", "Warps were"}, "lrrrll");
   for (std::size_t rank = 0; const LineProfile& each : source.lines) {
     if ((rank++ >= kLinesShown || each.samples == 0) && source.share(each.blamed) < 0.05) continue;
-    lines.add({place_of(each.line), std::to_string(each.samples), share_of(source, each.samples),
-               share_of(source, each.blamed), shortened(boost::trim_copy(text.at(each.line).value_or("")), 100),
+    lines.add({place_of(each.line), std::to_string(each.samples), share_of_samples(source, each.samples),
+               share_of_samples(source, each.blamed), shortened(boost::trim_copy(text.at(each.line).value_or("")), 100),
                stalls_in_words(each.waits, 2)});
   }
   if (!source.lines.empty()) lines.print(out, 4);
@@ -75,7 +75,7 @@ void print_hotspots(std::ostream& out, const Analysis& analysis) {
   TextTable instructions({"Address", "Function", "Line", "Samples", "Share", "Instruction", "Stalls"}, "lllrrll");
   for (const InstructionProfile* each : source.hottest(kInstructionsShown)) {
     instructions.add({fmt::format("0x{:04x}", each->code.offset), shortened(KernelNames(each->function).templated, 32),
-                      place_of(each->line), std::to_string(each->samples), share_of(source, each->samples),
+                      place_of(each->line), std::to_string(each->samples), share_of_samples(source, each->samples),
                       each->code.sass, stall_counts(each->stalls)});
   }
   instructions.print(out, 4);
