@@ -143,7 +143,7 @@ inEveryWindow((test) => {
     await reader.go("kernel-959");
     assert.match(await reader.text("#detail"), /only the larger kernels have details.*-k/);
     await reader.open("step#kernel-90");
-    assert.match(await reader.text("[aria-label='Source and SASS']"), /--set detailed/);
+    assert.match(await reader.text("[aria-label='Source and SASS']"), /advise collects it only for your own kernels/);
   });
 
   test("a kernel with no lines has its figures under their headings", async (reader) => {
