@@ -26,10 +26,10 @@ void check_writable(const fs::path& path, const std::string& option) {
   if (is_there(path) && is_directory(path))
     throw UsageError(fmt::format("--{}: {} is a folder. Name a file", option, path.string()));
   // Permissions alone do not tell: root may not write to /proc, nor anyone to a full or read-only disk.
-  std::string trial = folder / ".warpscope-XXXXXX";
+  std::string test_name = folder / ".warpscope-XXXXXX";
   errno = ENAMETOOLONG;
-  if (path.filename().string().size() > NAME_MAX || !FileDescriptor(mkstemp(trial.data())) ||
-      unlink(trial.c_str()) != 0) {
+  if (path.filename().string().size() > NAME_MAX || !FileDescriptor(mkstemp(test_name.data())) ||
+      unlink(test_name.c_str()) != 0) {
     throw UsageError(fmt::format("--{}: cannot write {}: {}. Choose a folder that exists and that you may write to",
                                  option, path.string(), system_reason()));
   }

@@ -52,7 +52,7 @@ Batch Rerunner::batch_of(const SavedLaunch& launch, std::span<const Span> blanks
   job.steps.at(launch.step).row = 0;
   for (const Span& blank : blanks)
     job.steps.insert(job.steps.begin(),
-                     {FillWork{.to = blank.address, .width = blank.bytes, .value = Trial::kBlankByte}});
+                     {FillWork{.to = blank.address, .width = blank.bytes, .value = CheckedRun::kBlankByte}});
   const Duration limit = kLeastTimeLimit + Duration(kSlowestSwap * total_ns(job));
   return {
       plan_,
@@ -61,12 +61,13 @@ Batch Rerunner::batch_of(const SavedLaunch& launch, std::span<const Span> blanks
       gpu_,
       launch.cubins,
       {std::move(job)},
-      Trial{.input_bytes = input_bytes_, .after = launch.after, .tolerance = tolerance_, .time_limit = limit.count()}};
+      CheckedRun{
+          .input_bytes = input_bytes_, .after = launch.after, .tolerance = tolerance_, .time_limit = limit.count()}};
 }
 
 std::string Rerunner::explain(const Reason& failure, const Batch& batch) const {
   if (failure.code == ReasonCode::kMayWait)
-    return fmt::format("the kernel had not ended after {} s", Duration(batch.trial.value().time_limit) / 1s);
+    return fmt::format("the kernel had not ended after {} s", Duration(batch.checked_run.value().time_limit) / 1s);
   if (failure.code == ReasonCode::kNoRoom)
     return fmt::format(
         "the GPU has no room for the capture's {} MiB. Free some of its memory, or choose another with --devices",
@@ -119,7 +120,7 @@ RunnerReply::Checked Rerunner::run(const Batch& batch, std::vector<Record>& reco
 
 Rerunner::Try Rerunner::run_captured() {
   Batch batch = batch_of(launch(), {});
-  batch.trial.value().repeats_on_mismatch = kRepeatsForVariation;
+  batch.checked_run.value().repeats_on_mismatch = kRepeatsForVariation;
   Try result;
   result.outputs = run(batch, result.records).outputs;
   captured_varies_ = result.outputs.agreement == Agreement::kVaries;
@@ -152,14 +153,14 @@ void Rerunner::find_pure_outputs() {
     try {
       const Span rest{pointer, home->address + home->content.bytes - pointer};
       Batch probe = batch_of(launch(), std::span(&rest, 1));
-      probe.trial.value().blanked = rest;
-      probe.trial.value().measures = false;
+      probe.checked_run.value().blanked = rest;
+      probe.checked_run.value().measures = false;
       std::vector<Span> blanks = pure_outputs_;
       blanks.push_back(run(probe, ignored).written);
       if (blanks.back().bytes == 0) continue;
 
       Batch proof = batch_of(launch(), blanks);
-      proof.trial.value().measures = false;
+      proof.checked_run.value().measures = false;
       if (run(proof, ignored).outputs.passes()) pure_outputs_ = std::move(blanks);
     } catch (const Error&) {
       continue;

@@ -103,12 +103,12 @@ JobLoader::Loaded JobLoader::load(const Batch& batch, const std::function<void(s
     for (const Job::Memory& each : job.memory) wanted.emplace_back(Span{each.address, each.content.bytes}, each.tier);
   }
   // The program's addresses are taken first, before anything of ours can land on them.
-  Loaded loaded{mappings_of_trials_ ? mappings_of_trials_ : gpu_.map(wanted)};
-  if (batch.trial) mappings_of_trials_ = loaded.mappings;
+  Loaded loaded{mappings_of_capture_ ? mappings_of_capture_ : gpu_.map(wanted)};
+  if (batch.checked_run) mappings_of_capture_ = loaded.mappings;
   map_store();
-  if (batch.trial && !inputs_of_trials_) inputs_of_trials_ = upload({0, batch.trial->input_bytes});
-  loaded.inputs =
-      batch.trial ? inputs_of_trials_ : upload({0, static_cast<std::uint64_t>(lseek(kStoreDescriptor, 0, SEEK_END))});
+  if (batch.checked_run && !inputs_of_capture_) inputs_of_capture_ = upload({0, batch.checked_run->input_bytes});
+  loaded.inputs = batch.checked_run ? inputs_of_capture_
+                                    : upload({0, static_cast<std::uint64_t>(lseek(kStoreDescriptor, 0, SEEK_END))});
 
   for (const Job& job : batch.jobs) {
     trying(loaded.jobs.size());

@@ -42,9 +42,9 @@ class JobLoader {
   CubinRegistry& cubins_;
   std::map<std::uint32_t, Handle> modules_;  // By the program's load number.
   ByteView store_;                           // Mapped until the process ends.
-  // All trials are of one capture, so these two are kept.
-  std::shared_ptr<const Guard> mappings_of_trials_;
-  std::shared_ptr<const void> inputs_of_trials_;
+  // All checked runs are of one capture, so these two are kept.
+  std::shared_ptr<const Guard> mappings_of_capture_;
+  std::shared_ptr<const void> inputs_of_capture_;
 };
 
 }  // namespace warpscope::runner

@@ -87,7 +87,7 @@ OutputChecker::Result OutputChecker::compare(const JobKernel& kernel, const std:
 
 Span OutputChecker::written_part_of(Span blanked) const {
   Span written;
-  const Piece blank{.address = blanked.address, .expected = {0, blanked.bytes}, .every_byte = Trial::kBlankByte};
+  const Piece blank{.address = blanked.address, .expected = {0, blanked.bytes}, .every_byte = CheckedRun::kBlankByte};
   for_each_difference(blank, sizeof(Address), [&](std::uint64_t offset, std::uint64_t, std::uint64_t) {
     if (written.bytes == 0) written.address = blanked.address + offset;
     written.bytes = blanked.address + std::min(blanked.bytes, offset + sizeof(Address)) - written.address;

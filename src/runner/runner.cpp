@@ -4,7 +4,7 @@
 
 #include "engine/replay/passes.h"
 #include "nvidia/cupti/cupti_instruments.h"
-#include "runner/trial.h"
+#include "runner/checked_run.h"
 #include "runner/window_loader.h"
 
 namespace warpscope::runner {
@@ -71,11 +71,11 @@ void Runner::measure(Device& device, const std::vector<std::vector<Operation>>& 
 }
 
 // A machine that denies counters can still check the outputs and time the kernel.
-void Runner::run_trial(JobLoader& loader, const Batch& batch, std::vector<Operation> job) {
+void Runner::run_checked(JobLoader& loader, const Batch& batch, std::vector<Operation> job) {
   Device& device = loader.device();
   const Clock::time_point start = Clock::now();
   link_.reply({try_job(loader, batch, job)});
-  if (!batch.trial.value().measures) return;
+  if (!batch.checked_run.value().measures) return;
 
   // A swapped kernel may take far longer than the captured one, and the watchdog goes by this.
   Operation& launch = *std::ranges::find_if(job, [](const Operation& each) { return each.row.has_value(); });
@@ -134,8 +134,8 @@ RunnerReply::Done Runner::run(const Batch& batch) {
   const auto trying = [&](std::size_t job) { link_.reply({RunnerReply::Trying{job}}); };
   const JobLoader::Loaded loaded = loader.load(batch, trying);
 
-  if (batch.trial) {
-    run_trial(loader, batch, loaded.jobs.at(0));
+  if (batch.checked_run) {
+    run_checked(loader, batch, loaded.jobs.at(0));
     return {};
   }
 

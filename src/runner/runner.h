@@ -19,7 +19,7 @@ class Runner {
  private:
   void rehearse(Device& device, const std::vector<Operation>& job);
   RunnerReply::Done run_window(JobLoader& loader, const Batch& batch);
-  void run_trial(JobLoader& loader, const Batch& batch, std::vector<Operation> job);
+  void run_checked(JobLoader& loader, const Batch& batch, std::vector<Operation> job);
   void measure(Device& device, const std::vector<std::vector<Operation>>& jobs);
 
   CollectorLink& link_;

@@ -65,7 +65,7 @@ TEST_P(PythonSites, ASurveysGapAfterAWaitHasTheLineThatWaited) {
   EXPECT_GT(after_waits, 0U) << survey["timelines"];
 }
 
-TEST_P(PythonSites, ATritonLaunchHasItsConfigurationAndAnAutotunersTrialsAreLeftOut) {
+TEST_P(PythonSites, ATritonLaunchHasItsConfigurationAndAnAutotunersTimingRunsAreLeftOut) {
   const Result profiled = shell_on_fakes("warpscope --metrics smsp__inst_executed.sum -o run " + python("triton"));
   ASSERT_EQ(profiled.status, 0) << profiled;
   const Json launches = warpscope({"-i", "run", "--json"}).json()["launches"];

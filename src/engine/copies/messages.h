@@ -110,11 +110,11 @@ struct WindowJob {
 };
 
 // For the rerun of a capture: its one job is checked against what it left in the program, and is timed.
-struct Trial {
+struct CheckedRun {
   // As a float it is NaN, which spoils whatever is made from it.
   static constexpr std::uint8_t kBlankByte = 0xff;
 
-  std::uint64_t input_bytes = 0;  // So much of the store is the same for every trial of this runner.
+  std::uint64_t input_bytes = 0;  // So much of the store is the same for every checked run of this runner.
   Job after;
   std::optional<Tolerance> tolerance;
   Duration::rep time_limit = 0;           // For each kernel.
@@ -131,7 +131,7 @@ struct Batch {
   DeviceInfo gpu;
   std::map<std::uint32_t, Stored> cubins;  // By load number.
   std::vector<Job> jobs;
-  std::optional<Trial> trial;
+  std::optional<CheckedRun> checked_run;
   std::optional<WindowJob> window;
 };
 

@@ -55,7 +55,7 @@ bool LaunchRows::admit(Submission& submission) {
   return any;
 }
 
-bool LaunchRows::turn_down_if_trial(const Submission& submission) {
+bool LaunchRows::turn_down_if_autotuning(const Submission& submission) {
   const KernelWork* kernel = submission.operations.size() == 1 ? submission.operations.front().kernel() : nullptr;
   if (kernel == nullptr || submission.has_given_rows || paused() || !CallSites::instance().is_in_autotuner())
     return false;

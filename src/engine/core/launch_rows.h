@@ -37,7 +37,7 @@ class LaunchRows {
   bool admit(Submission& submission);
   // An autotuner launches each candidate hundreds of times, and times all but the first. So only that one may be
   // replayed. Returns true for the other launches that it makes, which have then been counted as turned down.
-  bool turn_down_if_trial(const Submission& submission);
+  bool turn_down_if_autotuning(const Submission& submission);
   // The driver refused the submission.
   void withdraw(const Submission& submission);
   void miss(std::span<const Operation> operations, const Reason& reason);

@@ -172,7 +172,7 @@ bool KernelMode::spares_a_window(Gate::Lock& lock, const Submission& submission)
 // or not. Work that fits therefore joins the open window. Work that does not is a boundary: the window is replayed
 // before it runs. Only a selected launch opens a new window, and one that no window can hold goes to the runner.
 void KernelMode::before_work(Gate::Lock& lock, Submission& submission) {
-  const bool is_selected = !env_.rows.turn_down_if_trial(submission) && env_.rows.admit(submission);
+  const bool is_selected = !env_.rows.turn_down_if_autotuning(submission) && env_.rows.admit(submission);
   if (has_window()) close_if_due(lock, is_selected);
   if (submission.is_graph()) release_counters(lock);
   if (!is_selected && !has_window() && !wants_lead_in()) return;

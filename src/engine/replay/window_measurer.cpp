@@ -124,7 +124,7 @@ std::vector<std::string> WindowMeasurer::report_waiting(const Rehearsal& rehears
 }
 
 // Copies within a range would be counted with it, so a range cannot go on from its checkpoints. It is measured only if
-// a trial reproduces each of them.
+// a rehearsal reproduces each of them.
 Reason WindowMeasurer::measure_range(Window& window, LaunchId row) {
   const Duration in_program = time_in_program(window.operations);
   const auto run = [&](std::size_t first, std::size_t last) {

@@ -87,7 +87,7 @@ void SaveMode::attempt(const Submission& submission, const std::function<void()>
 
 // The decision of this mode. The first process to create the store has the launch, and the others leave theirs alone.
 void SaveMode::before_work(Gate::Lock& lock, Submission& submission) {
-  if (has_chosen_ || env_.rows.turn_down_if_trial(submission)) return;
+  if (has_chosen_ || env_.rows.turn_down_if_autotuning(submission)) return;
   const auto chosen = std::ranges::find_if(submission.operations, [&](const Operation& operation) {
     return operation.kernel() != nullptr && env_.rows.selects(*operation.kernel(), submission.site);
   });

@@ -101,7 +101,7 @@ void print_candidates(std::ostream& out, const Analyzer& analyzer) {
     table.add({each.time_ns > 0 ? say_time(each.time_ns) : "n/a", each.is_used ? "yes" : "", lead ? lead->rule : "",
                profile.names_of(*each.launch).function + " " + describe(profile.site_of(*each.launch).configuration)});
   }
-  out << "\nAutotuning: the first launch of each candidate is measured. Its timed trials are left alone.\n";
+  out << "\nAutotuning: the first launch of each candidate is measured. Its timing runs are left alone.\n";
   table.print(out, 2);
 }
 
