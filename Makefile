@@ -84,8 +84,8 @@ lint: node-packages
 	@scripts/install-packages $(BUILD_PACKAGES) $(TEST_PACKAGES) $(LINT_PACKAGES)
 	git ls-files '*.cpp' '*.h' '*.cu' '*.cuh' | xargs clang-format --dry-run -Werror
 	shellcheck .ci/run $(filter-out %.mjs,$(wildcard scripts/*))
-	/usr/bin/python3 -m flake8 --max-line-length 120 bench python tests
-	/usr/bin/mypy --cache-dir build/mypy bench python
+	/usr/bin/python3 -m flake8 --max-line-length 120 bench python src tests
+	/usr/bin/mypy --cache-dir build/mypy bench python src/trials/probe
 	npm run --silent lint
 	$(call configure,build/lint,$(FOR_CHECKS))
 	run-clang-tidy -p build/lint -j $(JOBS) -quiet '^(?!.*/generated/)'

@@ -101,7 +101,23 @@ class KernelChange:
     findings_new: list[str]
 
 
-Record = TypeVar("Record", bound=Frame | Finding | Hotspot | Launch | KernelChange)
+@dataclass(frozen=True)
+class Trial:
+    """A change that `try` ran. A speed-up is over the best version before it, and a real one is beyond the noise."""
+
+    name: str
+    outcome: str
+    kept: bool
+    step_ns: int | None
+    speedup: float | None
+    real: bool
+    alters_numerics: bool
+    drift: float | None
+    not_measured: str | None
+    code: str = dataclasses.field(repr=False)
+
+
+Record = TypeVar("Record", bound=Frame | Finding | Hotspot | Launch | KernelChange | Trial)
 
 
 def record_of(kind: type[Record], entry: Json) -> Record:

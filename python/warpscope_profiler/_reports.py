@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ._command import AnyPath, Option, flags_of, output_flag, output_of
-from ._records import Change, Json, Kernel, KernelChange, Launch, Line, record_of
+from ._records import Change, Json, Kernel, KernelChange, Launch, Line, Trial, record_of
 from ._scratch import ScratchReport
 
 if TYPE_CHECKING:
@@ -64,6 +64,11 @@ class Report:
     def changes(self) -> list[Change]:
         """From `advise`, the best first."""
         return [record_of(Change, each) for each in self.json.get("changes", [])]
+
+    @cached_property
+    def trials(self) -> list[Trial]:
+        """From `try`, in the order in which they ran."""
+        return [record_of(Trial, each) for each in self.json.get("trials", [])]
 
     def to_pandas(self) -> "pandas.DataFrame":
         """A row for each launch, and a column for each metric, in base units."""

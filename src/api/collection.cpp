@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "api/ceilings.h"
+#include "nvidia/machine.h"
 #include "run/host_lines.h"
 #include "run/symbolize.h"
 
@@ -19,6 +20,16 @@ void warn_of_unmeasured(const Profile& profile, Observer& observer) {
 }
 
 }  // namespace
+
+bool has_driver(Observer& observer) {
+  try {
+    nvidia::driver_version();
+    return true;
+  } catch (const Error& error) {
+    observer.error(error.what());
+    return false;
+  }
+}
 
 int collect(Plan plan, const RunOptions& options, Observer& observer, const run::Supervisor::Delivery& deliver) {
   if (options.caller) return run::follow_caller(plan, *options.caller, observer, deliver);

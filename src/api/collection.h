@@ -11,4 +11,7 @@ int collect(Plan plan, const RunOptions& options, Observer& observer, const run:
 // Adds what the launcher knows, and the collector does not.
 void complete(Profile& profile, const std::filesystem::path& scratch, const RunOptions& options, Observer& observer);
 
+// If there is none, the observer is told why.
+bool has_driver(Observer& observer);
+
 }  // namespace warpscope::api

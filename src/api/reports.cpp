@@ -92,7 +92,10 @@ Profile open_report(const std::string& name, const LaunchFilters& filters, Obser
     return !selectors[launch.process].select(profile.names_of(launch).mangled, launch.shape, launch.site);
   };
   // A step's figures are false without some of its launches, so what is left is shown as plain launches.
-  if (std::erase_if(profile.launches, is_left_out) > 0) profile.steps.clear();
+  if (std::erase_if(profile.launches, is_left_out) > 0) {
+    profile.steps.clear();
+    profile.trials.reset();
+  }
   if (profile.launches.empty()) {
     std::vector<record::Tally> tallies;
     tallies.reserve(selectors.size());

@@ -3,7 +3,6 @@
 #include "analysis/totals/top_kernels.h"
 #include "api/collection.h"
 #include "api/request.h"
-#include "nvidia/machine.h"
 #include "run/symbolize.h"  // attach_sources
 
 namespace warpscope::api {
@@ -21,15 +20,6 @@ int rank_kernels(Plan plan, const RunOptions& options, Observer& observer, Profi
   });
 }
 
-bool has_driver(Observer& observer) {
-  try {
-    nvidia::driver_version();
-    return true;
-  } catch (const Error& error) {
-    observer.error(error.what());
-    return false;
-  }
-}
 }  // namespace
 int run_program(const RunOptions& options, Observer& observer, const Delivery& deliver) {
   Request request = request_of(options);

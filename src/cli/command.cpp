@@ -56,7 +56,7 @@ int toggle_signal_of(const Arguments& arguments) {
 
 Mode mode_of(const Arguments& arguments) {
   if (arguments.verb() == kSurvey) return Mode::kSurvey;
-  if (arguments.verb() == kAdvise) return Mode::kAdvise;
+  if (arguments.verb() == kAdvise || arguments.verb() == kTry) return Mode::kAdvise;
   if (arguments.verb() == kSample) return Mode::kSample;
   return mode_named(arguments.text("replay-mode")).value_or(Mode::kKernel);
 }
@@ -163,6 +163,16 @@ run::Caller caller_on_standard_streams() {
           }};
 }
 
+api::TryOptions try_options_of(const Arguments& arguments) {
+  api::TryOptions options{.changes = arguments.all("changes"),
+                          .allows_network = arguments.flag("network"),
+                          .against = arguments.text("against")};
+  options.budget = arguments.seconds("budget").value_or(options.budget);
+  if (arguments.has("max-drift"))
+    options.drift_limit = parse_amount("max-drift", arguments.text("max-drift"), "%") / 100;
+  return options;
+}
+
 std::vector<Pairing> pairs_of(const Arguments& arguments) {
   std::vector<Pairing> pairs;
   for (const std::string& text : arguments.all("pair")) {
@@ -204,6 +214,7 @@ Command command_of(const Arguments& arguments) {
                   .sweep = sweep_of(arguments),
                   .tolerance = tolerance_of(arguments),
                   .watches = arguments.flag("watch"),
+                  .trials = try_options_of(arguments),
                   .pairs = pairs_of(arguments)};
   if (command.verb == kCapture) std::swap(command.outputs.report, command.outputs.capture);
   if (command.verb == kRerun) command.run.filters.kernel_names.clear();

@@ -3,6 +3,7 @@
 #include "analysis/compare/matching.h"
 #include "api/captures.h"  // Swap
 #include "api/sweep.h"
+#include "api/trials.h"
 #include "cli/arguments.h"
 #include "render/print.h"
 
@@ -48,6 +49,8 @@ struct Command {
   std::vector<api::SweepAxis> sweep;
   std::optional<Tolerance> tolerance;
   bool watches = false;
+
+  api::TryOptions trials;
 
   std::vector<Pairing> pairs;
   std::optional<double> fail_above;  // 0.05 is 5%.

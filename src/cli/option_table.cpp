@@ -14,7 +14,7 @@ constexpr unsigned kMeasures = kProfile | kRerun;
 constexpr unsigned kShows = kProfilesProgram | kMerge | kRerun;
 // `advise` looks at whole steps, so it cannot leave out some of their launches.
 constexpr unsigned kFilters = (kRuns | kMerge | kDiff) & ~kAdvise;
-constexpr unsigned kAll = kShows | kCapture | kDiff | kCalibrate | kDoctor;
+constexpr unsigned kAll = kShows | kCapture | kDiff | kCalibrate | kDoctor | kTry;
 
 constexpr std::string_view kSlowProgram = "Find out why a program is slow";
 constexpr std::string_view kSlowKernel = "Tune a kernel";
@@ -24,6 +24,8 @@ constexpr std::string_view kMachine = "Set up a machine";
 constexpr VerbSpec kVerbs[] = {
     {kAdvise, kSlowProgram, "advise", "[OPTIONS] PROGRAM [ARGS]",
      "Find the repeating step, its costliest lines, and what to change.", "--kill yes python train.py"},
+    {kTry, kSlowProgram, "try", "[OPTIONS] PROGRAM [ARGS]",
+     "Measure changes on a sandboxed copy of the program, and print the lines that won.", "python train.py"},
     {kSurvey, kSlowProgram, "survey", "[OPTIONS] PROGRAM [ARGS]",
      "Rank kernels by time and explain idle time, in one run with no replay.",
      "--delay 60 --duration 10 python serve.py"},
@@ -48,6 +50,7 @@ constexpr std::string_view kWhat = "What to collect";
 constexpr std::string_view kHow = "How to collect";
 constexpr std::string_view kWhich = "Which launches";
 constexpr std::string_view kCaptures = "Captures";
+constexpr std::string_view kTrials = "Trials";
 constexpr std::string_view kFiles = "Files";
 constexpr std::string_view kOutput = "Output";
 constexpr std::string_view kQuestions = "Questions";
@@ -101,7 +104,8 @@ constexpr OptionSpec kOptions[] = {
     {kWhich, "nvtx-include", 0, kTexts, "RANGE", kFilters | kAdvise,
      "Only launches in this NVTX range: name, name/, name] or outer/inner/."},
     {kWhich, "nvtx-exclude", 0, kTexts, "RANGE", kFilters, "Leave out launches in this NVTX range."},
-    {kWhich, "devices", 0, kList, "NUMBERS", kAll & ~kAdvise, "Only these GPUs, numbered as the process sees them."},
+    {kWhich, "devices", 0, kList, "NUMBERS", kAll & ~kAdvise & ~kTry,
+     "Only these GPUs, numbered as the process sees them."},
     {kWhich, "target-processes", 0, kChoice, "all|application-only", kRuns,
      "Whether to follow child processes (default all)."},
     {kWhich, "target-processes-filter", 0, kList, "NAME", kRuns,
@@ -124,9 +128,18 @@ constexpr OptionSpec kOptions[] = {
      "Let outputs be off by this share, as elements of type f16, bf16, f32 or f64. For example f32:1e-5."},
     {kCaptures, "watch", 0, kNothing, "", kRerun, "Run again each time that the file of --with is saved."},
 
-    {kFiles, "export", 'o', kFile, "NAME", kShows | kCapture,
+    {kTrials, "budget", 0, kSeconds, "SECONDS", kTry, "The time that all runs together may take (default 300)."},
+    {kTrials, "changes", 0, kList, "NAMES", kTry, "Try only these changes, in this order, such as tf32,compile."},
+    {kTrials, "max-drift", 0, kText, "PERCENT", kTry,
+     "Keep no change that moves the first losses or outputs by more than this (default 5%)."},
+    {kTrials, "network", 0, kBoolean, "yes|no", kTry,
+     "Let the runs reach other hosts, and so also write to them (default no)."},
+    {kTrials, "against", 0, kText, "COMMAND", kTry,
+     "Try no change, but run the program by turns with this older shell command, and compare their steps."},
+    {kFiles, "export", 'o', kFile, "NAME", kShows | kCapture | kTry,
      "Write the report NAME.wsrep, or the capture NAME.wscap. Expands %h, %p, %i, %q{VAR} and %%."},
-    {kFiles, "force-overwrite", 'f', kNothing, "", kShows | kCapture | kDiff, "Replace output files that exist."},
+    {kFiles, "force-overwrite", 'f', kNothing, "", kShows | kCapture | kDiff | kTry,
+     "Replace output files that exist."},
     {kFiles, "import", 'i', kFile, "FILE", kProfilesProgram, "Read a report in place of running a program."},
     {kFiles, "log-file", 0, kFile, "FILE", kAll, "Send results and status lines to this file, or to stdout or stderr."},
     {kFiles, "config-file-path", 0, kFile, "FILE", kRuns,
@@ -136,7 +149,7 @@ constexpr OptionSpec kOptions[] = {
      "What to print (default details). In diff, source compares each line."},
     {kOutput, "brief", 0, kNothing, "", kAll, "Print only the answer, in at most 4 KB."},
     {kOutput, "csv", 0, kNothing, "", kShows, "Print CSV."},
-    {kOutput, "json", 0, kNothing, "", kShows | kDiff | kCalibrate,
+    {kOutput, "json", 0, kNothing, "", kShows | kDiff | kCalibrate | kTry,
      "Print JSON. Status lines and the program's output go to standard error."},
     {kOutput, "html", 0, kFile, "FILE", kShows | kDiff, "Write a report for the browser, in one file."},
     {kOutput, "trace", 0, kFile, "FILE", kMeasures | kSurvey | kMerge | kAdvise, "Write a timeline for Perfetto."},

@@ -19,7 +19,8 @@ enum Verb : std::uint16_t {
   kDoctor = 64,
   kAdvise = 128,
   kCapture = 256,
-  kRerun = 512
+  kRerun = 512,
+  kTry = 1024
 };
 
 // Their operands are files, and not a program.

@@ -11,6 +11,7 @@
 #include "render/text/brief.h"
 #include "render/text/comparison_pages.h"
 #include "report/report.h"
+#include "run/signal_watch.h"
 
 namespace warpscope::cli {
 namespace {
@@ -61,6 +62,17 @@ int run_program(const Command& command, Console& console) {
   if (!delivered && command.format == render::Format::kJson)
     console.results() << R"({"version":1,"launches":[],"kernels":[]})" << '\n';
   return status != 0 ? status : files.exit_status();
+}
+
+int try_changes(const Command& command, Console& console) {
+  OutputFiles files(command.outputs, console);
+  run::SignalWatch signals(0);
+  Profile profile =
+      api::try_changes(command.run, command.trials, console, [&] { return signals.wait({}).has_value(); });
+  const Trials& trials = profile.trials.value();
+  const bool lacks_answer = trials.compares_commands && trials.trials.front().step.runs == 0;
+  deliver(std::move(profile), {}, command, console, files);
+  return lacks_answer ? 1 : files.exit_status();
 }
 
 int show_report(const Command& command, Console& console) {

@@ -5,6 +5,7 @@
 #include "model/frameworks/framework.h"
 #include "model/names.h"
 #include "model/records.h"
+#include "model/trials.h"
 
 // The whole content of a report.
 namespace warpscope {
@@ -86,7 +87,8 @@ class Profile {
   std::vector<Gpu> gpus;
   std::vector<Launch> launches;
   std::vector<CallSite> call_sites = std::vector<CallSite>(1);
-  std::vector<Step> steps;  // From `advise`, one for each process.
+  std::vector<Step> steps;       // From `advise`, one for each process.
+  std::optional<Trials> trials;  // From `try`.
   MetricExpansions expansions;
   std::map<ModuleId, Module> modules;
   std::map<std::string, std::string> sources;  // By path.

@@ -10,6 +10,7 @@
 #include "render/text/summaries.h"
 #include "render/text/survey_page.h"
 #include "render/text/text_pages.h"
+#include "render/text/trials_page.h"
 
 namespace warpscope::render {
 namespace {
@@ -26,6 +27,9 @@ void print_text(std::ostream& out, const Analyzer& analyzer, const std::vector<G
       return;
     case view::Content::kStep:
       print_step(out, analyzer);
+      return;
+    case view::Content::kTrials:
+      print_trials(out, analyzer.profile().trials.value());
       return;
     case view::Content::kSummary:
       print_summary(out, analyzer, groups, request.group_by);

@@ -4,6 +4,15 @@
 
 #include "model/call_site.h"
 #include "model/timeline.h"
+#include "model/trials.h"
+
+template <>
+struct nlohmann::adl_serializer<std::optional<double>> {
+  static void to_json(json& out, const std::optional<double>& value) { out = value ? json(*value) : json(); }
+  static void from_json(const json& in, std::optional<double>& value) {
+    value = in.is_null() ? std::nullopt : std::optional(in.get<double>());
+  }
+};
 
 // The structs that a report holds as JSON text. Their members' names are part of the format.
 namespace warpscope {
@@ -13,5 +22,10 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Constant, name, value)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(GpuUsage::Gap, start_ns, length_ns, after, before)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(GpuUsage, span_ns, idle_ns, kernel_ns, copy_ns, overlap_ns, longest_gaps,
                                    misses_work)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(MeasuredStep, step_ns, low_ns, high_ns, startup_ns, memory_bytes, runs)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Trial, name, summary, on_top_of, alters_numerics, outcome, reason, step, speedup,
+                                   is_real, drift, code)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Trials, unit, compares_commands, baseline, baseline_drift, drift_limit, trials, best,
+                                   best_code)
 
 }  // namespace warpscope

@@ -95,6 +95,11 @@ void read_settings(const Database& database, Profile& profile) {
   entries.at("unlisted_ns").get_to(settings.unlisted_ns);
   entries.at("expansions").get_to(profile.expansions);
   entries.at("lost").get_to(profile.lost);
+  if (!entries.contains("trials")) return;
+  const Trials& trials = profile.trials.emplace(entries["trials"].get<Trials>());
+  require(!trials.compares_commands || trials.trials.size() == 1, "a comparison has no trial");
+  for (const Trial& trial : trials.trials)
+    require(trial.outcome <= Trial::Outcome::kFailed, "a trial's outcome is unknown");
 }
 
 void read_lists(const Database& database, Profile& profile, std::int64_t version) {

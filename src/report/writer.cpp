@@ -50,18 +50,19 @@ void write_series(RowWriter& insert, std::optional<std::uint64_t> launch, std::u
 
 void write_settings(Database& database, const Profile& profile) {
   const Settings& settings = profile.settings;
-  const json entries = {{"tool_version", settings.tool_version},
-                        {"mode", name_of(settings.mode)},
-                        {"command", settings.command},
-                        {"selecting_flags", settings.selecting_flags},
-                        {"filters_by_name", settings.filters_by_name},
-                        {"evict_cache", settings.evict_cache},
-                        {"sections", settings.sections},
-                        {"own_sections", settings.own_sections},
-                        {"typed_metrics", settings.typed_metrics},
-                        {"unlisted_ns", settings.unlisted_ns},
-                        {"expansions", profile.expansions},
-                        {"lost", profile.lost}};
+  json entries = {{"tool_version", settings.tool_version},
+                  {"mode", name_of(settings.mode)},
+                  {"command", settings.command},
+                  {"selecting_flags", settings.selecting_flags},
+                  {"filters_by_name", settings.filters_by_name},
+                  {"evict_cache", settings.evict_cache},
+                  {"sections", settings.sections},
+                  {"own_sections", settings.own_sections},
+                  {"typed_metrics", settings.typed_metrics},
+                  {"unlisted_ns", settings.unlisted_ns},
+                  {"expansions", profile.expansions},
+                  {"lost", profile.lost}};
+  if (profile.trials) entries["trials"] = *profile.trials;
   RowWriter rows = database.insert_into("settings");
   for (const auto& [key, value] : entries.items()) {
     rows("key", key);

@@ -2,8 +2,8 @@
 
 #include <csignal>
 
+#include "base/descendants.h"
 #include "base/process.h"
-#include "run/descendants.h"
 #include "run/schedule.h"
 #include "run/signal_watch.h"
 #include "run/spool_follower.h"

@@ -6,6 +6,7 @@
 
 #include "model/frameworks/pytorch.h"
 #include "model/frameworks/transformers.h"
+#include "recipes/recipe.h"
 #include "view/findings.h"
 #include "view/phrases.h"
 #include "view/quantity.h"
@@ -194,6 +195,12 @@ std::vector<std::string> outlook_of(const Profile& profile, const StepAdvice& ad
     floors +=
         fmt::format(", or {} with each of its kernels at the GPU's peak too", say_time(*advice.floor_at_roofs_ns));
   lines.push_back(floors + ".");
+  const auto can_be_tried = [](const Change& change) {
+    return change.framework != nullptr && has_recipe_for(*change.framework, change.rule);
+  };
+  if (std::ranges::any_of(advice.changes, can_be_tried))
+    lines.emplace_back(
+        "Some of these changes are settings. To measure them, run the same program under 'warpscope try'.");
   return lines;
 }
 

@@ -20,6 +20,7 @@ Content content_of(const Profile& profile, const PageRequest& request) {
   if (!request.page && groups_by_caller(request.group_by) &&
       (request.group_by != GroupBy::kNvtx || profile.settings.mode != Mode::kSurvey))
     return Content::kCallTree;
+  if (!request.page && profile.trials && !request.asks_for_groups) return Content::kTrials;
   if (!request.page && !profile.steps.empty()) return request.asks_for_groups ? Content::kSummary : Content::kStep;
   if (!request.page && profile.settings.mode == Mode::kSurvey) return Content::kSurvey;
   if (!request.page && profile.settings.mode == Mode::kSample) return Content::kSamples;

@@ -18,7 +18,17 @@ struct PageRequest {
   bool lists_all = false;        // A summary has all its rows, however many screens they take.
 };
 
-enum class Content : std::uint8_t { kLaunches, kStatistics, kSurvey, kSamples, kSession, kStep, kCallTree, kSummary };
+enum class Content : std::uint8_t {
+  kLaunches,
+  kStatistics,
+  kSurvey,
+  kSamples,
+  kSession,
+  kStep,
+  kCallTree,
+  kSummary,
+  kTrials
+};
 
 Content content_of(const Profile& profile, const PageRequest& request);
 

@@ -202,6 +202,18 @@ class Blocks(InEmptyFolder):
             assert len(one_block()) == 1
             """)
 
+    def test_try_changes_times_another_program(self):
+        self.output_of(f"""
+            import sys
+            with open("loop.py", "w") as file:
+                file.write("import ctypes\\ngpu = ctypes.CDLL('{FAKES}/libcalls_for_python.so')\\n"
+                           "for _ in range(30):\\n gpu.launch_busy_kernel(20)\\n gpu.wait_for_gpu()")
+            report = ws.try_changes([sys.executable, "loop.py"], budget=100)
+            assert report.json["baseline_ns"] > 19e6 and report.trials == []
+            assert "no change to try" in str(report)
+            assert "status 1" in failure_of(lambda: ws.try_changes(["false"]))
+            """)
+
     def test_capture_and_rerun(self):
         self.output_of(f"""
             with ws.capture("saved", skip=1):

@@ -6,6 +6,7 @@
 
 #include "render/json/diff_json.h"
 #include "render/json/step_json.h"
+#include "render/json/trials_json.h"
 #include "view/comparisons.h"
 #include "view/findings.h"
 #include "view/outputs.h"  // words_of
@@ -305,6 +306,7 @@ void write_profile(std::ostream& out, const Analyzer& analyzer, GroupBy by, cons
   if (profile.settings.mode == Mode::kSurvey) head["timelines"] = timelines_json(profile);
   if (profile.processes.size() > 1) head["ranks"] = ranks_json(profile);
   head.update(more_keys);
+  if (profile.trials) add_trials_json(head, *profile.trials);
   add_step_json(head, analyzer);
   if (groups_by_caller(by)) head["tree"] = tree_json(call_tree_of(profile, by));
   std::string text = text_of(head);

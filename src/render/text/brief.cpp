@@ -2,12 +2,15 @@
 
 #include <fmt/format.h>
 
+#include <sstream>
+
 #include "analysis/totals/call_tree.h"
 #include "view/changes.h"
 #include "view/comparisons.h"
 #include "view/findings.h"  // words_of for a verdict
 #include "view/phrases.h"
 #include "view/quantity.h"
+#include "view/trials.h"
 #include "view/values.h"
 
 namespace warpscope::render {
@@ -50,6 +53,14 @@ void add_step(std::vector<std::string>& lines, const Analyzer& analyzer, const S
   }
 }
 
+void add_trials(std::vector<std::string>& lines, const Trials& trials) {
+  lines = answer_of(trials);
+  std::istringstream code(trials.best_code);
+  for (std::string line; std::getline(code, line);) lines.push_back(line);
+  std::ranges::move(notes_of(trials), std::back_inserter(lines));
+  if (!trials.compares_commands) std::ranges::transform(trials.trials, std::back_inserter(lines), sentence_on);
+}
+
 std::string brief_row(const Analyzer& analyzer, const Group& group, const std::string& label, bool with_advice) {
   const Analysis analysis = analyzer.analyse(*group.typical);
   std::string row = fmt::format("{:.1f}% {}", 100 * group.share, label);
@@ -90,8 +101,10 @@ void add_groups(std::vector<std::string>& lines, const Analyzer& analyzer, Group
 
 void print_brief(std::ostream& out, const Analyzer& analyzer, const PageRequest& request) {
   std::vector<std::string> lines;
-  if (const std::optional<StepAdvice> advice = advise_on_step(analyzer);
-      advice && !request.asks_for_groups && !groups_by_caller(request.group_by)) {
+  if (content_of(analyzer.profile(), request) == Content::kTrials) {
+    add_trials(lines, analyzer.profile().trials.value());
+  } else if (const std::optional<StepAdvice> advice = advise_on_step(analyzer);
+             advice && !request.asks_for_groups && !groups_by_caller(request.group_by)) {
     add_step(lines, analyzer, *advice);
   } else {
     add_groups(lines, analyzer, request.group_by);

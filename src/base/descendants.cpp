@@ -1,4 +1,4 @@
-#include "run/descendants.h"
+#include "base/descendants.h"
 
 #include <unistd.h>
 
@@ -12,7 +12,7 @@
 #include <utility>
 #include <vector>
 
-namespace warpscope::run {
+namespace warpscope {
 namespace {
 
 struct RunningProcess {
@@ -75,4 +75,4 @@ void Descendants::end(Duration limit) {
   for (const auto& [pid, start_time] : std::exchange(start_times_, {})) kill(pid, SIGKILL);
 }
 
-}  // namespace warpscope::run
+}  // namespace warpscope

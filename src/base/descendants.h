@@ -7,7 +7,7 @@
 
 #include "base/basics.h"
 
-namespace warpscope::run {
+namespace warpscope {
 
 // The processes that a program has started, such as the workers of a data loader. When the launcher ends a program, it
 // ends these too: some never notice that their parent has gone, and hold a pipe on our output open for ever. A daemon
@@ -25,4 +25,4 @@ class Descendants {
   std::map<pid_t, std::uint64_t> start_times_;  // The time tells a process from a later one with the same ID.
 };
 
-}  // namespace warpscope::run
+}  // namespace warpscope
