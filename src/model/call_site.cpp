@@ -59,6 +59,11 @@ std::vector<const Frame*> CallSite::users_frames() const {
   return own;
 }
 
+std::string CallSite::users_line() const {
+  const Frame* frame = users_frame();
+  return frame != nullptr ? describe(*frame) : "";
+}
+
 const Frame* CallSite::users_frame() const {
   const auto own = std::ranges::find_if_not(frames, is_framework);
   return own != frames.end() ? &*own : nullptr;

@@ -48,6 +48,8 @@ struct CallSite {
   [[nodiscard]] std::vector<const Frame*> users_frames() const;
   // The innermost of those. Null if there is none.
   [[nodiscard]] const Frame* users_frame() const;
+  // That frame as text, or nothing.
+  [[nodiscard]] std::string users_line() const;
 };
 
 // Indexes a list of call sites, whose first is empty and stands for an unknown one.

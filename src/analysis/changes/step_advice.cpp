@@ -144,7 +144,7 @@ void add_slow_kernels(const StepEvidence& evidence, StepAdvice& advice) {
   std::set<std::size_t> edited;
   for (const Change& change : advice.changes) {
     for (const CallEdit& edit : change.edits) {
-      if (edit.action <= CallEdit::Action::kRemoveWork) edited.insert(edit.call);
+      if (edit.is_of_gpu_work()) edited.insert(edit.call);
     }
   }
   std::map<std::pair<std::uint32_t, std::string>, StepAdvice::SlowKernel> by_kernel_and_line;
@@ -152,11 +152,10 @@ void add_slow_kernels(const StepEvidence& evidence, StepAdvice& advice) {
     const Verdict& verdict = evidence.analysis_of(kernel).diagnosis.verdict;
     const bool is_far = verdict.rate && verdict.rate->achieved < kMostOfPeak * verdict.rate->peak;
     if (!is_far || edited.contains(kernel.call) || (verdict.lead && verdict.lead->rank == Rank::kRoof)) continue;
-    const Frame* line = kernel.site->users_frame();
 
     by_kernel_and_line
         .try_emplace(
-            {kernel.launch->kernel, line != nullptr ? describe(*line) : ""},
+            {kernel.launch->kernel, kernel.site->users_line()},
             StepAdvice::SlowKernel{kernel.launch, 0, verdict, remedy_for_slow_kernel(kernel.name, *kernel.site)})
         .first->second.time_ns += kernel.time_ns;
   }

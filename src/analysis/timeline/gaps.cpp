@@ -131,9 +131,8 @@ std::vector<IdleTime> add_up_by_cause_and_line(const Profile& profile, std::span
   std::map<std::pair<IdleCause, std::string>, std::size_t> places;
   std::vector<std::uint64_t> longest_ns;
   for (const Gap& gap : gaps) {
-    const Frame* frame = profile.call_sites[gap.site].users_frame();
     const auto [place, is_new] =
-        places.try_emplace({gap.cause, frame != nullptr ? describe(*frame) : ""}, totals.size());
+        places.try_emplace({gap.cause, profile.call_sites[gap.site].users_line()}, totals.size());
     if (is_new) {
       totals.push_back({gap.cause, gap.site});
       longest_ns.push_back(0);

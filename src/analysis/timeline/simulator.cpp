@@ -36,9 +36,7 @@ double median_or(std::vector<double> values, double otherwise) {
 
 }  // namespace
 
-bool only_edits_gpu_work(const Edits& edits) {
-  return std::ranges::all_of(edits, [](const CallEdit& edit) { return edit.action <= CallEdit::Action::kRemoveWork; });
-}
+bool only_edits_gpu_work(const Edits& edits) { return std::ranges::all_of(edits, &CallEdit::is_of_gpu_work); }
 
 StepSimulator::StepSimulator(const Profile& profile, const Step& step)
     : repeats_(step.repeats), was_timed_(step.steps_timed > 0) {

@@ -17,6 +17,8 @@ struct CallEdit {
   std::size_t call = 0;
   Action action = Action::kShortenWork;
   double share_kept = 1;
+
+  [[nodiscard]] bool is_of_gpu_work() const { return action == Action::kShortenWork || action == Action::kRemoveWork; }
 };
 
 using Edits = std::vector<CallEdit>;

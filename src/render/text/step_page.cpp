@@ -22,9 +22,9 @@ void print_idle_causes(std::ostream& out, const Profile& profile, const StepTime
   std::size_t shown = 0;
   for (const IdleTime& idle : time.idle) {
     if (shown == kMostCauses || idle.time_ns < kLeastShare * time.wall_ns) break;
-    const Frame* frame = profile.call_sites[idle.site].users_frame();
+
     table.add({say_time(idle.time_ns), std::to_string(idle.gaps), std::string(words_of(idle.cause)),
-               frame != nullptr ? describe(*frame) : ""});
+               profile.call_sites[idle.site].users_line()});
     ++shown;
   }
   if (shown > 0) table.print(out, 0);

@@ -15,11 +15,6 @@ using namespace warpscope::view;
 
 namespace {
 
-std::string users_line_at(const Profile& profile, CallSiteId site) {
-  const Frame* frame = profile.call_sites[site].users_frame();
-  return frame != nullptr ? describe(*frame) : "";
-}
-
 void print_usage(std::ostream& out, const Profile& profile, const Gpu& gpu, const GpuUsage& usage) {
   const auto part = [](std::uint64_t some_ns, std::uint64_t all_ns) {
     return fmt::format("{} ({})", say_time(some_ns), say_percent(ratio(some_ns, all_ns)));
@@ -42,7 +37,7 @@ void print_shares_of_idle_time(std::ostream& out, const Profile& profile, std::s
   double all_ns = 0;
   for (const IdleTime& idle : causes) all_ns += idle.time_ns;
   for (const IdleTime& idle : std::span(causes).first(std::min(kMostCauses, causes.size()))) {
-    const std::string line = users_line_at(profile, idle.site);
+    const std::string line = profile.call_sites[idle.site].users_line();
     print_line(out,
                fmt::format("{} of the idle time: {}{}", say_percent(idle.time_ns / all_ns), words_of(idle.cause),
                            line.empty() ? "" : ", at " + line),
