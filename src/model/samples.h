@@ -73,9 +73,10 @@ struct Instruction {
   static constexpr std::uint32_t kBytes = 16;
 
   std::uint32_t offset = 0;
-  std::string sass;               // Empty without a disassembler.
-  std::uint64_t control = 0;      // The upper half of the encoding, which holds the scoreboard fields.
-  std::vector<SourceLine> lines;  // The inline chain, innermost first. Empty without line information.
+  std::string sass;                  // Empty without a disassembler.
+  std::uint64_t control = 0;         // The upper half of the encoding, which holds the scoreboard fields.
+  std::vector<SourceLine> lines;     // The inline chain, innermost first. Empty without line information.
+  std::uint32_t live_registers = 0;  // Known only in a function that uses local memory.
 };
 
 // A cubin, with the functions that were profiled.

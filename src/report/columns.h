@@ -160,13 +160,15 @@ void count_columns(auto& column, auto& launch, auto& address, auto& counts) {
   column("ideal_shared_wavefronts", counts.ideal_shared_wavefronts);
 }
 
-void instruction_columns(auto& column, auto& module, auto& function, auto& instruction, auto& lines) {
+void instruction_columns(auto& column, auto& module, auto& function, auto& instruction, auto& lines,
+                         std::int64_t version) {
   column("module", module);
   column("function", function);
   column("offset", instruction.offset);
   column("sass", instruction.sass);
   column("control", instruction.control);
   column("lines", lines);
+  if (version >= 3) column("live_registers", instruction.live_registers);
 }
 
 void event_columns(auto& column, auto& gpu, auto& event, std::int64_t version) {

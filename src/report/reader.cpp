@@ -242,7 +242,7 @@ void read_source_data(const Database& database, Profile& profile) {
   }
 }
 
-void read_code(const Database& database, Profile& profile) {
+void read_code(const Database& database, Profile& profile, std::int64_t version) {
   ModuleId id = 0;
   Bytes packed;
   for (RowReader rows = database.query("SELECT * FROM modules"); rows.next();) {
@@ -254,7 +254,7 @@ void read_code(const Database& database, Profile& profile) {
   std::string lines;
   for (RowReader rows = database.query("SELECT * FROM instructions ORDER BY rowid"); rows.next();) {
     Instruction instruction;
-    instruction_columns(rows, id, function, instruction, lines);
+    instruction_columns(rows, id, function, instruction, lines, version);
     for (const json& each : parsed(lines)) instruction.lines.push_back({each.at(0), each.at(1)});
     std::vector<Instruction>& code = profile.modules[id].functions[function];
     require(instruction.offset == code.size() * Instruction::kBytes, "an instruction is missing");
@@ -378,7 +378,7 @@ Profile read(const std::filesystem::path& path) {
     }
     read_launches(database, profile, version);
     read_source_data(database, profile);
-    read_code(database, profile);
+    read_code(database, profile, version);
     read_timeline(database, profile, version);
     verify_checksum(database);
     migrate(profile, version);

@@ -30,7 +30,8 @@ CREATE TABLE step_calls (
   host_end_ns INTEGER, start_ns INTEGER, end_ns INTEGER, bytes INTEGER, is_pageable INTEGER, launch INTEGER, reads_from TEXT);
 CREATE TABLE modules (id INTEGER PRIMARY KEY, cubin_zstd BLOB);
 CREATE TABLE instructions (
-  module INTEGER REFERENCES modules, function TEXT, offset INTEGER, sass TEXT, control INTEGER, lines TEXT);
+  module INTEGER REFERENCES modules, function TEXT, offset INTEGER, sass TEXT, control INTEGER, lines TEXT,
+  live_registers INTEGER);
 CREATE TABLE launch_sources (
   launch INTEGER PRIMARY KEY REFERENCES launches, module INTEGER REFERENCES modules,
   samples INTEGER, dropped INTEGER, period_cycles INTEGER, runs INTEGER);

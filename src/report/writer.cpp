@@ -205,7 +205,7 @@ void write_code(Database& database, const Profile& profile) {
         json lines = json::array();
         for (const SourceLine& each : instruction.lines) lines.push_back(json::array({each.file, each.line}));
         const std::string text = text_of(lines);
-        instruction_columns(instructions, id, function, instruction, text);
+        instruction_columns(instructions, id, function, instruction, text, kFormatVersion);
         instructions.add_row();
       }
     }

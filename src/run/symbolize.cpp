@@ -7,6 +7,7 @@
 #include <thread>
 #include <utility>
 
+#include "analysis/source/sass.h"
 #include "analysis/source/source_profile.h"
 #include "base/cuda_tools.h"
 #include "base/files.h"
@@ -22,6 +23,41 @@ using namespace std::chrono_literals;
 
 constexpr Duration kLongestDisassembly = 5min;
 
+// Throws Error if it fails.
+Listing run_nvdisasm(const fs::path& nvdisasm, const std::string& analysis, const std::vector<std::uint32_t>& symbols,
+                     const std::string& cubin_file) {
+  const std::string output = cubin_file + ".sass";
+  Child child({.command = {nvdisasm, "-c", analysis, "-fun", fmt::format("{}", fmt::join(symbols, ",")), cubin_file},
+               .output_file = output});
+  const std::optional<Ending> ending = child.wait(kLongestDisassembly);
+  if (!ending) throw Error(nvdisasm.string() + " did not finish");
+  if (ending->status != 0)
+    throw Error(
+        fmt::format("{} failed with status {}. It may be older than the compiler", nvdisasm.string(), ending->status));
+  return parse_listing(read_file(output));
+}
+
+// They need nvdisasm's analysis of data flow, which is slow. So only functions that may spill get them.
+void add_live_registers(Listing& listing, const fs::path& nvdisasm, const Cubin& cubin, const std::string& cubin_file) {
+  std::vector<std::uint32_t> symbols;
+  for (const auto& [name, code] : listing) {
+    const Cubin::Symbol* symbol = cubin.function_named(name);
+    const auto stores_locally = [](const auto& entry) { return sass::opcode({.sass = entry.second.sass}) == "STL"; };
+    if (symbol != nullptr && std::ranges::any_of(code, stores_locally)) symbols.push_back(symbol->index);
+  }
+  if (symbols.empty()) return;
+  try {
+    for (const auto& [name, code] : run_nvdisasm(nvdisasm, "-lrm=count", symbols, cubin_file)) {
+      for (const auto& [offset, each] : code) {
+        if (listing.contains(name) && listing.at(name).contains(offset))
+          listing.at(name).at(offset).live_registers = each.live_registers;
+      }
+    }
+  } catch (const Error&) {
+    // The analysis can fail on indirect branches. The counts then stay unknown, and the SASS is still good.
+  }
+}
+
 // Throws Error if it fails. Lines and counts do not need it. The listing is kept beside `stem`, and a later call for
 // the same cubin only adds what that lacks.
 Listing disassemble(const fs::path& nvdisasm, const Cubin& cubin, const Bytes& image,
@@ -34,17 +70,11 @@ Listing disassemble(const fs::path& nvdisasm, const Cubin& cubin, const Bytes& i
     if (symbol != nullptr && !listing.contains(name)) symbols.push_back(symbol->index);
   }
   if (symbols.empty()) return listing;
-  const std::string input = stem.string() + ".cubin";
-  const std::string output = stem.string() + ".sass";
-  write_file(input, {reinterpret_cast<const char*>(image.data()), image.size()});
-  Child child({.command = {nvdisasm, "-c", "-ndf", "-fun", fmt::format("{}", fmt::join(symbols, ",")), input},
-               .output_file = output});
-  const std::optional<Ending> ending = child.wait(kLongestDisassembly);
-  if (!ending) throw Error(nvdisasm.string() + " did not finish");
-  if (ending->status != 0)
-    throw Error(
-        fmt::format("{} failed with status {}. It may be older than the compiler", nvdisasm.string(), ending->status));
-  listing.merge(parse_listing(read_file(output)));
+  const std::string cubin_file = stem.string() + ".cubin";
+  write_file(cubin_file, {reinterpret_cast<const char*>(image.data()), image.size()});
+  Listing added = run_nvdisasm(nvdisasm, "-ndf", symbols, cubin_file);
+  add_live_registers(added, nvdisasm, cubin, cubin_file);
+  listing.merge(added);
   write_file(kept, spool::encode(listing));
   return listing;
 }

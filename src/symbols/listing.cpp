@@ -10,10 +10,19 @@ namespace warpscope {
 namespace {
 
 constexpr std::string_view kCodePrefix = ".text.";
+// It begins a row of counts of live registers, whose first is that of the general ones.
+constexpr std::string_view kRegisterTable = "// |";
 
 std::string_view trim(std::string_view text) {
   text.remove_prefix(std::min(text.size(), text.find_first_not_of(" \t")));
   return text.substr(0, text.find_last_not_of(" \t\r;") + 1);
+}
+
+std::uint32_t first_count_in(std::string_view table) {
+  const std::string_view cells = trim(table.substr(std::min(table.size(), kRegisterTable.size())));
+  std::uint32_t count = 0;
+  std::from_chars(cells.data(), cells.data() + cells.size(), count);
+  return count;
 }
 
 std::string with_offsets(std::string_view sass, const std::map<std::string_view, std::uint32_t>& labels) {
@@ -34,12 +43,14 @@ std::string with_offsets(std::string_view sass, const std::map<std::string_view,
 
 Listing parse_listing(std::string_view text) {
   Listing listing;
-  std::map<std::uint32_t, std::string>* function = nullptr;
+  std::map<std::uint32_t, ListedInstruction>* function = nullptr;
   std::map<std::string_view, std::uint32_t> labels;
   std::uint32_t next_offset = 0;
   while (!text.empty()) {
     const std::size_t line_end = std::min(text.size(), text.find('\n'));
-    const std::string_view line = trim(text.substr(0, line_end));
+    const std::size_t table_start = std::min(line_end, text.substr(0, line_end).find(kRegisterTable));
+    const std::string_view line = trim(text.substr(0, table_start));
+    const std::string_view table = text.substr(table_start, line_end - table_start);
     text.remove_prefix(std::min(text.size(), line_end + 1));
 
     if (line.starts_with(kCodePrefix) && line.ends_with(':')) {
@@ -51,13 +62,13 @@ Listing parse_listing(std::string_view text) {
                function != nullptr && line.starts_with("/*") && close != std::string_view::npos) {
       std::uint32_t offset = 0;
       if (std::from_chars(&line[2], &line[close], offset, 16).ec != std::errc{}) continue;
-      (*function)[offset] = trim(line.substr(close + 2));
+      (*function)[offset] = {std::string(trim(line.substr(close + 2))), first_count_in(table)};
       next_offset = offset + Instruction::kBytes;
     }
   }
   for (auto& [name, instructions] : listing) {
-    for (auto& [offset, sass] : instructions) {
-      if (sass.find(".L_") != std::string::npos) sass = with_offsets(sass, labels);
+    for (auto& [offset, each] : instructions) {
+      if (each.sass.find(".L_") != std::string::npos) each.sass = with_offsets(each.sass, labels);
     }
   }
   return listing;
@@ -86,7 +97,9 @@ std::map<std::string, std::vector<Instruction>> read_functions(const Cubin& cubi
       instruction.offset = offset;
       instruction.control = ByteReader(code, offset + sizeof(std::uint64_t)).read<std::uint64_t>();
       instruction.lines = table.lines_at(symbol->section, offset);
-      if (listed != listing.end() && listed->second.contains(offset)) instruction.sass = listed->second.at(offset);
+      if (listed == listing.end() || !listed->second.contains(offset)) continue;
+      instruction.sass = listed->second.at(offset).sass;
+      instruction.live_registers = listed->second.at(offset).live_registers;
     }
   }
   return functions;

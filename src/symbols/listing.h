@@ -7,10 +7,16 @@
 
 namespace warpscope {
 
-// SASS by function and offset.
-using Listing = std::map<std::string, std::map<std::uint32_t, std::string>>;
+struct ListedInstruction {
+  std::string sass;
+  std::uint32_t live_registers = 0;
+};
 
-// Reads what `nvdisasm -c` prints. Branches to labels come out with the label's offset, as in "BRA 0x1a0".
+// By function and offset.
+using Listing = std::map<std::string, std::map<std::uint32_t, ListedInstruction>>;
+
+// Reads what `nvdisasm -c` prints, with or without -lrm=count. Branches to labels come out with the label's offset, as
+// in "BRA 0x1a0".
 Listing parse_listing(std::string_view text);
 
 // Samples name a device function that the compiler put into a kernel's own section. This gives the kernel, and the

@@ -121,10 +121,13 @@ Phrases say(const LocalMemory& facts) {
   if (spills) does = fmt::format("spills to local memory what its {} registers cannot hold", facts.registers);
   if (facts.cause == LocalMemory::Cause::kIndexedArray)
     does = "indexes an array at run time, which puts it in local memory";
+  std::string fullest;
+  if (const std::optional<SourceLine>& line = facts.fullest_line)
+    fullest = fmt::format(" The registers are full most often at line {} of {}.", line->line, file_name_of(*line));
   return {spills ? "Slowed by spilled registers" : "Slowed by local memory",
-          fmt::format("{} In all that is {}, or {} of the traffic through L1, for {} bytes in each thread.",
+          fmt::format("{} In all that is {}, or {} of the traffic through L1, for {} bytes in each thread.{}",
                       accuse(facts.culprit, does), say_amount(facts.bytes, "B"), say_percent(facts.traffic_share),
-                      facts.bytes_per_thread)};
+                      facts.bytes_per_thread, fullest)};
 }
 
 constexpr const char* kContended = "Slowed by contended atomics";

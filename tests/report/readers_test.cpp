@@ -7,6 +7,7 @@
 #include "report/database.h"
 #include "report/report.h"
 #include "run/symbolize.h"  // find_disassembler
+#include "run/symbolize.h"
 #include "select/selector.h"
 #include "support.h"
 #include "symbols/listing.h"
@@ -227,9 +228,38 @@ TEST_F(Cubins, OnEveryFamilyTheCodeShowsDivisionsSpillsArraysAndWideLoads) {
   }
 }
 
+TEST_F(Cubins, AKernelThatSpillsHasItsLiveRegistersByLine) {
+  if (!find_cuda_tool("nvdisasm")) GTEST_SKIP() << "nvdisasm is not installed";
+  write("spills.cu", R"(extern "C" __global__ void __maxnreg__(32) spills(volatile float* v) {
+      float kept[40], sum = v[99];
+      for (int i = 0; i < 40; ++i) kept[i] = v[i];
+      _Pragma("unroll") for (int i = 0; i < 200; ++i) sum = sum * sum + v[100];
+      for (int i = 0; i < 40; ++i) v[i] = kept[39 - i];
+      v[99] = sum;
+    })");
+  ASSERT_EQ(shell(nvcc() + " -cubin -lineinfo -arch=sm_90 spills.cu").status, 0);
+  // A recorded launch gets this code, with each instruction run once and each local access counted.
+  Profile profile = report::read(fixture("zoo-full"));
+  std::erase_if(profile.launches, [&](const Launch& each) { return profile.names_of(each).function != "localArray"; });
+  const std::string image = read_file(path("spills.cubin"));
+  profile.modules = {{1, {.image = {image.begin(), image.end()}}}};
+  SourceData& source = profile.launches.at(0).source.emplace(SourceData{.module = 1, .counts = {{{"spills", 0}, {}}}});
+  run::symbolize(profile, path(""));
+  for (const Instruction& code : profile.modules.at(1).functions.at("spills"))
+    source.counts[{"spills", code.offset}] = {
+        .executed = 1, .local_sectors = sass::is_one_of(code, {"LDL", "STL"}) ? 100'000'000U : 0};
+  report::write(profile, path("spills.wsrep"));
+
+  EXPECT_THAT(finding(warpscope({"-i", "spills", "--json"}).json()["launches"][0], "local-memory")["message"],
+              HasSubstr("The registers are full most often at line 4 of spills.cu."));
+  const std::string page = warpscope({"-i", "spills", "--page", "source", "--print-source", "cuda"}).out;
+  EXPECT_THAT(page, testing::ContainsRegex("spills.cu:4 +[0-9. ]* (2[89]|3[0-2]) *\n"));
+  EXPECT_THAT(page, testing::ContainsRegex("spills.cu:2 +[0-9. ]* [0-9] *\n"));
+}
+
 TEST(Listing, GivesBranchesTheirOffsets) {
   const Listing listing = parse_listing(".text.k:\n  /*0000*/  NOP ;\n.L_x_0:\n  /*0010*/  @P0 BRA `(.L_x_0) ;\n");
-  EXPECT_EQ(listing.at("k").at(16), "@P0 BRA 0x10");
+  EXPECT_EQ(listing.at("k").at(16).sass, "@P0 BRA 0x10");
 }
 
 TEST(KernelNames, ComeInEachBase) {

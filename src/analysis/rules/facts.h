@@ -96,6 +96,7 @@ struct LocalMemory {
   std::uint32_t registers = 0;
   enum class Cause : std::uint8_t { kUnknown, kSpills, kIndexedArray };
   Cause cause = Cause::kUnknown;
+  std::optional<SourceLine> fullest_line;  // For spills, where the registers are full most often.
 };
 
 struct HotAtomicSlice {

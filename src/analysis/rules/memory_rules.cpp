@@ -143,6 +143,15 @@ LocalMemory::Cause cause_of_local_traffic(const Evidence& evidence, double secto
   return indexed.total > kLeastWaste * sectors ? kIndexedArray : kSpills;
 }
 
+// A spill's own line is only where the compiler chose to put it. The values that compete are live where registers are
+// full.
+std::optional<SourceLine> line_with_full_registers(const Evidence& evidence) {
+  constexpr double kNearlyAll = 0.95;
+  if (!evidence.has_code() || evidence.source->sum.live_registers == 0) return std::nullopt;
+  const double full = kNearlyAll * evidence.source->sum.live_registers;
+  return executions_of(*evidence.source, [&](const Instruction& code) { return code.live_registers >= full; }).line();
+}
+
 std::optional<Finding> local_memory(const Evidence& evidence, const LocalInputs& inputs) {
   constexpr double kSectorsPerWavefront = 4;
   Waste waste;
@@ -169,11 +178,13 @@ std::optional<Finding> local_memory(const Evidence& evidence, const LocalInputs&
   const Fix fix{{{Unit::kL1, share}, {Unit::kL2, beyond_l1}, {Unit::kDram, std::max(beyond_l1, 1 - needed_in_dram)}},
                 std::max(beyond_l1 * exposure_to_global(evidence), evidence.share_of_samples(waste.samples))};
   const LaunchShape& shape = evidence.launch.shape;
-  return with_gain({.facts = LocalMemory{waste.culprit, waste.total * kSectorBytes, share, shape.local_bytes,
-                                         shape.registers, cause_of_local_traffic(evidence, waste.total)},
-                    .line = waste.line(),
-                    .wants_source = !waste.culprit},
-                   evidence, fix);
+  const LocalMemory::Cause cause = cause_of_local_traffic(evidence, waste.total);
+  return with_gain(
+      {.facts = LocalMemory{waste.culprit, waste.total * kSectorBytes, share, shape.local_bytes, shape.registers, cause,
+                            cause == LocalMemory::Cause::kSpills ? line_with_full_registers(evidence) : std::nullopt},
+       .line = waste.line(),
+       .wants_source = !waste.culprit},
+      evidence, fix);
 }
 
 // L2 applies atomics to one address one after another, so contention shows as a few slices far busier than the rest.

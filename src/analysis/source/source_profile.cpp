@@ -22,6 +22,7 @@ Heat& Heat::operator+=(const Heat& other) {
   for (const auto& [reason, count] : other.stalls) stalls[reason] += count;
   for (const auto& [reason, count] : other.waits) waits[reason] += count;
   counts += other.counts;
+  live_registers = std::max(live_registers, other.live_registers);
   return *this;
 }
 
@@ -87,6 +88,7 @@ std::optional<SourceProfile> source_profile_of(const Profile& profile, const Lau
       each.function = name;
       each.code.offset = offset;
       each.line = users_line(each.code.lines);
+      each.live_registers = each.code.live_registers;
       source.has_sass |= !each.code.sass.empty();
       source.instructions.push_back(std::move(each));
     }

@@ -13,6 +13,7 @@ struct Heat {
   Stalls stalls;
   Stalls waits;  // The same samples, by what was awaited.
   InstructionCounts counts;
+  std::uint32_t live_registers = 0;  // The most at any of the instructions. 0 if unknown.
 
   Heat& operator+=(const Heat& other);
 };

@@ -63,6 +63,7 @@ Json heat_json(const SourceProfile& source, const Heat& heat, const std::optiona
                 {"blamed", heat.blamed},
                 {"stalls", heat.stalls},
                 {"waits", heat.waits},
+                {"live_registers", heat.live_registers > 0 ? Json(heat.live_registers) : Json()},
                 {"counts", source.has_counts() ? counts_json(heat.counts) : Json()}});
   return entry;
 }

@@ -86,7 +86,12 @@ void print_source(std::ostream& out, const Analysis& analysis, const Style& styl
   if (!analysis.source) return;
   const std::vector<SourceRow> rows = source_rows(analysis.view.profile, *analysis.source, style);
   // Columns with nothing in them would push the source off the screen.
-  const std::vector<std::string> totals = heat_cells(*analysis.source, &analysis.source->sum);
+  const auto cells_of = [&](const Heat* heat) {
+    std::vector<std::string> cells = heat_cells(*analysis.source, heat);
+    cells.push_back(std::to_string(heat != nullptr ? heat->live_registers : 0));
+    return cells;
+  };
+  const std::vector<std::string> totals = cells_of(&analysis.source->sum);
   const auto with_used = [&](std::string first, const std::vector<std::string>& cells, std::string last) {
     std::vector<std::string> row = {std::move(first)};
     for (std::size_t column = 0; column < cells.size(); ++column) {
@@ -96,7 +101,9 @@ void print_source(std::ostream& out, const Analysis& analysis, const Style& styl
     row.push_back(std::move(last));
     return row;
   };
-  const std::vector<std::string> heads = with_used("Line", heat_heads(), "Source");
+  std::vector<std::string> heads = heat_heads();
+  heads.emplace_back("Live Registers");
+  heads = with_used("Line", heads, "Source");
   TextTable table(heads, "l" + std::string(heads.size() - 2, 'r') + "l");
   for (const SourceRow& row : rows) {
     const bool under_line = row.instruction != nullptr && style.cuda_source && row.line;
@@ -105,8 +112,7 @@ void print_source(std::ostream& out, const Analysis& analysis, const Style& styl
             ? row.text
             : fmt::format("{}0x{:04x}  {}{}", under_line ? "        " : "", row.instruction->code.offset, row.text,
                           row.instruction->blame_inferred ? "  (blame inferred)" : "");
-    table.add(
-        with_used(under_line ? "" : place_of(row.line), heat_cells(*analysis.source, row.heat), shortened(text, 140)));
+    table.add(with_used(under_line ? "" : place_of(row.line), cells_of(row.heat), shortened(text, 140)));
   }
   table.print(out, 4);
 }
