@@ -125,10 +125,13 @@ RerunResult Rerun::run_swapped(const Swap& swap) {
   std::optional<Bytes> cubin;
   if (!swap.file.empty()) {
     const Clock::time_point start = Clock::now();
-    cubin = rerun::cubin_of(swap, gpu_, rerunner_->scratch());
+    const std::vector<std::string> recorded = rerun::options_recorded_in(rerunner_->captured_cubin());
+    cubin = rerun::cubin_of(swap, recorded, gpu_, rerunner_->scratch());
     if (swap.file.extension() != ".cubin")
-      observer_.status(fmt::format("Compiled {} in {:.2f} s", swap.file.string(),
-                                   std::chrono::duration<double>(Clock::now() - start).count()));
+      observer_.status(fmt::format("Compiled {} in {:.2f} s{}{}", swap.file.string(),
+                                   std::chrono::duration<double>(Clock::now() - start).count(),
+                                   recorded.empty() ? "" : ", starting from the captured kernel's ",
+                                   fmt::join(recorded, " ")));
   }
   RerunResult result = result_of(rerunner_->run_swapped(swap, cubin));
   result.profile.settings.selecting_flags = flags_of(swap);

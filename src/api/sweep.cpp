@@ -9,7 +9,9 @@
 #include <set>
 #include <utility>
 
+#include "analysis/compare/suggested_variants.h"
 #include "api/reports.h"
+#include "api/sections.h"
 #include "view/outputs.h"
 
 namespace warpscope::api {
@@ -83,6 +85,23 @@ Dim3 grid_with_same_threads(const LaunchShape& captured, const Dim3& block) {
   return {along(&Dim3::x), along(&Dim3::y), along(&Dim3::z)};
 }
 
+// Each row has only its settings.
+std::vector<SweepRow> variants_of(const std::vector<SweepAxis>& axes, const Profile& captured, const Swap& swap) {
+  std::vector<SweepRow> rows;
+  if (!axes.front().is_automatic()) {
+    for (const Assignments& settings : combinations_of(axes)) rows.push_back({settings});
+    return rows;
+  }
+  const Launch& launch = captured.launches.at(0);
+  const Analysis analysis = Analyzer(captured, selection_of({}, captured.settings)).analyse(launch);
+  rows = variants_suggested_by(analysis.diagnosis.findings, launch.shape, swap.file.extension() == ".cu");
+  if (rows.empty())
+    throw Error(
+        "--sweep auto: no finding of this kernel suggests another block or limit on registers. Give values, such as "
+        "--sweep block=128,256. Registers need --with FILE.cu");
+  return rows;
+}
+
 auto rank_of(const SweepRow& row) {
   return std::tuple(!row.is_right(), !row.error.empty(), !row.time.change, row.time.after_ns);
 }
@@ -90,6 +109,7 @@ auto rank_of(const SweepRow& row) {
 }  // namespace
 
 SweepAxis parse_sweep_axis(const std::string& text) {
+  if (text == "auto") return {};
   const std::size_t equals = text.find('=');
   SweepAxis axis{split_at(text.substr(0, equals), ':')};
   bool is_sound = equals != std::string::npos && std::ranges::count(axis.names, "") == 0;
@@ -108,6 +128,8 @@ SweepAxis parse_sweep_axis(const std::string& text) {
 void check_sweep(const Swap& swap, const std::vector<SweepAxis>& axes) {
   std::set<std::string> names;
   for (const SweepAxis& axis : axes) {
+    if (axis.is_automatic() && axes.size() > 1)
+      throw UsageError("--sweep: auto chooses all the values, so give no others");
     for (const std::string& name : axis.names) {
       if (!names.insert(name).second)
         throw UsageError("--sweep: " + name + " is given twice. List its values in one place");
@@ -121,11 +143,11 @@ void check_sweep(const Swap& swap, const std::vector<SweepAxis>& axes) {
 
 SweepResult sweep(Rerun& rerun, const Profile& captured, const Swap& swap, const std::vector<SweepAxis>& axes,
                   Observer& observer, const std::function<bool()>& should_stop) {
-  const std::vector<Assignments> combinations = combinations_of(axes);
+  const std::vector<SweepRow> combinations = variants_of(axes, captured, swap);
   SweepResult result;
-  for (const Assignments& settings : combinations) {
+  for (SweepRow row : combinations) {
     if (should_stop()) break;
-    SweepRow row{settings};
+    const Assignments settings = row.settings;
     Swap variant = with_settings(swap, settings);
     const bool varies_block = std::ranges::count(settings, "block", &Assignments::value_type::first) > 0;
     if (varies_block && variant.block && !variant.grid) {

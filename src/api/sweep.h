@@ -11,9 +11,12 @@ namespace warpscope::api {
 struct SweepAxis {
   std::vector<std::string> names;
   std::vector<std::vector<std::string>> values;
+
+  // It stands for the variants that the captured kernel's findings suggest.
+  [[nodiscard]] bool is_automatic() const { return names.empty(); }
 };
 
-// "TILE=16,32", or "TILE:block=16:16x16,32:32x32". Throws UsageError.
+// "TILE=16,32", "TILE:block=16:16x16,32:32x32", or "auto". Throws UsageError.
 SweepAxis parse_sweep_axis(const std::string& text);
 
 // Throws UsageError if the axes cannot be applied to the swap, before anything has run.

@@ -1,6 +1,7 @@
 // The verbs that make and run captures.
 #include <nlohmann/json.hpp>
 
+#include "analysis/compare/suggested_variants.h"
 #include "api/reports.h"
 #include "api/sections.h"
 #include "cli/output_files.h"
@@ -39,7 +40,7 @@ int present_rerun(api::RerunResult result, const Profile* captured, const Comman
     const Verdict verdict = analyzer.analyse(profile.launches.at(0)).diagnosis.verdict;
     if (const std::string words = view::words_of(verdict); !prints_page && !words.empty())
       answer.push_back("Verdict: " + words);
-    if (!prints_page && verdict.lead)
+    if (!prints_page && verdict.lead && std::ranges::count(withdrawn_rules(sweep), verdict.lead->rule) == 0)
       answer.push_back(fmt::format("[{}] {}", verdict.lead->rule, view::phrase(*verdict.lead).message));
     for (const std::string& line : answer) render::print_wrapped(console.results(), line, 0);
     if (diff && !command.page.is_brief)

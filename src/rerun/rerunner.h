@@ -19,6 +19,9 @@ class Rerunner {
   Rerunner(Captured captured, Plan plan, DeviceInfo gpu, RunnerSetup runner, std::optional<Tolerance> tolerance);
 
   [[nodiscard]] const SavedLaunch& launch() const { return captured_.launch; }
+  [[nodiscard]] Bytes captured_cubin() const {
+    return captured_.store.read(launch().cubins.at(launch().kernel().module));
+  }
   [[nodiscard]] const std::filesystem::path& scratch() const { return folder_.path(); }
 
   // These throw Error, with the cause.

@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include <boost/algorithm/string/case_conv.hpp>
+#include <regex>
 #include <utility>
 
 #include "base/cuda_tools.h"
@@ -70,7 +71,22 @@ void move_variables(SavedLaunch& launch, std::uint32_t from, std::uint32_t to, c
 
 }  // namespace
 
-Bytes cubin_of(const Swap& swap, const DeviceInfo& gpu, const std::filesystem::path& scratch) {
+std::vector<std::string> options_recorded_in(const Bytes& image) {
+  constexpr std::size_t kLongestNote = 4096;
+  const Cubin cubin(image);
+  const ByteView note = cubin.section_named(".note.nv.tkinfo");
+  // A debug build has -O 0, which alone would give code that is as slow and cannot be debugged.
+  if (cubin.is_debug_build() || note.size() > kLongestNote) return {};
+  const std::string text(note.begin(), note.end());
+  const std::regex option(R"([ \0](-maxrregcount|-fmad|-O|-dlcm|-dscm) ([a-z0-9]{1,5})(?= ))");
+  std::vector<std::string> options;
+  for (std::sregex_iterator found(text.begin(), text.end(), option), end; found != end; ++found)
+    options.push_back(fmt::format("{}={}", found->str(1) == "-O" ? "--opt-level" : found->str(1), found->str(2)));
+  return options;
+}
+
+Bytes cubin_of(const Swap& swap, const std::vector<std::string>& recorded, const DeviceInfo& gpu,
+               const std::filesystem::path& scratch) {
   const std::filesystem::path& file = swap.file;
   const std::string kind = boost::to_lower_copy(file.extension().string());
   if (kind != ".cu" && kind != ".ptx" && kind != ".cubin")
@@ -90,6 +106,11 @@ Bytes cubin_of(const Swap& swap, const DeviceInfo& gpu, const std::filesystem::p
     cubin = scratch / "swapped.cubin";
     std::vector<std::string> command = {*compiler, architecture, "-lineinfo", "-o", cubin};
     if (kind == ".cu") command.insert(command.end(), {"-cubin", "-x", "cu"});
+    for (const std::string& option : recorded) {
+      if (option.starts_with("-maxrregcount") && swap.most_registers) continue;
+      const bool is_also_nvccs = option.starts_with("-maxrregcount") || option.starts_with("-fmad");
+      command.push_back(kind == ".cu" && !is_also_nvccs ? "-Xptxas=" + option : option);
+    }
     for (const std::string& folder : swap.include_paths) command.push_back("-I" + folder);
     for (const std::string& macro : swap.macros) command.push_back("-D" + macro);
     if (swap.most_registers) command.push_back(fmt::format("-maxrregcount={}", *swap.most_registers));

@@ -23,8 +23,14 @@ struct Swap {
   [[nodiscard]] bool changes_anything() const { return !file.empty() || grid || block || shared_bytes; }
 };
 
-// Compiles the file for the GPU, unless it is a cubin. The compiler's messages go to standard error. Throws Error.
-Bytes cubin_of(const Swap& swap, const DeviceInfo& gpu, const std::filesystem::path& scratch);
+// The options that a cubin was assembled with and that shape its code, such as "-maxrregcount=64". Only cubins from
+// CUDA 13 on record them. A capture comes from strangers, so only known options with plain values are taken.
+std::vector<std::string> options_recorded_in(const Bytes& image);
+
+// Compiles the file for the GPU, unless it is a cubin. `recorded` are the captured kernel's options, which the swap's
+// own override. The compiler's messages go to standard error. Throws Error.
+Bytes cubin_of(const Swap& swap, const std::vector<std::string>& recorded, const DeviceInfo& gpu,
+               const std::filesystem::path& scratch);
 
 // The launch with the swap's kernel and shape. `cubin` lies in the store, if the swap has a file. Throws Error.
 SavedLaunch with_swap(SavedLaunch launch, const Swap& swap, const Store& store, std::optional<Stored> cubin);

@@ -3,7 +3,9 @@
 #include <cmath>
 #include <random>
 
+#include "analysis/compare/suggested_variants.h"
 #include "rerun/capture_file.h"
+#include "rerun/swap.h"
 #include "support.h"  // CommandTest
 
 namespace warpscope::test {
@@ -118,6 +120,44 @@ TEST_F(Captures, ASweepRanksOnlyVariantsThatAreRight) {
   EXPECT_EQ(none.status, 1);
   EXPECT_THAT(none.out,
               testing::AllOf(testing::ContainsRegex("DIFFER +NAME=idle"), HasSubstr("No variant's outputs match")));
+}
+
+TEST_F(Captures, AnEditIsCompiledAsTheCapturedKernelWas) {
+  write("k.cu", "__global__ void k(float* p) { p[0] = p[1] * p[2] + p[3]; }");
+  ASSERT_EQ(
+      shell(WARPSCOPE_NVCC " -cubin -arch=sm_90a -maxrregcount 64 -fmad=false -Xptxas -dlcm=cg,-O2,-v k.cu").status, 0);
+  const std::string image = read_file(path("k.cubin"));
+  const Words recorded = rerun::options_recorded_in({image.begin(), image.end()});
+  EXPECT_THAT(recorded, testing::UnorderedElementsAre("-maxrregcount=64", "-fmad=false", "-dlcm=cg", "--opt-level=2"));
+
+  const DeviceInfo gpu{.attributes = {{"compute_capability_major", 9}, {"compute_capability_minor", 0}}};
+  const auto options_of = [&](const rerun::Swap& swap) {
+    return rerun::options_recorded_in(rerun::cubin_of(swap, recorded, gpu, path("")));
+  };
+  EXPECT_THAT(options_of({.file = path("k.cu")}), testing::UnorderedElementsAreArray(recorded));
+  EXPECT_THAT(options_of({.file = path("k.cu"), .most_registers = 32}), Contains("-maxrregcount=32"));
+}
+
+TEST(AutomaticSweep, FollowsTheFindingsAndWithdrawsThoseThatLose) {
+  const std::vector<Finding> findings = {
+      {.rule = "tiny-blocks"}, {.rule = "low-occupancy"}, {.rule = "bank-conflicts"}};
+  std::vector<SweepRow> rows = variants_suggested_by(findings, {.block = {32, 4, 1}, .registers = 128}, true);
+  Words values;
+  for (SweepRow& row : rows) {
+    values.push_back(row.settings.at(0).second);
+    row.time = change_of(100, row.settings[0].second == "32x16x1" ? 50 : 101, 3);
+  }
+  EXPECT_THAT(values, ElementsAre("32x8x1", "32x16x1", "32x32x1", "32x2x1", "96", "64"));
+  EXPECT_THAT(withdrawn_rules(rows), ElementsAre("low-occupancy"));
+  // A variant that is wrong says nothing of the advice.
+  for (SweepRow& row : rows) row.outputs.agreement = Agreement::kDiffers;
+  EXPECT_THAT(withdrawn_rules(rows), IsEmpty());
+}
+
+TEST_F(Captures, AnAutomaticSweepSaysIfItHasNothingToTry) {
+  capture("-k duplicate", "repeats_itself");
+  EXPECT_THAT(on_fakes("RERUN saved --sweep auto").err, HasSubstr("no finding of this kernel suggests"));
+  EXPECT_EQ(on_fakes("RERUN saved --sweep auto --sweep block=8").status, 2);
 }
 
 TEST_F(Captures, ASweepOfTheBlockKeepsTheNumberOfThreads) {

@@ -1,5 +1,6 @@
 #include "render/json/diff_json.h"
 
+#include "analysis/compare/suggested_variants.h"
 #include "render/json/step_json.h"
 #include "view/comparisons.h"
 #include "view/findings.h"
@@ -106,9 +107,12 @@ void write_diff_json(std::ostream& out, const Diff& diff) { out << text_of(diff_
 
 Json sweep_json(std::span<const SweepRow> rows) {
   Json list = Json::array();
+  const std::vector<std::string> withdrawn = withdrawn_rules(rows);
   for (const SweepRow& row : rows) {
     const bool is_judged = row.error.empty() && row.outputs.agreement != Agreement::kVaries;
     Json& entry = list.emplace_back(Json{{"settings", Json::object()},
+                                         {"rule", row.rule.empty() ? Json() : Json(row.rule)},
+                                         {"withdrawn", std::ranges::count(withdrawn, row.rule) > 0},
                                          {"error", row.error.empty() ? Json() : Json(row.error)},
                                          {"outputs_match", is_judged ? Json(row.is_right()) : Json()},
                                          {"time", row.time.change ? time_change_json(row.time) : Json()}});

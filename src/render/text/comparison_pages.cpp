@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "analysis/compare/suggested_variants.h"
 #include "render/text/plain_text.h"
 #include "view/comparisons.h"
 #include "view/findings.h"  // For a verdict.
@@ -121,6 +122,8 @@ void print_sweep(std::ostream& out, std::span<const SweepRow> rows) {
   for (const SweepRow& row : rows) {
     if (!row.error.empty()) print_wrapped(out, settings_of(row) + ": " + row.error, 0);
   }
+  for (const std::string& rule : withdrawn_rules(rows))
+    print_line(out, fmt::format("[{}] is withdrawn: no variant that follows it is faster.", rule));
   print_line(out, !rows.empty() && rows.front().is_right()
                       ? "The fastest variant whose outputs match: " + settings_of(rows.front())
                       : "No variant's outputs match.");
