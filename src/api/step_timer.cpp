@@ -32,7 +32,7 @@ StepTimer::StepTimer(const Installation& installation, const TryOptions& options
       deadline_(Clock::now() + options.budget),
       sandbox_(installation.sandbox(), options.allows_network),
       logs_(sandbox_.folder() / "logs"),
-      probe_variables_(trials::install_probe(sandbox_.folder() / "probe", logs_)) {}
+      python_path_(trials::install_probe(sandbox_.folder() / "probe")) {}
 
 // Returns false if the program failed. Otherwise `run.failure` says what to blame if the run turns out to have no step.
 bool StepTimer::run_job(const Job& job, Duration limit, trials::Run& run, const std::function<bool()>& is_done) {
@@ -81,7 +81,7 @@ void StepTimer::take_step_of(const Profile& profile, trials::Run& run) const {
 trials::Run StepTimer::run_once(Job job, Duration limit) {
   remove_all(logs_);
   create_directory(logs_);
-  job.variables = probe_variables_;
+  job.variables = {{"PYTHONPATH", python_path_}, {trials::kProbeLogsVariable, logs_}};
   trials::ProbeFollower follower(logs_);
   trials::Run run;
   const Clock::time_point start = Clock::now();
@@ -111,7 +111,7 @@ trials::Run StepTimer::run_once(Job job, Duration limit) {
 }
 
 trials::Run StepTimer::start(const std::vector<std::string>& command) {
-  const Job plain{.command = command};
+  const Job plain{.command = command, .variables = {{"PYTHONPATH", python_path_}}};
   trials::Run run;
   // With no driver there is nothing to record, and PyTorch runs on the CPU.
   if (Observer silent; has_driver(silent)) {

@@ -39,7 +39,7 @@ class StepTimer {
   Clock::time_point deadline_;
   trials::Sandbox sandbox_;
   std::filesystem::path logs_;
-  std::map<std::string, std::string> probe_variables_;
+  std::string python_path_;
 
   std::optional<Profile> recording_;
   ProgramFacts facts_;

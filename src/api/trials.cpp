@@ -28,8 +28,8 @@ std::map<std::string, double> savings_by_rule(const std::optional<Profile>& reco
   std::map<std::string, double> savings;
   if (!recording) return savings;
   const Analyzer analyzer(*recording, selection_of({}, recording->settings));
-  for (const Change& change : advise_on_step(analyzer).value_or(StepAdvice{}).changes)
-    savings[change.rule] += change.saves_ns;
+  const StepAdvice advice = advise_on_step(analyzer).value_or(StepAdvice{});
+  for (const Change& change : advice.changes) savings[change.rule] += change.saves_ns / advice.time.wall_ns;
   return savings;
 }
 

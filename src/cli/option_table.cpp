@@ -123,7 +123,7 @@ constexpr OptionSpec kOptions[] = {
     {kCaptures, "shared", 0, kText, "SIZE", kRerun, "The dynamic shared memory to launch with, such as 49152 or 48K."},
     {kCaptures, "sweep", 0, kTexts, "NAME=VALUES", kRerun,
      "Try each value of block, grid, shared, maxrregcount, fast-math or a macro, and rank the variants whose outputs "
-     "match. Repeats."},
+     "match. Repeats. With auto, try what the findings suggest."},
     {kCaptures, "tolerance", 0, kText, "TYPE:SHARE", kRerun,
      "Let outputs be off by this share, as elements of type f16, bf16, f32 or f64. For example f32:1e-5."},
     {kCaptures, "watch", 0, kNothing, "", kRerun, "Run again each time that the file of --with is saved."},
@@ -151,7 +151,7 @@ constexpr OptionSpec kOptions[] = {
     {kOutput, "csv", 0, kNothing, "", kShows, "Print CSV."},
     {kOutput, "json", 0, kNothing, "", kShows | kDiff | kCalibrate | kTry,
      "Print JSON. Status lines and the program's output go to standard error."},
-    {kOutput, "html", 0, kFile, "FILE", kShows | kDiff, "Write a report for the browser, in one file."},
+    {kOutput, "html", 0, kFile, "FILE", kShows | kDiff | kTry, "Write a report for the browser, in one file."},
     {kOutput, "trace", 0, kFile, "FILE", kMeasures | kSurvey | kMerge | kAdvise, "Write a timeline for Perfetto."},
     {kOutput, "folded", 0, kFile, "FILE", kShows,
      "Write folded stacks for flame graphs: of PC samples, or of GPU time by what --group-by names."},

@@ -21,7 +21,8 @@ struct Place {
   bool can_indent = false;
 
   bool needs_comma = false;
-  std::map<std::string, std::pair<std::size_t, std::size_t>> keywords;  // Where each "name=value" starts and ends.
+  // Where each "name=value" starts and ends. A dictionary that is unpacked has the name "**".
+  std::map<std::string, std::pair<std::size_t, std::size_t>> keywords;
 };
 
 // What the probe has seen of a program. The names are those in src/trials/probe.

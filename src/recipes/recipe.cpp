@@ -28,12 +28,17 @@ bool can_be_written(const Recipe& recipe, const ProgramFacts& facts) {
          });
 }
 
-double saving_of(const Recipe& recipe, const std::map<std::string, double>& savings_by_rule) {
-  double saving_ns = 0;
-  for (const auto& [rule, saves_ns] : savings_by_rule) {
-    if (std::ranges::count(recipe.rules, rule) > 0) saving_ns += saves_ns;
+// The share of the step that a recipe may save, for the time that its trial takes out of the budget.
+double promise_of(const Recipe& recipe, const std::map<std::string, double>& savings_by_rule) {
+  constexpr double kLargeShare = 0.25;
+  constexpr double kSmallShare = 0.02;
+  constexpr double kCostOfCompiling = 4;  // In plain runs.
+  double share = 0;
+  for (const auto& [rule, saved] : savings_by_rule) {
+    if (std::ranges::count(recipe.rules, rule) > 0) share += saved;
   }
-  return saving_ns;
+  return std::clamp(share, recipe.often_gains_much ? kLargeShare : kSmallShare, 1.0) /
+         (recipe.compiles ? kCostOfCompiling : 1);
 }
 
 }  // namespace
@@ -83,7 +88,7 @@ std::vector<const Recipe*> recipes_for(const ProgramFacts& facts, const std::map
   }
   if (asked_for.empty())
     std::ranges::stable_sort(chosen, std::greater{},
-                             [&](const Recipe* recipe) { return saving_of(*recipe, savings_by_rule); });
+                             [&](const Recipe* recipe) { return promise_of(*recipe, savings_by_rule); });
   return chosen;
 }
 

@@ -33,8 +33,9 @@ struct Recipe {
   std::string_view summary;
   std::string_view group;  // The recipes of a group are alternatives. Empty for one that goes with any other.
   bool alters_numerics = true;
-  bool compiles = false;  // Its first steps may take minutes.
-  Names rules;            // The changes of `advise` that it carries out.
+  bool compiles = false;          // Its first steps may take minutes.
+  bool often_gains_much = false;  // So it is tried early even if `advise` has not seen a reason.
+  Names rules;                    // The changes of `advise` that it carries out.
   // Facts, with "!" before one that must not hold. Without the first it would be wrong, and without the others futile.
   Names needs;
   Names pays_if;
@@ -46,15 +47,14 @@ std::vector<Recipe> trainer_recipes();
 std::vector<Recipe> jax_recipes();
 std::vector<Recipe> cupy_recipes();
 
-// All of them, with those that most often gain much first.
 const std::vector<Recipe>& all_recipes();
 // Each name once.
 std::vector<std::string> recipe_names();
 // Whether a change that `advise` gives in this framework can be tried.
 bool has_recipe_for(const Framework& framework, std::string_view rule);
 
-// The recipes to try on a program, with the largest saving that `advise` expects of their rules first. If `asked_for`
-// names any, they are those that can be written, in that order.
+// The recipes to try on a program, the most promising first. The savings are those that `advise` expects, as shares of
+// the step. If `asked_for` names any recipes, the result is those that can be written, in that order.
 std::vector<const Recipe*> recipes_for(const ProgramFacts& facts, const std::map<std::string, double>& savings_by_rule,
                                        std::span<const std::string> asked_for);
 

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <filesystem>
-#include <utility>
 
 namespace warpscope {
 namespace {
@@ -50,13 +49,22 @@ struct Splice {
 
 void add_keywords(std::vector<Splice>& splices, const Edit& edit) {
   const Place& call = *edit.place;
-  bool needs_comma = call.needs_comma;
+  std::vector<std::string> added;
   for (const std::string& keyword : edit.keywords) {
     if (const auto old = call.keywords.find(keyword.substr(0, keyword.find('='))); old != call.keywords.end()) {
       splices.push_back({old->second.first, old->second.second, keyword});
     } else {
-      splices.push_back({call.end, call.end, (std::exchange(needs_comma, true) ? ", " : "") + keyword});
+      added.push_back(keyword);
     }
+  }
+  if (added.empty()) return;
+  if (const auto unpacked = call.keywords.find("**"); unpacked != call.keywords.end()) {
+    // The dictionary may hold these names too, and a call takes each only once.
+    splices.push_back({unpacked->second.first, unpacked->second.first, "**{"});
+    splices.push_back(
+        {unpacked->second.second, unpacked->second.second, fmt::format(", **dict({})}}", fmt::join(added, ", "))});
+  } else {
+    splices.push_back({call.end, call.end, fmt::format("{}{}", call.needs_comma ? ", " : "", fmt::join(added, ", "))});
   }
 }
 
@@ -116,8 +124,8 @@ std::string lines_to_paste(const Combination& recipes, const ProgramFacts& facts
       text +=
           fmt::format("# Around the statement at {}:\nwith {}:\n    ...\n", position, fmt::join(edit.contexts, ", "));
     if (!edit.keywords.empty())
-      text += fmt::format("# In the call at {}:\n{}(..., {})\n", position, edit.place->name,
-                          fmt::join(edit.keywords, ", "));
+      text += fmt::format("# In the call at {}, in place of any values that it passes for these:\n{}(..., {})\n",
+                          position, edit.place->name, fmt::join(edit.keywords, ", "));
   }
   return text;
 }

@@ -38,12 +38,11 @@ void take(const nlohmann::json& message, ProbeLog& log) {
 
 }  // namespace
 
-std::map<std::string, std::string> install_probe(const std::filesystem::path& folder,
-                                                 const std::filesystem::path& logs) {
+std::string install_probe(const std::filesystem::path& folder) {
   create_directories(folder);
   for (const embedded::File& file : embedded::probe()) write_file(folder / file.name, file.content);
   const std::string path = environment("PYTHONPATH");
-  return {{"PYTHONPATH", folder.string() + (path.empty() ? "" : ":" + path)}, {"WARPSCOPE_PROBE_FOLDER", logs}};
+  return folder.string() + (path.empty() ? "" : ":" + path);
 }
 
 const ProbeLog& ProbeFollower::poll() {

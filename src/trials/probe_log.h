@@ -17,9 +17,11 @@ struct ProbeLog {
   std::uint64_t memory_bytes = 0;
 };
 
-// Writes the probe's modules into a folder, and returns the variables that make Python start it and write into `logs`.
-std::map<std::string, std::string> install_probe(const std::filesystem::path& folder,
-                                                 const std::filesystem::path& logs);
+// Writes the probe's modules into a folder, and returns the PYTHONPATH under which Python loads them.
+std::string install_probe(const std::filesystem::path& folder);
+
+// The probe watches the program only if this names a folder for its logs.
+constexpr const char* kProbeLogsVariable = "WARPSCOPE_PROBE_FOLDER";
 
 // Follows the files that the probes of a run's processes write.
 class ProbeFollower {

@@ -61,6 +61,8 @@ MeasuredStep measured(const Version& version, const RunSpread& spread) {
 
 Trials baseline_of(const Version& plain, const RunSpread& spread) {
   Trials results{.unit = plain.runs.front().unit, .baseline = measured(plain, spread)};
+  // The very first run also fills the caches that every trial then finds.
+  results.baseline.startup_ns = plain.runs.back().startup_ns;
   if (plain.runs.size() > 1) results.baseline_drift = plain.drift_from(plain);
   results.best = results.baseline;
   return results;

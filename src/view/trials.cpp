@@ -49,6 +49,21 @@ std::string say_outcome(const Trial& trial) {
   return "not tried: " + trial.reason;
 }
 
+std::vector<std::string> trial_cells(const Trial& trial, const Trials& trials) {
+  const MeasuredStep& step = trial.step;
+  if (step.runs == 0) return {trial.name, "", "", "", "", "", "", say_outcome(trial)};
+  const MeasuredStep& plain = trials.baseline;
+  const double more_bytes = static_cast<double>(step.memory_bytes) - static_cast<double>(plain.memory_bytes);
+  return {trial.name,
+          say_time(step.step_ns),
+          say_percent(step.high_ns / step.step_ns - 1),
+          fmt::format("{:.2f}x", trial.speedup),
+          step.startup_ns > 0 ? fmt::format("{:+.1f} s", (step.startup_ns - plain.startup_ns) / 1e9) : "n/a",
+          step.memory_bytes > 0 ? fmt::format("{:+.0f} MB", more_bytes / 1e6) : "n/a",
+          trial.drift ? say_drift(*trial.drift) : "n/a",
+          say_outcome(trial)};
+}
+
 std::vector<std::string> answer_on_commands(const Trials& trials) {
   const Trial& trial = trials.trials.at(0);
   if (trial.step.runs == 0) return {"The new command has no time: " + trial.reason + "."};
@@ -115,22 +130,15 @@ std::vector<std::string> notes_of(const Trials& trials) {
   return notes;
 }
 
-std::vector<std::string> trial_heads() {
-  return {"Step", "Margin", "Speed-up", "Start-up", "Memory", "Drift", "Result"};
-}
-
-std::vector<std::string> cells_of(const Trial& trial, const Trials& trials) {
-  const MeasuredStep& step = trial.step;
-  if (step.runs == 0) return {"", "", "", "", "", "", say_outcome(trial)};
-  const MeasuredStep& plain = trials.baseline;
-  const double more_bytes = static_cast<double>(step.memory_bytes) - static_cast<double>(plain.memory_bytes);
-  return {say_time(step.step_ns),
-          say_percent(step.high_ns / step.step_ns - 1),
-          fmt::format("{:.2f}x", trial.speedup),
-          step.startup_ns > 0 ? fmt::format("{:+.1f} s", (step.startup_ns - plain.startup_ns) / 1e9) : "n/a",
-          step.memory_bytes > 0 ? fmt::format("{:+.0f} MB", more_bytes / 1e6) : "n/a",
-          trial.drift ? say_drift(*trial.drift) : "n/a",
-          say_outcome(trial)};
+std::vector<TrialTable> tables_of(const Trials& trials) {
+  if (trials.compares_commands) return {};
+  std::vector<TrialTable> tables;
+  for (const char* name : {"Same arithmetic", "Alters numerics"})
+    tables.push_back({{name, "Step", "Margin", "Speed-up", "Start-up", "Memory", "Drift", "Result"}});
+  for (const Trial& trial : trials.trials)
+    tables[trial.alters_numerics ? 1 : 0].rows.push_back(trial_cells(trial, trials));
+  std::erase_if(tables, [](const TrialTable& table) { return table.rows.empty(); });
+  return tables;
 }
 
 }  // namespace warpscope::view

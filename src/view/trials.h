@@ -18,7 +18,13 @@ std::vector<std::string> answer_of(const Trials& trials);
 // How to read the figures, and what is missing.
 std::vector<std::string> notes_of(const Trials& trials);
 
-std::vector<std::string> trial_heads();
-std::vector<std::string> cells_of(const Trial& trial, const Trials& trials);
+// The first and the last column hold words, and the others figures.
+struct TrialTable {
+  std::vector<std::string> heads;
+  std::vector<std::vector<std::string>> rows;
+};
+
+// One for the changes that leave the arithmetic alone and one for the others, where there are any.
+std::vector<TrialTable> tables_of(const Trials& trials);
 
 }  // namespace warpscope::view

@@ -42,6 +42,16 @@ const MANY_KINDS = ["launches", "launch_sources", "samples", "counts"].map((tabl
 
 const FIRST_NS = "(SELECT min(start_ns) FROM launches)";
 
+const measured = (ns) => ({ step_ns: ns, low_ns: 0.97 * ns, high_ns: 1.03 * ns, startup_ns: 9e9, memory_bytes: 2e9, runs: 2 });
+const trial = (name, outcome, ns, altersNumerics) => ({
+  name, summary: name, on_top_of: [], alters_numerics: altersNumerics, outcome, reason: "", step: measured(ns),
+  speedup: 4e6 / ns, is_real: true, drift: 0.001, code: "",
+});
+const TRIALS = JSON.stringify({
+  unit: "optimizer", compares_commands: false, baseline: measured(4e6), baseline_drift: 0, drift_limit: 0.05, best: measured(2e6),
+  trials: [trial("tf32", 1, 2e6, true), trial("gc-freeze", 4, 5e6, false)], best_code: `# Before the statement at ${HOSTILE}:9:\npass\n`,
+});
+
 const commands = {
   step: () => ["-i", fixture("gpt2/advise")],
   ownStep: () => ["-i", fixture("steps/item-in-loop")],
@@ -49,6 +59,7 @@ const commands = {
   copy: () => ["-i", fixture("steps/pageable-batch")],
   loaderInLibrary: () => ["-i", edited("steps/slow-loader",
     "UPDATE call_sites SET frames = replace(frames, 'model_faults.py', 'site-packages/torch/model_faults.py')")],
+  trials: () => ["-i", edited("steps/single-precision", `INSERT INTO settings VALUES ('trials', '${TRIALS.replaceAll("'", "''")}')`)],
   survey: () => ["-i", fixture("gpt2/survey")],
   zoo: () => ["-i", fixture("zoo-full")],
   basic: () => ["-i", fixture("zoo-basic")],

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 
-import { textOf } from "./pages.mjs";
+import { HOSTILE, textOf } from "./pages.mjs";
 import { inEveryWindow } from "./visit.mjs";
 
 inEveryWindow((test) => {
@@ -10,6 +10,15 @@ inEveryWindow((test) => {
     assert.ok(text.startsWith(await reader.text(".verdict")));
     assert.ok(await reader.sees(".finding"));
     assert.deepEqual(await reader.texts(".finding .tag"), [...text.matchAll(/^\d+\. \[(.+?)\]/gm)].map(([, rule]) => rule));
+  });
+
+  test("a report of try opens on its result, with the lines to paste as text", async (reader) => {
+    await reader.open("trials");
+    assert.match(await reader.text(".verdict"), /4.00 ms.*2.00 ms.*2.00 times as fast/);
+    assert.ok((await reader.text(".paste")).includes(HOSTILE));
+    assert.deepEqual(await reader.texts("tbody td:last-child"), ["slower", "kept"]);
+    await reader.click("nav a", "Step");
+    assert.ok(await reader.sees(".finding"));
   });
 
   test("a change leads to its line, its kernels and their launches, and back", async (reader) => {

@@ -43,7 +43,7 @@ class SelfAttention(torch.nn.Module):
 
 
 def train(model, step=None):
-    optimizer = torch.optim.Adam(model.parameters(),
+    optimizer = torch.optim.Adam([{"params": []}, {"params": model.parameters()}],
                                  lr=1e-3, foreach=True,  # A comment, (with brackets).
                                  )
     loader = DataLoader(Samples(), batch_size=2, num_workers=0)
@@ -65,7 +65,7 @@ def misbehave(index, optimizer):
         if optimizer.defaults["fused"]:
             time.sleep(1000)
         if not torch.backends.cuda.cudnn_sdp_enabled():
-            optimizer.param_groups[0]["params"][0].data.fill_(float("nan"))
+            optimizer.param_groups[1]["params"][0].data.fill_(float("nan"))
 
 
 def infer():
@@ -74,6 +74,15 @@ def infer():
         with torch.no_grad():
             for _ in range(STEPS):
                 model(torch.ones(size, 3, 4, 4))
+
+
+def by_hand():
+    model = SelfAttention()
+    options = {"num_workers": 0, "pin_memory": False}
+    loader = DataLoader(Samples(), **options)
+    for _, images in zip(range(STEPS), loader):
+        model(images).backward()
+    seen["pins"] = loader.pin_memory
 
 
 def language_model():
@@ -111,14 +120,15 @@ def lightning():
     lightning.Trainer(max_steps=STEPS, logger=False, enable_checkpointing=False).fit(Task(), DataLoader(Samples()))
 
 
-if sys.argv[1] in ("train", "delicate"):
-    train(SelfAttention())
-elif sys.argv[1] == "compiled":
-    net = SelfAttention()
-    train(net, torch.compile(lambda images: net(images), backend="eager", fullgraph=True))
-else:
-    globals()[sys.argv[1]]()
-seen.update(precision=torch.get_float32_matmul_precision(), cudnn_attention=torch.backends.cuda.cudnn_sdp_enabled(),
-            benchmark=torch.backends.cudnn.benchmark, frozen=sys.modules["gc"].get_freeze_count() > 1000,
-            allocator=os.environ.get("PYTORCH_CUDA_ALLOC_CONF"))
-print("".join(f"[{name}={value}]" for name, value in seen.items()))
+if __name__ == "__main__":
+    if sys.argv[1] in ("train", "delicate"):
+        train(SelfAttention())
+    elif sys.argv[1] == "compiled":
+        net = SelfAttention()
+        train(net, torch.compile(lambda images: net(images), backend="eager", fullgraph=True))
+    else:
+        globals()[sys.argv[1]]()
+    seen.update(precision=torch.get_float32_matmul_precision(), cudnn_attention=torch.backends.cuda.cudnn_sdp_enabled(),
+                benchmark=torch.backends.cudnn.benchmark, frozen=sys.modules["gc"].get_freeze_count() > 1000,
+                allocator=os.environ.get("PYTORCH_CUDA_ALLOC_CONF"))
+    print("".join(f"[{name}={value}]" for name, value in seen.items()))

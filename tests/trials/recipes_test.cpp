@@ -26,7 +26,8 @@ class WrittenRecipes : public CommandTest, public testing::WithParamInterface<st
   [[nodiscard]] trials::ProbeLog probe(const std::string& arguments) const {
     std::filesystem::remove_all(path("logs"));
     std::filesystem::create_directories(path("logs"));
-    const std::map<std::string, std::string> variables = trials::install_probe(path("probe"), path("logs"));
+    const std::map<std::string, std::string> variables = {{"PYTHONPATH", trials::install_probe(path("probe"))},
+                                                          {trials::kProbeLogsVariable, path("logs")}};
     for (const auto& [name, value] : variables) setenv(name.c_str(), value.c_str(), 1);
     const Result result = python("program.py " + arguments);
     for (const auto& [name, value] : variables) unsetenv(name.c_str());
@@ -81,6 +82,15 @@ TEST_P(InEachPyTorch, ATrainingLoopTakesAllOfThemAtOnce) {
 
 TEST_P(InEachPyTorch, TheProbeBreaksNoCompiledGraph) { EXPECT_THAT(probe("compiled 6").marks, SizeIs(6)); }
 
+TEST_P(InEachPyTorch, BytecodeIsKeptBesideTheProbeAndNeverOutlivesItsSource) {
+  write("program.py", "import helper");
+  write("helper.py", "from warpscope_log import send_values\nsend_values([1])");
+  EXPECT_THAT(probe("").values, ElementsAre(1));
+  EXPECT_EQ(shell("find . -name 'helper.*.pyc' | cut -d/ -f2,3").out, "probe/bytecode\n");
+  write("helper.py", "from warpscope_log import send_values\nsend_values([22])");
+  EXPECT_THAT(probe("").values, ElementsAre(22));
+}
+
 // The host queues 40 steps at once, and a stand-in for the GPU takes 50 ms over each.
 TEST_P(InEachPyTorch, StepsAreTimedByTheGpusClock) {
   write("program.py", R"(import time, types, warpscope_steps
@@ -118,6 +128,12 @@ TEST_P(InTheFrameworks, AModelThatALoopMakesAnewIsChangedInsideThatLoop) {
   EXPECT_EQ(log.unit, "call");
   EXPECT_THAT(log.values, SizeIs(1));
   expect_effects(log.facts, "infer 2", {{"half", "[weights=torch.float16]"}});
+}
+
+TEST_P(InTheFrameworks, ALoopWithNoOptimizerStillTrainsAndUnpackedArgumentsCanBeReplaced) {
+  const ProgramFacts facts = probe("by_hand 5").facts;
+  EXPECT_THAT(recipes_for(facts, {}, Words{"half"}), IsEmpty());
+  expect_effects(facts, "by_hand 2", {{"loader-workers", "[pins=True]"}});
 }
 
 TEST_P(InTheFrameworks, GenerateIsTimedByTheTokenAndTakesAStaticCache) {

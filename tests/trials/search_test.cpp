@@ -138,7 +138,11 @@ TEST(Recipes, ThatTheRecordingSupportsComeFirstAndThoseThatWouldBeWrongNever) {
     return found;
   };
   EXPECT_EQ(names({}, {}).front(), "tf32");
-  EXPECT_EQ(names({{"fp32-matmul", 1e6}, {"launch-bound", 5e6}}, {}).front(), "compile-graphs");
+  facts.values["has_convolutions"] = 1;
+  EXPECT_EQ(names({{"fp32-matmul", 0.1}, {"layout-conversion", 0.4}}, {}).front(), "channels-last");
+  // Compiling could use up the budget, so it waits for a setting that may gain as much.
+  EXPECT_THAT(names({{"launch-bound", 0.6}}, {}),
+              ElementsAre("tf32", "compile-graphs", "compile", "channels-last", "cudnn-benchmark", "gc-freeze"));
   // The dataset may be iterable, the model is called from inside a library's loop, and it trains.
   EXPECT_THAT(names({}, {"loader-workers", "bf16", "half"}), IsEmpty());
 }

@@ -10,6 +10,7 @@
 #include "view/commands.h"
 #include "view/comparisons.h"
 #include "view/pages.h"
+#include "view/trials.h"
 
 namespace warpscope::render {
 using namespace warpscope::view;
@@ -42,6 +43,12 @@ void write_page(std::ostream& out, const Json& data, const std::vector<std::stri
   out << page_file("report.js") << page;
 }
 
+Json trials_data(const Trials& trials) {
+  Json tables = Json::array();
+  for (const TrialTable& table : tables_of(trials)) tables.push_back({{"heads", table.heads}, {"rows", table.rows}});
+  return {{"answer", answer_of(trials)}, {"code", trials.best_code}, {"tables", tables}, {"notes", notes_of(trials)}};
+}
+
 }  // namespace
 
 void write_html(std::ostream& out, const Analyzer& analyzer) {
@@ -59,6 +66,7 @@ void write_html(std::ostream& out, const Analyzer& analyzer) {
                {"lines", lines_data(index)},
                {"flame", flame_data(index)},
                {"step", advice ? step_data(index, *advice) : Json()},
+               {"trials", profile.trials ? trials_data(*profile.trials) : Json()},
                {"timeline", timeline_data(index)},
                {"ranks", profile.processes.size() > 1 ? ranks_data(index) : Json()}};
   for (const record::Notice& notice : profile.notices) data["notes"].push_back(notice.text);

@@ -7,28 +7,12 @@
 #include "view/values.h"
 
 namespace warpscope::render {
-namespace {
-
-void print_trial_table(std::ostream& out, const Trials& trials, bool alters_numerics) {
-  std::vector<std::string> heads = view::trial_heads();
-  heads.insert(heads.begin(), alters_numerics ? "Alters numerics" : "Same arithmetic");
-  TextTable table(heads, "lrrrrrrl");
-  bool has_rows = false;
-  for (const Trial& trial : trials.trials) {
-    if (trial.alters_numerics != alters_numerics) continue;
-    std::vector<std::string> cells = view::cells_of(trial, trials);
-    cells.insert(cells.begin(), trial.name);
-    table.add(cells);
-    has_rows = true;
-  }
-  if (has_rows) table.print(out, 0);
-}
-
-}  // namespace
 
 void print_trials(std::ostream& out, const Trials& trials) {
-  if (!trials.compares_commands) {
-    for (const bool alters_numerics : {false, true}) print_trial_table(out, trials, alters_numerics);
+  for (const view::TrialTable& each : view::tables_of(trials)) {
+    TextTable table(each.heads, "lrrrrrrl");
+    for (const std::vector<std::string>& row : each.rows) table.add(row);
+    table.print(out, 0);
   }
   for (const std::string& note : view::notes_of(trials)) print_wrapped(out, note, 0);
   out << '\n';

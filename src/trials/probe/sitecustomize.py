@@ -9,9 +9,13 @@ import importlib.util
 import os
 import sys
 
-import warpscope_frameworks
+import warpscope_bytecode
 
-warpscope_frameworks.watch_all()
+warpscope_bytecode.keep_in(os.path.join(os.path.dirname(__file__), "bytecode"))
+# The run that `advise` records is not watched, so that its call sites hold only the program's own frames.
+if "WARPSCOPE_PROBE_FOLDER" in os.environ:
+    import warpscope_frameworks
+    warpscope_frameworks.watch_all()
 
 # The environment may have a module of this name too, which this one hides.
 _others = [folder for folder in sys.path if folder != os.path.dirname(__file__)]

@@ -141,4 +141,4 @@ def _send_call(role: str, callee: str, path: str, line: int) -> None:
     code = re.sub(rb"#.*", lambda comment: b" " * len(comment[0]), rest).rstrip()
     send(place=role, file=source.path, line=call.lineno, name=callee, end=last + len(code),
          needs_comma=not code.endswith((b",", b"(")),
-         keywords={each.arg: source.span(each) for each in call.keywords if each.arg})
+         keywords={each.arg or "**": source.span(each) for each in call.keywords})

@@ -51,6 +51,7 @@ class PyTorch:
         self._loader_calls: dict[int, Callable[[], None]] = {}
         self._loader_id = 0
         self._loader_facts: dict[str, object] = {}
+        self._has_run_backward = False
         self._losses = 0
         self._checked_finite_at = 0.0
 
@@ -86,7 +87,7 @@ class PyTorch:
             return
         if not self._optimizer_id:
             self._optimizer_id = id(optimizer)
-            self._device = optimizer.param_groups[0]["params"][0].device
+            self._device = next(each.device for group in optimizer.param_groups for each in group["params"])
             self._optimizer_calls.get(id(optimizer), lambda: None)()
             send(facts={"trains": True, "can_fuse_optimizer": not optimizer.defaults.get("fused", True),
                         "optimizer_sets_foreach": bool(optimizer.defaults.get("foreach")),
@@ -107,11 +108,14 @@ class PyTorch:
                               "loader_pins": loader.pin_memory}
 
     def _on_backward(self, loss: Any, *_: object) -> None:
-        if self._torch.compiler.is_compiling() or loss.numel() != 1:
+        if self._torch.compiler.is_compiling():
             return
+        if not self._has_run_backward:  # A program can train with no optimizer.
+            self._has_run_backward = True
+            send(facts={"trains": True})
         is_compared = self._losses < _COMPARED_LOSSES
         is_due = is_compared or time.monotonic() > self._checked_finite_at + _FINITE_CHECK_INTERVAL_S
-        if is_due and self._can_read(loss):
+        if is_due and self._can_read(loss) and loss.numel() == 1:
             self._losses += 1
             self._checked_finite_at = time.monotonic()
             send_values([loss.item()], are_compared=is_compared)

@@ -158,6 +158,13 @@ export interface Diff {
   matchesNothing: boolean;
 }
 
+export interface Trials {
+  answer: string[];
+  code: string;
+  tables: { heads: string[]; rows: string[][] }[];
+  notes: string[];
+}
+
 export interface Report {
   title: string;
   subtitle: string;
@@ -168,6 +175,7 @@ export interface Report {
   roofline?: SharedRoofline | null;
   flame?: FlameNode | null;
   step?: Step | null;
+  trials?: Trials | null;
   timeline?: Timeline | null;
   ranks?: Ranks | null;
   diff?: Diff;

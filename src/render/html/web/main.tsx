@@ -11,6 +11,7 @@ import { RanksPage } from "./ranks";
 import { useRoute, type Route } from "./route";
 import { OverviewPage } from "./step";
 import { TimelinePage } from "./timeline/page";
+import { TrialsPage } from "./trials";
 
 interface Tab {
   name: string;
@@ -21,14 +22,15 @@ interface Tab {
 
 /** The first tab is the one that the page opens on. */
 function tabsOfReport(): Tab[] {
-  const { diff, step, ranks, timeline, flame, roofline } = report;
+  const { diff, step, trials, ranks, timeline, flame, roofline } = report;
   if (diff) return [{ name: "Diff", pages: ["diff"], show: (route) => <DiffPage diff={diff} route={route} /> }];
   const overview: Tab = {
     name: step ? "Step" : "Overview",
     pages: [step ? "step" : "overview", "line"],
     show: (route) => (route.page === "line" ? <LinePage number={route.number} /> : <OverviewPage />),
   };
-  const tabs: Tab[] = step ? [overview] : [];
+  const tabs: Tab[] = trials ? [{ name: "Trials", pages: ["trials"], show: () => <TrialsPage trials={trials} /> }] : [];
+  if (step) tabs.push(overview);
   if (ranks) tabs.push({ name: "Ranks", pages: ["ranks", "rank"], show: (route) => <RanksPage ranks={ranks} route={route} /> });
   if (timeline) tabs.push({ name: "Timeline", pages: ["timeline"], show: (route) => <TimelinePage timeline={timeline} route={route} /> });
   tabs.push({ name: "Kernels", pages: ["kernels", "kernel"], show: (route) => <KernelsPage route={route} /> });
