@@ -46,6 +46,8 @@ def train(model, step=None):
     optimizer = torch.optim.Adam([{"params": []}, {"params": model.parameters()}],
                                  lr=1e-3, foreach=True,  # A comment, (with brackets).
                                  )
+    with torch.no_grad():
+        model(torch.ones(1, 3, 4, 4))
     loader = DataLoader(Samples(), batch_size=2, num_workers=0)
     for index, images in zip(range(STEPS), loader):
         optimizer.zero_grad()

@@ -27,12 +27,13 @@ _FINITE_CHECK_INTERVAL_S = 2
 
 @dataclass
 class _Candidate:
-    """A module with weights that was called from outside any other, as it was at its first call."""
+    """A module with weights that was called from outside any other, as it was at its first call that counts."""
 
     module: Any
     stack: list[places.Line]
     facts: dict[str, object]
     outputs: list[float]
+    learns: bool
     calls: int = 0
 
     def size(self) -> int:
@@ -149,13 +150,15 @@ class PyTorch:
     def _after_outermost_call(self, module: Any, result: object) -> None:
         if self._candidates is None or next(module.parameters(), None) is None:
             return
-        if id(module) not in self._candidates:
+        # A program may evaluate before it trains, and then it is the training call that counts.
+        learns, known = self._torch.is_grad_enabled(), self._candidates.get(id(module))
+        if not known or (learns and not known.learns):
             outputs = [] if self._unit == "optimizer" else self._sample_of(result)
             stack = places.users_stack()
             is_direct = bool(stack) and stack[-1].frame is sys._getframe(2)
             facts = self._facts_of(module)
             facts["calls_model_directly"] = is_direct
-            self._candidates[id(module)] = _Candidate(module, stack, facts, outputs)
+            self._candidates[id(module)] = _Candidate(module, stack, facts, outputs, learns)
         self._candidates[id(module)].calls += 1
         if self._unit == "call" and self._candidates[id(module)].calls == _CALLS_OF_A_LOOP:
             self._time_calls_of(self._choose_model([each for each in self._candidates.values() if each.calls > 1]))
@@ -222,7 +225,8 @@ def _names_of(model: Any, variables: Mapping[str, Any]) -> Iterator[str]:
     for name, value in variables.items():
         if type(value).__dictoffset__ and not issubclass(type(value), (type, type(os))):
             members = object.__getattribute__(value, "__dict__")
-            for member, each in [*members.items(), *members.get("_modules", {}).items()]:
+            children = members.get("_modules")
+            for member, each in [*members.items(), *(children.items() if isinstance(children, dict) else ())]:
                 if each is model and member.isidentifier():
                     yield f"{name}.{member}"
 
