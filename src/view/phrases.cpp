@@ -130,6 +130,33 @@ Phrases say(const LocalMemory& facts) {
                       facts.bytes_per_thread, fullest)};
 }
 
+Phrases say(const SerialTail& facts) {
+  return {"Slowed by one block that ends alone",
+          fmt::format("{} The other SMs wait for it during {} of the time.",
+                      accuse(facts.culprit, "runs in only one block, after the others have ended"),
+                      say_percent(facts.share))};
+}
+
+Phrases say(const ManyAtomics& facts) {
+  return {"Slowed by the number of atomics",
+          fmt::format("{} In all that is {}, or {} of the global traffic.",
+                      accuse(facts.culprit, "adds to the same small array with atomics, over and over"),
+                      say_amount(facts.bytes, "B"), say_percent(facts.traffic_share))};
+}
+
+Phrases say(const MaskedLanes& facts) {
+  return {
+      "Slowed by masked lanes",
+      fmt::format("{} In all, {} of the lanes of its loads are off, and the arithmetic runs for them too.",
+                  accuse(facts.culprit, "loads under a mask that is mostly false"), say_percent(facts.masked_share))};
+}
+
+Phrases say(const SumInMemory& facts) {
+  return {"Slowed by a value that is kept in memory",
+          accuse(facts.culprit, fmt::format("stores to the same global address in every round of a loop, {} times",
+                                            say_count(facts.stores_per_address)))};
+}
+
 constexpr const char* kContended = "Slowed by contended atomics";
 
 Phrases say(const HotAtomicSlice& facts) {

@@ -32,6 +32,30 @@ std::string remedy(const TinyBlocks& /*facts*/, Author author) {
                   "num_warps does not help."}(author);
 }
 
+std::string remedy(const SerialTail& /*facts*/, Author /*author*/) {
+  return "Move that part into a second kernel, and spread it over many blocks. More blocks in this kernel would not "
+         "help.";
+}
+
+std::string remedy(const ManyAtomics& facts, Author author) {
+  std::string text = ByAuthor{
+      "Give each thread many of the values that go to one address. Add them up in a register, and do one atomic for "
+      "the total.",
+      "Give each program many rows. Add them up in a tensor, and call tl.atomic_add once for the total."}(author);
+  if (facts.has_fences && author == Author::kTriton)
+    text += " If no program of this launch reads the result, sem=\"relaxed\" also saves a fence.";
+  return text;
+}
+
+std::string remedy(const MaskedLanes& /*facts*/, Author /*author*/) {
+  return "Choose the block size from the data's, as with triton.next_power_of_2(n), or loop over smaller blocks.";
+}
+
+std::string remedy(const SumInMemory& /*facts*/, Author /*author*/) {
+  return "Keep the value in a local variable, and store it once after the loop. The compiler cannot, since the address "
+         "might be one that the loop reads.";
+}
+
 std::string remedy(const TailWave& facts, Author author) {
   if (author == Author::kTriton)
     return fmt::format("Choose block sizes that make the grid a multiple of {} programs, or just under one.",

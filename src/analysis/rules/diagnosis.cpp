@@ -93,6 +93,19 @@ void bound_by_block_starts(std::vector<Finding>& findings, const Evidence& evide
   }
 }
 
+// Where one finding names the cause of what another only sees, the other's remedy would miss it.
+void drop_explained(std::vector<Finding>& findings) {
+  constexpr std::pair<std::string_view, std::string_view> kExplains[] = {{"serial-tail", "imbalance"},
+                                                                         {"atomic-contention", "many-atomics"},
+                                                                         {"many-atomics", "narrow-loads"},
+                                                                         {"masked-lanes", "low-occupancy"}};
+  for (const auto& pair : kExplains) {
+    const auto is_cause = [&](const Finding& each) { return each.rule == pair.first && each.rank == Rank::kCause; };
+    if (std::ranges::any_of(findings, is_cause))
+      std::erase_if(findings, [&](const Finding& each) { return each.rule == pair.second; });
+  }
+}
+
 void rank_by_gain(Finding& finding, const Evidence& evidence) {
   if (finding.gain) finding.gain = std::clamp(*finding.gain, 0.0, kMostGain);
   if (finding.rank == Rank::kCause && is_minor(finding, evidence)) finding.rank = Rank::kMinor;
@@ -108,8 +121,8 @@ void rank_by_gain(Finding& finding, const Evidence& evidence) {
 const std::vector<Rule>& all_rules() {
   static const std::vector<Rule> kRules = [] {
     std::vector<Rule> rules;
-    for (const auto group :
-         {library_rules, launch_rules, memory_rules, compute_rules, reuse_rules, overlap_rules, limiter_rules})
+    for (const auto group : {library_rules, launch_rules, memory_rules, compute_rules, reuse_rules,
+                             needless_access_rules, overlap_rules, limiter_rules})
       std::ranges::move(group(), std::back_inserter(rules));
     return rules;
   }();
@@ -136,6 +149,7 @@ Diagnosis diagnose(const LaunchView& view, const SourceProfile* source, std::spa
   }
   bound_by_block_starts(findings, evidence);
   for (Finding& finding : findings) rank_by_gain(finding, evidence);
+  drop_explained(findings);
   weigh_against_roof(findings);
   // These two show no waste, only a way to gain time.
   std::erase_if(findings, [](const Finding& each) {

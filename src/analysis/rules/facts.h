@@ -99,6 +99,29 @@ struct LocalMemory {
   std::optional<SourceLine> fullest_line;  // For spills, where the registers are full most often.
 };
 
+// One block works on after all others have left.
+struct SerialTail {
+  Culprit culprit;
+  double share = 0;  // Of the duration.
+};
+
+struct ManyAtomics {
+  Culprit culprit;
+  double bytes = 0;
+  double traffic_share = 0;
+  bool has_fences = false;
+};
+
+struct MaskedLanes {
+  Culprit culprit;
+  double masked_share = 0;
+};
+
+struct SumInMemory {
+  Culprit culprit;
+  double stores_per_address = 0;
+};
+
 struct HotAtomicSlice {
   MaybeCulprit culprit;
   double busy_share = 0;
@@ -279,10 +302,10 @@ struct NoValue {
 using Facts =
     std::variant<SmallGrid, TinyBlocks, TailWave, LowTheoreticalOccupancy, LowAchievedOccupancy, Imbalance,
                  PartialWarps, ExposedBarrier, UncoalescedAccess, UncoalescedKernel, BankConflicts, LocalMemory,
-                 HotAtomicSlice, SerialisedAtomic, CacheRereads, SharedRereads, HostMemory, SmallTiles, ShallowPipeline,
-                 CostlyBarrier, NarrowLoads, IntegerDivision, SlowDoubles, MisalignedMatmul, Fp32Matmul,
-                 LayoutConversion, AttentionBackend, ShortKernel, ClockFell, Divergence, DoubleRoundTrips,
-                 DoubleRoundTripsByPipes, Conversions, TensorCoresUnused, DebugBuild, AtRoof, BusyUnit, LatencyBound,
-                 NoneSeenBusy, DominantStall, PassesDisagree, NoValue>;
+                 SerialTail, ManyAtomics, MaskedLanes, SumInMemory, HotAtomicSlice, SerialisedAtomic, CacheRereads,
+                 SharedRereads, HostMemory, SmallTiles, ShallowPipeline, CostlyBarrier, NarrowLoads, IntegerDivision,
+                 SlowDoubles, MisalignedMatmul, Fp32Matmul, LayoutConversion, AttentionBackend, ShortKernel, ClockFell,
+                 Divergence, DoubleRoundTrips, DoubleRoundTripsByPipes, Conversions, TensorCoresUnused, DebugBuild,
+                 AtRoof, BusyUnit, LatencyBound, NoneSeenBusy, DominantStall, PassesDisagree, NoValue>;
 
 }  // namespace warpscope

@@ -2,6 +2,7 @@
 #include "analysis/rules/rule.h"
 #include "analysis/rules/time_model.h"
 #include "analysis/rules/waste.h"
+#include "analysis/source/sass.h"
 
 namespace warpscope {
 namespace {
@@ -105,6 +106,45 @@ std::optional<Finding> imbalance(const Evidence& evidence, const ActivityInputs&
                  .gain = gain_from(evidence, {.warp_time = *excess})};
 }
 
+// The instructions behind a branch that most of the grid comes to and only one block's warps pass.
+std::span<const InstructionProfile> code_of_one_block(const SourceProfile& source, const LaunchShape& shape) {
+  const std::span<const InstructionProfile> code = source.instructions;
+  const std::uint64_t warps = divide_up(shape.block.volume(), kThreadsPerWarp);
+  for (std::size_t at = 1; at < code.size(); ++at) {
+    const InstructionProfile& branch = code[at - 1];
+    const bool is_reached_by_most = branch.counts.executed > std::max(warps, shape.grid.volume() * warps / 2);
+    if (!is_reached_by_most || !sass::is_one_of(branch.code, {"EXIT", "BRA"}) || code[at].counts.executed == 0 ||
+        code[at].counts.executed > warps)
+      continue;
+    const std::uint32_t end = sass::branch_target(branch.code).value_or(UINT32_MAX);
+    const std::span<const InstructionProfile> part(
+        code.begin() + static_cast<std::ptrdiff_t>(at),
+        std::find_if(code.begin() + static_cast<std::ptrdiff_t>(at), code.end(),
+                     [&](const InstructionProfile& each) { return each.code.offset >= end; }));
+    std::uint64_t executed = 0;
+    for (const InstructionProfile& each : part) executed += each.counts.executed;
+    // It counts only if its warps run longer than all warps do in the rest of the kernel.
+    if (ratio(executed, code[at].counts.executed) >
+        ratio(source.sum.counts.executed - executed, shape.grid.volume() * warps))
+      return part;
+  }
+  return {};
+}
+
+std::optional<Finding> serial_tail(const Evidence& evidence, const ActivityInputs& inputs) {
+  const std::optional<Finding> uneven = imbalance(evidence, inputs);
+  if (!uneven || !evidence.has_code()) return std::nullopt;
+  const std::span<const InstructionProfile> tail = code_of_one_block(*evidence.source, evidence.launch.shape);
+  const Waste work = locate_waste(*evidence.source, [&](const InstructionProfile& each) {
+    return !tail.empty() && &each >= &tail.front() && &each <= &tail.back() ? static_cast<double>(each.counts.executed)
+                                                                            : 0;
+  });
+  if (!work.culprit) return std::nullopt;
+  return Finding{.facts = SerialTail{*work.culprit, excess_of_busiest(inputs).value_or(0)},
+                 .gain = uneven->gain,
+                 .line = work.line()};
+}
+
 std::optional<Finding> partial_warps(const Evidence& evidence) {
   constexpr double kLeastIdle = 0.2;
 
@@ -155,6 +195,7 @@ std::vector<Rule> launch_rules() {
        low_theoretical_occupancy},
       {"low-occupancy", Audience::kAuthors, "Far fewer warps ran than would fit", low_achieved_occupancy},
       {"imbalance", Audience::kAuthors, "Some SMs work much longer than others", imbalance},
+      {"serial-tail", Audience::kAuthors, "One block works on alone after all others have ended", serial_tail},
       {"partial-warps", Audience::kCudaAuthors, "The block size leaves lanes of its warps empty", partial_warps},
       {"exposed-barrier", Audience::kAuthors, "Too few blocks share an SM to hide a barrier", exposed_barrier},
   };

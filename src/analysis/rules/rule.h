@@ -74,6 +74,7 @@ NeededWork needed_work(const Evidence& evidence, const Inputs<Metric::kFmaActivi
 std::vector<Rule> launch_rules();
 std::vector<Rule> memory_rules();
 std::vector<Rule> reuse_rules();
+std::vector<Rule> needless_access_rules();
 std::vector<Rule> overlap_rules();
 std::vector<Rule> compute_rules();
 std::vector<Rule> library_rules();

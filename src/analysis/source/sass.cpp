@@ -6,6 +6,29 @@
 #include "model/names.h"
 
 namespace warpscope::sass {
+namespace {
+
+// "R4" and "UR6" among "[R4.64+UR6+0x10]". RZ and URZ are constants.
+std::vector<std::string_view> registers_in(std::string_view text) {
+  std::vector<std::string_view> names;
+  while (!text.empty()) {
+    const std::string_view word = text.substr(0, text.find_first_of(" ,.+-[]|!~"));
+    const std::size_t digits = word.find_first_of("0123456789");
+    if (digits != std::string_view::npos && (word.substr(0, digits) == "R" || word.substr(0, digits) == "UR"))
+      names.push_back(word);
+    text.remove_prefix(std::min(text.size(), word.size() + 1));
+  }
+  return names;
+}
+
+unsigned number_of(std::string_view register_name) {
+  unsigned number = 0;
+  std::from_chars(register_name.data() + register_name.find('R') + 1, register_name.data() + register_name.size(),
+                  number);
+  return number;
+}
+
+}  // namespace
 
 std::string_view mnemonic(const Instruction& instruction) {
   std::string_view text = instruction.sass;
@@ -43,6 +66,26 @@ bool begins_division(const Instruction& instruction) {
 // R1 points to the thread's frame.
 bool has_fixed_place_in_frame(const Instruction& instruction) {
   return has_any(instruction.sass, {"[R1]", "[R1+0x", "[R1+-0x"});
+}
+
+std::vector<std::string_view> address_registers(const Instruction& instruction) {
+  const std::string_view text = instruction.sass;
+  const std::size_t open = text.rfind('[');
+  return open == std::string_view::npos ? std::vector<std::string_view>{}
+                                        : registers_in(text.substr(open, text.find(']', open) - open));
+}
+
+// A result is the first register that is named, unless an address comes before it.
+bool may_write(const Instruction& instruction, std::string_view register_name) {
+  constexpr unsigned kMostOfProduct = 256;
+  const std::vector<std::string_view> named =
+      registers_in(std::string_view(instruction.sass).substr(0, instruction.sass.find('[')));
+  if (named.empty() || named.front().front() != register_name.front()) return false;
+  const bool is_pair = has_any(mnemonic(instruction), {"64", "WIDE", "CS2R"}) || opcode(instruction).starts_with('D');
+  unsigned count = std::max(width_of(instruction) / 4, is_pair ? 2U : 1U);
+  if (is_mma(instruction) || is_one_of(instruction, {"LDSM", "TEX", "TLD"})) count = kMostOfProduct;
+  const unsigned first = number_of(named.front());
+  return number_of(register_name) >= first && number_of(register_name) < first + count;
 }
 
 unsigned width_of(const Instruction& instruction) {

@@ -24,6 +24,10 @@ bool is_bulk_load(const Instruction& instruction);
 bool begins_division(const Instruction& instruction);
 // Of an access to local memory. A spill has one, and an array that is indexed at run time does not.
 bool has_fixed_place_in_frame(const Instruction& instruction);
+// The registers from which a load or store takes the low half of its address, such as "R4" and "UR6".
+std::vector<std::string_view> address_registers(const Instruction& instruction);
+// It errs towards yes, since the text does not always show how many registers a result fills.
+bool may_write(const Instruction& instruction, std::string_view register_name);
 // The bytes that a load or store moves for each thread.
 unsigned width_of(const Instruction& instruction);
 std::optional<std::uint32_t> branch_target(const Instruction& instruction);
