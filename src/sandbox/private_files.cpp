@@ -63,7 +63,7 @@ class FileView {
     if (is_symlink(status)) {
       if (!is_symlink(in_view(path))) fs::copy_symlink(path, in_view(path));
     } else if (is_regular_file(status)) {
-      FileDescriptor(open(in_view(path).c_str(), O_RDONLY | O_CREAT | O_CLOEXEC, 0600));
+      const FileDescriptor mount_point(open(in_view(path).c_str(), O_RDONLY | O_CREAT | O_CLOEXEC, 0600));
       bind_read_only(path);
     } else if (is_directory(status)) {
       fs::create_directory(in_view(path));

@@ -237,7 +237,8 @@ TEST_F(Cubins, AKernelThatSpillsHasItsLiveRegistersByLine) {
       for (int i = 0; i < 40; ++i) v[i] = kept[39 - i];
       v[99] = sum;
     })");
-  ASSERT_EQ(shell(nvcc() + " -cubin -lineinfo -arch=sm_90 spills.cu").status, 0);
+  // The nvdisasm of CUDA 13 does not follow the flow of data in a cubin of CUDA 12, so this needs the build's compiler.
+  ASSERT_EQ(shell(WARPSCOPE_NVCC " -cubin -lineinfo -arch=sm_90 spills.cu").status, 0);
   // A recorded launch gets this code, with each instruction run once and each local access counted.
   Profile profile = report::read(fixture("zoo-full"));
   std::erase_if(profile.launches, [&](const Launch& each) { return profile.names_of(each).function != "localArray"; });
