@@ -22,6 +22,7 @@ BUILD = Path(sys.argv[1]).resolve()
 WARPSCOPE = str(BUILD / "bin/warpscope")
 QUIET = [WARPSCOPE, "--quiet", "-f", "-o", "report"]
 MARKED = [*QUIET, "--profile-from-start", "off"]
+EVERY_LAUNCH = [*QUIET, "--all-launches"]
 ZOO = str(BUILD / "programs/zoo")
 HAZARDS = str(BUILD / "programs/more_hazards")
 STRESS = str(BUILD / "programs/stress")
@@ -128,6 +129,14 @@ def step() -> None:
           f"{result.ended_at - result.after('first mark at'):.1f} s to the end of the output")
 
 
+def whole_run() -> None:
+    unmarked = [*GPT2, "200", "12", "unmarked"]
+    alone, profiled = (each.ended_at - each.after("cue at") for each in in_turn([unmarked, [*QUIET, *unmarked]]))
+    kinds = json.loads(subprocess.check_output([WARPSCOPE, "-i", "report", "--json"]))["kinds"]
+    print(f"200 unmarked GPT-2 steps: {profiled:.1f} s against {alone:.1f} s alone, with counters for "
+          f"{sum(kind['not_measured'] is None for kind in kinds)} of {len(kinds)} kinds")
+
+
 def overhead() -> None:
     by_turns = [*ON_CUE, str(ROOT / "bench/on_and_off.py")]
     toggled = ["--quiet", "--toggle-signal", "USR1", "-o", "toggled", "--log-file", "toggled.txt", *by_turns, "signal"]
@@ -147,7 +156,7 @@ def overhead() -> None:
 
 
 def cliffs() -> None:
-    loop = run([*QUIET, STRESS, "pool-loop", "100"])
+    loop = run([*EVERY_LAUNCH, STRESS, "pool-loop", "100"])
     print(f"A free after each launch: {measured_launches()} launches, {loop.after('right'):.1f} ms each")
     many = [STRESS, "many-launches", "1000000"]
     alone, surveyed = run(many), run([WARPSCOPE, "survey", *QUIET[1:], *many])
@@ -173,7 +182,7 @@ def small() -> None:
 
 def growth() -> None:
     for launches in ("2000", "20000"):
-        result = run([*QUIET, "--set", "quick", HAZARDS, "many-launches", launches])
+        result = run([*EVERY_LAUNCH, "--set", "quick", HAZARDS, "many-launches", launches])
         megabytes = result.after("VmHWM:") / 1000
         print(f"{launches} launches: {result.seconds:.1f} s, program and collector {megabytes:.0f} MB")
 
@@ -185,9 +194,9 @@ def one_pass() -> None:
 
 
 def copies() -> None:
-    loop = run([*QUIET, STRESS, "managed-loop", "200"])
+    loop = run([*EVERY_LAUNCH, STRESS, "managed-loop", "200"])
     print(f"Managed memory: {measured_launches()} launches, {loop.after('right'):.1f} ms each")
-    beside = run([*QUIET, HARM, "beside-pinned", "400"])
+    beside = run([*EVERY_LAUNCH, HARM, "beside-pinned", "400"])
     print(f"Beside pinned memory: {1e3 * beside.seconds / measured_launches():.1f} ms for a launch, whole process")
     ballast = run([*QUIET, STRESS, "managed-ballast", "8"])
     print(f"8 GiB of managed ballast: free memory fell by {ballast.after('fell by'):.0f} MiB")
@@ -243,7 +252,8 @@ def reports() -> None:
 
 
 PARTS = {part.__name__: part
-         for part in (step, overhead, cliffs, long_kernel, small, growth, one_pass, copies, full_memory, reports)}
+         for part in (step, whole_run, overhead, cliffs, long_kernel, small, growth, one_pass, copies, full_memory,
+                      reports)}
 
 with tempfile.TemporaryDirectory() as folder:
     os.chdir(folder)

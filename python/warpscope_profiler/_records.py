@@ -61,7 +61,7 @@ class Hotspot:
 
 @dataclass(frozen=True)
 class Launch:
-    """A missing metric is None, and `not_measured` says why."""
+    """A missing metric is None, and `not_measured` says why. `stand_in` is the ID of one measured in its place."""
 
     id: int
     kernel: str
@@ -73,6 +73,7 @@ class Launch:
     backward: bool
     verdict: str | None
     not_measured: str | None
+    stand_in: int | None
     metrics: Mapping[str, float | None] = dataclasses.field(repr=False)
     findings: list[Finding] = dataclasses.field(repr=False)
     hotspots: list[Hotspot] = dataclasses.field(repr=False)

@@ -11,8 +11,15 @@ namespace warpscope::api {
 namespace {
 
 void warn_of_unmeasured(const Profile& profile, Observer& observer) {
-  const auto lacks_counters = [](const Launch& launch) { return static_cast<bool>(launch.not_measured); };
+  const auto lacks_counters = [](const Launch& launch) { return launch.not_measured && !launch.stand_in; };
   const auto first = std::ranges::find_if(profile.launches, lacks_counters);
+  if (const auto stood_for = std::ranges::count(profile.launches, ReasonCode::kHasStandIn,
+                                                [](const Launch& launch) { return launch.not_measured.code; });
+      stood_for > 0) {
+    observer.status(fmt::format(
+        "{} of {} launches were only timed, since another of their kind was measured. --all-launches measures each",
+        stood_for, profile.launches.size()));
+  }
   if (first == profile.launches.end()) return;
   observer.warning(fmt::format("{} of {} launches lack counters. For the first, {}: {}",
                                std::ranges::count_if(profile.launches, lacks_counters), profile.launches.size(),

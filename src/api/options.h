@@ -29,8 +29,9 @@ struct RunOptions {
   LaunchFilters filters;
   Schedule schedule;
 
-  // Measures only this many kernels, those with the most time in `ranking`. With no ranking, the program is run once
-  // more to make one.
+  // A run that chooses no launches, and names no metrics, measures one launch of each kind unless this is set.
+  bool measures_all_launches = false;
+  // Reports only this many kernels, those with the most time. With a ranking, no others are measured.
   std::optional<std::uint64_t> top;
   std::optional<Profile> ranking;
 

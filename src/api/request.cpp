@@ -103,6 +103,24 @@ Settings settings_of(const RunOptions& options, const std::vector<Section>& sect
   return settings;
 }
 
+bool chooses_launches(const RunOptions& options) {
+  const LaunchFilters& filters = options.filters;
+  const Schedule& schedule = options.schedule;
+  return !Selector(filters).goes_by_name_alone() || !filters.kernel_names.empty() ||
+         !filters.excluded_kernels.empty() || !options.process_names.empty() || !options.profile_from_start ||
+         options.caller || schedule.delay || schedule.duration || schedule.toggle_signal != 0;
+}
+
+std::optional<KindSampling> kind_sampling_of(const RunOptions& options, const MetricRequest& metrics) {
+  // A short program has all its launches measured, at a cost of a few seconds.
+  constexpr std::uint64_t kFirstLaunches = 256;
+  if (options.mode != Mode::kKernel || metrics.empty() || (options.top && options.ranking)) return std::nullopt;
+  if (options.top) return KindSampling{};
+  if (options.measures_all_launches || !options.collect.metrics.empty() || chooses_launches(options))
+    return std::nullopt;
+  return KindSampling{.first_launches = kFirstLaunches, .ends_at_marks = true};
+}
+
 MetricRequest survey_metrics() {
   MetricRequest request;
   for (const Metric metric : kSurveyMetrics) {
@@ -129,6 +147,8 @@ Request request_of(const RunOptions& options) {
                   .application_only = options.application_only,
                   .process_names = options.process_names,
                   .output_variables = options.split_by_variables};
+
+  request.plan.kind_sampling = kind_sampling_of(options, request.plan.metrics);
 
   // The collector compiles these two again, when it is too late to refuse them.
   [[maybe_unused]] const Selector selector(options.filters);

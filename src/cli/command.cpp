@@ -88,6 +88,8 @@ api::SectionChoice sections_of(const Arguments& arguments) {
 }
 
 api::RunOptions run_options_of(const Arguments& arguments) {
+  if (arguments.flag("all-launches") && arguments.has("top"))
+    throw UsageError("--top measures one launch of each kind, so it cannot go with --all-launches. Choose one");
   const std::string page = arguments.text("page");
   return {.mode = mode_of(arguments),
           .collect = sections_of(arguments),
@@ -99,6 +101,9 @@ api::RunOptions run_options_of(const Arguments& arguments) {
                        .kill = arguments.flag("kill"),
                        .handles_signals = true,
                        .toggle_signal = toggle_signal_of(arguments)},
+          // Scripts that read these two outputs expect figures for each launch.
+          .measures_all_launches = arguments.flag("all-launches") || arguments.flag("csv") ||
+                                   arguments.text("print-summary") == "per-kernel",
           .top = arguments.count("top"),
           .evict_cache = arguments.text("cache-control") != "none",
           .profile_from_start = arguments.flag("profile-from-start", true),

@@ -32,7 +32,7 @@ constexpr VerbSpec kVerbs[] = {
     {kSample, kSlowProgram, "sample", "[OPTIONS] PROGRAM [ARGS]",
      "Rank kernels and their source lines by continuous PC sampling.", "./app"},
     {kProfile, kSlowKernel, "", "[OPTIONS] PROGRAM [ARGS]",
-     "Measure each launch and give advice. With -i FILE, show a report.", "--set detailed -k my_kernel -c 1 ./app"},
+     "Measure launches and give advice. With -i FILE, show a report.", "--set detailed -k my_kernel -c 1 ./app"},
     {kCapture, kSlowKernel, "capture", "[FILTERS] -o NAME PROGRAM [ARGS]",
      "Save one launch, with its code and memory, in NAME.wscap.", "-k my_kernel -o launch ./app"},
     {kRerun, kSlowKernel, "rerun", "[OPTIONS] NAME.wscap",
@@ -97,9 +97,12 @@ constexpr OptionSpec kOptions[] = {
     {kWhich, "launch-count", 'c', kCount, "N", kFilters & ~kCapture, "Take at most this many, in each process."},
     {kWhich, "filter-mode", 0, kChoice, "global|per-gpu|per-launch-config", kFilters,
      "What -s and -c count within (default global)."},
+    {kWhich, "all-launches", 0, kNothing, "", kProfile,
+     "Measure every launch. With none chosen, the default is the first 256 and then one of each kind."},
     {kWhich, "top", 0, kCount, "N", kProfile,
-     "One launch of each kind of the N kernels with the most time. It ranks from -i SURVEY, or surveys first. With -i "
-     "alone, show only those."},
+     "One launch of each kind of the N kernels with the most time. With -i SURVEY, no others are measured. With -i and "
+     "no "
+     "program, show only those."},
     {kWhich, "nvtx", 0, kNothing, "", kFilters | kAdvise, "Accepted for scripts. NVTX ranges are always followed."},
     {kWhich, "nvtx-include", 0, kTexts, "RANGE", kFilters | kAdvise,
      "Only launches in this NVTX range: name, name/, name] or outer/inner/."},
@@ -164,7 +167,7 @@ constexpr OptionSpec kOptions[] = {
      "Print each metric's minimum, maximum and average over a kernel's launches."},
     {kOutput, "print-details", 0, kChoice, "header|body|all", kShows,
      "With body or all, add each section's named tables, and the whole breakdown of each throughput. With all, a "
-     "survey lists every kernel."},
+     "summary lists every kernel."},
     {kOutput, "print-kernel-base", 0, kChoice, kBases, kShows, "The form of name to print (default demangled)."},
     {kOutput, "kernel-base", 0, kChoice, kBases, kShows, "An older name of --print-kernel-base."},
     {kOutput, "print-metric-instances", 0, kChoice, "none|values|details", kShows,

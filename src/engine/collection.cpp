@@ -58,6 +58,7 @@ Collection::Collection(ProcessState& process, Tracer& tracer, const Instruments&
         setup_.end_program(device);
       }),
       profiler_on_(setup_.plan.profile_from_start) {
+  rows_.sample_kinds(setup_.plan.kind_sampling);
   mode_ = make_mode({process.idle, process.memory, process.reach, tracer, instruments, setup_.plan, sink(), rows_,
                      counters_, cubins_, watchdog_},
                     setup_);
@@ -107,6 +108,7 @@ void Collection::end_region(Gate::Lock& lock) {
 
 void Collection::profiler_started(Gate::Lock& lock) {
   profiler_on_ = true;
+  if (setup_.plan.kind_sampling && setup_.plan.kind_sampling->ends_at_marks) rows_.sample_kinds(std::nullopt);
   ask_for_operators();
   if (!setup_.plan.nvtx_marks_regions) begin_region(lock, "profiler range");
 }

@@ -103,6 +103,15 @@ struct Timing {
   [[nodiscard]] bool overlaps(const Timing& other) const { return start_ns < other.end_ns && other.start_ns < end_ns; }
 };
 
+// Whether two launches' times are too far apart to be those of the same work. A cold cache alone costs a few
+// microseconds.
+inline bool are_far_apart(double one_ns, double other_ns) {
+  constexpr double kLeastRatio = 1.25;
+  constexpr double kLeastGapNs = 4000;
+  const double shorter_ns = std::min(one_ns, other_ns);
+  return std::max(one_ns, other_ns) > std::max(kLeastRatio * shorter_ns, shorter_ns + kLeastGapNs);
+}
+
 // From the first start to the last end of some work, which so far has the extent `so_far`.
 inline Timing covering(const std::optional<Timing>& so_far, const Timing& more) {
   const Timing& first = so_far ? *so_far : more;

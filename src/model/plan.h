@@ -49,6 +49,12 @@ struct LaunchFilters {
   }
 };
 
+// Asks kernel mode to measure one launch of each kind. The other selected launches get only their rows and times.
+struct KindSampling {
+  std::uint64_t first_launches = 0;  // Of a process. They are all measured, whatever their kinds.
+  bool ends_at_marks = false;        // A program that calls cudaProfilerStart has chosen its launches itself.
+};
+
 struct MetricRequest {
   std::vector<std::string> typed;  // From --metrics. One that the chip lacks earns a warning.
   // From sections. Each entry lists alternatives, of which the first that the chip has is collected.
@@ -67,6 +73,7 @@ struct Plan {
   Mode mode = Mode::kKernel;
   MetricRequest metrics;
   LaunchFilters filters;
+  std::optional<KindSampling> kind_sampling;
   bool evict_cache = true;
   bool profile_from_start = true;
   bool nvtx_marks_regions = false;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <set>
 #include <utility>
 
 namespace warpscope {
@@ -94,15 +95,26 @@ void Profile::append(Profile other) {
     site += site != 0 ? first : 0;
   };
   std::map<LaunchId, LaunchId> new_ids;
+  std::set<LaunchId> stand_ins;
+  for (const Launch& launch : other.launches) {
+    if (launch.stand_in) stand_ins.insert(*launch.stand_in);
+  }
+  const std::size_t first_launch = launches.size();
   for (Launch& launch : other.launches) {
     const LaunchId old_id = std::exchange(launch.id, launches.empty() ? 0 : launches.back().id + 1);
-    if (!other.steps.empty()) new_ids[old_id] = launch.id;
+    if (!other.steps.empty() || stand_ins.contains(old_id)) new_ids[old_id] = launch.id;
     moved_site(launch.site.call_site);
     launch.process += first_process;
     launch.gpu += static_cast<std::uint32_t>(gpus.size());
     launch.kernel = kernel_places[launch.kernel];
     launch.values = rearranged(launch.values, metric_places);
     launches.push_back(std::move(launch));
+  }
+  for (Launch& launch : std::span(launches).subspan(first_launch)) {
+    if (!launch.stand_in) continue;
+    // A filter may have left the stand-in out.
+    const auto moved = new_ids.find(*launch.stand_in);
+    launch.stand_in = moved != new_ids.end() ? std::optional(moved->second) : std::nullopt;
   }
   for (Step& step : other.steps) {
     step.gpu += static_cast<std::uint32_t>(gpus.size());

@@ -31,11 +31,12 @@ struct Launch {
   Reason not_measured;  // Why counters, source data or time series are missing, if they are.
   Reason no_source;
   Reason no_series;
-  std::vector<double> values;  // By the profile's metrics. NaN, or past the end, if missing.
+  std::optional<LaunchId> stand_in;  // The launch of its kind that was measured in its place.
+  std::vector<double> values;        // By the profile's metrics. NaN, or past the end, if missing.
   std::vector<std::uint64_t> repeats_ns;
   std::optional<SourceData> source;
   TimeSeries series;
-  // A row can stand for launches that have none of their own: under --top, and late in a long survey.
+  // A row can stand for launches that have none of their own: under --top, and late in a long run.
   std::uint64_t stands_for = 1;
   std::optional<std::uint64_t> total_ns;
   std::uint64_t deviation_ns = 0;  // The standard deviation of their times.
@@ -49,6 +50,10 @@ struct Launch {
   [[nodiscard]] std::uint64_t gpu_time_ns() const { return total_ns.value_or(duration_ns().value_or(0)); }
   [[nodiscard]] double mean_time_ns() const { return ratio(gpu_time_ns(), stands_for); }
   [[nodiscard]] bool has(std::uint32_t remark) const { return (remarks & remark) != 0; }
+  // Whether the run chose not to measure it, as against failing to.
+  [[nodiscard]] bool is_passed_over() const {
+    return not_measured.code == ReasonCode::kPassedOver || not_measured.code == ReasonCode::kHasStandIn;
+  }
 };
 
 // One GPU as one process sees it.

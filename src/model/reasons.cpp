@@ -67,6 +67,8 @@ constexpr std::pair<ReasonCode, const char*> kUsualWords[] = {
      "it did not appear in enough steps for all passes; run more steps that are alike, or collect fewer metrics"},
     {kOnlyKernelMode, "only --replay-mode kernel collects it"},
     {kNotAmongKinds, "no launch of its kind was measured; run more steps, or use --top"},
+    {kPassedOver, "no launch of its kind and duration was measured; --all-launches measures it"},
+    {kHasStandIn, "another launch of its kind was measured in its place"},
     {kSamplesLost, "its samples were lost while the sampler caught up"},
     {kSamplesUnread, "the program ended before its samples were read"},
     {kBetweenSamples, "it ran between two samples of the timer"},

@@ -61,6 +61,10 @@ enum class ReasonCode : std::uint8_t {
   kOnlyKernelMode = 63,
   kNotAmongKinds = 64,
 
+  // A run that measures one launch of each kind.
+  kPassedOver = 65,
+  kHasStandIn = 66,
+
   // Sampling.
   kSamplesLost = 70,
   kSamplesUnread = 71,

@@ -48,9 +48,14 @@ void print_text(std::ostream& out, const Analyzer& analyzer, const std::vector<G
   }
   const view::LaunchList list = view::list_launches(analyzer, groups, request, on_terminal);
   print_launches(out, analyzer, list.launches, request.page.value_or(view::Page::kDetails), request.style);
-  if (list.has_summary) print_summary(out, analyzer, groups, request.group_by);
+  if (list.has_summary) print_summary(out, analyzer, groups, request.group_by, list.summary_rows);
   if (request.page.value_or(view::Page::kDetails) == view::Page::kDetails) print_candidates(out, analyzer);
   if (!list.is_abridged) return;
+  if (list.launches.empty()) {
+    print_first_findings(out, analyzer, groups);
+    print_line(out, "For the details of each kind add --page details, for one kernel -k NAME, or write --html FILE.");
+    return;
+  }
   print_line(
       out,
       fmt::format(

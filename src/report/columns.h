@@ -92,6 +92,7 @@ void launch_columns(auto& column, auto& launch, auto& extras, std::int64_t versi
   column("deviation_ns", launch.deviation_ns);
   column("call_site", launch.site.call_site);
   column("called_ns", launch.site.called_ns);
+  if (version >= 3) column("stand_in", launch.stand_in);
 }
 
 void call_site_columns(auto& column, auto& id, auto& site, auto& frames, auto& operators, auto& shapes,

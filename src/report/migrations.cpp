@@ -96,8 +96,8 @@ void migrate_from_1(Profile& profile) {
   settings.command = names_in_command(settings.command, is_script_name);
 }
 
-// Format 3 adds a checksum, the binary of each kernel, live registers and the call site of each wait in a survey. None
-// can be made up, and all code does without them.
+// Format 3 adds a checksum, the binary of each kernel, live registers, stand-ins and the call site of each wait in a
+// survey. None can be made up, and all code does without them.
 void migrate_from_2(Profile& /*profile*/) {}
 
 constexpr void (*kMigrations[])(Profile&) = {migrate_from_1, migrate_from_2};

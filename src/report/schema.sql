@@ -19,7 +19,7 @@ CREATE TABLE launches (
   stands_for INTEGER, total_ns INTEGER, nvtx TEXT, repeats_ns TEXT, metric_values TEXT,
   not_measured_code INTEGER, no_source_code INTEGER, no_series_code INTEGER,
   barriers INTEGER, code_hash INTEGER, scalars_hash INTEGER, remarks INTEGER, deviation_ns INTEGER,
-  call_site INTEGER, called_ns INTEGER);
+  call_site INTEGER, called_ns INTEGER, stand_in INTEGER);
 CREATE TABLE call_sites (
   id INTEGER PRIMARY KEY, frames TEXT, operators TEXT, shapes TEXT, is_backward INTEGER, configuration TEXT);
 CREATE TABLE steps (

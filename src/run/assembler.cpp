@@ -64,7 +64,13 @@ void Assembler::absorb(record::Launched launched) {
     Reason reason = mode_ == Mode::kSurvey ? Reason{ReasonCode::kSamplesUnread} : std::move(launched.if_unmeasured);
     launch.not_measured = reason.text.empty() ? because(reason.code) : std::move(reason);
   }
-  ++launched_;
+  has_passed_over_any_ |= launch.is_passed_over();
+  if (!launch.is_passed_over()) ++launched_;
+}
+
+void Assembler::absorb(const record::Withdrawn& withdrawn) {
+  const auto entry = entries_.extract(withdrawn.id);
+  if (entry && !entry.mapped().launch.is_passed_over()) --launched_;
 }
 
 void Assembler::settle(LaunchId id) {
@@ -203,6 +209,10 @@ void Assembler::absorb(const record::Timed& timed) {
   Entry* entry = find(timed.id);
   if (entry == nullptr) return;
   entry->launch.timing = timed.timing;
+  if (entry->launch.is_passed_over()) {
+    if (entries_.size() > kMostPassedOverRows) fold(std::move(entries_.extract(timed.id).mapped()));
+    return;
+  }
   // A launch that is being saved has its time before its outputs have been copied.
   if ((!wants_counters_ && mode_ != Mode::kSave) || reruns_program(mode_)) settle(timed.id);
 }

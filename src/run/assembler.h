@@ -9,6 +9,8 @@ class Assembler {
  public:
   // Beyond these, a survey adds launches into one row for each kind, and counts events as lost.
   static constexpr std::size_t kMostSurveyRows = 50'000;
+  // The same for the launches that a run passes over.
+  static constexpr std::size_t kMostPassedOverRows = 500'000;
   static constexpr std::size_t kMostFoldedRows = 5000;
   static constexpr std::size_t kMostTrackPoints = 50'000;
 
@@ -37,7 +39,9 @@ class Assembler {
   [[nodiscard]] bool has_step() const { return step_.has_value(); }
   [[nodiscard]] bool has_stopped() const { return stopped_; }
   [[nodiscard]] bool uses_gpu() const { return !profile_.gpus.empty(); }
+  // It leaves out the launches that were passed over.
   [[nodiscard]] std::uint64_t launched() const { return launched_; }
+  [[nodiscard]] bool has_passed_over_any() const { return has_passed_over_any_; }
   // How many launches need no more of this run.
   [[nodiscard]] std::uint64_t settled_in_run() const { return settled_in_run_; }
 
@@ -76,7 +80,7 @@ class Assembler {
   void absorb(record::Sampled sampled);
   void absorb(record::Counted counted);
   void absorb(record::Tally latest);
-  void absorb(const record::Withdrawn& withdrawn) { launched_ -= entries_.erase(withdrawn.id); }
+  void absorb(const record::Withdrawn& withdrawn);
   void absorb(record::Cubin cubin) { cubins_[cubin.module] = std::move(cubin.image); }
   void absorb(const record::Lost& lost) { profile_.lost[lost.what] += lost.count; }
   void absorb(const record::Notice& notice) { profile_.add_notice(notice); }
@@ -102,6 +106,7 @@ class Assembler {
   std::map<CallSiteId, CallSiteId> site_places_;
   std::optional<record::StepFound> step_;
   bool has_answer_ = false;
+  bool has_passed_over_any_ = false;
   std::map<std::string, Launch> folded_;
   std::vector<TimelineEvent> ranges_;  // They belong to no GPU, and are filed with the process's first.
   std::map<ModuleId, Bytes> cubins_;

@@ -99,12 +99,14 @@ void SpoolFollower::show_progress() {
 void SpoolFollower::warn_if_long(const Progress& progress) {
   constexpr Duration kLong = std::chrono::minutes(1);
   if (has_warned_of_length_ || plan_.mode != Mode::kKernel || progress.finished_launches == 0) return;
+  if (std::ranges::any_of(in_order_, [](const Source* source) { return source->assembler.has_passed_over_any(); }))
+    return;
   const bool is_long =
       progress.knows_total ? progress.elapsed > progress.fraction * kLong : progress.elapsed > kLong / 3;
   if (!is_long) return;
   has_warned_of_length_ = true;
   observer_.status(
-      fmt::format("This {} take over a minute: each launch costs {:.0f} ms. 'warpscope advise PROGRAM' measures each "
+      fmt::format("This {} take over a minute: each launch costs {:.0f} ms. --top N measures each "
                   "kind of launch once, 'survey' replays nothing, and -c N stops after N launches",
                   progress.knows_total ? "will" : "may",
                   std::chrono::duration<double, std::milli>(progress.elapsed).count() /

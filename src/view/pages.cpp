@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "analysis/totals/call_tree.h"
+#include "analysis/totals/stand_ins.h"
 #include "view/commands.h"
 
 namespace warpscope::view {
@@ -31,19 +32,28 @@ LaunchList list_launches(const Analyzer& analyzer, const std::vector<Group>& gro
                          bool on_terminal) {
   constexpr std::size_t kFewLaunches = 5;
   constexpr std::size_t kKernelsOnTerminal = 3;
+  constexpr std::size_t kRowsOnOneScreen = 12;
   const Profile& profile = analyzer.profile();
   const bool is_long = profile.launches.size() > kFewLaunches;
   const bool gives_advice = request.page.value_or(Page::kDetails) == Page::kDetails && analyzer.runs_rules();
 
   LaunchList list;
   list.has_summary = gives_advice && (is_long || profile.settings.unlisted_ns > 0);
-  list.is_abridged = list.has_summary && is_long && on_terminal && !request.page;
-  if (list.is_abridged) {
-    for (const Group& group : std::span(groups).first(std::min(kKernelsOnTerminal, groups.size())))
-      list.launches.push_back(group.typical);
+  std::size_t blocks = groups.size();
+  if (is_measured_by_kind(profile)) {
+    list.is_abridged = list.has_summary && groups.size() > kFewLaunches && !request.page && !request.lists_all;
+    if (list.is_abridged) {
+      blocks = 0;
+      list.summary_rows = kRowsOnOneScreen;
+    }
+  } else if (list.has_summary && is_long && on_terminal && !request.page) {
+    list.is_abridged = true;
+    blocks = std::min(kKernelsOnTerminal, blocks);
   } else {
     for (const Launch& launch : profile.launches) list.launches.push_back(&launch);
+    return list;
   }
+  for (const Group& group : std::span(groups).first(blocks)) list.launches.push_back(group.typical);
   return list;
 }
 
@@ -112,6 +122,7 @@ std::vector<std::string> remarks_on(const Profile& profile, const Launch& launch
   if (is_autotuning(profile.site_of(launch).frames)) remarks.emplace_back("It is a candidate that an autotuner tried.");
   if (launch.has(Remarks::kMeasuredAsAnother))
     remarks.emplace_back("Its counters are those of one launch of its kind.");
+  if (launch.stand_in) remarks.push_back(fmt::format("Launch {} has the counters of its kind.", *launch.stand_in));
   if (launch.has(Remarks::kHidesKernels))
     remarks.emplace_back(
         "This row stands for the kernels in the graph's conditional nodes, which CUPTI neither lists nor times.");

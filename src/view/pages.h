@@ -37,9 +37,11 @@ struct LaunchList {
   std::vector<const Launch*> launches;
   bool has_summary = false;
   bool is_abridged = false;
+  std::size_t summary_rows = SIZE_MAX;
 };
 
-// On a terminal, a long list is cut down to the top kernels unless a page was asked for.
+// A run that measured one launch of each kind lists those. Unless a page was asked for, a long list of kinds is left to
+// the summary, and on a terminal a long list of launches is cut down to the top kernels.
 LaunchList list_launches(const Analyzer& analyzer, const std::vector<Group>& groups, const PageRequest& request,
                          bool on_terminal);
 

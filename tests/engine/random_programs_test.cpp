@@ -101,6 +101,8 @@ void check_random_program(Mode mode, bool with_failure) {
   Experiment experiment{.plan = plan_for(mode), .limits = {.block_bytes = 128, .staging_bytes = 2048}};
   experiment.plan.filters.kernel_names = {"mix"};
   experiment.plan.evict_cache = *rc::gen::arbitrary<bool>();
+  if (mode == Mode::kKernel && with_failure && *rc::gen::arbitrary<bool>())
+    experiment.plan.kind_sampling = KindSampling{};
   if (with_failure) {
     experiment.failing_call =
         *rc::gen::resize(rc::kNominalSize, rc::gen::inRange<std::size_t>(0, 100 + 40 * choices.size()));

@@ -10,7 +10,7 @@ namespace {
 class Harm : public GpuTest, public testing::WithParamInterface<const char*> {};
 
 TEST_P(Harm, EndsRightAndEachLaunchHasCountersOrAReason) {
-  for (const std::string mode : {"", "advise"}) {
+  for (const std::string mode : {"--all-launches", "", "advise"}) {
     const Result result =
         shell("timeout 30 warpscope " + mode + " -f -o run --log-file log " + program("harm") + " " + GetParam());
     EXPECT_EQ(result.status, 0) << mode << shell("cat log");

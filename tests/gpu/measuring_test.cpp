@@ -140,6 +140,14 @@ TEST_F(Measuring, TopMeasuresOneLaunchOfTheHeaviestKernels) {
   EXPECT_GT(metric(named(top, "localArray"), "gpu__time_duration.sum"), 0);
 }
 
+TEST_F(Measuring, ALongRunMeasuresOneLaunchOfEachKindAndTimesAll) {
+  const Json all = launches({program("stress"), "many-launches", "20000"});
+  ASSERT_GE(all.size(), 20'000U);
+  EXPECT_LT(std::ssize(all) - count_unmeasured(all), 400);
+  for (const Json& launch : all) ASSERT_GT(launch["duration_in_program_ns"], 0);
+  EXPECT_GT(metric(all.at(all.at(10'000)["stand_in"].get<std::size_t>()), "gpu__time_duration.sum"), 0);
+}
+
 TEST_F(Measuring, NvtxFiltersChooseLaunches) {
   const Json all = launches({"--set", "quick", program("hazards"), "nvtx-ranges"});
   const auto inner = std::ranges::find_if(all, [](const Json& launch) { return launch["nvtx"].size() == 2; });

@@ -25,7 +25,7 @@ class Hazards : public GpuTest, public testing::WithParamInterface<Hazard> {};
 TEST_P(Hazards, EndsRightWithEveryLaunchListed) {
   const Hazard& hazard = GetParam();
   const bool is_long = hazard.name == std::string("many-launches");
-  const Result result = warpscope({"--json", "-o", "run",
+  const Result result = warpscope({"--json", "--all-launches", "-o", "run",
                                    is_long ? "--metrics=gpu__time_duration.sum,dram__bytes_read.sum" : "--set=basic",
                                    program(hazard.program), hazard.name});
   const Json launches = result.json()["launches"];
@@ -247,7 +247,7 @@ class Frameworks : public GpuTest, public testing::WithParamInterface<const char
 TEST_P(Frameworks, ResultsAreBitIdenticalAndEveryKernelHasCounters) {
   const Result alone = shell("python3 " + script() + " " + GetParam());
   ASSERT_THAT(alone.out, HasSubstr("digest")) << alone;
-  const Result profiled = warpscope({"--json", "python3", script(), GetParam()});
+  const Result profiled = warpscope({"--json", "--all-launches", "python3", script(), GetParam()});
   EXPECT_THAT(profiled.err, HasSubstr(alone.out));
   const Json all = profiled.json()["launches"];
   EXPECT_THAT(all, Not(IsEmpty()));
@@ -295,7 +295,7 @@ TEST_F(Frameworks, PyTorchKeepsItsResultsGraphsAndOutput) {
                               " cuda dynamic_shapes forked_scripts nested_tensors forked_workers threads checkpointing";
   const Result alone = shell(command);
   ASSERT_EQ(alone.status, 0) << alone;
-  for (const std::string mode : {"", "advise"}) {
+  for (const std::string mode : {"--all-launches", "", "advise"}) {
     const Result profiled = shell(fmt::format("warpscope {} --log-file log {}", mode, command));
     EXPECT_EQ(profiled.out, alone.out) << mode;
     EXPECT_EQ(profiled.err, alone.err) << mode;

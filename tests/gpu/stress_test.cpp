@@ -8,7 +8,7 @@ namespace {
 class Stress : public GpuTest, public testing::WithParamInterface<const char*> {};
 
 TEST_P(Stress, EndsRightWithCountersForEveryLaunch) {
-  const Result result = shell("warpscope --json " + program("stress") + " " + GetParam());
+  const Result result = shell("warpscope --all-launches --json " + program("stress") + " " + GetParam());
   EXPECT_EQ(result.status, 0) << result;
   EXPECT_THAT(result.err, HasSubstr(": right"));
   if (result.err.find("skipped: no HMM") != std::string::npos) GTEST_SKIP() << "this GPU has no HMM";
@@ -40,7 +40,9 @@ class Delicate : public GpuTest {};
 TEST_F(Delicate, ProgramsWhoseLaunchesCannotAllBeMeasuredEndRight) {
   for (const char* name :
        {"green-context", "green-context 1", "conditional-graph", "conditional-graph 1", "device-assert"}) {
-    EXPECT_THAT(shell("warpscope --set quick " + program("stress") + " " + name).out, HasSubstr(": right")) << name;
+    EXPECT_THAT(shell("warpscope --all-launches --set quick " + program("stress") + " " + name).out,
+                HasSubstr(": right"))
+        << name;
   }
 }
 

@@ -10,6 +10,10 @@
 namespace warpscope::test {
 namespace {
 
+constexpr const char* kOneCounter = R"(identifier = "One"
+title = "One"
+rows = [{ label = "Instructions", value = "smsp__inst_executed.sum" }])";
+
 class FailurePaths : public CommandTest {
  protected:
   // In the command, PROGRAM is the scripted program, and METRICS asks for two passes.
@@ -30,6 +34,33 @@ class FailurePaths : public CommandTest {
     EXPECT_LE(profiled.status, 1) << profiled;
   }
 };
+
+TEST_F(FailurePaths, ARunMeasuresOneOfEachKindOnlyIfNoLaunchesAreChosen) {
+  const auto unmeasured = [&](const std::string& flags, const std::string& marked_steps = "") {
+    const Json launches =
+        on_fakes("warpscope --json " + flags + " PROGRAM many_launches " + marked_steps).json()["launches"];
+    EXPECT_THAT(launches, SizeIs(450)) << flags;
+    return count_unmeasured(launches);
+  };
+  write("sections/One.toml", kOneCounter);
+  const std::string section = "--section-folder sections --section One ";
+  // The fake GPU's times follow the machine's load, so up to three misfits may bring retries of 32 launches.
+  EXPECT_THAT(unmeasured(section), testing::AllOf(testing::Le(450 - 256), testing::Ge(450 - 256 - 3 * 32)));
+  for (const char* flags : {"--all-launches", "-c 450", "-k regex:.", "METRICS"})
+    EXPECT_EQ(unmeasured(section + flags), 0) << flags;
+  EXPECT_EQ(unmeasured(section, "1"), 0);
+  EXPECT_THAT(on_fakes("warpscope --csv " + section + "PROGRAM many_launches").out, Not(HasSubstr("n/a")));
+}
+
+TEST_F(FailurePaths, TopRunsTheProgramOnce) {
+  const Result result =
+      on_fakes("warpscope --json --top 2 METRICS sh -c 'echo run >>runs; exec PROGRAM many_launches'");
+  EXPECT_EQ(shell("cat runs").out, "run\n");
+  int launches = 0;
+  for (const Json& kind : result.json()["launches"]) launches += kind["stands_for"].get<int>();
+  EXPECT_EQ(launches, 450);
+  EXPECT_EQ(result.json()["launches"][0]["not_measured"], nullptr);
+}
 
 TEST_F(FailurePaths, AThreadLimitDuringAReplayLeavesMemoryAlone) {
   expect_same_output("METRICS -k mix", "thread_limit");

@@ -60,8 +60,8 @@ std::optional<Times> times_of(const Profile& profile, const Group& group, Basis 
   }
   std::vector<double> values;
   for (const Launch* launch : group.launches) {
-    // One launch that --top measured says less of the many that it stands for than their own times do.
-    if (launch->stands_for > 1) return std::nullopt;
+    // One measured launch says less of the many that it stands for than their own times do.
+    if (launch->stands_for > 1 || launch->is_passed_over()) return std::nullopt;
     if (basis == Basis::kRepeats) {
       // Launches in long windows are not repeated, and the rest need not be typical of them.
       if (launch->repeats_ns.empty() && !launch->not_measured) return std::nullopt;

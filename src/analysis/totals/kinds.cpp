@@ -16,13 +16,6 @@ bool are_sizes(const std::map<std::uint64_t, Launches>& by_scalars, std::uint64_
   return by_scalars.size() <= kMostSizes && launches >= 2 * by_scalars.size();
 }
 
-// Two times this far apart are not those of the same work. A cold cache alone costs a few microseconds.
-bool are_far_apart(double shorter_ns, double longer_ns) {
-  constexpr double kLeastRatio = 1.25;
-  constexpr double kLeastGapNs = 4000;
-  return longer_ns > kLeastRatio * shorter_ns && longer_ns > shorter_ns + kLeastGapNs;
-}
-
 // A few stray launches, such as a cold first one, neither make a cluster nor join two.
 std::vector<Launches> split_by_time(Launches launches) {
   constexpr std::uint64_t kStraysDivisor = 100;

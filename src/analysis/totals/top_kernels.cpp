@@ -19,16 +19,63 @@ const Launch& representative_of(const Group& kind) {
     return std::abs(launch->mean_time_ns() - usual_ns) <= kAboutTheSame * usual_ns;
   });
 }
-}  // namespace
 
-TopKernels::TopKernels(const Profile& survey, std::uint64_t most) {
+std::set<std::uint32_t> costliest_kernels(const Profile& profile, std::uint64_t most) {
   std::set<std::uint32_t> kernels;
-  for (const Group& group : group_launches(survey, GroupBy::kKernel)) {
+  for (const Group& group : group_launches(profile, GroupBy::kKernel)) {
     const bool can_be_measured =
-        group.typical->site.origin != Origin::kRange && !is_collective(survey.names_of(*group.typical).mangled);
+        group.typical->site.origin != Origin::kRange && !is_collective(profile.names_of(*group.typical).mangled);
     if (kernels.size() < most && can_be_measured) kernels.insert(group.typical->kernel);
   }
+  return kernels;
+}
 
+// The launch with counters whose time is nearest to the mean, with the weight of them all.
+Launch one_for_all(const std::vector<const Launch*>& launches) {
+  const Times times = times_in_program(launches);
+  Launch one = **std::ranges::min_element(launches, {}, [&](const Launch* launch) {
+    return std::pair(static_cast<bool>(launch->not_measured), std::abs(launch->mean_time_ns() - times.mean_ns));
+  });
+  std::uint64_t total_ns = 0;
+  one.stands_for = 0;
+  for (const Launch* launch : launches) {
+    one.stands_for += launch->stands_for;
+    total_ns += launch->gpu_time_ns();
+  }
+  one.total_ns = total_ns;
+  one.deviation_ns = static_cast<std::uint64_t>(times.deviation_ns);
+  return one;
+}
+}  // namespace
+
+void reduce_to_top(Profile& profile, std::uint64_t most) {
+  const std::set<std::uint32_t> kernels = costliest_kernels(profile, most);
+  if (kernels.empty()) return;
+  std::vector<Launch> kept;
+  for (const Group& kind : group_launches(profile, GroupBy::kKind)) {
+    if (!kernels.contains(kind.typical->kernel)) {
+      profile.settings.unlisted_ns += kind.total_ns;
+      continue;
+    }
+    std::map<std::uint32_t, std::vector<const Launch*>> by_process;
+    for (const Launch* launch : kind.launches) by_process[launch->process].push_back(launch);
+    for (const auto& [process, launches] : by_process) kept.push_back(one_for_all(launches));
+  }
+  std::ranges::sort(kept, {}, &Launch::id);
+  profile.launches.clear();
+  for (Launch& launch : kept) {
+    launch.id = profile.launches.size();
+    launch.stand_in.reset();
+    profile.launches.push_back(std::move(launch));
+  }
+  std::erase_if(profile.modules, [&](const auto& module) {
+    return std::ranges::none_of(
+        profile.launches, [&](const Launch& launch) { return launch.source && launch.source->module == module.first; });
+  });
+}
+
+TopKernels::TopKernels(const Profile& survey, std::uint64_t most) {
+  const std::set<std::uint32_t> kernels = costliest_kernels(survey, most);
   std::map<const Launch*, std::uint64_t> places;
   std::map<std::pair<std::uint32_t, KernelOnGrid>, std::uint64_t> seen;
   for (const Launch& launch : survey.launches)

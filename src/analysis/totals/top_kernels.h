@@ -4,7 +4,11 @@
 
 namespace warpscope {
 
-// The launches that --top measures, one of each kind, and how many each stands for.
+// For --top with no survey to rank from. Leaves each process one launch of each kind of the kernels with the most time,
+// and gives it the count and the time of all those of its kind.
+void reduce_to_top(Profile& profile, std::uint64_t most);
+
+// The launches that --top takes from a survey to measure, one of each kind, and how many each stands for.
 class TopKernels {
  public:
   TopKernels(const Profile& survey, std::uint64_t most);

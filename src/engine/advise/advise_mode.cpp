@@ -260,7 +260,7 @@ bool AdviseMode::choose_to_measure(CallLog::Entry& entry, Operation& operation, 
       entry.function->hazard.code == ReasonCode::kCollective)
     return false;
   if (phase_ == Phase::kWatching && !has_marks_ && !is_users_kernel(entry)) return false;
-  const std::uint64_t kind = kind_of_launch(entry);
+  const std::uint64_t kind = form_of(*entry.function, entry.kernel.shape, entry.call.site);
   const bool has_time = phase_ == Phase::kMeasuring || own_time_ < (has_marks_ ? 2 : 1) * kTimeForFirstSights;
   if (!measured_.contains(kind) && has_time && measured_.size() < kMostKinds) {
     operation.row = measured_[kind] =

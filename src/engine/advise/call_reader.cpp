@@ -1,7 +1,6 @@
 #include "engine/advise/call_reader.h"
 
 #include <atomic>
-#include <numeric>
 
 #include "base/hash.h"
 #include "engine/core/pointer_guesses.h"
@@ -67,17 +66,6 @@ std::vector<CallLog::Entry> entries_of(const Submission& submission, const Place
     }
   }
   return entries;
-}
-
-std::uint64_t kind_of_launch(const CallLog::Entry& entry) {
-  const CallSite& site = CallSites::instance().at(entry.call.site);
-  std::uint64_t kind =
-      mix_hash(hash_of(entry.function->name + describe(entry.kernel.shape)), entry.kernel.variant.code);
-  // With no shapes to go by, two places may well give one library kernel work of two sizes.
-  if (site.shapes.empty()) return mix_hash(kind, entry.call.site);
-  for (const std::vector<std::int64_t>& shape : site.shapes)
-    kind = std::accumulate(shape.begin(), shape.end(), mix_hash(kind, shape.size()), mix_hash);
-  return kind;
 }
 
 bool is_users_kernel(const CallLog::Entry& entry) { return entry.function->is_editable; }

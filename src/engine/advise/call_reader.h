@@ -22,9 +22,6 @@ Placed place_of_call(const Submission& submission);
 std::vector<CallLog::Entry> entries_of(const Submission& submission, const Placed& placed, const MemoryMap& memory,
                                        std::uint64_t now_ns);
 
-// The same for launches that need to be measured only once.
-std::uint64_t kind_of_launch(const CallLog::Entry& entry);
-
 // Whether the program's author wrote it, as against a library or a compiler.
 bool is_users_kernel(const CallLog::Entry& entry);
 

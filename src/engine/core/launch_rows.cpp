@@ -33,12 +33,31 @@ LaunchId LaunchRows::add_row(const std::string& kernel, const LaunchShape& shape
   return next_id_++;
 }
 
+LaunchId LaunchRows::add_placed_row(const KernelWork& kernel, const LaunchSite& site, const Reason& if_unmeasured) {
+  const LaunchId row = add_row(kernel.function->name, kernel.shape, site, if_unmeasured, variant_of(kernel));
+  if (kernel.function->launches_kernels) sink_.emit(record::Remarked{row, Remarks::kIncludesChildren});
+  return row;
+}
+
 LaunchId LaunchRows::add_row(const KernelWork& kernel, const LaunchSite& site, const Reason& if_unmeasured) {
   LaunchSite placed = site;
   placed.call_site = sites_.of_launch(kernel, site.nvtx);
-  const LaunchId row = add_row(kernel.function->name, kernel.shape, placed, if_unmeasured, variant_of(kernel));
-  if (kernel.function->launches_kernels) sink_.emit(record::Remarked{row, Remarks::kIncludesChildren});
-  return row;
+  return add_placed_row(kernel, placed, if_unmeasured);
+}
+
+void LaunchRows::sample_kinds(const std::optional<KindSampling>& sampling) {
+  sampler_ = sampling ? std::optional(KindSampler(*sampling)) : std::nullopt;
+}
+
+void LaunchRows::give_row(Operation& operation, LaunchSite site) {
+  const KernelWork& kernel = *operation.kernel();
+  site.call_site = sites_.of_launch(kernel, site.nvtx);
+  const KindSampler::Choice choice =
+      sampler_ ? sampler_->choose(kernel, site) : KindSampler::Choice{.is_measured = true};
+  const LaunchId row =
+      add_placed_row(kernel, site, {choice.is_measured ? ReasonCode::kProgramEnded : ReasonCode::kPassedOver});
+  (choice.is_measured ? operation.row : operation.passed_over_row) = row;
+  if (sampler_) choices_[row] = choice;
 }
 
 bool LaunchRows::admit(Submission& submission) {
@@ -49,8 +68,8 @@ bool LaunchRows::admit(Submission& submission) {
   for (Operation& operation : submission.operations) {
     const KernelWork* kernel = operation.kernel();
     if (kernel == nullptr || !selects(*kernel, submission.site)) continue;
-    operation.row = add_row(*kernel, submission.site, {ReasonCode::kProgramEnded});
-    any = true;
+    give_row(operation, submission.site);
+    any = any || operation.row;
   }
   return any;
 }
@@ -70,13 +89,18 @@ bool LaunchRows::turn_down_if_autotuning(const Submission& submission) {
 void LaunchRows::withdraw(const Submission& submission) {
   followed_.erase(submission.correlation);
   for (const Operation& operation : submission.operations) {
-    if (operation.row) sink_.emit(record::Withdrawn{*operation.row});
+    if (const std::optional<LaunchId> row = operation.any_row()) sink_.emit(record::Withdrawn{*row});
   }
 }
 
 void LaunchRows::miss(std::span<const Operation> operations, const Reason& reason) {
+  using enum ReasonCode;
+  const bool may_pass = reason.code == kGpuBusy || reason.code == kStreamCapture || reason.code == kNoRoom ||
+                        reason.code == kCountersHeldByPeer;
   for (const Operation& operation : operations) {
-    if (operation.row) sink_.emit(record::Missed{*operation.row, record::Data::kCounters, reason});
+    if (!operation.row) continue;
+    sink_.emit(record::Missed{*operation.row, record::Data::kCounters, reason});
+    if (sampler_ && may_pass && choices_.contains(*operation.row)) sampler_->note_miss(choices_.at(*operation.row));
   }
 }
 
@@ -115,10 +139,13 @@ void LaunchRows::follow(const Submission& submission) {
   }
   for (const Operation& operation : submission.operations) {
     const KernelWork* kernel = operation.kernel();
-    followed.by_node.emplace(
-        operation.graph_node,
-        Expected{kernel != nullptr ? kernel->function : nullptr, operation.row, operation.timing,
-                 kernel != nullptr && kernel->shape.block.volume() == 1, submission.is_opaque_copy});
+    Expected expected{kernel != nullptr ? kernel->function : nullptr, operation.any_row(), operation.timing,
+                      kernel != nullptr && kernel->shape.block.volume() == 1, submission.is_opaque_copy};
+    if (const auto choice = expected.row ? choices_.find(*expected.row) : choices_.end(); choice != choices_.end()) {
+      expected.choice = choice->second;
+      if (!choice->second.is_measured) choices_.erase(choice);
+    }
+    followed.by_node.emplace(operation.graph_node, std::move(expected));
     if (kernel != nullptr) sites_.spool_binary(*kernel->function);
   }
 }
@@ -147,6 +174,7 @@ std::optional<LaunchId> LaunchRows::place(const TraceRecord& record, Followed& f
     return std::nullopt;
   }
   *expected.timing = record.timing;
+  if (sampler_ && expected.choice) sampler_->note_time(*expected.choice, record.timing.duration_ns());
   if (expected.row && expected.has_block_of_one && record.shape.block.volume() > 1)
     sink_.emit(record::Reshaped{*expected.row, record.shape.grid, record.shape.block});
   return followed.by_node.extract(match).mapped().row;

@@ -3,6 +3,7 @@
 #include <functional>
 #include <set>
 
+#include "engine/core/kind_sampler.h"
 #include "engine/core/launch_sites.h"
 #include "engine/core/submission.h"
 #include "engine/core/tracer.h"
@@ -26,6 +27,9 @@ class LaunchRows {
   // Whether a launch could be selected at any moment, with no word from the launcher.
   [[nodiscard]] bool expects_launches() const;
 
+  // From now on `admit` passes over the launches whose kind has been measured, or with nothing, no launch.
+  void sample_kinds(const std::optional<KindSampling>& sampling);
+
   // Whether a launch is turned down whatever its shape and place. If so it has been counted, as by `selects`.
   bool rules_out(const std::string& kernel);
   bool selects(const KernelWork& kernel, const LaunchSite& site);
@@ -33,7 +37,7 @@ class LaunchRows {
                    const Reason& if_unmeasured, const Variant& variant = {});
   // This one must be called on the thread that launches the kernel, since it reads the call site.
   LaunchId add_row(const KernelWork& kernel, const LaunchSite& site, const Reason& if_unmeasured);
-  // Gives rows to the submission's selected launches, and returns whether there are any.
+  // Gives rows to the submission's selected launches, and returns whether any is to be measured.
   bool admit(Submission& submission);
   // An autotuner launches each candidate hundreds of times, and times all but the first. So only that one may be
   // replayed. Returns true for the other launches that it makes, which have then been counted as turned down.
@@ -73,6 +77,7 @@ class LaunchRows {
     std::shared_ptr<std::optional<Timing>> timing;
     bool has_block_of_one = false;
     bool covers_many = false;  // Each copy of its call adds to its time.
+    std::optional<KindSampler::Choice> choice;
   };
   struct Followed {
     std::multimap<std::uint32_t, Expected> by_node;
@@ -82,10 +87,15 @@ class LaunchRows {
   };
 
   bool turn_down_if_paused(const std::string& kernel);
+  LaunchId add_placed_row(const KernelWork& kernel, const LaunchSite& site, const Reason& if_unmeasured);
+  void give_row(Operation& operation, LaunchSite site);
   void leave_out_wait_for_predecessor(TraceRecord& record);
   std::optional<LaunchId> place(const TraceRecord& record, Followed& followed);
 
   Selector selector_;
+  std::optional<KindSampler> sampler_;
+  // By row. A launch that was passed over is here only until it is followed.
+  std::unordered_map<LaunchId, KindSampler::Choice> choices_;
   std::set<std::tuple<std::string, std::uint64_t, Dim3>> candidates_;  // By name, code and grid.
   RecordSink& sink_;
   LaunchSites sites_;

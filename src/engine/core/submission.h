@@ -34,6 +34,10 @@ struct Submission {
     return rows_from_trace ||
            std::ranges::any_of(operations, [](const Operation& operation) { return operation.kernel() != nullptr; });
   }
+  [[nodiscard]] bool has_passed_over_launch() const {
+    return std::ranges::any_of(operations,
+                               [](const Operation& operation) { return operation.passed_over_row.has_value(); });
+  }
   [[nodiscard]] bool has_collective() const {
     return std::ranges::any_of(operations, [](const Operation& operation) {
       return operation.kernel() != nullptr && operation.kernel()->function->hazard.code == ReasonCode::kCollective;

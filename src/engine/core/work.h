@@ -84,14 +84,16 @@ using Work = std::variant<KernelWork, FillWork, CopyWork>;
 
 struct Operation {
   Work work;
-  std::uint32_t graph_node = 0;  // The index that the trace gives this node within its graph.
-  std::optional<LaunchId> row;   // Set if it is a selected launch.
+  std::uint32_t graph_node = 0;             // The index that the trace gives this node within its graph.
+  std::optional<LaunchId> row;              // Set if it is a launch to measure.
+  std::optional<LaunchId> passed_over_row;  // Set if it is selected, but only to be timed.
   // Nothing that ran before it in the program can be replayed before it, so no replay can give it their cache.
   bool lacks_predecessors = false;
   // Filled in when the trace reports it, which may be before or after the operation joins a window.
   std::shared_ptr<std::optional<Timing>> timing = std::make_shared<std::optional<Timing>>();
 
   [[nodiscard]] const KernelWork* kernel() const { return std::get_if<KernelWork>(&work); }
+  [[nodiscard]] std::optional<LaunchId> any_row() const { return row ? row : passed_over_row; }
   [[nodiscard]] bool is_download() const {
     const auto* copy = std::get_if<CopyWork>(&work);
     return copy != nullptr && copy->to.on_host;

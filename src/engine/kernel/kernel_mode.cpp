@@ -175,7 +175,11 @@ void KernelMode::before_work(Gate::Lock& lock, Submission& submission) {
   const bool is_selected = !env_.rows.turn_down_if_autotuning(submission) && env_.rows.admit(submission);
   if (has_window()) close_if_due(lock, is_selected);
   if (submission.is_graph()) release_counters(lock);
-  if (!is_selected && !has_window() && !wants_lead_in()) return;
+  const bool wants_times = is_selected || submission.has_passed_over_launch();
+  if (!is_selected && !has_window() && !wants_lead_in()) {
+    if (wants_times) env_.rows.follow(submission);
+    return;
+  }
   if (is_selected && spares_a_window(lock, submission)) {
     env_.rows.follow(submission);
     return;
@@ -193,7 +197,7 @@ void KernelMode::before_work(Gate::Lock& lock, Submission& submission) {
   const ReasonCode hazard = unmeasured.code;
   if (hazard == ReasonCode::kWaitsForPeer || hazard == ReasonCode::kWaitsForHost) env_.idle.expect_busy();
   if (unmeasured) env_.rows.miss(submission.operations, submission.is_graph() ? within_graph(unmeasured) : unmeasured);
-  if (is_selected || submission.window) env_.rows.follow(submission);
+  if (wants_times || submission.window) env_.rows.follow(submission);
   last_work_ = Clock::now();
 }
 

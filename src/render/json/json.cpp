@@ -156,7 +156,7 @@ Json results_json(const Analyzer& analyzer, const Analysis& analysis) {
   Json entry = object_of(
       std::pair{"duration_in_program_ns", or_null(launch.duration_ns())}, std::pair{"stands_for", launch.stands_for},
       std::pair{"passes", launch.passes}, std::pair{"estimated", launch.precision != Precision::kFirm},
-      std::pair{"not_measured", or_null(launch.not_measured.text)},
+      std::pair{"not_measured", or_null(launch.not_measured.text)}, std::pair{"stand_in", or_null(launch.stand_in)},
       std::pair{"no_source", or_null(launch.no_source.text)}, std::pair{"no_series", or_null(launch.no_series.text)},
       std::pair{"remarks", remarks_on(view.profile, launch)},
       std::pair{"verdict", or_null(words_of(analysis.diagnosis.verdict))},

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 
 #include "analysis/totals/call_tree.h"
 #include "analysis/totals/candidates.h"
@@ -11,6 +12,7 @@
 #include "render/text/source_pages.h"
 #include "view/findings.h"
 #include "view/pages.h"
+#include "view/phrases.h"
 #include "view/quantity.h"
 #include "view/short_names.h"
 #include "view/stall_words.h"
@@ -52,12 +54,25 @@ void print_hidden_work(std::ostream& out, const Profile& profile, const std::vec
   }
 }
 
-void print_summary(std::ostream& out, const Analyzer& analyzer, const std::vector<Group>& groups, GroupBy by) {
+void print_rest(std::ostream& out, const std::vector<Group>& groups, std::size_t shown) {
+  if (shown >= groups.size()) return;
+  double rest = 0;
+  for (const Group& group : std::span(groups).subspan(shown)) rest += group.share;
+  print_line(out,
+             fmt::format("{} smaller ones take {} of the time. Add --print-details all for them.",
+                         groups.size() - shown, say_percent(rest)),
+             4);
+}
+
+void print_summary(std::ostream& out, const Analyzer& analyzer, const std::vector<Group>& groups, GroupBy by,
+                   std::size_t most_rows) {
   constexpr std::size_t kOtherColumns = 100;
   print_line(out, "Summary: " + describe_whole(groups, by));
-  const std::vector<std::string> labels = row_labels(analyzer.profile(), groups, name_width(out, kOtherColumns));
+  const std::vector<Group> shown(groups.begin(),
+                                 groups.begin() + static_cast<std::ptrdiff_t>(std::min(most_rows, groups.size())));
+  const std::vector<std::string> labels = row_labels(analyzer.profile(), shown, name_width(out, kOtherColumns));
   TextTable table({"Share", "Time", "Count", "Kernel", "First finding", "Verdict"}, "rrrlll");
-  for (std::size_t index = 0; const Group& group : groups) {
+  for (std::size_t index = 0; const Group& group : shown) {
     const Diagnosis diagnosis = analyzer.analyse(*group.typical).diagnosis;
     table.add({share_of(group), group.total_ns > 0 ? say_time(group.total_ns) : "n/a", std::to_string(group.count),
                labels[index++], diagnosis.findings.empty() ? "" : diagnosis.findings[0].rule,
@@ -65,7 +80,23 @@ void print_summary(std::ostream& out, const Analyzer& analyzer, const std::vecto
   }
   // Scripts take a line that is indented by two spaces for the heading of a launch.
   table.print(out, 4);
-  print_hidden_work(out, analyzer.profile(), groups, labels);
+  print_hidden_work(out, analyzer.profile(), shown, labels);
+  print_rest(out, groups, shown.size());
+}
+
+void print_first_findings(std::ostream& out, const Analyzer& analyzer, const std::vector<Group>& groups) {
+  constexpr std::size_t kMostFindings = 3;
+  constexpr std::size_t kLongestName = 48;
+  std::set<std::uint32_t> kernels;
+  for (auto group = groups.begin(); group != groups.end() && kernels.size() < kMostFindings; ++group) {
+    const std::optional<Finding> lead = analyzer.analyse(*group->typical).diagnosis.verdict.lead;
+    if (!lead || !kernels.insert(group->typical->kernel).second) continue;
+    const std::string line = analyzer.profile().site_of(*group->typical).users_line();
+    print_wrapped(out,
+                  fmt::format("[{}] {}{}: {}", lead->rule, short_names({group->name}, kLongestName).front(),
+                              line.empty() ? "" : ", from " + line, phrase(*lead).message),
+                  7, fmt::format("    {}.", kernels.size()));
+  }
 }
 
 void print_samples(std::ostream& out, const Analyzer& analyzer, const std::vector<Group>& groups) {

@@ -132,13 +132,7 @@ void print_survey(std::ostream& out, const Analyzer& analyzer, const std::vector
   print_gpus(out, analyzer.profile(), lists_all);
   const std::size_t shown = lists_all ? groups.size() : std::min(kMostRows, groups.size());
   print_costliest(out, analyzer.profile(), {groups.begin(), groups.begin() + static_cast<std::ptrdiff_t>(shown)}, by);
-  double rest = 0;
-  for (const Group& group : std::span(groups).subspan(shown)) rest += group.share;
-  if (shown < groups.size())
-    print_line(out,
-               fmt::format("{} smaller ones take {} of the time. Add --print-details all for them.",
-                           groups.size() - shown, say_percent(rest)),
-               2);
+  print_rest(out, groups, shown);
   out << "To profile the top kernels in depth:\n  "
       << printable(rerun_command(analyzer.profile().settings, {"--set", "detailed", "--top", "5"},
                                  analyzer.selection().whole_command))
