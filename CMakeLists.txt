@@ -67,6 +67,8 @@ endif()
 
 warpscope_layer(base)
 warpscope_layer(sandbox USES base)
+warpscope_layer(agent)
+warpscope_layer(attach USES agent base)
 warpscope_layer(model USES base)
 warpscope_layer(select USES model)
 warpscope_layer(symbols USES model)
@@ -86,7 +88,7 @@ warpscope_layer(view USES analysis recipes)
 warpscope_layer(render USES view)
 warpscope_layer(run USES analysis spool symbols)
 warpscope_layer(rerun USES engine LINKS ${WARPSCOPE_ZSTD})
-warpscope_layer(api USES run rerun trials report view nvidia)
+warpscope_layer(api USES attach run rerun trials report view nvidia)
 warpscope_layer(cli USES api render)
 target_compile_definitions(warpscope_api PUBLIC WARPSCOPE_VERSION="${PROJECT_VERSION}")
 warpscope_embed_kernels(warpscope_nvidia calibration_kernels "${PROJECT_SOURCE_DIR}/src/nvidia/driver/calibration_kernels.cu")
@@ -114,6 +116,11 @@ target_link_options(collector PRIVATE ${self_contained} -Wl,-z,nodelete
                     "-Wl,--version-script=${PROJECT_SOURCE_DIR}/src/inject/exports.map")
 set_target_properties(collector PROPERTIES OUTPUT_NAME warpscope_inject LIBRARY_OUTPUT_DIRECTORY lib/warpscope)
 
+add_library(agent MODULE src/agent/entry.cpp)
+target_link_libraries(agent PRIVATE warpscope_agent ${CMAKE_DL_LIBS})
+target_link_options(agent PRIVATE ${self_contained} -Wl,-z,nodelete -Wl,--exclude-libs,ALL)
+set_target_properties(agent PROPERTIES OUTPUT_NAME warpscope_agent LIBRARY_OUTPUT_DIRECTORY lib/warpscope)
+
 add_executable(runner src/runner/main.cpp)
 target_link_libraries(runner PRIVATE warpscope_runner)
 # It starts in the program's environment, whose C++ library may be older.
@@ -130,7 +137,7 @@ target_link_libraries(warpscope PRIVATE warpscope_cli)
 # So that it starts on a host whose C++ library is older than that of the build.
 target_link_options(warpscope PRIVATE ${self_contained})
 set_target_properties(warpscope PROPERTIES RUNTIME_OUTPUT_DIRECTORY bin)
-add_dependencies(warpscope collector runner sandbox)
+add_dependencies(warpscope agent collector runner sandbox)
 
 warpscope_program(examples/transpose.cu -arch=all-major)
 warpscope_program(examples/matmul.cu -arch=all-major -lcublas -Xlinker=-rpath=${WARPSCOPE_CUDA_LIBRARIES})

@@ -1,6 +1,6 @@
 # The launcher finds the collector at ../lib/warpscope, so these folders are the same on every distribution.
 install(TARGETS warpscope RUNTIME DESTINATION bin)
-install(TARGETS collector LIBRARY DESTINATION lib/warpscope)
+install(TARGETS agent collector LIBRARY DESTINATION lib/warpscope)
 install(TARGETS runner sandbox RUNTIME DESTINATION lib/warpscope)
 install(FILES LICENSE README.md CHANGELOG.md DESTINATION share/doc/warpscope)
 install(DIRECTORY docs DESTINATION share/doc/warpscope)
@@ -8,7 +8,7 @@ install(DIRECTORY docs DESTINATION share/doc/warpscope)
 # The wheel has the same two folders within its package.
 set(in_wheel COMPONENT wheel EXCLUDE_FROM_ALL)
 install(TARGETS warpscope DESTINATION warpscope_profiler/bin ${in_wheel})
-install(TARGETS collector runner sandbox DESTINATION warpscope_profiler/lib/warpscope ${in_wheel})
+install(TARGETS agent collector runner sandbox DESTINATION warpscope_profiler/lib/warpscope ${in_wheel})
 install(FILES python/warpscope_profiler_command.py DESTINATION . ${in_wheel})
 
 function(warpscope_install_generated kind path)

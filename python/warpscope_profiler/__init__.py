@@ -1,6 +1,6 @@
 """Profiles CUDA kernels from Python, and reads warpscope's reports. docs/python.md is the manual.
 
-Import it before anything uses the GPU:
+To replay launches, import it before anything uses the GPU:
 
     import warpscope_profiler as ws
 

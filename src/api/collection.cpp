@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "api/attachment.h"
 #include "api/ceilings.h"
 #include "nvidia/machine.h"
 #include "run/host_lines.h"
@@ -39,6 +40,7 @@ bool has_driver(Observer& observer) {
 }
 
 int collect(Plan plan, const RunOptions& options, Observer& observer, const run::Supervisor::Delivery& deliver) {
+  if (options.attachment != nullptr) return options.attachment->record(std::move(plan), options.schedule, deliver);
   if (options.caller) return run::follow_caller(plan, *options.caller, observer, deliver);
   return run::Supervisor(std::move(plan),
                          {.command = options.command, .output_to_errors = options.program_output_to_errors},

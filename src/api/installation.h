@@ -15,8 +15,9 @@ class Installation {
   [[nodiscard]] std::filesystem::path command() const { return prefix_ / "bin/warpscope"; }
   [[nodiscard]] std::filesystem::path runner() const { return prefix_ / "lib/warpscope/warpscope-runner"; }
   [[nodiscard]] std::filesystem::path sandbox() const { return prefix_ / "lib/warpscope/warpscope-sandbox"; }
-  // Throws Error if the library is missing, or is from another build than this code.
+  // These two throw Error if the collector is missing, or is from another build than this code.
   [[nodiscard]] std::filesystem::path collector() const;
+  [[nodiscard]] std::filesystem::path agent() const { return collector().replace_filename("libwarpscope_agent.so"); }
 
  private:
   std::filesystem::path prefix_;

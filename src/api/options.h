@@ -11,6 +11,8 @@ using run::Observer;
 using run::Progress;
 using run::Schedule;
 
+class Attachment;
+
 struct SectionChoice {
   std::vector<std::string> sets;
   std::vector<std::string> sections;
@@ -46,6 +48,7 @@ struct RunOptions {
   bool wants_operator_shapes = false;            // Also in a survey, whose host they slow down.
   std::uint64_t most_captured_bytes = 4 * kGiB;  // Of memory that the launch of a capture reaches.
   std::optional<run::Caller> caller;             // In place of a command.
+  Attachment* attachment = nullptr;              // In place of a command too. The caller owns it.
   bool keeps_source_text = false;
   bool program_output_to_errors = false;
   Installation installation;

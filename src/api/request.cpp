@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "analysis/totals/groups.h"
+#include "api/attachment.h"
 #include "api/metrics.h"
 #include "api/sections.h"
 #include "model/command_names.h"
@@ -91,7 +92,8 @@ Settings settings_of(const RunOptions& options, const std::vector<Section>& sect
   Settings settings{
       .tool_version = WARPSCOPE_VERSION,
       .mode = options.mode,
-      .command = names_in_command(options.command, is_runnable),
+      .command = names_in_command(options.attachment != nullptr ? options.attachment->command() : options.command,
+                                  is_runnable),
       .filters_by_name = !options.filters.kernel_names.empty() || !options.filters.excluded_kernels.empty(),
       .selecting_flags = selecting_flags_of(options),
       .evict_cache = replays && options.evict_cache,
@@ -163,7 +165,7 @@ Request request_of(const RunOptions& options) {
 }
 
 void check_program(const RunOptions& options) {
-  if (!options.caller) check_command(options.command);
+  if (!options.caller && options.attachment == nullptr) check_command(options.command);
 }
 
 }  // namespace warpscope::api

@@ -35,26 +35,38 @@ std::optional<RunningProcess> running_process(const std::filesystem::path& folde
   return process;
 }
 
-}  // namespace
-
-void Descendants::add_those_of(pid_t program) {
+std::vector<RunningProcess> running_descendants_of(pid_t ancestor) {
+  std::vector<RunningProcess> descendants;
   // A /proc that was mounted for another PID namespace uses our IDs for other processes.
   const std::optional<RunningProcess> self = running_process("/proc/self");
-  if (!self || self->pid != getpid()) return;
+  if (!self || self->pid != getpid()) return descendants;
 
   std::map<pid_t, std::vector<RunningProcess>> children;
   for (const auto& entry : std::filesystem::directory_iterator("/proc")) {
     if (const std::optional<RunningProcess> process = running_process(entry.path()))
       children[process->parent].push_back(*process);
   }
-  for (std::vector<pid_t> parents{program}; !parents.empty();) {
+  for (std::vector<pid_t> parents{ancestor}; !parents.empty();) {
     const std::vector<RunningProcess> found = std::exchange(children[parents.back()], {});
     parents.pop_back();
     for (const RunningProcess& child : found) {
-      start_times_[child.pid] = child.start_time;
+      descendants.push_back(child);
       parents.push_back(child.pid);
     }
   }
+  return descendants;
+}
+
+}  // namespace
+
+std::vector<pid_t> descendants_of(pid_t ancestor) {
+  std::vector<pid_t> pids;
+  for (const RunningProcess& process : running_descendants_of(ancestor)) pids.push_back(process.pid);
+  return pids;
+}
+
+void Descendants::add_those_of(pid_t program) {
+  for (const RunningProcess& process : running_descendants_of(program)) start_times_[process.pid] = process.start_time;
 }
 
 void Descendants::forget_ended() {

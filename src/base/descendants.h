@@ -9,6 +9,9 @@
 
 namespace warpscope {
 
+// The children of a process, and theirs, as they are now.
+std::vector<pid_t> descendants_of(pid_t ancestor);
+
 // The processes that a program has started, such as the workers of a data loader. When the launcher ends a program, it
 // ends these too: some never notice that their parent has gone, and hold a pipe on our output open for ever. A daemon
 // that has detached itself is no descendant, and runs on.

@@ -62,11 +62,14 @@ void refuse_long_dash(const std::string& word) {
 [[noreturn]] void refuse_unknown(const std::string& word) {
   refuse_long_dash(word);
   const std::string flag = word.substr(0, word.find('='));
-  if (flag.starts_with("--communicator") || flag.starts_with("--lockstep") || flag == "--attach" ||
-      flag == "--hostname" || flag == "--port") {
+  if (flag == "--attach" || flag == "--hostname" || flag == "--port")
     throw UsageError(flag +
-                     " is not supported: warpscope neither attaches nor launches in lockstep. For kernels that wait "
-                     "for other processes, use --replay-mode step");
+                     " is not supported. To record a process that is running on this host, use 'warpscope advise --pid "
+                     "ID' or 'warpscope survey --pid ID'");
+  if (flag.starts_with("--communicator") || flag.starts_with("--lockstep")) {
+    throw UsageError(flag +
+                     " is not supported: warpscope does not launch in lockstep. For kernels that wait for other "
+                     "processes, use --replay-mode step");
   }
   std::vector<std::string> names;
   std::vector<std::string> completions;

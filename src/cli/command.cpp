@@ -224,6 +224,9 @@ Command command_of(const Arguments& arguments) {
   if (command.verb == kCapture) std::swap(command.outputs.report, command.outputs.capture);
   if (command.verb == kRerun) command.run.filters.kernel_names.clear();
   command.run.most_captured_bytes = size_of(arguments, "max-size").value_or(command.run.most_captured_bytes);
+  if (const std::optional<std::uint64_t> pid = arguments.count("pid")) command.pid = static_cast<std::int64_t>(*pid);
+  if (command.pid && (arguments.has("import") || arguments.has("for-caller")))
+    throw UsageError("--pid records another process, so it cannot go with -i or a block. Choose one");
   if (arguments.flag("for-caller")) command.run.caller = caller_on_standard_streams();
   if (arguments.has("fail-above"))
     command.fail_above = parse_amount("fail-above", arguments.text("fail-above"), "%") / 100;

@@ -35,6 +35,7 @@ struct Command {
 
   api::RunOptions run;  // Its filters apply to reports too.
   std::string import;
+  std::optional<std::int64_t> pid;   // Of a process to attach to.
   std::vector<std::string> reports;  // For diff and merge, or the capture for rerun.
   bool asks_for_clock_control = false;
   bool is_probe = false;

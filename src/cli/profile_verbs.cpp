@@ -1,6 +1,7 @@
 // The verbs that make or read profiles.
 #include <fmt/format.h>
 
+#include "api/attachment.h"
 #include "api/reports.h"
 #include "api/run.h"
 #include "api/sections.h"
@@ -44,8 +45,14 @@ void deliver(Profile profile, const Variables& variables, const Command& command
 }  // namespace
 int run_program(const Command& command, Console& console) {
   api::selection_of(command.show, {});  // Refuses a wrong --rule before the program has run.
-  OutputFiles files(command.outputs, console);
   api::RunOptions options = command.run;
+  // It comes before the check of the output files, which must be made as the user who will write them.
+  std::optional<api::Attachment> attachment;
+  if (command.pid) {
+    options.attachment = &attachment.emplace(*command.pid, options, console);
+    attachment->become_their_user();
+  }
+  OutputFiles files(command.outputs, console);
   options.split_by_variables = files.childrens_variables();
   if (!command.import.empty()) options.ranking = api::open_report(command.import, options.filters, console);
   if (command.asks_for_clock_control) {

@@ -6,6 +6,7 @@
 #include <charconv>
 
 #include "base/guest.h"
+#include "base/threads.h"
 #include "inject/runner_setup.h"
 #include "nvidia/calls/unseen_calls.h"
 #include "nvidia/cupti/rival_clients.h"
@@ -15,8 +16,21 @@
 namespace warpscope::inject {
 namespace {
 
-// Set once and never destroyed, because callbacks go on while the process exits.
-Dispatcher* the_dispatcher = nullptr;
+// None is ever destroyed, because callbacks go on while the process exits.
+std::atomic<Dispatcher*> the_dispatcher = nullptr;
+
+std::mutex exit_mutex;
+std::atomic<bool> may_skip_exit_mutex = false;  // An exit handler has taken it, or this is the child of a fork.
+
+void finish_collecting() {
+  if (!may_skip_exit_mutex.exchange(true)) exit_mutex.lock();
+  if (Dispatcher* dispatcher = the_dispatcher) dispatcher->finish();
+}
+
+void disown_in_child() {
+  may_skip_exit_mutex = true;
+  if (Dispatcher* dispatcher = the_dispatcher) dispatcher->disown();
+}
 
 // Processes that a Slurm task spawns all inherit its SLURM_PROCID, so that comes last.
 std::optional<std::int64_t> rank_of_process() {
@@ -32,15 +46,25 @@ std::optional<std::int64_t> rank_of_process() {
 
 Dispatcher& start_dispatcher(const ProcessOptions& options) {
   CallSites::instance();  // It asks the loader for Python, which must not happen under the gate's lock.
-  the_dispatcher = new Dispatcher(options);
-  the_dispatcher->subscribe();
-  pthread_atfork(nullptr, nullptr, [] { the_dispatcher->disown(); });
-  nvidia::watch_for_rival_clients([] { the_dispatcher->rival_appeared(); });
+  auto* dispatcher = new Dispatcher(options);
+  Dispatcher* earlier = the_dispatcher.exchange(dispatcher);
+  try {
+    dispatcher->subscribe();
+  } catch (...) {
+    the_dispatcher = earlier;
+    throw;
+  }
+  if (!options.is_late) nvidia::watch_for_rival_clients([dispatcher] { dispatcher->rival_appeared(); });
   if (options.may_replay)
     nvidia::watch_for_unseen_calls(
-        [](std::string_view function) noexcept { the_dispatcher->unseen_call_coming(function); });
+        [](std::string_view function) noexcept { the_dispatcher.load()->unseen_call_coming(function); });
   finish_at_exit();
-  return *the_dispatcher;
+  return *dispatcher;
+}
+
+std::unique_lock<std::mutex> hold_off_exit() {
+  finish_at_exit();
+  return std::unique_lock(exit_mutex);
 }
 
 record::Connected greeting_for(const Plan& plan) {
@@ -72,7 +96,15 @@ void finish_at_exit() {
   // By then CUPTI has loaded all that it ever will, however many collections follow.
   constexpr int kMostHandlers = 32;
   static std::atomic<int> handlers = 0;
-  if (handlers++ < kMostHandlers) std::atexit([] { run_as_guest([] { the_dispatcher->finish(); }); });
+  const int earlier = handlers++;
+  if (earlier == 0) pthread_atfork(nullptr, nullptr, disown_in_child);
+  if (earlier < kMostHandlers) std::atexit([] { run_as_guest(finish_collecting); });
+}
+
+std::jthread start_timer(Dispatcher& dispatcher) {
+  return start_quiet_thread([&dispatcher](const std::stop_token& stop) {
+    while (sleep_unless_stopped(stop, Dispatcher::kTimerPeriod)) dispatcher.on_timer();
+  });
 }
 
 void listen_to_nvtx(Dispatcher& dispatcher) {

@@ -14,7 +14,8 @@ using nvidia::DriverCall;
 
 // What the exit of a call needs from its entry.
 struct Dispatcher::CallInProgress {
-  bool is_open = false;
+  // Null between calls. One that has left may never have heard of the exit.
+  const Dispatcher* opened_by = nullptr;
   std::uint32_t correlation = 0;
   bool is_counted = false;  // Among the gate's calls under way.
   bool is_unread_launch = false;
@@ -191,7 +192,7 @@ bool Dispatcher::flush() noexcept {
 void Dispatcher::finish() noexcept {
   // A signal handler exits from within a driver call, or CUPTI never reported that call's end. The driver may hold its
   // locks, and the gate would wait for the call. No replay can be under way, so nothing needs to be put back.
-  if (this_threads_call.is_counted) state_ = State::kStopped;
+  if (this_threads_call.opened_by == this && this_threads_call.is_counted) state_ = State::kStopped;
   with_collection([&](Gate::Lock& lock, Collection& collection) {
     collection.mode().flush(lock, Flush::kFinal);
     collection.report_tally();
@@ -201,6 +202,27 @@ void Dispatcher::finish() noexcept {
     retire_collection();
     state_ = State::kStopped;
   });
+}
+
+void Dispatcher::leave() noexcept {
+  finish();
+  const OwnCalls own;
+  Gate::Lock lock = process_.gate.resume();
+  process_.gate.cancel_waits();
+  retire_collection();
+  state_ = State::kStopped;
+  // Threads that were in the middle of the mode have to unwind first.
+  while (process_.gate.has_waiters()) {
+    lock.unlock();
+    std::this_thread::yield();
+    lock.lock();
+  }
+  destroy_collection();
+  interpreter_.forget_program();
+  process_.memory.remove_if([](const Region& /*region*/) { return true; });
+  // CUPTI may wait for callbacks that are under way, and those may be waiting for the lock.
+  lock.unlock();
+  nvidia::unsubscribe();
 }
 
 void Dispatcher::on_timer() noexcept {
@@ -302,11 +324,12 @@ void Dispatcher::call_entered(const DriverCall& call) noexcept {
   CallInProgress& progress = this_threads_call;
   // A call within another is the driver calling itself, or a signal handler's. Only during a wait could a replay be
   // running, so only then must it pass the gate.
-  if (has_stopped() || (progress.is_open && !progress.is_wait)) return;
-  progress = {.is_open = true,
+  const bool is_within_call = progress.opened_by == this;
+  if (has_stopped() || (is_within_call && !progress.is_wait)) return;
+  progress = {.opened_by = this,
               .correlation = call.correlation,
               .is_wait = call.role == CallRole::kSynchronize,
-              .interrupted = progress.is_open ? new (std::nothrow) CallInProgress(progress) : nullptr,
+              .interrupted = is_within_call ? new (std::nothrow) CallInProgress(progress) : nullptr,
               .arrived_at = Clock::now()};
   const OwnCalls own;
   Gate::Lock lock = process_.gate.enter();
@@ -321,7 +344,7 @@ void Dispatcher::call_entered(const DriverCall& call) noexcept {
 }
 
 void Dispatcher::call_exited(const DriverCall& call) noexcept {
-  if (is_disowned_ || !this_threads_call.is_open || this_threads_call.correlation != call.correlation) return;
+  if (is_disowned_ || this_threads_call.opened_by != this || this_threads_call.correlation != call.correlation) return;
   CallInProgress progress = std::exchange(this_threads_call, {});
   if (const std::unique_ptr<CallInProgress> interrupted{progress.interrupted}) this_threads_call = *interrupted;
   const std::unique_ptr<Submission> owner(progress.work);

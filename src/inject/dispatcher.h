@@ -36,6 +36,9 @@ class Dispatcher final : public nvidia::CallbackListener {
   bool flush() noexcept;
   // The same because the process is ending. Profiling then stops.
   void finish() noexcept;
+  // Ends a collection that replays nothing, whether or not the process comes to rest, and leaves CUPTI to other tools.
+  // Profiling then stops, and a new dispatcher may take over.
+  void leave() noexcept;
 
   // Call it once in each `kTimerPeriod`.
   void on_timer() noexcept;

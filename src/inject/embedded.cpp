@@ -2,8 +2,8 @@
 
 #include <utility>
 
-#include "base/threads.h"
 #include "inject/collector.h"
+#include "inject/late_collection.h"
 #include "nvidia/machine.h"
 
 namespace warpscope::inject {
@@ -23,10 +23,7 @@ struct EmbeddedCollection {
 // Plain pointers, because a collection may still be under way while the process exits.
 Dispatcher* embedded_dispatcher = nullptr;
 EmbeddedCollection* embedded_collection = nullptr;
-
-void keep_time(const std::stop_token& stop) {
-  while (sleep_unless_stopped(stop, Dispatcher::kTimerPeriod)) embedded_dispatcher->on_timer();
-}
+LateCollection* late_collection = nullptr;  // In their place, if CUDA was in use before the import.
 
 // The interpreter must live, and must not go on with rewound memory. Its next use of the GPU raises an error.
 void end_work_on_gpu(Device* device) {
@@ -40,11 +37,7 @@ void load_embedded() {
   if (!environment(kRunFolderVariable).empty())
     throw Error("the warpscope command profiles this process already. Run it with plain python");
   const nvidia::CudaState state = nvidia::cuda_state();
-  if (state == nvidia::CudaState::kInUse) {
-    throw Error(
-        "CUDA was in use before warpscope_profiler was imported, so it has not seen the GPU's memory. Import it first, "
-        "and restart Python or the notebook's kernel");
-  }
+  if (state == nvidia::CudaState::kInUse) return;
   embedded_dispatcher = &start_dispatcher({.keeps_cubins = true,
                                            .may_have_missed_contexts = state == nvidia::CudaState::kStarted,
                                            .outlives_stuck_kernels = true,
@@ -53,6 +46,10 @@ void load_embedded() {
 }
 
 void begin_embedded_collection(const std::filesystem::path& folder) {
+  if (embedded_dispatcher == nullptr) {
+    late_collection = new LateCollection(folder);
+    return;
+  }
   if (embedded_dispatcher->has_stopped())
     throw Error(
         "profiling has stopped in this process, after a failure or a fork. Restart Python or the notebook's kernel");
@@ -62,7 +59,7 @@ void begin_embedded_collection(const std::filesystem::path& folder) {
   record::Connected hello = greeting_for(plan);
   add_versions(hello.process);
   collection->sink.emit(hello);
-  collection->timer = start_quiet_thread(keep_time);
+  collection->timer = start_timer(*embedded_dispatcher);
 
   CollectionSetup setup = collection_in(collection->folder, EmbeddedCollection::kName, plan, collection->sink);
   setup.end_program = end_work_on_gpu;
@@ -71,6 +68,7 @@ void begin_embedded_collection(const std::filesystem::path& folder) {
 }
 
 bool end_embedded_collection() {
+  delete std::exchange(late_collection, nullptr);
   if (embedded_collection == nullptr) return true;
   embedded_collection->folder.switchboard().collection &= ~1U;
   if (!embedded_dispatcher->end_collection()) return false;

@@ -1,5 +1,5 @@
-// The functions that the driver, NVTX and the Python package call when they load this library, and the collector's
-// start.
+// The functions that the driver, NVTX, the Python package and the agent call when they load this library, and the
+// collector's start.
 #include <pthread.h>
 #include <unistd.h>
 
@@ -10,6 +10,7 @@
 #include "base/threads.h"
 #include "inject/collector.h"
 #include "inject/embedded.h"
+#include "inject/late_collection.h"
 #include "inject/launcher_link.h"
 #include "nvidia/nvtx/nvtx_hooks.h"
 
@@ -44,9 +45,9 @@ void start_collecting(Dispatcher& dispatcher, const spool::RunFolder& folder, co
   start_quiet_thread([&](const std::stop_token&) { follow_launcher(folder, dispatcher, sink); }).detach();
 }
 
-// Null if all went well. The message holds until the next call.
+// Null if all went well. The message holds until this thread's next call.
 const char* failure_of(const std::function<void()>& work) noexcept {
-  static std::array<char, 2048> message{};
+  static thread_local std::array<char, 2048> message{};
   const char* failure = "there is no memory for a stack";
   run_as_guest([&] {
     try {
@@ -124,5 +125,10 @@ extern "C" __attribute__((visibility("default"))) bool warpscope_end() noexcept 
   bool has_ended = false;
   warpscope::inject::failure_of([&] { has_ended = warpscope::inject::end_embedded_collection(); });
   return has_ended;
+}
+
+// The agent's. It returns once the collection is over, with a message if it failed.
+extern "C" __attribute__((visibility("default"))) const char* warpscope_attach(const char* folder) noexcept {
+  return warpscope::inject::failure_of([folder] { warpscope::inject::LateCollection(folder).wait_for_end(); });
 }
 // NOLINTEND(readability-identifier-naming)

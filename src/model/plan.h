@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "base/basics.h"
 #include "model/launch.h"
 
 namespace warpscope {
@@ -85,6 +86,10 @@ struct Plan {
   bool application_only = false;
   std::vector<std::string> process_names;
   std::vector<std::string> output_variables;  // Environment variables that the report's name uses.
+
+  // For a process that is attached to. It keeps the time itself, from when it has started to collect.
+  Duration::rep attachment_ns = 0;
+  std::string launchers_cupti;  // To load if the process has none of its own.
 
   std::uint32_t run = 0;             // Counts the runs of the application modes.
   bool whole_program_range = false;  // The first run marked no range.

@@ -43,6 +43,7 @@ enum class ReasonCode : std::uint8_t {
   kUnseenCalls = 41,
   kUnknownAttribute = 42,
   kGreenContext = 43,
+  kLateStart = 44,
 
   // Its graph or range.
   kOpaqueGraph = 50,

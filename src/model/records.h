@@ -18,6 +18,7 @@ namespace record {
 struct Connected {
   ProcessInfo process;
   std::map<std::string, std::string> variables;  // Only those of Plan::output_variables.
+  bool is_late = false;                          // The process had used CUDA before the collector came.
 };
 
 // The metrics that Values records of this device hold, in order.

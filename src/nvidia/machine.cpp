@@ -21,6 +21,8 @@ CuptiInstallation cupti_installation() {
   return {cupti().version, describe_cupti_version(cupti().version), cupti().path};
 }
 
+void prefer_cupti(const std::filesystem::path& path) { preferred_cupti() = path; }
+
 std::vector<DeviceInfo> list_gpus() {
   start_cuda();
   int count = 0;

@@ -20,6 +20,8 @@ struct CuptiInstallation {
 };
 
 CuptiInstallation cupti_installation();
+// Names the CUPTI to load unless the program has loaded one. Call it before CUPTI is first used.
+void prefer_cupti(const std::filesystem::path& path);
 
 // These two start CUDA in this process.
 std::vector<DeviceInfo> list_gpus();

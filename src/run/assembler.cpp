@@ -190,6 +190,7 @@ void Assembler::absorb(TimelineEvent event) {
 void Assembler::absorb(record::Connected hello) {
   if (process.pid == 0) process = std::move(hello.process);
   variables = std::move(hello.variables);
+  is_late_ = hello.is_late;
 }
 
 void Assembler::absorb(DeviceInfo info) {
@@ -277,8 +278,8 @@ Launch Assembler::launch_of(const record::StepKernel& kernel, std::uint32_t gpu)
 
   Launch launch = is_alike ? measured->launch : Launch{.shape = kernel.shape};
   if (is_alike && measured->has_values) launch.remarks |= Remarks::kMeasuredAsAnother;
-  if (!is_alike)
-    launch.not_measured = because(is_collective(kernel.name) ? ReasonCode::kCollective : ReasonCode::kNotAmongKinds);
+  const ReasonCode why_not = is_late_ ? ReasonCode::kLateStart : ReasonCode::kNotAmongKinds;
+  if (!is_alike) launch.not_measured = because(is_collective(kernel.name) ? ReasonCode::kCollective : why_not);
   launch.gpu = gpu;
   launch.kernel = profile_.add_kernel(kernel.name);
   launch.site = kernel.site;

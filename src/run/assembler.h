@@ -100,6 +100,7 @@ class Assembler {
   bool wants_counters_;
   Reason no_source_;
   bool stopped_ = false;
+  bool is_late_ = false;
   Profile profile_;
   std::map<LaunchId, Entry> entries_;
   std::map<std::uint32_t, std::vector<std::uint32_t>> metric_places_;  // By GPU.

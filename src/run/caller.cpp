@@ -6,6 +6,7 @@ int follow_caller(const Plan& plan, const Caller& caller, Observer& observer, co
   constexpr Duration kTick = std::chrono::milliseconds(20);
   const TemporaryFolder temporary;
   const spool::RunFolder folder(temporary.path());
+  const FileDescriptor presence = folder.announce_launcher();
   SpoolFollower follower(folder, plan, observer);
   folder.write_plan(plan);
   ++folder.switchboard().collection;
@@ -15,6 +16,11 @@ int follow_caller(const Plan& plan, const Caller& caller, Observer& observer, co
     is_over = caller.has_ended(kTick);
     follower.poll();
     is_over = is_over || (plan.mode == Mode::kAdvise && follower.has_answer());
+  }
+  if (caller.await_end) {
+    folder.switchboard().collection &= ~1U;
+    caller.await_end();
+    follower.poll();
   }
   const int lost = folder.switchboard().write_errno;
   if (lost != 0) observer.error(spool_failure(folder.path(), lost));

@@ -21,5 +21,10 @@ warpscope_embed(scripts fake_kernels "${CMAKE_CURRENT_BINARY_DIR}/kernels.cubin"
 add_executable(scripted_program scripted_program.cpp)
 target_link_libraries(scripted_program PRIVATE scripts)
 
+add_library(empty_library MODULE empty_library.cpp)
+add_executable(running_job running_job.cpp)
+target_link_libraries(running_job PRIVATE scripts)
+add_dependencies(running_job empty_library)
+
 add_library(calls_for_python MODULE calls_for_python.cpp)
 target_link_libraries(calls_for_python PRIVATE scripts)

@@ -47,6 +47,7 @@ void hold_counters_elsewhere();
 
 // Whether the profiler has the range profiler or a sampler enabled.
 bool counters_are_held();
+bool has_subscriber();
 std::uint64_t device_bytes_held_by_profiler();
 void set_device_capacity(std::uint64_t bytes);
 

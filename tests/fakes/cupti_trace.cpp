@@ -101,6 +101,10 @@ FAKE_CUPTI(cuptiSubscribe_v2,
 CUptiResult cuptiSubscribe(CUpti_SubscriberHandle* handle, CUpti_CallbackFunc callback, void* subscriber) {
   return cuptiSubscribe_v2(handle, callback, subscriber, nullptr);
 }
+FAKE_CUPTI(cuptiUnsubscribe, (CUpti_SubscriberHandle), {
+  gpu().enabled_calls.clear();
+  return answer(&gpu().callback, nullptr);
+})
 FAKE_CUPTI(cuptiEnableCallback, (uint32_t, CUpti_SubscriberHandle, CUpti_CallbackDomain domain, CUpti_CallbackId id), {
   if (domain != CUPTI_CB_DOMAIN_DRIVER_API) return CUPTI_SUCCESS;
   if (is_named_in(kRefusedCallVariable, id)) return CUPTI_ERROR_INVALID_PARAMETER;

@@ -347,6 +347,11 @@ void hold_counters_elsewhere() {
   gpu().are_counters_held_elsewhere = true;
 }
 
+bool has_subscriber() {
+  const Lock lock = lock_gpu();
+  return gpu().callback != nullptr;
+}
+
 bool counters_are_held() {
   const Lock lock = lock_gpu();
   return gpu().range_profiler || gpu().pc_sampler || gpu().pm_sampler || gpu().counted_kernels;

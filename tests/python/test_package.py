@@ -192,6 +192,15 @@ class Blocks(InEmptyFolder):
         output = self.output_of("print(failure_of(one_block))", before_import="gpu.launch_kernel()")
         self.assertIn("Import it first", output)
 
+    def test_survey_and_advise_work_after_a_late_import(self):
+        self.output_of("""
+            for _ in range(2):
+                with ws.survey() as run:
+                    gpu.launch_kernel()
+                assert len(run.report.launches) == 1
+            assert ws.advise(lambda: gpu.launch_busy_kernel(1)).json["step"]["launches"] == 1
+            """, before_import="gpu.launch_kernel()")
+
     def test_are_refused_under_the_command(self):
         self.assertIn("plain python", self.output_of("print(failure_of(one_block))", around=["warpscope", "survey"]))
 

@@ -293,6 +293,7 @@ void AdviseMode::log_and_measure(Gate::Lock& lock, Submission& submission, const
 void AdviseMode::before_work(Gate::Lock& lock, Submission& submission) {
   submission.has_given_rows = true;
   if (sampler_) sampler_->call_began();
+  if (submission.unseen_graph != 0 && phase_ != Phase::kAsleep && !traced_graphs_.describe(lock, submission)) return;
   const auto pass_on = [&] { measurer_.before_work(lock, submission); };
   if (phase_ == Phase::kAsleep || is_changing_phase_ || is_outside_marks() || submission.operations.empty()) {
     if (submission.rows_from_trace && logs_calls())

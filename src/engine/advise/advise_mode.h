@@ -3,6 +3,7 @@
 #include "engine/advise/host_sampler.h"
 #include "engine/advise/loop_follower.h"
 #include "engine/advise/timed_steps.h"
+#include "engine/advise/traced_graphs.h"
 #include "engine/kernel/kernel_mode.h"
 
 namespace warpscope {
@@ -84,6 +85,7 @@ class AdviseMode final : public CollectionMode {
   Plan plan_of_measurer_;
   ModeEnvironment env_;
   KernelMode measurer_;
+  TracedGraphs traced_graphs_{env_};
 
   Phase phase_ = Phase::kWatching;
   bool is_changing_phase_ = false;  // A thread is waiting for the GPU on the way to the next phase.

@@ -62,7 +62,7 @@ std::vector<CallLog::Entry> entries_of(const Submission& submission, const Place
     } else if (const auto* copy = std::get_if<CopyWork>(&operation.work)) {
       entry.call.bytes = copy->bytes();
       const CopySide& host = copy->to.on_host ? copy->to : copy->from;
-      entry.call.is_pageable = host.on_host && memory.find(host.address) == nullptr;
+      entry.call.is_pageable = host.on_host && host.address != 0 && memory.find(host.address) == nullptr;
     }
   }
   return entries;

@@ -13,6 +13,8 @@ struct ProcessOptions {
   bool may_have_missed_contexts = false;  // CUDA had been started before its calls were followed.
   bool outlives_stuck_kernels = false;    // It is an interpreter that a person works in, so no wait may be long.
   bool may_replay = false;
+  // The process has contexts, memory, streams and graphs that were never seen. Nothing may be replayed in it.
+  bool is_late = false;
 };
 
 // What is known of the program, which lasts as long as its process, however many collections come and go. The handlers
@@ -21,8 +23,9 @@ struct ProcessState {
   explicit ProcessState(const ProcessOptions& options)
       : idle(gate, options.patience),
         cubins(options.keeps_cubins),
-        outlives_stuck_kernels(options.outlives_stuck_kernels) {
-    if (outlives_stuck_kernels) idle.kernels_may_wait();
+        outlives_stuck_kernels(options.outlives_stuck_kernels),
+        is_late(options.is_late) {
+    if (outlives_stuck_kernels || is_late) idle.kernels_may_wait();
   }
 
   // A context is about to be destroyed.
@@ -37,6 +40,7 @@ struct ProcessState {
   ReachFinder reach{memory};
   CubinRegistry cubins;
   const bool outlives_stuck_kernels;
+  const bool is_late;
 
   CollectionMode no_mode;
   CollectionMode* mode = &no_mode;         // That of the collection under way.

@@ -17,6 +17,7 @@ struct Submission {
   Reason hazard;                 // Why it cannot be replayed, if the driver call alone shows that.
   bool rows_from_trace = false;  // Which kernels it runs is decided on the GPU.
   bool hides_kernels = false;    // The trace does not show them either.
+  Handle unseen_graph = 0;       // Set for a graph that was built before the collector came.
   bool runs_host_code = false;
   std::uint64_t allocated_bytes = 0;  // By a graph's allocation nodes, or by the driver for threads' stacks.
   bool is_opaque_copy = false;        // Its one operation stands for copies that were not read.

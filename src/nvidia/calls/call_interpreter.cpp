@@ -88,6 +88,8 @@ std::vector<DeviceInfo> CallInterpreter::gpus() const { return program_->context
 
 void CallInterpreter::release_devices() noexcept { program_->contexts.release_all(); }
 
+void CallInterpreter::forget_program() noexcept { program_.reset(); }
+
 std::optional<Submission> CallInterpreter::read_work(Gate::Lock& lock, const DriverCall& call) {
   ProcessState& process = program_->process;
   const WorkCall work = call.rule->rule.read_work(*program_, {call, lock});
@@ -111,6 +113,10 @@ std::optional<Submission> CallInterpreter::read_work(Gate::Lock& lock, const Dri
   Submission submission{&device, call.correlation, to_handle(work.stream)};
   work.describe(device, submission);
   read_stream(*program_, work.stream, submission);
+  for (const Operation& operation : submission.operations) {
+    const auto* copy = std::get_if<CopyWork>(&operation.work);
+    if (copy != nullptr && process.is_late) program_->discover_pinned_memory(*copy);
+  }
   if (submission.has_kernel()) read_site(device, work.stream, submission.site);
   if (submission.uses_heap()) process.memory.note_heap(device.context());
   if (submission.runs_host_code || submission.rows_from_trace) process.idle.kernels_may_wait();

@@ -21,6 +21,8 @@ class CallInterpreter {
 
   // Destroys every driver object of ours, in every context. The process must be at rest.
   void release_devices() noexcept;
+  // Frees what it knows of the program. Only the destructor may follow.
+  void forget_program() noexcept;
 
   // For a call whose role is kWork. Throws Error if it cannot be recorded.
   // Nothing if nothing runs now, or if the mode has passed over it.

@@ -229,6 +229,7 @@ void GraphRegistry::describe(CUgraphExec executable, Submission& into) const {
   const auto found = graphs_.find(executable);
   if (found == graphs_.end() || found->second.content_unknown) {
     into.rows_from_trace = true;
+    if (found == graphs_.end()) into.unseen_graph = to_handle(executable);
     into.hides_kernels = found != graphs_.end() && found->second.has_conditional_nodes;
     into.hazard = because(ReasonCode::kOpaqueGraph);
     return;

@@ -16,13 +16,24 @@ Program::Program(ProcessState& state, std::function<void(const DeviceInfo&)> gpu
       }) {}
 
 bool Program::is_captured(CUstream stream) const {
-  if (!process.idle.capturing()) return false;
+  if (!process.idle.capturing() && !process.is_late) return false;
   CUstreamCaptureStatus status = CU_STREAM_CAPTURE_STATUS_NONE;
   const CUresult result = with_retries([&] { return driver().cuStreamIsCapturing(stream, &status); });
   // The default stream cannot be used during a capture, so the program's call will fail.
   if (result == CUDA_ERROR_STREAM_CAPTURE_IMPLICIT) return true;
   check(result, "read a stream");
-  return status != CU_STREAM_CAPTURE_STATUS_NONE;
+  if (status == CU_STREAM_CAPTURE_STATUS_NONE) return false;
+  // It may have begun before a late start. Waiting for the GPU would spoil it all the same.
+  process.idle.set_capturing(true);
+  return true;
+}
+
+void Program::discover_pinned_memory(const CopyWork& copy) const {
+  const CopySide& host = copy.to.on_host ? copy.to : copy.from;
+  if (!host.on_host || process.memory.find(host.address) != nullptr) return;
+  const PointerFacts facts = facts_of(host.address);
+  if (facts.is_allocated())
+    process.memory.add({.span = {facts.start, facts.bytes}, .kind = MemoryKind::kHost, .tier = Tier::kHost});
 }
 
 void Program::add_memory(const Region& region) const {

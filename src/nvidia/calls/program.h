@@ -35,6 +35,8 @@ struct Program {
   [[nodiscard]] bool is_captured(CUstream stream) const;
 
   void add_memory(const Region& region) const;
+  // After a late start, only the driver knows whether the host's side of a copy is pinned.
+  void discover_pinned_memory(const CopyWork& copy) const;
   // Unloading a module or destroying a context frees memory with no call to say which.
   void forget_freed_memory();
 

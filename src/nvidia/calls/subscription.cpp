@@ -1,6 +1,7 @@
 #include "nvidia/calls/subscription.h"
 
 #include <array>
+#include <utility>
 
 #include "base/guest.h"
 #include "engine/core/own_calls.h"
@@ -19,6 +20,8 @@ constexpr CUpti_CallbackId kMostCallbacks = 2 * CUPTI_DRIVER_TRACE_CBID_SIZE;
 constexpr CUpti_CallbackId kLastCallbackOfCuda13 = CUPTI_DRIVER_TRACE_CBID_cuDriverGetGpuCodeIsaVersion;
 
 void before_unknown_call(Program& /*program*/, const Call& call) { note_unseen_call(call.data.name); }
+
+std::optional<CUpti_SubscriberHandle> subscription;
 
 // By callback ID. One that gets no callback has no name here. Only `subscribe` changes it.
 std::vector<NamedRule>& rules_by_id() {
@@ -112,6 +115,7 @@ void subscribe(CallbackListener& listener) {
                 "), which allows one client. Turn off its own profiler, such as torch.profiler");
   }
   check(result, "subscribe to CUPTI");
+  subscription = subscriber;
 
   for (CUpti_CallbackId id = 1; id < kMostCallbacks; ++id) {
     NamedRule& named = rules_by_id()[id];
@@ -133,6 +137,10 @@ void subscribe(CallbackListener& listener) {
   }
   check(cupti().cuptiEnableCallback(1, subscriber, CUPTI_CB_DOMAIN_STATE, CUPTI_CBID_STATE_FATAL_ERROR),
         "follow CUPTI's state");
+}
+
+void unsubscribe() noexcept {
+  if (subscription) cupti().cuptiUnsubscribe(*std::exchange(subscription, std::nullopt));
 }
 
 bool is_followed(std::string_view function) {

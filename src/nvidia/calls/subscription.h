@@ -25,8 +25,10 @@ class CallbackListener {
   virtual void cupti_failed(const char* message) noexcept = 0;
 };
 
-// Lasts until the process ends, and so must the listener. Throws Error if another tool has subscribed.
+// The listener must live until the process ends. Throws Error if another tool has subscribed.
 void subscribe(CallbackListener& listener);
+// Leaves CUPTI to other tools. Calls that are under way may or may not get the callback for their exit.
+void unsubscribe() noexcept;
 
 // If not, calls of this driver function get no callback. For use after `subscribe`.
 bool is_followed(std::string_view function);

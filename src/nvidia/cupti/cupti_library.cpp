@@ -60,6 +60,7 @@ void* open_library() {
   for (const char* name : names) {
     if (void* library = open_if_usable(name, RTLD_NOLOAD)) return library;
   }
+  if (void* library = preferred_cupti().empty() ? nullptr : open_if_usable(preferred_cupti(), 0)) return library;
   // Those of PyTorch's wheels come before a toolkit's, since PyTorch may yet be imported and would get ours.
   std::vector<fs::path> folders = in_python_packages({"nvidia/cu13/lib", "nvidia/cuda_cupti/lib"});
   for (const std::string& root :
@@ -181,6 +182,11 @@ void initialize_profiler() {
 }
 
 }  // namespace
+
+fs::path& preferred_cupti() {
+  static auto* const kPath = new fs::path;
+  return *kPath;
+}
 
 const Cupti& cupti() {
   // Never destroyed: callbacks go on while the program's exit handlers run.

@@ -39,7 +39,7 @@
   X(cuptiRangeProfilerPushRange) X(cuptiRangeProfilerSetConfig) X(cuptiRangeProfilerStart) X(cuptiRangeProfilerStop) \
   X(cuptiSassMetricsDisable) X(cuptiSassMetricsEnable) X(cuptiSassMetricsFlushData) \
   X(cuptiSassMetricsGetDataProperties) X(cuptiSassMetricsGetProperties) X(cuptiSassMetricsSetConfig) \
-  X(cuptiPmSamplingGetCounterAvailability) X(cuptiSubscribe)
+  X(cuptiPmSamplingGetCounterAvailability) X(cuptiSubscribe) X(cuptiUnsubscribe)
 // clang-format on
 
 // A zeroed parameter struct that states its size, as CUPTI requires.
@@ -60,6 +60,9 @@ struct Cupti {
 // Loads CUPTI at first use, preferring the copy that the program has loaded. Throws Error if there is none, or if its
 // version is not supported.
 const Cupti& cupti();
+
+// The copy to load unless the program has loaded one. Set it before `cupti` is called.
+std::filesystem::path& preferred_cupti();
 
 std::string describe_cupti_version(std::uint32_t version);
 
