@@ -49,7 +49,7 @@ gtest_discover_tests(engine_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES PROPE
 warpscope_tests(unit analysis api attach cli inject model render report rerun run sites spool trials)
 target_link_libraries(unit_tests PRIVATE warpscope_engine cuda_headers)
 target_compile_definitions(unit_tests PRIVATE WARPSCOPE_NVCC="${WARPSCOPE_NVCC}")
-add_dependencies(unit_tests recorded_program running_job scripted_program calls_for_python unknown_pytorch)
+add_dependencies(unit_tests recorded_program running_job scripted_program calls_for_python tensor_allocator unknown_pytorch)
 gtest_discover_tests(unit_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES PROPERTIES LABELS unit)
 
 # A layer that includes a header which it may not see must fail the build.

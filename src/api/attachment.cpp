@@ -14,7 +14,8 @@ namespace {
 void check_attaching(std::int64_t pid, const RunOptions& options) {
   if (options.mode != Mode::kAdvise && options.mode != Mode::kSurvey) {
     throw UsageError(
-        "--pid goes only with 'warpscope advise' and 'warpscope survey'. Replay and PC sampling need the memory and "
+        "--pid goes only with 'warpscope advise' and 'warpscope survey'. Replay, PC sampling and 'warpscope memory' "
+        "need the memory and "
         "the code that a process has loaded since its start");
   }
   if (!options.command.empty())

@@ -164,6 +164,14 @@ Diff diff_with_captured(const Profile& captured, const Profile& swapped, const S
 }
 
 bool passes_gate(const Diff& diff, double limit, Observer& observer) {
+  if (diff.peak_bytes) {
+    const double growth = ratio(diff.peak_bytes->second, diff.peak_bytes->first) - 1;
+    if (growth > limit)
+      observer.error(
+          fmt::format("the peak of memory is {} higher, which is beyond --fail-above", view::say_percent(growth)));
+    if (diff.newly_out_of_memory) observer.error("the new run is out of memory");
+    return growth <= limit && !diff.newly_out_of_memory;
+  }
   const bool has_step_time = diff.step && diff.step->change;
   bool passes = has_step_time ||
                 std::ranges::any_of(diff.kernels, [](const KernelDiff& kernel) { return kernel.change.has_value(); });

@@ -88,7 +88,7 @@ bool is_runnable(const std::string& word) {
 }
 
 Settings settings_of(const RunOptions& options, const std::vector<Section>& sections) {
-  const bool replays = options.mode != Mode::kSurvey && options.mode != Mode::kSample;
+  const bool replays = options.mode != Mode::kSurvey && options.mode != Mode::kSample && options.mode != Mode::kMemory;
   Settings settings{
       .tool_version = WARPSCOPE_VERSION,
       .mode = options.mode,

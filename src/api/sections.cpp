@@ -83,7 +83,7 @@ bool is_collected_by_default(const Section& section, const RunOptions& options) 
   const bool is_source = section.chart == Chart::kHotspots;
   if (options.mode == Mode::kSurvey) return section.identifier == "LaunchStats" || section.identifier == "Occupancy";
   if (options.mode == Mode::kSample) return is_source;
-  if (options.mode == Mode::kSave) return false;
+  if (options.mode == Mode::kSave || options.mode == Mode::kMemory) return false;
   if (options.mode == Mode::kAdvise)
     return is_source || is_in_set(section, "basic") || section.identifier == "StepRates";
   return is_in_set(section, "basic") || (options.default_includes_source && is_source);

@@ -57,6 +57,7 @@ int toggle_signal_of(const Arguments& arguments) {
 Mode mode_of(const Arguments& arguments) {
   if (arguments.verb() == kSurvey) return Mode::kSurvey;
   if (arguments.verb() == kAdvise || arguments.verb() == kTry) return Mode::kAdvise;
+  if (arguments.verb() == kMemory) return Mode::kMemory;
   if (arguments.verb() == kSample) return Mode::kSample;
   return mode_named(arguments.text("replay-mode")).value_or(Mode::kKernel);
 }

@@ -14,9 +14,10 @@ constexpr unsigned kMeasures = kProfile | kRerun;
 constexpr unsigned kShows = kProfilesProgram | kMerge | kRerun;
 // `advise` looks at whole steps, so it cannot leave out some of their launches.
 constexpr unsigned kFilters = (kRuns | kMerge | kDiff) & ~kAdvise;
-constexpr unsigned kAll = kShows | kCapture | kDiff | kCalibrate | kDoctor | kTry;
+constexpr unsigned kAll = kShows | kCapture | kDiff | kCalibrate | kDoctor | kTry | kMemory;
 
 constexpr std::string_view kSlowProgram = "Find out why a program is slow";
+constexpr std::string_view kOutOfMemory = "Find out where memory goes";
 constexpr std::string_view kSlowKernel = "Tune a kernel";
 constexpr std::string_view kCompare = "Compare runs";
 constexpr std::string_view kMachine = "Set up a machine";
@@ -31,6 +32,8 @@ constexpr VerbSpec kVerbs[] = {
      "--delay 60 --duration 10 python serve.py"},
     {kSample, kSlowProgram, "sample", "[OPTIONS] PROGRAM [ARGS]",
      "Rank kernels and their source lines by continuous PC sampling.", "./app"},
+    {kMemory, kOutOfMemory, "memory", "[OPTIONS] PROGRAM [ARGS]",
+     "Show what fills the GPU's memory at its peak, by line, and what to change.", "python train.py"},
     {kProfile, kSlowKernel, "", "[OPTIONS] PROGRAM [ARGS]",
      "Measure launches and give advice. With -i FILE, show a report.", "--set detailed -k my_kernel -c 1 ./app"},
     {kCapture, kSlowKernel, "capture", "[FILTERS] -o NAME PROGRAM [ARGS]",
@@ -75,13 +78,13 @@ constexpr OptionSpec kOptions[] = {
      "Whether to evict L2 before each measured launch (default all)."},
     {kHow, "clock-control", 0, kChoice, "none|base|boost|force-boost|reset", kRuns,
      "Accepted for scripts. Clocks are never changed."},
-    {kHow, "pid", 0, kCount, "ID", kProfilesProgram,
+    {kHow, "pid", 0, kCount, "ID", kProfilesProgram | kMemory,
      "In advise and survey, record this running process and the rest of its job, in place of a program."},
-    {kHow, "kill", 0, kBoolean, "yes|no", kRuns,
+    {kHow, "kill", 0, kBoolean, "yes|no", kRuns | kMemory,
      "End the program once -c launches are measured, --duration is over, or advise or capture is done (default no)."},
     {kHow, "profile-from-start", 0, kBoolean, "on|off", kRuns, "With off, wait for cudaProfilerStart (default on)."},
     {kHow, "delay", 0, kSeconds, "SECONDS", kRuns, "Start collecting this long after the program starts."},
-    {kHow, "duration", 0, kSeconds, "SECONDS", kRuns,
+    {kHow, "duration", 0, kSeconds, "SECONDS", kRuns | kMemory,
      "End each capture after this long, and finish its report while the program runs on. With --pid, the default is 3 "
      "for survey, and at most 30 for advise."},
     {kHow, "toggle-signal", 0, kText, "SIGNAL", kRuns,
@@ -110,11 +113,11 @@ constexpr OptionSpec kOptions[] = {
     {kWhich, "nvtx-include", 0, kTexts, "RANGE", kFilters | kAdvise,
      "Only launches in this NVTX range: name, name/, name] or outer/inner/."},
     {kWhich, "nvtx-exclude", 0, kTexts, "RANGE", kFilters, "Leave out launches in this NVTX range."},
-    {kWhich, "devices", 0, kList, "NUMBERS", kAll & ~kAdvise & ~kTry,
+    {kWhich, "devices", 0, kList, "NUMBERS", kAll & ~kAdvise & ~kTry & ~kMemory,
      "Only these GPUs, numbered as the process sees them."},
-    {kWhich, "target-processes", 0, kChoice, "all|application-only", kRuns,
+    {kWhich, "target-processes", 0, kChoice, "all|application-only", kRuns | kMemory,
      "Whether to follow child processes (default all)."},
-    {kWhich, "target-processes-filter", 0, kList, "NAME", kRuns,
+    {kWhich, "target-processes-filter", 0, kList, "NAME", kRuns | kMemory,
      "Only processes of this name, or that regex:EXPR finds."},
     {kCaptures, "max-size", 0, kText, "SIZE", kCapture,
      "The most memory that a captured launch may reach, such as 500M or 16G (default 4G)."},
@@ -142,11 +145,11 @@ constexpr OptionSpec kOptions[] = {
      "Let the runs reach other hosts, and so also write to them (default no)."},
     {kTrials, "against", 0, kText, "COMMAND", kTry,
      "Try no change, but run the program by turns with this older shell command, and compare their steps."},
-    {kFiles, "export", 'o', kFile, "NAME", kShows | kCapture | kTry,
+    {kFiles, "export", 'o', kFile, "NAME", kShows | kMemory | kCapture | kTry,
      "Write the report NAME.wsrep, or the capture NAME.wscap. Expands %h, %p, %i, %q{VAR} and %%."},
-    {kFiles, "force-overwrite", 'f', kNothing, "", kShows | kCapture | kDiff | kTry,
+    {kFiles, "force-overwrite", 'f', kNothing, "", kShows | kMemory | kCapture | kDiff | kTry,
      "Replace output files that exist."},
-    {kFiles, "import", 'i', kFile, "FILE", kProfilesProgram, "Read a report in place of running a program."},
+    {kFiles, "import", 'i', kFile, "FILE", kProfilesProgram | kMemory, "Read a report in place of running a program."},
     {kFiles, "log-file", 0, kFile, "FILE", kAll, "Send results and status lines to this file, or to stdout or stderr."},
     {kFiles, "config-file-path", 0, kFile, "FILE", kRuns,
      "Read more options from the [Launch-and-attach] block of this INI file."},
@@ -155,12 +158,13 @@ constexpr OptionSpec kOptions[] = {
      "What to print (default details). In diff, source compares each line."},
     {kOutput, "brief", 0, kNothing, "", kAll, "Print only the answer, in at most 4 KB."},
     {kOutput, "csv", 0, kNothing, "", kShows, "Print CSV."},
-    {kOutput, "json", 0, kNothing, "", kShows | kDiff | kCalibrate | kTry,
+    {kOutput, "json", 0, kNothing, "", kShows | kMemory | kDiff | kCalibrate | kTry,
      "Print JSON. Status lines and the program's output go to standard error."},
-    {kOutput, "html", 0, kFile, "FILE", kShows | kDiff | kTry, "Write a report for the browser, in one file."},
+    {kOutput, "html", 0, kFile, "FILE", kShows | kMemory | kDiff | kTry,
+     "Write a report for the browser, in one file."},
     {kOutput, "trace", 0, kFile, "FILE", kMeasures | kSurvey | kMerge | kAdvise, "Write a timeline for Perfetto."},
-    {kOutput, "folded", 0, kFile, "FILE", kShows,
-     "Write folded stacks for flame graphs: of PC samples, or of GPU time by what --group-by names."},
+    {kOutput, "folded", 0, kFile, "FILE", kShows | kMemory,
+     "Write folded stacks for flame graphs: of PC samples, of GPU time by what --group-by names, or of memory."},
     {kOutput, "group-by", 0, kChoice, "kind|kernel|line|function|module|operator|nvtx", kShows & ~kSample,
      "What summaries add launches up by (default kind). The last five give trees."},
     {kOutput, "print-units", 0, kChoice, "auto|base", kShows,
@@ -168,7 +172,7 @@ constexpr OptionSpec kOptions[] = {
     {kOutput, "units", 0, kChoice, "auto|base", kShows, "An older name of --print-units."},
     {kOutput, "print-summary", 0, kChoice, "none|per-kernel", kShows,
      "Print each metric's minimum, maximum and average over a kernel's launches."},
-    {kOutput, "print-details", 0, kChoice, "header|body|all", kShows,
+    {kOutput, "print-details", 0, kChoice, "header|body|all", kShows | kMemory,
      "With body or all, add each section's named tables, and the whole breakdown of each throughput. With all, a "
      "summary lists every kernel."},
     {kOutput, "print-kernel-base", 0, kChoice, kBases, kShows, "The form of name to print (default demangled)."},
@@ -180,7 +184,8 @@ constexpr OptionSpec kOptions[] = {
     {kOutput, "quiet", 0, kNothing, "", kAll, "Leave out the ==PROF== lines and the progress bar."},
     {kOutput, "pair", 0, kTexts, "OLD=NEW", kDiff, "In diff, compare these two kernels."},
     {kOutput, "fail-above", 0, kText, "PERCENT", kDiff,
-     "In diff, exit with 1 on a real slowdown of the step, the total or a kernel beyond this, or if nothing matches."},
+     "In diff, exit with 1 on a real slowdown of the step, the total or a kernel beyond this, on such a rise of the "
+     "peak of memory, or if nothing matches."},
     {kQuestions, "list-sets", 0, kNothing, "", kProfile, "List the sets."},
     {kQuestions, "list-sections", 0, kNothing, "", kProfile, "List the sections."},
     {kQuestions, "list-rules", 0, kNothing, "", kProfile, "List the findings."},

@@ -20,7 +20,8 @@ enum Verb : std::uint16_t {
   kAdvise = 128,
   kCapture = 256,
   kRerun = 512,
-  kTry = 1024
+  kTry = 1024,
+  kMemory = 2048
 };
 
 // Their operands are files, and not a program.

@@ -5,6 +5,7 @@
 #include "engine/advise/advise_mode.h"
 #include "engine/app_range/app_range_mode.h"
 #include "engine/live/live_mode.h"
+#include "engine/memory/memory_mode.h"
 #include "engine/range/range_mode.h"
 #include "engine/sample/sample_mode.h"
 #include "engine/save/save_mode.h"
@@ -33,6 +34,8 @@ std::unique_ptr<CollectionMode> make_mode(const ModeEnvironment& env, const Coll
       return std::make_unique<SampleMode>(env);
     case Mode::kSave:
       return std::make_unique<SaveMode>(env, setup.rendezvous.folder);
+    case Mode::kMemory:
+      return std::make_unique<MemoryMode>(env);
     case Mode::kSurvey:
       break;
   }

@@ -5,6 +5,7 @@
 #include "engine/core/own_calls.h"
 #include "nvidia/calls/unseen_calls.h"
 #include "nvidia/cupti/cupti_instruments.h"
+#include "sites/allocator_hook.h"
 #include "sites/operator_hook.h"
 
 namespace warpscope::inject {
@@ -152,7 +153,7 @@ void Dispatcher::with_collection(Body body) noexcept {
 void Dispatcher::begin_collection(CollectionSetup setup) {
   look_for_pytorch();
   const OwnCalls own;
-  const Gate::Lock lock = process_.gate.enter();
+  Gate::Lock lock = process_.gate.enter();
   if (state_ != State::kRunning) throw Error("profiling has stopped in this process");
   if (collection_) throw Error("a capture is under way already");
 
@@ -163,6 +164,8 @@ void Dispatcher::begin_collection(CollectionSetup setup) {
   process_.mode = &collection_->mode();
   sink_ = &collection_->sink();
   follows_nvtx_ = collection_->follows_nvtx();
+  lock.unlock();
+  look_for_pytorchs_allocator();
 }
 
 bool Dispatcher::end_collection() noexcept {
@@ -227,7 +230,10 @@ void Dispatcher::leave() noexcept {
 
 void Dispatcher::on_timer() noexcept {
   try {
-    if (!has_stopped()) look_for_pytorch();
+    if (!has_stopped()) {
+      look_for_pytorch();
+      look_for_pytorchs_allocator();
+    }
   } catch (...) {
     fail_with_current_exception();
   }
@@ -312,6 +318,7 @@ void Dispatcher::exit(Gate::Lock& lock, const DriverCall& call, CallInProgress& 
 
   Collection* collection = active_collection();
   if (collection == nullptr) return;
+  if (call.is_out_of_memory) collection->mode().ran_out_of_memory();
   if (progress.is_unread_launch && call.succeeded)
     collection->sink().emit(record::Lost{"launches that could not be read", 1});
   if (call.role == CallRole::kSynchronize || progress.is_download) {

@@ -7,7 +7,18 @@
 
 namespace warpscope {
 
-enum class Mode : std::uint8_t { kKernel, kApplication, kStep, kRange, kAppRange, kSurvey, kSample, kAdvise, kSave };
+enum class Mode : std::uint8_t {
+  kKernel,
+  kApplication,
+  kStep,
+  kRange,
+  kAppRange,
+  kSurvey,
+  kSample,
+  kAdvise,
+  kSave,
+  kMemory
+};
 enum class NameBase : std::uint8_t { kFunction, kDemangled, kMangled };
 enum class FilterMode : std::uint8_t { kGlobal, kPerGpu, kPerLaunchConfig };
 

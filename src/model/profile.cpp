@@ -9,8 +9,8 @@
 namespace warpscope {
 namespace {
 
-constexpr std::array<std::string_view, 9> kModeNames = {"kernel", "application", "step",   "range",  "app-range",
-                                                        "survey", "sample",      "advise", "capture"};
+constexpr std::array<std::string_view, 10> kModeNames = {"kernel", "application", "step",   "range",   "app-range",
+                                                         "survey", "sample",      "advise", "capture", "memory"};
 
 void add_new(std::vector<std::string>& list, const std::vector<std::string>& more) {
   for (const std::string& entry : more) {
@@ -128,6 +128,7 @@ void Profile::append(Profile other) {
   std::ranges::move(other.call_sites.begin() + 1, other.call_sites.end(), std::back_inserter(call_sites));
   for (Gpu& gpu : other.gpus) {
     for (TimelineEvent& event : gpu.events) moved_site(event.call_site);
+    if (gpu.memory) gpu.memory->change_each_site(moved_site);
     gpus.emplace_back(std::move(gpu)).process += first_process;
   }
   std::ranges::move(other.processes, std::back_inserter(processes));

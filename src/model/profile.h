@@ -63,7 +63,8 @@ struct Gpu {
   std::map<std::string, double> ceilings;  // What `calibrate` measured, in bytes or FLOP per second.
   TimeSeries tracks;
   std::vector<TimelineEvent> events;
-  std::optional<GpuUsage> usage;  // Only in a survey.
+  std::optional<GpuUsage> usage;    // Only in a survey.
+  std::optional<MemoryUse> memory;  // Only from `memory`.
 };
 
 constexpr const char* kCaptureExtension = ".wscap";

@@ -2,6 +2,7 @@
 
 #include <variant>
 
+#include "model/memory_use.h"
 #include "model/reasons.h"
 #include "model/samples.h"
 #include "model/step.h"
@@ -54,6 +55,12 @@ struct Reshaped {
 struct Usage {
   std::uint32_t device = 0;
   GpuUsage usage;
+};
+
+// Of the run so far. Each replaces the last.
+struct MemoryUsed {
+  std::uint32_t device = 0;
+  MemoryUse use;
 };
 
 // Comes before the first record that names it.
@@ -198,7 +205,7 @@ using Record =
                  record::Series, record::FunctionSampled, TimelineEvent, record::Lost, record::Tally, record::Progress,
                  record::Notice, record::RegionMarked, record::Stopped, record::CollectionEnded, record::RunsNeeded,
                  record::Remarked, record::Reshaped, record::Usage, record::Site, record::StepFound, record::Answered,
-                 record::KernelBinary>;
+                 record::KernelBinary, record::MemoryUsed>;
 
 class RecordSink {
  public:

@@ -5,6 +5,7 @@
 #include "render/csv/csv.h"
 #include "render/json/json.h"
 #include "render/text/brief.h"
+#include "render/text/memory_page.h"
 #include "render/text/plain_text.h"
 #include "render/text/step_page.h"
 #include "render/text/summaries.h"
@@ -81,6 +82,13 @@ void print_csv(std::ostream& out, const Analyzer& analyzer, const std::vector<Gr
 
 void print(std::ostream& out, const Analyzer& analyzer, const view::PageRequest& request, Format format,
            bool on_terminal) {
+  const std::optional<MemoryAnswer> memory = explain_memory(analyzer.profile());
+  if (memory && format == Format::kCsv)
+    throw UsageError("--csv: a report of memory has no launches to list. Use --json");
+  if (memory && format == Format::kText && !request.is_brief && request.page != view::Page::kSession) {
+    print_memory(out, analyzer.profile(), *memory, request.lists_all);
+    return;
+  }
   if (request.is_brief) {
     print_brief(out, analyzer, request);
     return;

@@ -120,6 +120,9 @@ void read_lists(const Database& database, Profile& profile, std::int64_t version
     std::string usage = "null";
     if (version >= 2) rows("usage", usage);
     if (usage != "null") gpu.usage = parsed(usage).get<GpuUsage>();
+    std::string memory = "null";
+    if (version >= 3) rows("memory", memory);
+    if (memory != "null") gpu.memory = parsed(memory).get<MemoryUse>();
   }
   std::string mangled;
   std::string binary;
@@ -179,6 +182,20 @@ void read_steps(const Database& database, Profile& profile) {
     require(std::ranges::all_of(call.reads_from, [&](std::uint32_t source) { return source < step->calls.size(); }),
             "a call reads from a later one");
     step->calls.push_back(std::move(call));
+  }
+}
+
+void check_memory(const MemoryUse& use, const Profile& profile) {
+  for (const MemoryHolder& holder : use.holders) {
+    const std::size_t stretches = use.holders.front().allocations.size();
+    require(holder.site < profile.call_sites.size() && holder.allocator <= Allocator::kLibrary &&
+                holder.allocations.size() == stretches && holder.least_bytes.size() == stretches,
+            "a holder of memory is damaged");
+  }
+  require(use.failure.site < profile.call_sites.size(), "a failed allocation names a site that is not there");
+  for (const MemoryMoment* moment : {&use.peak, &use.failure.moment}) {
+    for (const MemoryMoment::Held& held : moment->held)
+      require(held.holder < use.holders.size(), "memory has a holder that is not there");
   }
 }
 
@@ -375,6 +392,9 @@ Profile read(const std::filesystem::path& path) {
     if (version >= 2) {
       read_call_sites(database, profile);
       read_steps(database, profile);
+    }
+    for (const Gpu& gpu : profile.gpus) {
+      if (gpu.memory) check_memory(*gpu.memory, profile);
     }
     read_launches(database, profile, version);
     read_source_data(database, profile);

@@ -5,7 +5,7 @@ CREATE TABLE processes (
   driver_version INTEGER, cupti_version INTEGER);
 CREATE TABLE gpus (
   id INTEGER PRIMARY KEY, process INTEGER REFERENCES processes, ordinal INTEGER, name TEXT, chip TEXT, uuid TEXT,
-  attributes TEXT, ceilings TEXT, usage TEXT);
+  attributes TEXT, ceilings TEXT, usage TEXT, memory TEXT);
 CREATE TABLE kernels (id INTEGER PRIMARY KEY, mangled TEXT, name TEXT, demangled TEXT, binary TEXT);
 CREATE TABLE metrics (id INTEGER PRIMARY KEY, name TEXT, unit TEXT);
 CREATE TABLE launches (

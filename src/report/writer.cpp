@@ -111,6 +111,7 @@ void write_gpus(Database& database, const Profile& profile) {
     const std::string ceilings = text_of(gpu.ceilings);
     gpu_columns(gpus, id, gpu, attributes, ceilings);
     gpus("usage", text_of(gpu.usage ? json(*gpu.usage) : json()));
+    gpus("memory", text_of(gpu.memory ? json(*gpu.memory) : json()));
     gpus.add_row();
     for (const TimelineEvent& event : gpu.events) {
       event_columns(events, id, event, kFormatVersion);

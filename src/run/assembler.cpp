@@ -239,6 +239,11 @@ void Assembler::absorb(const record::Reshaped& reshaped) {
   entry->launch.shape.block = reshaped.block;
 }
 
+void Assembler::absorb(record::MemoryUsed used) {
+  used.use.change_each_site([this](CallSiteId& site) { site = place_of_site(site); });
+  profile_.gpus[gpu_of(used.device)].memory = std::move(used.use);
+}
+
 void Assembler::absorb(record::Repeated repeated) {
   if (Entry* entry = find(repeated.id)) entry->launch.repeats_ns = std::move(repeated.durations_ns);
 }

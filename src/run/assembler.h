@@ -77,6 +77,7 @@ class Assembler {
   void absorb(const record::Reshaped& reshaped);
   void absorb(record::Usage usage) { profile_.gpus[gpu_of(usage.device)].usage = std::move(usage.usage); }
   void absorb(record::Repeated repeated);
+  void absorb(record::MemoryUsed used);
   void absorb(record::Sampled sampled);
   void absorb(record::Counted counted);
   void absorb(record::Tally latest);

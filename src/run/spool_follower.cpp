@@ -132,7 +132,8 @@ std::map<Variables, Profile> SpoolFollower::take() {
   for (Source* source : by_rank) {
     Profile part = source->assembler.take(!marked_region());
     // A wrapper such as torchrun starts CUDA too, and launches nothing.
-    if (!part.launches.empty()) profiles[source->assembler.variables].append(std::move(part));
+    const bool has_memory = std::ranges::any_of(part.gpus, [](const Gpu& gpu) { return gpu.memory.has_value(); });
+    if (!part.launches.empty() || has_memory) profiles[source->assembler.variables].append(std::move(part));
   }
   return profiles;
 }
@@ -195,6 +196,7 @@ std::string SpoolFollower::why_nothing() const {
     return fmt::format("No kernels were profiled: no process{} used CUDA.",
                        filtered ? " that --target-processes and its filter allow" : "");
   }
+  if (plan_.mode == Mode::kMemory) return "The program allocated no GPU memory.";
   if (plan_.mode == Mode::kAdvise)
     return "There is no step to advise on: the program launched no kernel of its own, or none within its marks.";
   std::vector<record::Tally> tallies;

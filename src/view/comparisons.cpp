@@ -4,6 +4,7 @@
 
 #include "view/changes.h"
 #include "view/findings.h"
+#include "view/memory.h"
 #include "view/quantity.h"
 #include "view/values.h"
 
@@ -70,6 +71,12 @@ std::vector<std::string> notes_of(const Diff& diff) {
 
 std::vector<std::string> answer_of(const Diff& diff) {
   std::vector<std::string> lines = diff.step ? answer_of(*diff.step) : std::vector<std::string>{};
+  if (diff.peak_bytes) {
+    const auto [before, after] = *diff.peak_bytes;
+    lines.push_back(fmt::format("Peak of live memory: {} -> {} ({:+.1f}%){}", say_bytes(before), say_bytes(after),
+                                100 * (ratio(after, before) - 1),
+                                diff.newly_out_of_memory ? ", and the new run is out of memory" : ""));
+  }
   if (!diff.total) return lines;
   lines.push_back(headline_of(diff.are_both_of_advise ? "Kernels, each timed alone" : "Total GPU time", *diff.total));
   struct Part {

@@ -5,7 +5,7 @@ import axe from "axe-core";
 import { inEveryWindow } from "./visit.mjs";
 
 const VIEWS = ["step", "step#line-3", "step#kernel-3", "step#timeline/line-3", "ownStep#line-1", "survey#timeline", "survey#kernels",
-  "zoo#kernel-1", "zoo#overview", "ranks#rank-5", "ranks#timeline", "diff", "stepDiff#diff-0", "trials"];
+  "zoo#kernel-1", "zoo#overview", "ranks#rank-5", "ranks#timeline", "diff", "stepDiff#diff-0", "trials", "memory"];
 
 async function seriousFaults(reader) {
   const { violations } = await reader.page.evaluate(() => window.axe.run({ resultTypes: ["violations"] }));

@@ -60,6 +60,7 @@ const commands = {
   loaderInLibrary: () => ["-i", edited("steps/slow-loader",
     "UPDATE call_sites SET frames = replace(frames, 'model_faults.py', 'site-packages/torch/model_faults.py')")],
   trials: () => ["-i", edited("steps/single-precision", `INSERT INTO settings VALUES ('trials', '${TRIALS.replaceAll("'", "''")}')`)],
+  memory: () => ["-i", fixture("memory")],
   survey: () => ["-i", fixture("gpt2/survey")],
   zoo: () => ["-i", fixture("zoo-full")],
   basic: () => ["-i", fixture("zoo-basic")],

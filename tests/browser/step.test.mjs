@@ -21,6 +21,13 @@ inEveryWindow((test) => {
     assert.ok(await reader.sees(".finding"));
   });
 
+  test("a report of memory opens on its peak, with its change and its lines", async (reader) => {
+    await reader.open("memory");
+    assert.match(await reader.text(".verdict"), /peaks at/);
+    assert.match(await reader.text("[aria-label='Changes']"), /growing-memory.*memory_faults.py/s);
+    assert.ok((await reader.texts(".flame span")).some((text) => text.startsWith("activations")));
+  });
+
   test("a change leads to its line, its kernels and their launches, and back", async (reader) => {
     await reader.open("step");
     await reader.click(".finding a", "modeling_gpt2.py:697");

@@ -6,10 +6,13 @@ target_link_libraries(fake_driver PUBLIC warpscope_settings cuda_headers ${CMAKE
 set_target_properties(fake_driver PROPERTIES OUTPUT_NAME cuda SOVERSION 1 CXX_VISIBILITY_PRESET default)
 file(CREATE_LINK libcuda.so.1 "${CMAKE_CURRENT_BINARY_DIR}/libnvperf_host.so" SYMBOLIC)
 
-# The collector knows these two by their names.
+# The collector knows these three by their names.
 add_library(fake_cublas SHARED library.cpp)
 target_link_libraries(fake_cublas PUBLIC fake_driver)
 set_target_properties(fake_cublas PROPERTIES OUTPUT_NAME cublas)
+add_library(tensor_allocator SHARED tensor_allocator.cpp)
+target_link_libraries(tensor_allocator PRIVATE fake_driver -Wl,-z,lazy)
+set_target_properties(tensor_allocator PROPERTIES OUTPUT_NAME c10_cuda LIBRARY_OUTPUT_DIRECTORY tensor_allocator)
 add_library(unknown_pytorch SHARED unknown_pytorch.cpp)
 set_target_properties(unknown_pytorch PROPERTIES OUTPUT_NAME torch_cpu LIBRARY_OUTPUT_DIRECTORY unknown_pytorch)
 

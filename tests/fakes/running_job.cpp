@@ -122,7 +122,7 @@ void run_steps(bool as_graph) {
   script.expect(cuStreamBeginCapture(stream, CU_STREAM_CAPTURE_MODE_GLOBAL));
   enqueue_kernels();
   script.expect(cuStreamEndCapture(stream, &graph));
-  script.expect(cuGraphInstantiate(&executable, graph, 0));
+  script.expect(cuGraphInstantiateWithFlags(&executable, graph, 0));
   announce();
 
   for (std::uint64_t expected = 1; !is_over;) {

@@ -57,9 +57,10 @@ TEST_F(FailurePaths, TopRunsTheProgramOnce) {
       on_fakes("warpscope --json --top 2 METRICS sh -c 'echo run >>runs; exec PROGRAM many_launches'");
   EXPECT_EQ(shell("cat runs").out, "run\n");
   int launches = 0;
-  for (const Json& kind : result.json()["launches"]) launches += kind["stands_for"].get<int>();
+  const Json kinds = result.json()["launches"];
+  for (const Json& kind : kinds) launches += kind["stands_for"].get<int>();
   EXPECT_EQ(launches, 450);
-  EXPECT_EQ(result.json()["launches"][0]["not_measured"], nullptr);
+  EXPECT_EQ(kinds.at(0)["not_measured"], nullptr);
 }
 
 TEST_F(FailurePaths, AThreadLimitDuringAReplayLeavesMemoryAlone) {

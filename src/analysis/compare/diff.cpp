@@ -4,6 +4,8 @@
 #include <cmath>
 #include <set>
 
+#include "analysis/memory/memory_answer.h"
+
 namespace warpscope {
 namespace {
 
@@ -204,6 +206,10 @@ Diff compare_settings(const Profile& before, const Profile& after) {
   diff.different_metrics =
       !collected_alike(before, after) || before.settings.typed_metrics != after.settings.typed_metrics;
   diff.are_both_of_advise = before.settings.mode == Mode::kAdvise && after.settings.mode == Mode::kAdvise;
+  const std::optional<MemoryAnswer> old_memory = explain_memory(before);
+  const std::optional<MemoryAnswer> new_memory = explain_memory(after);
+  if (old_memory && new_memory) diff.peak_bytes = {old_memory->peak_bytes, new_memory->peak_bytes};
+  diff.newly_out_of_memory = diff.peak_bytes && new_memory->is_of_failure() && !old_memory->is_of_failure();
   diff.different_cache_control = before.settings.evict_cache != after.settings.evict_cache;
   return diff;
 }

@@ -53,6 +53,10 @@ struct Diff {
   std::vector<Unmatched> removed;   // These two have the largest first.
   std::vector<Unmatched> added;
 
+  // For two reports of `memory`: the peak of live bytes, before and after.
+  std::optional<std::pair<std::uint64_t, std::uint64_t>> peak_bytes;
+  bool newly_out_of_memory = false;  // Its peak is then less than it needs.
+
   // How the reports themselves differ.
   std::optional<std::pair<std::string, std::string>> different_gpus;
   bool different_metrics = false;

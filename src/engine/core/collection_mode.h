@@ -19,8 +19,8 @@ enum class Flush : std::uint8_t {
   kFinal,  // The process or a context is ending. What cannot be measured now is given up.
 };
 
-// One way of collecting: a --replay-mode, `advise`, `survey` or `sample`. It is told what the program does, on the
-// program's threads and always under the gate's lock. This class itself collects nothing, and stands in between
+// One way of collecting: a --replay-mode, `advise`, `survey`, `sample` or `memory`. It is told what the program does,
+// on the program's threads and always under the gate's lock. This class itself collects nothing, and stands in between
 // collections.
 class CollectionMode {
  public:
@@ -44,6 +44,8 @@ class CollectionMode {
   virtual void before_stream_capture(Gate::Lock& /*lock*/) {}
 
   virtual void memory_added(const Region& /*region*/) {}
+  // The driver had no room for this thread's call.
+  virtual void ran_out_of_memory() {}
   // The program is about to take device memory, or with no size to ask how much is free.
   virtual void make_room(Gate::Lock& /*lock*/, Device& /*device*/, std::optional<std::uint64_t> /*bytes*/) {}
 

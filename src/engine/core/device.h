@@ -94,6 +94,7 @@ class Device {
   virtual bool wait_idle(Duration limit) = 0;
 
   [[nodiscard]] virtual std::uint64_t spare_bytes(Tier tier) = 0;
+  [[nodiscard]] virtual std::uint64_t capacity_bytes() = 0;  // Of the GPU's memory.
   virtual std::optional<Address> allocate(Tier tier, std::uint64_t bytes) = 0;
   virtual void free(Tier tier, Span span) noexcept = 0;
   // What the runner needs to read an allocation of ours on the GPU. Empty if the driver cannot share it.

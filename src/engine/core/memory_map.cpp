@@ -15,12 +15,19 @@ MemoryMap::Regions::iterator MemoryMap::first_ending_after(Address address) {
 }
 
 void MemoryMap::remove_within(Span span) {
-  regions_.erase(first_ending_after(span.address), regions_.lower_bound(span.end()));
+  const auto first = first_ending_after(span.address);
+  const auto last = regions_.lower_bound(span.end());
+  for (auto gone = first; on_removal && gone != last; ++gone) on_removal(gone->second);
+  regions_.erase(first, last);
   ++version_;
 }
 
 void MemoryMap::remove_if(const std::function<bool(const Region&)>& doomed) {
-  std::erase_if(regions_, [&](const auto& entry) { return doomed(entry.second); });
+  std::erase_if(regions_, [&](const auto& entry) {
+    const bool goes = doomed(entry.second);
+    if (goes && on_removal) on_removal(entry.second);
+    return goes;
+  });
   ++version_;
 }
 

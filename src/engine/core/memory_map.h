@@ -20,6 +20,7 @@ struct Region {
   Handle module = 0;          // Set for a module's variable.
   Tier tier = Tier::kDevice;  // Where a kernel finds it. Managed memory moves to the GPU.
   bool is_readable = true;    // Reading a multicast address faults, and reading a device's registers changes them.
+  bool is_from_pool = false;  // From a stream-ordered pool of the driver's.
 
   // Only such memory is ever written by the collector.
   [[nodiscard]] bool is_private_to(const Device& user) const {
@@ -31,6 +32,9 @@ struct Region {
 class MemoryMap {
  public:
   using Regions = std::map<Address, Region>;  // By their starts.
+
+  // Hears of each region that goes, if it is set.
+  std::function<void(const Region&)> on_removal;
 
   void add(const Region& region);
   void remove_if(const std::function<bool(const Region&)>& doomed);

@@ -52,7 +52,8 @@ const Framework kCudaLibraries = {
         .keep_channels_last = "Keep the tensors in NHWC throughout.",
         .use_newer_attention =
             "Call FlashAttention 3 or cuDNN's attention in its place. FlashAttention 3 has no dropout.",
-        .hide_communication = "Run them on a stream of their own, beside work that does not need their results."}};
+        .hide_communication = "Run them on a stream of their own, beside work that does not need their results.",
+        .stop_growth = "Free each block once it has been used, or allocate one before the loop and use it again."}};
 
 bool is_nvidias_library(std::string_view path) { return has_any(path, kCudaLibraries.binaries); }
 

@@ -11,6 +11,7 @@ const Framework kCuPy = {
     // It launches the user's RawKernels from the same binary as its own.
     .generated_names = {"cupy_", "cupyx_"},
     .launching_binaries = {"/cupy_backends/"},
+    .pooling_binaries = {"/cupy_backends/"},
     .remedies = {.fuse = "Do their work in one kernel. If all of it is element-wise, put it in a function with "
                          "@cupy.fuse(). Otherwise write a cupy.RawKernel.",
                  .pin_upload = "Make the source once with cupyx.empty_pinned, and copy it with .set(). Synchronize the "

@@ -67,6 +67,10 @@ bool is_autotuning(std::span<const Frame> frames) {
   return first_framework([&](const Framework& each) { return has_frame(frames, each.autotuning_frames); }) != nullptr;
 }
 
+bool keeps_a_pool(std::string_view binary) {
+  return first_framework([&](const Framework& each) { return has_any(binary, each.pooling_binaries); }) != nullptr;
+}
+
 const Framework* framework_compiling(std::span<const Frame> frames) {
   return first_framework([&](const Framework& each) { return has_frame(frames, each.compiling_frames); });
 }

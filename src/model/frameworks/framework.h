@@ -37,6 +37,7 @@ struct Remedies {
   std::string_view use_newer_attention;
   std::string_view hide_communication;
   std::string_view stop_recompiling;
+  std::string_view stop_growth;  // Of memory.
 };
 
 // Frames whose file contains the first text, and whose function ends with the second.
@@ -70,6 +71,8 @@ struct Framework {
   Frames launching_frames;
   std::string_view operator_prefix;
 
+  Texts pooling_binaries;  // Parts of paths. These take memory from the driver for a pool of their own.
+
   Remedies remedies;
 };
 
@@ -89,6 +92,9 @@ extern const Framework kTransformers;
 [[nodiscard]] bool is_frameworks_frame(const Frame& frame);
 [[nodiscard]] bool is_setting_up(std::span<const Frame> frames);
 [[nodiscard]] bool is_autotuning(std::span<const Frame> frames);
+
+// Whether a binary takes memory from the driver for a pool of its own.
+[[nodiscard]] bool keeps_a_pool(std::string_view binary);
 
 // The framework whose compiler the frames are in. Null if there is none.
 [[nodiscard]] const Framework* framework_compiling(std::span<const Frame> frames);

@@ -16,6 +16,7 @@ const Framework kJax = {
     .author = Author::kFramework,
     .binaries = {"/xla_cuda_plugin.", "/jaxlib/", "/jax_cuda12_plugin/", "/jax_cuda13_plugin/"},
     .launching_frames = {{"-packages/jax/", ""}},
+    .pooling_binaries = {"/xla_cuda_plugin.", "/jaxlib/"},
     .remedies = {
         .fuse = "Put this code in one function under jax.jit.",
         .fuse_attention = "call jax.nn.dot_product_attention(q, k, v, implementation=\"cudnn\") on 16-bit inputs, with "

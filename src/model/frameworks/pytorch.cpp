@@ -67,7 +67,9 @@ const Framework kPyTorch = {
             "From PyTorch 2.6, call it under sdpa_kernel([SDPBackend.CUDNN_ATTENTION, SDPBackend.FLASH_ATTENTION, "
             "SDPBackend.EFFICIENT_ATTENTION, SDPBackend.MATH], set_priority=True), which prefers cuDNN's attention "
             "wherever that takes the inputs. cuDNN plans each new shape, so this pays only if the shapes repeat.",
-        .hide_communication = "Start them with async_op=True, and call wait() on the result only where it is needed."}};
+        .hide_communication = "Start them with async_op=True, and call wait() on the result only where it is needed.",
+        .stop_growth = "If something keeps these tensors, as a list or a running total of losses does, it keeps their "
+                       "graphs too. Keep .item() or .detach().cpu() in their place."}};
 
 const Framework kInductor = {
     .generated_frames = {{"/torchinductor_", ""}, {"/torch_compile_debug/", ""}, {"<string>", "launcher"}},
@@ -190,6 +192,20 @@ Phase phase_of(const CallSite& site) {
   if (site.is_backward) return Phase::kBackward;
   return has_frame(site.frames, {{"/torch/optim/", ""}}) ? Phase::kOptimizer : Phase::kForward;
 }
+
+std::span<const Frame> frames_outside_modules(const CallSite& site) {
+  const auto call = std::find_if(site.frames.rbegin(), site.frames.rend(), [](const Frame& frame) {
+    return matches(frame, {"/torch/nn/modules/module.py", "_call_impl"});
+  });
+  return {call.base(), site.frames.end()};
+}
+
+bool makes_weights(const CallSite& site) {
+  return has_frame(site.frames, kPyTorch.set_up_frames) || has_frame(site.frames, kTransformers.set_up_frames) ||
+         has_frame(site.frames, {{"/torch/nn/modules/", "__init__"}, {"/transformers/pytorch_utils.py", "__init__"}});
+}
+
+bool converts_tensor(const CallSite& site) { return std::ranges::count(site.operators, "aten::_to_copy") > 0; }
 
 bool is_only_for_contiguous_tensors(std::string_view kernel) {
   return kernel.starts_with("_ZN2at6native") && has_any(kernel, {"vectorized_"});

@@ -65,6 +65,15 @@ struct FusedOptimizer {
 enum class Phase : std::uint8_t { kForward, kRecomputation, kBackward, kOptimizer };
 [[nodiscard]] Phase phase_of(const CallSite& site);
 
+// A part of the path of the binary that holds PyTorch's CUDA allocator.
+constexpr std::string_view kPyTorchsAllocator = "/libc10_cuda.";
+// The frames outside the outermost call of an nn.Module, or all if there is none.
+[[nodiscard]] std::span<const Frame> frames_outside_modules(const CallSite& site);
+// Whether it builds a model, loads one or moves one to the GPU.
+[[nodiscard]] bool makes_weights(const CallSite& site);
+// Whether it makes a copy of a tensor with another type or device, as .float() does.
+[[nodiscard]] bool converts_tensor(const CallSite& site);
+
 // The remedy for the time that cuDNN takes over each new shape.
 extern const std::string_view kCudnnPlanRemedy;
 

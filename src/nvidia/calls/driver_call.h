@@ -28,7 +28,8 @@ struct DriverCall {
   const void* params = nullptr;
   Handle context = 0;
   std::uint32_t correlation = 0;  // The same at entry and exit, and in the trace.
-  bool succeeded = false;         // At the exit.
+  bool succeeded = false;         // These two are known at the exit.
+  bool is_out_of_memory = false;
 };
 
 }  // namespace warpscope::nvidia

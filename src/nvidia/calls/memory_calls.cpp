@@ -49,7 +49,7 @@ void allocated_from_pool(Program& program, const Call& call) {
         {.span = span, .kind = MemoryKind::kHost, .tier = facts.is_managed() ? Tier::kDevice : Tier::kHost});
     program.process.idle.kernels_may_wait();
   } else {
-    program.add_memory({span, MemoryKind::kDevice, static_cast<std::uint32_t>(facts.device)});
+    program.add_memory({.span = span, .device = static_cast<std::uint32_t>(facts.device), .is_from_pool = true});
   }
 }
 

@@ -47,7 +47,9 @@ void on_call(CallbackListener& listener, CUpti_CallbackId id, const CUpti_Callba
   if (data.callbackSite == CUPTI_API_ENTER) {
     listener.call_entered(call);
   } else {
-    call.succeeded = *static_cast<const CUresult*>(data.functionReturnValue) == CUDA_SUCCESS;
+    const CUresult result = *static_cast<const CUresult*>(data.functionReturnValue);
+    call.succeeded = result == CUDA_SUCCESS;
+    call.is_out_of_memory = result == CUDA_ERROR_OUT_OF_MEMORY;
     listener.call_exited(call);
   }
 }

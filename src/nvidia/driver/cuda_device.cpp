@@ -119,13 +119,16 @@ bool CudaDevice::wait_idle(Duration limit) {
   return true;
 }
 
-std::uint64_t CudaDevice::spare_bytes(Tier tier) {
-  if (tier == Tier::kHost) return spare_host_bytes();
+std::pair<std::size_t, std::size_t> CudaDevice::memory_info() {
   const ContextScope scope(context_);
   std::size_t free = 0;
   std::size_t total = 0;
   check(driver().cuMemGetInfo(&free, &total), "read the free memory");
-  return free;
+  return {free, total};
+}
+
+std::uint64_t CudaDevice::spare_bytes(Tier tier) {
+  return tier == Tier::kHost ? spare_host_bytes() : memory_info().first;
 }
 
 std::optional<Address> CudaDevice::allocate(Tier tier, std::uint64_t bytes) {

@@ -20,6 +20,7 @@ class CudaDevice final : public Device {
   std::unique_ptr<Guard> make_current() override;
   bool wait_idle(Duration limit) override;
   [[nodiscard]] std::uint64_t spare_bytes(Tier tier) override;
+  [[nodiscard]] std::uint64_t capacity_bytes() override { return memory_info().second; }
   std::optional<Address> allocate(Tier tier, std::uint64_t bytes) override;
   void free(Tier tier, Span span) noexcept override;
   Bytes share_with_runner(Address allocation) override;
@@ -46,6 +47,8 @@ class CudaDevice final : public Device {
   std::unique_ptr<Guard> mute_printf() override;
 
  private:
+  std::pair<std::size_t, std::size_t> memory_info();  // The free bytes, and all.
+
   MemoryTools& tools();
   CUstream stream(Lane lane);
 

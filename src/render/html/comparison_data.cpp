@@ -55,8 +55,9 @@ Json diff_data(const Diff& diff) {
   for (const DiffRow& row : rows) kinds.push_back(row.kind);
   const std::vector<std::string> labels = row_labels(kinds, kLongestDiffName);
 
-  Json data = {
-      {"answer", answer_of(diff)}, {"rows", Json::array()}, {"matchesNothing", diff.kernels.empty() && !diff.step}};
+  Json data = {{"answer", answer_of(diff)},
+               {"rows", Json::array()},
+               {"matchesNothing", diff.kernels.empty() && !diff.step && !diff.peak_bytes}};
   for (std::size_t at = 0; at < rows.size(); ++at) {
     const DiffRow& row = rows[at];
     Json& entry = data["rows"].emplace_back(Json{{"label", labels[at]},

@@ -55,6 +55,7 @@ void write_html(std::ostream& out, const Analyzer& analyzer) {
   const Profile& profile = analyzer.profile();
   const PageIndex index(analyzer);
   const std::optional<StepAdvice> advice = advise_on_step(analyzer);
+  const std::optional<MemoryAnswer> memory = explain_memory(profile);
   KindsData kinds = kinds_data(index);
   Json data = {{"title", shell_line(profile.settings.command)},
                {"subtitle", fmt::format("{}, {} mode", profile.gpus.empty() ? "No GPU" : profile.gpus[0].info.name,
@@ -67,8 +68,9 @@ void write_html(std::ostream& out, const Analyzer& analyzer) {
                {"flame", flame_data(index)},
                {"step", advice ? step_data(index, *advice) : Json()},
                {"trials", profile.trials ? trials_data(*profile.trials) : Json()},
+               {"memory", memory ? memory_data(profile, *memory) : Json()},
                {"timeline", timeline_data(index)},
-               {"ranks", profile.processes.size() > 1 ? ranks_data(index) : Json()}};
+               {"ranks", profile.processes.size() > 1 && !memory ? ranks_data(index) : Json()}};
   for (const record::Notice& notice : profile.notices) data["notes"].push_back(notice.text);
   for (const ProcessInfo& process : profile.processes) data["processes"].push_back(label_of(process));
   write_page(out, data, kinds.details);

@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "analysis/changes/step_advice.h"
+#include "analysis/memory/memory_answer.h"
 #include "render/json/json.h"
 
 // The data of the page. web/data.ts describes it.
@@ -48,6 +49,7 @@ Json step_data(const PageIndex& index, const StepAdvice& advice);
 // Null if nothing in the report has a place in time.
 Json timeline_data(const PageIndex& index);
 Json ranks_data(const PageIndex& index);
+Json memory_data(const Profile& profile, const MemoryAnswer& answer);
 Json diff_data(const Diff& diff);
 
 }  // namespace warpscope::render

@@ -84,6 +84,9 @@ Json diff_json(const Diff& diff) {
                {"notes", notes_of(diff)},
                {"step", diff.step ? step_diff_json(*diff.step) : Json()},
                {"total", diff.total ? time_change_json(*diff.total) : Json()},
+               {"memory", diff.peak_bytes ? Json{{"old_peak_bytes", diff.peak_bytes->first},
+                                                 {"new_peak_bytes", diff.peak_bytes->second}}
+                                          : Json()},
                {"kernels", kernels}};
   const auto add_unmatched = [&](const char* key, const char* key_of_names, const std::vector<Diff::Unmatched>& kinds) {
     data.update({{key, Json::array()}, {key_of_names, Json::array()}});

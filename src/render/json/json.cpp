@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "render/json/diff_json.h"
+#include "render/json/memory_json.h"
 #include "render/json/step_json.h"
 #include "render/json/trials_json.h"
 #include "view/comparisons.h"
@@ -308,6 +309,8 @@ void write_profile(std::ostream& out, const Analyzer& analyzer, GroupBy by, cons
   if (profile.processes.size() > 1) head["ranks"] = ranks_json(profile);
   head.update(more_keys);
   if (profile.trials) add_trials_json(head, *profile.trials);
+  if (const std::optional<MemoryAnswer> memory = explain_memory(profile))
+    head["memory"] = memory_json(profile, *memory);
   add_step_json(head, analyzer);
   if (groups_by_caller(by)) head["tree"] = tree_json(call_tree_of(profile, by));
   std::string text = text_of(head);

@@ -8,6 +8,7 @@
 #include "view/changes.h"
 #include "view/comparisons.h"
 #include "view/findings.h"  // words_of for a verdict
+#include "view/memory.h"
 #include "view/phrases.h"
 #include "view/quantity.h"
 #include "view/trials.h"
@@ -61,6 +62,21 @@ void add_trials(std::vector<std::string>& lines, const Trials& trials) {
   if (!trials.compares_commands) std::ranges::transform(trials.trials, std::back_inserter(lines), sentence_on);
 }
 
+void add_memory(std::vector<std::string>& lines, const Profile& profile, const MemoryAnswer& answer) {
+  constexpr std::size_t kMostLines = 8;
+  lines = overview_of(profile, answer);
+  for (std::size_t index = 0; const MemoryChange& change : answer.changes)
+    lines.push_back(fmt::format("{}. {}. {}", ++index, heading_of(change), message_of(change)));
+  for (const MemoryPart& part : parts_of(answer))
+    lines.push_back(fmt::format("{}: {}", say_bytes(part.bytes), part.words));
+  for (const MemoryLine& line : std::span(answer.lines).first(std::min(kMostLines, answer.lines.size()))) {
+    if (line.site->users_frame() != nullptr)
+      lines.push_back(
+          fmt::format("{} of {} at {}", say_bytes(line.bytes), words_of(line.role), line.site->users_line()));
+  }
+  for (const std::string& note : notes_of(profile, answer)) lines.push_back("Note: " + note);
+}
+
 std::string brief_row(const Analyzer& analyzer, const Group& group, const std::string& label, bool with_advice) {
   const Analysis analysis = analyzer.analyse(*group.typical);
   std::string row = fmt::format("{:.1f}% {}", 100 * group.share, label);
@@ -103,6 +119,8 @@ void print_brief(std::ostream& out, const Analyzer& analyzer, const PageRequest&
   std::vector<std::string> lines;
   if (content_of(analyzer.profile(), request) == Content::kTrials) {
     add_trials(lines, analyzer.profile().trials.value());
+  } else if (const std::optional<MemoryAnswer> memory = explain_memory(analyzer.profile())) {
+    add_memory(lines, analyzer.profile(), *memory);
   } else if (const std::optional<StepAdvice> advice = advise_on_step(analyzer);
              advice && !request.asks_for_groups && !groups_by_caller(request.group_by)) {
     add_step(lines, analyzer, *advice);

@@ -65,7 +65,8 @@ void print_diff(std::ostream& out, const Diff& diff) {
   constexpr std::size_t kMostInDetail = 5;
   for (const std::string& line : answer_of(diff)) print_line(out, line);
   for (const std::string& note : notes_of(diff)) print_line(out, "Note: " + note + ".");
-  if (diff.kernels.empty() && !diff.step) out << "No kernel matches. Pair them with --pair OLD=NEW.\n";
+  if (diff.kernels.empty() && !diff.step && !diff.peak_bytes)
+    out << "No kernel matches. Pair them with --pair OLD=NEW.\n";
 
   const std::vector<DiffRow> rows = rows_of(diff);
   std::vector<NameAndShape> kinds;

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "analysis/totals/call_tree.h"
+#include "view/memory.h"
 #include "view/values.h"
 
 namespace warpscope::render {
@@ -16,6 +17,11 @@ void write_folded(std::ostream& out, const Profile& profile, GroupBy by) {
     return clean;
   };
   std::map<std::string, std::uint64_t> stacks;
+  for (const MemoryLine& holder : explain_memory(profile).value_or(MemoryAnswer{}).holders) {
+    std::string stack;
+    for (const std::string& name : path_of(holder)) stack += (stack.empty() ? "" : ";") + frame(name);
+    stacks[stack] += holder.bytes;
+  }
   const bool has_only_times = profile.settings.mode == Mode::kSurvey || profile.settings.mode == Mode::kAdvise;
   if (has_only_times && !groups_by_caller(by)) by = GroupBy::kLine;
   for (const Launch& launch : profile.launches) {

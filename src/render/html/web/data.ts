@@ -165,6 +165,19 @@ export interface Trials {
   notes: string[];
 }
 
+export interface MemoryUse {
+  overview: string[];
+  notes: string[];
+  usedBytes: number;
+  momentNs: number;
+  parts: [name: string, bytes: number][];
+  lines: [place: string, role: string, bytes: number, blocks: number][];
+  /** Each path has the lines from the outermost in, and last the role. */
+  stacks: { path: string[]; bytes: number }[];
+  changes: { heading: string; message: string }[];
+  samples: [ns: number, liveBytes: number, usedBytes: number][];
+}
+
 export interface Report {
   title: string;
   subtitle: string;
@@ -176,6 +189,7 @@ export interface Report {
   flame?: FlameNode | null;
   step?: Step | null;
   trials?: Trials | null;
+  memory?: MemoryUse | null;
   timeline?: Timeline | null;
   ranks?: Ranks | null;
   diff?: Diff;

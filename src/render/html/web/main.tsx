@@ -6,6 +6,7 @@ import { report } from "./data";
 import { DiffPage } from "./diff";
 import { KernelsPage } from "./kernel";
 import { LinePage } from "./line";
+import { MemoryPage } from "./memory_use";
 import { Remarks } from "./parts";
 import { RanksPage } from "./ranks";
 import { useRoute, type Route } from "./route";
@@ -22,8 +23,9 @@ interface Tab {
 
 /** The first tab is the one that the page opens on. */
 function tabsOfReport(): Tab[] {
-  const { diff, step, trials, ranks, timeline, flame, roofline } = report;
+  const { diff, memory, step, trials, ranks, timeline, flame, roofline } = report;
   if (diff) return [{ name: "Diff", pages: ["diff"], show: (route) => <DiffPage diff={diff} route={route} /> }];
+  if (memory) return [{ name: "Memory", pages: ["memory"], show: () => <MemoryPage memory={memory} /> }];
   const overview: Tab = {
     name: step ? "Step" : "Overview",
     pages: [step ? "step" : "overview", "line"],

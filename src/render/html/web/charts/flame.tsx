@@ -1,9 +1,9 @@
-// GPU time by the lines that it comes from: callers above, and the kernels at the bottom.
-import { hierarchy, partition } from "d3-hierarchy";
+// GPU time or memory by the lines that it comes from: callers above, and the kernels or roles at the bottom.
+import { hierarchy, partition, type HierarchyRectangularNode } from "d3-hierarchy";
 import { useMemo } from "preact/hooks";
 
-import { report, type FlameNode } from "../data";
-import { percent, time } from "../format";
+import { report, type FlameNode, type MemoryUse } from "../data";
+import { amount, percent, time } from "../format";
 import { links } from "../route";
 import { colourOfKind } from "./colours";
 
@@ -48,23 +48,55 @@ export function timesOfFunctions(root: FlameNode): { name: string; line: number;
     .sort((one, other) => other.ns - one.ns);
 }
 
-export function FlameGraph({ root }: { root: FlameNode }) {
-  const cells = useMemo(() => {
-    const tree = hierarchy(root).sum((node) => (node.kind === undefined ? 0 : node.ns));
-    tree.sort((one, other) => other.data.ns - one.data.ns);
-    const inOrder: ReturnType<typeof laidOut.descendants> = [];
-    const laidOut = partition<FlameNode>()(tree);
-    laidOut.eachBefore((cell) => cell.depth > 0 && cell.x1 - cell.x0 >= NARROWEST_SHARE && inOrder.push(cell));
-    return inOrder;
-  }, [root]);
-  const depth = Math.max(0, ...cells.map((cell) => cell.depth));
+/** The cells that are wide enough to see, each before those below it. `ownValue` leaves out a node's children. */
+function cellsOf<Node>(root: Node, ownValue: (node: Node) => number): HierarchyRectangularNode<Node>[] {
+  const tree = hierarchy(root).sum(ownValue).sort((one, other) => (other.value ?? 0) - (one.value ?? 0));
+  const cells: HierarchyRectangularNode<Node>[] = [];
+  partition<Node>()(tree).eachBefore((cell) => cell.depth > 0 && cell.x1 - cell.x0 >= NARROWEST_SHARE && cells.push(cell));
+  return cells;
+}
+
+function placeOf({ x0, x1, depth }: { x0: number; x1: number; depth: number }) {
+  return { left: `${100 * x0}%`, width: `${100 * (x1 - x0)}%`, top: `${(depth - 1) * ROW_PIXELS}px` };
+}
+
+function heightOf(cells: { depth: number }[]) {
+  return { height: `${Math.max(0, ...cells.map((cell) => cell.depth)) * ROW_PIXELS}px` };
+}
+
+interface MemoryNode { name: string; bytes: number; children: MemoryNode[] }
+
+export function FlameGraphOfMemory({ stacks }: { stacks: MemoryUse["stacks"] }) {
+  const root: MemoryNode = { name: "", bytes: 0, children: [] };
+  for (const { path, bytes } of stacks) {
+    let node = root;
+    for (const name of path) {
+      // The stacks are sorted, so an equal start is the last child.
+      if (node.children.at(-1)?.name !== name) node.children.push({ name, bytes: 0, children: [] });
+      node = node.children[node.children.length - 1];
+    }
+    node.bytes += bytes;
+  }
+  const cells = cellsOf(root, (node) => node.bytes);
   return (
-    <div class="flame" style={{ height: `${depth * ROW_PIXELS}px` }}>
-      {cells.map(({ data: { line = -1, kind, ns }, x0, x1, depth: row }) => {
+    <div class="flame" style={heightOf(cells)}>
+      {cells.map((cell) => {
+        const words = `${cell.data.name.replace(FILE_AND_FUNCTION, "$2 $1")}: ${amount(cell.value ?? 0, "B")}`;
+        return <span title={words} style={placeOf(cell)}>{words}</span>;
+      })}
+    </div>
+  );
+}
+
+export function FlameGraph({ root }: { root: FlameNode }) {
+  const cells = useMemo(() => cellsOf(root, (node) => (node.kind === undefined ? 0 : node.ns)), [root]);
+  return (
+    <div class="flame" style={heightOf(cells)}>
+      {cells.map(({ data: { line = -1, kind, ns }, x0, x1, depth }) => {
         // A narrow cell shows only the start of its name, and the function says more than the file.
         const name = kind === undefined ? report.lines[line].place.replace(FILE_AND_FUNCTION, "$2 $1") : report.kinds[kind].name;
         const words = `${name}: ${time(ns)} (${percent(x1 - x0)})`;
-        const place = { left: `${100 * x0}%`, width: `${100 * (x1 - x0)}%`, top: `${(row - 1) * ROW_PIXELS}px` };
+        const place = placeOf({ x0, x1, depth });
         return kind === undefined
           ? <a href={links.line(line)} title={words} style={place}>{words}</a>
           : <a href={links.kernel(kind)} title={words} class="kind" style={{ ...place, background: colourOfKind(kind) }}>{words}</a>;
