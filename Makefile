@@ -1,8 +1,8 @@
 # The commands that README.md names. CMake does the building.
 BUILD := build/release
 JOBS ?= $(shell nproc)
-BUILD_PACKAGES := g++ cmake ninja-build boost libfmt-dev nlohmann-json3-dev libtomlplusplus-dev libsqlite3-dev libzstd-dev
-TEST_PACKAGES := libgtest-dev libgmock-dev librapidcheck-dev sqlite3 locales procps
+BUILD_PACKAGES := g++ cmake ninja-build boost libfmt-dev nlohmann-json3-dev libtomlplusplus-dev libsqlite3-dev libzstd-dev libncurses-dev
+TEST_PACKAGES := libgtest-dev libgmock-dev librapidcheck-dev sqlite3 locales procps tmux
 BROWSER_PACKAGES := sqlite3 $(if $(shell command -v npm),,npm) $(if $(shell command -v chromium),,chromium) $(if $(shell command -v firefox),,firefox-esr)
 SANITIZER_PACKAGES := clang libclang-rt-dev
 LINT_PACKAGES := clang-format clang-tidy shellcheck mypy python3-flake8
@@ -102,7 +102,7 @@ dist: all
 	cmake --install $(BUILD) --prefix dist --strip
 
 wheel:
-	@scripts/install-packages g++ libsqlite3-dev
+	@scripts/install-packages g++ libsqlite3-dev libncurses-dev
 	scripts/build-portable
 
 package: wheel

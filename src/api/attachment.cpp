@@ -12,11 +12,11 @@ namespace warpscope::api {
 namespace {
 
 void check_attaching(std::int64_t pid, const RunOptions& options) {
-  if (options.mode != Mode::kAdvise && options.mode != Mode::kSurvey) {
+  if (!can_start_late(options.mode)) {
     throw UsageError(
-        "--pid goes only with 'warpscope advise' and 'warpscope survey'. Replay, PC sampling and 'warpscope memory' "
-        "need the memory and "
-        "the code that a process has loaded since its start");
+        "--pid goes only with advise, survey, top and memory. Replay and PC sampling need the memory and the code that "
+        "a "
+        "process has loaded since its start");
   }
   if (!options.command.empty())
     throw UsageError(fmt::format("--pid takes the place of a program, but '{}' follows it. Leave one of them out",
@@ -27,6 +27,11 @@ void check_attaching(std::int64_t pid, const RunOptions& options) {
         "--pid records at once and leaves the process running, so it takes no --kill, --delay, --toggle-signal or "
         "--target-processes-filter");
   if (pid <= 0 || pid > INT32_MAX) throw UsageError("--pid: give the ID of a process, as ps or nvidia-smi shows it");
+}
+
+Duration default_duration(const Plan& plan) {
+  if (plan.is_live) return std::chrono::years(1);
+  return std::chrono::seconds(plan.mode == Mode::kAdvise ? 30 : 3);  // `advise` ends as soon as it has its answer.
 }
 
 // The process has its own environment, in which it may find none.
@@ -40,7 +45,7 @@ std::string our_cupti() {
 
 }  // namespace
 
-Attachment::Attachment(std::int64_t pid, const RunOptions& options, Observer& observer) : observer_(observer) {
+Attachment::Attachment(std::int64_t pid, const RunOptions& options, Observer& observer) {
   check_attaching(pid, options);
   const std::vector<attach::OtherProcess> targets =
       attach::find_targets(static_cast<pid_t>(pid), !options.application_only);
@@ -59,18 +64,18 @@ Attachment::Attachment(std::int64_t pid, const RunOptions& options, Observer& ob
 
 Attachment::~Attachment() = default;
 
-void Attachment::become_their_user() const {
+void Attachment::become_their_user(Observer& observer) const {
   const attach::OtherProcess& first = agents_.front().process();
   if (attach::become_owner_of(first))
-    observer_.status(fmt::format("Going on as user {}, whose process {} is", first.status("Uid"), first.pid()));
+    observer.status(fmt::format("Going on as user {}, whose process {} is", first.status("Uid"), first.pid()));
 }
 
 bool Attachment::are_all_done() const { return std::ranges::all_of(agents_, &attach::AgentLink::is_done); }
 
-int Attachment::record(Plan plan, const Schedule& schedule, const run::Supervisor::Delivery& deliver) {
+int Attachment::record(Plan plan, const Schedule& schedule, Observer& observer,
+                       const run::Supervisor::Delivery& deliver) {
   using namespace std::chrono_literals;
-  // `advise` ends as soon as it has its answer.
-  const Duration duration = schedule.duration.value_or(plan.mode == Mode::kAdvise ? 30s : 3s);
+  const Duration duration = schedule.duration.value_or(default_duration(plan));
   constexpr Duration kTimeToLeave = 60s;
   plan.attachment_ns = duration.count();
   plan.launchers_cupti = our_cupti();
@@ -78,7 +83,7 @@ int Attachment::record(Plan plan, const Schedule& schedule, const run::Superviso
   if (schedule.handles_signals) signals.emplace(0);
   const auto is_interrupted_within = [&](Duration time) {
     if (!signals) std::this_thread::sleep_for(time);
-    return (signals && signals->wait(time)) || observer_.interrupts();
+    return (signals && signals->wait(time)) || observer.interrupts();
   };
 
   const run::Caller attached{
@@ -95,11 +100,12 @@ int Attachment::record(Plan plan, const Schedule& schedule, const run::Superviso
             for (const attach::AgentLink& agent : agents_) {
               const std::string failure =
                   agent.is_done() ? agent.failure() : "it has not ended its recording, so the last part is missing";
-              if (!failure.empty()) observer_.error(fmt::format("process {}: {}", agent.process().pid(), failure));
+              if (!failure.empty()) observer.error(fmt::format("process {}: {}", agent.process().pid(), failure));
               has_failed_ |= !failure.empty();
             }
           }};
-  return std::max(run::follow_caller(plan, attached, observer_, deliver), has_failed_ ? 1 : 0);
+  const int status = run::follow_caller(plan, attached, observer, deliver);
+  return has_failed_ ? 1 : status;
 }
 
 }  // namespace warpscope::api

@@ -8,7 +8,7 @@ class AgentLink;
 
 namespace warpscope::api {
 
-// The running processes that one `advise` or `survey` records. It must outlive the run.
+// The running processes that one run records. It must outlive the run.
 class Attachment {
  public:
   // Loads the agent into the process and, unless `options.application_only`, into the rest of its job. Throws if that
@@ -20,16 +20,15 @@ class Attachment {
 
   // For a caller that is root, and whose whole process may become the user of the attached ones. It must, to record
   // another user's.
-  void become_their_user() const;
+  void become_their_user(Observer& observer) const;
   [[nodiscard]] const std::vector<std::string>& command() const { return command_; }
 
   // Records for the schedule's duration, or until `advise` has its answer. Returns 1 if that failed, and otherwise 0.
-  int record(Plan plan, const Schedule& schedule, const run::Supervisor::Delivery& deliver);
+  int record(Plan plan, const Schedule& schedule, Observer& observer, const run::Supervisor::Delivery& deliver);
 
  private:
   [[nodiscard]] bool are_all_done() const;
 
-  Observer& observer_;
   std::vector<std::string> command_;
   std::vector<attach::AgentLink> agents_;
   bool has_failed_ = false;

@@ -40,7 +40,8 @@ bool has_driver(Observer& observer) {
 }
 
 int collect(Plan plan, const RunOptions& options, Observer& observer, const run::Supervisor::Delivery& deliver) {
-  if (options.attachment != nullptr) return options.attachment->record(std::move(plan), options.schedule, deliver);
+  if (options.attachment != nullptr)
+    return options.attachment->record(std::move(plan), options.schedule, observer, deliver);
   if (options.caller) return run::follow_caller(plan, *options.caller, observer, deliver);
   return run::Supervisor(std::move(plan),
                          {.command = options.command, .output_to_errors = options.program_output_to_errors},
@@ -51,7 +52,7 @@ int collect(Plan plan, const RunOptions& options, Observer& observer, const run:
 void complete(Profile& profile, const std::filesystem::path& scratch, const RunOptions& options, Observer& observer) {
   const std::size_t notices_told = profile.notices.size();
   run::symbolize(profile, scratch);
-  run::look_up_host_lines(profile, scratch);
+  run::HostLines(scratch).look_up(profile);
   if (options.keeps_source_text) run::attach_sources(profile);
   profile.may_share_sources = options.keeps_source_text;
   for (const record::Notice& notice : std::span(profile.notices).subspan(notices_told)) observer.warning(notice.text);

@@ -37,6 +37,9 @@ struct RunOptions {
   std::optional<std::uint64_t> top;
   std::optional<Profile> ranking;
 
+  // Makes a survey a live view: it has no counters, keeps only the latest launches, and gives them to the observer.
+  bool is_live = false;
+
   bool evict_cache = true;
   bool profile_from_start = true;
   std::optional<std::uint32_t> period_exponent;

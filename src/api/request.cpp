@@ -150,6 +150,8 @@ Request request_of(const RunOptions& options) {
                   .process_names = options.process_names,
                   .output_variables = options.split_by_variables};
 
+  request.plan.is_live = options.is_live && mode == Mode::kSurvey;
+  if (request.plan.is_live) request.plan.metrics = {};
   request.plan.kind_sampling = kind_sampling_of(options, request.plan.metrics);
 
   // The collector compiles these two again, when it is too late to refuse them.

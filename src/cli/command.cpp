@@ -55,7 +55,7 @@ int toggle_signal_of(const Arguments& arguments) {
 }
 
 Mode mode_of(const Arguments& arguments) {
-  if (arguments.verb() == kSurvey) return Mode::kSurvey;
+  if (arguments.verb() == kSurvey || arguments.verb() == kTop) return Mode::kSurvey;
   if (arguments.verb() == kAdvise || arguments.verb() == kTry) return Mode::kAdvise;
   if (arguments.verb() == kMemory) return Mode::kMemory;
   if (arguments.verb() == kSample) return Mode::kSample;
@@ -106,6 +106,7 @@ api::RunOptions run_options_of(const Arguments& arguments) {
           .measures_all_launches = arguments.flag("all-launches") || arguments.flag("csv") ||
                                    arguments.text("print-summary") == "per-kernel",
           .top = arguments.count("top"),
+          .is_live = arguments.verb() == kTop,
           .evict_cache = arguments.text("cache-control") != "none",
           .profile_from_start = arguments.flag("profile-from-start", true),
           .period_exponent = period_exponent_of(arguments),

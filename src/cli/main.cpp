@@ -22,6 +22,7 @@ int dispatch(const Command& command, Console& console) {
   }
   if (!command.questions.empty()) return answer_questions(command, console);
   if (command.verb == kDiff) return diff_reports(command, console);
+  if (command.verb == kTop) return show_live(command, console);
   if (command.verb == kTry) return try_changes(command, console);
   if (command.verb == kMerge) return merge_reports(command, console);
   if (command.verb == kCapture) return capture_launch(command, console);

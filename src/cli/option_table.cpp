@@ -14,7 +14,7 @@ constexpr unsigned kMeasures = kProfile | kRerun;
 constexpr unsigned kShows = kProfilesProgram | kMerge | kRerun;
 // `advise` looks at whole steps, so it cannot leave out some of their launches.
 constexpr unsigned kFilters = (kRuns | kMerge | kDiff) & ~kAdvise;
-constexpr unsigned kAll = kShows | kCapture | kDiff | kCalibrate | kDoctor | kTry | kMemory;
+constexpr unsigned kAll = kShows | kCapture | kDiff | kCalibrate | kDoctor | kTry | kMemory | kTop;
 
 constexpr std::string_view kSlowProgram = "Find out why a program is slow";
 constexpr std::string_view kOutOfMemory = "Find out where memory goes";
@@ -30,6 +30,8 @@ constexpr VerbSpec kVerbs[] = {
     {kSurvey, kSlowProgram, "survey", "[OPTIONS] PROGRAM [ARGS]",
      "Rank kernels by time and explain idle time, in one run with no replay.",
      "--delay 60 --duration 10 python serve.py"},
+    {kTop, kSlowProgram, "top", "[OPTIONS] PROGRAM [ARGS]",
+     "Watch the step, the stalls, and the costliest lines and kernels, renewed each second.", "--pid 4711"},
     {kSample, kSlowProgram, "sample", "[OPTIONS] PROGRAM [ARGS]",
      "Rank kernels and their source lines by continuous PC sampling.", "./app"},
     {kMemory, kOutOfMemory, "memory", "[OPTIONS] PROGRAM [ARGS]",
@@ -78,15 +80,15 @@ constexpr OptionSpec kOptions[] = {
      "Whether to evict L2 before each measured launch (default all)."},
     {kHow, "clock-control", 0, kChoice, "none|base|boost|force-boost|reset", kRuns,
      "Accepted for scripts. Clocks are never changed."},
-    {kHow, "pid", 0, kCount, "ID", kProfilesProgram | kMemory,
-     "In advise and survey, record this running process and the rest of its job, in place of a program."},
-    {kHow, "kill", 0, kBoolean, "yes|no", kRuns | kMemory,
+    {kHow, "pid", 0, kCount, "ID", kProfilesProgram | kMemory | kTop,
+     "In advise, survey, top and memory, record this running process and the rest of its job, in place of a program."},
+    {kHow, "kill", 0, kBoolean, "yes|no", kRuns | kMemory | kTop,
      "End the program once -c launches are measured, --duration is over, or advise or capture is done (default no)."},
     {kHow, "profile-from-start", 0, kBoolean, "on|off", kRuns, "With off, wait for cudaProfilerStart (default on)."},
     {kHow, "delay", 0, kSeconds, "SECONDS", kRuns, "Start collecting this long after the program starts."},
-    {kHow, "duration", 0, kSeconds, "SECONDS", kRuns | kMemory,
+    {kHow, "duration", 0, kSeconds, "SECONDS", kRuns | kMemory | kTop,
      "End each capture after this long, and finish its report while the program runs on. With --pid, the default is 3 "
-     "for survey, and at most 30 for advise."},
+     "for survey and memory, and at most 30 for advise."},
     {kHow, "toggle-signal", 0, kText, "SIGNAL", kRuns,
      "Start and end a capture each time warpscope gets this signal, such as USR1."},
     {kHow, "period", 0, kText, "CYCLES", kMeasures | kSample,
@@ -107,17 +109,16 @@ constexpr OptionSpec kOptions[] = {
      "Measure every launch. With none chosen, the default is the first 256 and then one of each kind."},
     {kWhich, "top", 0, kCount, "N", kProfile,
      "One launch of each kind of the N kernels with the most time. With -i SURVEY, no others are measured. With -i and "
-     "no "
-     "program, show only those."},
+     "no program, show only those."},
     {kWhich, "nvtx", 0, kNothing, "", kFilters | kAdvise, "Accepted for scripts. NVTX ranges are always followed."},
     {kWhich, "nvtx-include", 0, kTexts, "RANGE", kFilters | kAdvise,
      "Only launches in this NVTX range: name, name/, name] or outer/inner/."},
     {kWhich, "nvtx-exclude", 0, kTexts, "RANGE", kFilters, "Leave out launches in this NVTX range."},
-    {kWhich, "devices", 0, kList, "NUMBERS", kAll & ~kAdvise & ~kTry & ~kMemory,
+    {kWhich, "devices", 0, kList, "NUMBERS", kAll & ~kAdvise & ~kTry & ~kMemory & ~kTop,
      "Only these GPUs, numbered as the process sees them."},
-    {kWhich, "target-processes", 0, kChoice, "all|application-only", kRuns | kMemory,
+    {kWhich, "target-processes", 0, kChoice, "all|application-only", kRuns | kMemory | kTop,
      "Whether to follow child processes (default all)."},
-    {kWhich, "target-processes-filter", 0, kList, "NAME", kRuns | kMemory,
+    {kWhich, "target-processes-filter", 0, kList, "NAME", kRuns | kMemory | kTop,
      "Only processes of this name, or that regex:EXPR finds."},
     {kCaptures, "max-size", 0, kText, "SIZE", kCapture,
      "The most memory that a captured launch may reach, such as 500M or 16G (default 4G)."},
@@ -156,7 +157,7 @@ constexpr OptionSpec kOptions[] = {
     {kFiles, "config-file", 0, kBoolean, "on|off", kRuns, "With off, ignore --config-file-path."},
     {kOutput, "page", 0, kChoice, "details|raw|source|hotspots|session", kShows | kDiff,
      "What to print (default details). In diff, source compares each line."},
-    {kOutput, "brief", 0, kNothing, "", kAll, "Print only the answer, in at most 4 KB."},
+    {kOutput, "brief", 0, kNothing, "", kAll & ~kTop, "Print only the answer, in at most 4 KB."},
     {kOutput, "csv", 0, kNothing, "", kShows, "Print CSV."},
     {kOutput, "json", 0, kNothing, "", kShows | kMemory | kDiff | kCalibrate | kTry,
      "Print JSON. Status lines and the program's output go to standard error."},

@@ -21,7 +21,8 @@ enum Verb : std::uint16_t {
   kCapture = 256,
   kRerun = 512,
   kTry = 1024,
-  kMemory = 2048
+  kMemory = 2048,
+  kTop = 4096
 };
 
 // Their operands are files, and not a program.

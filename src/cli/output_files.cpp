@@ -130,6 +130,10 @@ void OutputFiles::write_text(Output output, const Variables& variables,
     std::ofstream file(draft);
     write(file);
     if (!file.flush()) throw Error(system_reason());
+    if (output == Output::kFolded && file.tellp() == 0)
+      observer_.warning(
+          "--folded has no stacks, since no launch has PC samples. Add --group-by line for GPU time, or collect with "
+          "--set detailed");
   };
   write_as(output, variables, [&](const fs::path& path, IfTaken if_taken) {
     if (!is_stream(path)) return publish_file(path, if_taken, fill);

@@ -50,7 +50,7 @@ int run_program(const Command& command, Console& console) {
   std::optional<api::Attachment> attachment;
   if (command.pid) {
     options.attachment = &attachment.emplace(*command.pid, options, console);
-    attachment->become_their_user();
+    attachment->become_their_user(console);
   }
   OutputFiles files(command.outputs, console);
   options.split_by_variables = files.childrens_variables();

@@ -7,6 +7,7 @@ namespace warpscope::cli {
 
 // The main job, `survey` and `sample`.
 int run_program(const Command& command, Console& console);
+int show_live(const Command& command, Console& console);
 int try_changes(const Command& command, Console& console);
 int show_report(const Command& command, Console& console);
 int diff_reports(const Command& command, Console& console);

@@ -7,7 +7,7 @@
 namespace warpscope::inject {
 
 LateCollection::LateCollection(const std::filesystem::path& folder) : folder_(folder), plan_(folder_.read_plan()) {
-  if (plan_.mode != Mode::kAdvise && plan_.mode != Mode::kSurvey) {
+  if (!can_start_late(plan_.mode)) {
     throw Error(
         "CUDA was in use before warpscope_profiler was imported, so it has not seen the GPU's memory, and only advise "
         "and survey work. Import it first, and restart Python or the notebook's kernel");

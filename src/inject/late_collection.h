@@ -6,7 +6,7 @@
 
 namespace warpscope::inject {
 
-// One `advise` or `survey` in a process that has used CUDA unseen. It holds CUPTI only for as long as it lives, and
+// One collection in a process that has used CUDA unseen. It holds CUPTI only for as long as it lives, and
 // replays nothing. One thread at a time may use it.
 class LateCollection {
  public:

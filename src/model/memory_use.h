@@ -14,6 +14,7 @@ enum class Allocator : std::uint8_t {
   kDriver = 1,   // The program itself asked the driver.
   kPool = 2,     // A framework took it for a pool that cannot be seen into.
   kLibrary = 3,  // One of NVIDIA's libraries took it for itself.
+  kEarlier = 4,  // PyTorch's, before warpscope attached. Only the total of such tensors is known.
 };
 
 // All allocations that one call site makes through one allocator.
@@ -59,6 +60,7 @@ struct MemoryUse {
   std::uint64_t capacity_bytes = 0;  // 0 if the driver could not be asked.
   std::uint64_t managed_bytes = 0;   // All that was ever allocated so. It is in no holder.
   bool has_expandable_segments = false;
+  bool is_late = false;  // It began at an attach, so `other_bytes` also has what was allocated before.
   std::vector<MemoryHolder> holders;
   MemoryMoment peak;  // The last moment with the most live bytes, which are those of all allocators but kLibrary.
   Failure failure;

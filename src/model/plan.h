@@ -28,6 +28,11 @@ constexpr bool reruns_program(Mode mode) { return mode == Mode::kApplication || 
 // Whether there is a result to deliver while the program runs on.
 constexpr bool answers_early(Mode mode) { return mode == Mode::kAdvise || mode == Mode::kSave; }
 
+// Whether it works in a process that has used CUDA unseen.
+constexpr bool can_start_late(Mode mode) {
+  return mode == Mode::kAdvise || mode == Mode::kSurvey || mode == Mode::kMemory;
+}
+
 // Environment variables, by name.
 using Variables = std::map<std::string, std::string>;
 
@@ -90,6 +95,7 @@ struct Plan {
   bool profile_from_start = true;
   bool nvtx_marks_regions = false;
   bool operator_shapes = false;  // Also in a run that replays nothing.
+  bool is_live = false;  // A survey with no counters, of which the launcher keeps and shows only the latest work.
   std::optional<std::uint32_t> period_exponent;
 
   std::uint64_t most_saved_bytes = 0;  // That the launch of a capture file may reach.

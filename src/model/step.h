@@ -48,6 +48,9 @@ struct Step {
   std::uint64_t steps_timed = 0;
   std::uint64_t timed_host_ns = 0;  // The part of `wall_ns` in which the host was not known to be waiting for the GPU.
   bool repeats = false;
+  // The memory of the whole GPU while the loop ran, by the driver. Both are 0 if that is not known.
+  std::uint64_t used_bytes = 0;
+  std::uint64_t capacity_bytes = 0;
   std::vector<StepCall> calls;  // In the host's order.
 };
 

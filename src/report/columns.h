@@ -105,7 +105,7 @@ void call_site_columns(auto& column, auto& id, auto& site, auto& frames, auto& o
   column("configuration", configuration);
 }
 
-void step_columns(auto& column, auto& step) {
+void step_columns(auto& column, auto& step, std::int64_t version) {
   column("gpu", step.gpu);
   column("wall_ns", step.wall_ns);
   column("traced_wall_ns", step.traced_wall_ns);
@@ -113,6 +113,9 @@ void step_columns(auto& column, auto& step) {
   column("steps_timed", step.steps_timed);
   column("timed_host_ns", step.timed_host_ns);
   column("repeats", step.repeats);
+  if (version < 3) return;
+  column("used_bytes", step.used_bytes);
+  column("capacity_bytes", step.capacity_bytes);
 }
 
 void step_call_columns(auto& column, auto& gpu, auto& call, auto& reads_from) {

@@ -29,8 +29,8 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(MemoryMoment::Held, holder, bytes, blocks)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(MemoryMoment, time_ns, held, cached_bytes, other_bytes)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(MemoryUse::Sample, time_ns, live_bytes, used_bytes)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(MemoryUse::Failure, count, site, requested_bytes, moment)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(MemoryUse, capacity_bytes, managed_bytes, has_expandable_segments, holders, peak,
-                                   failure, samples)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(MemoryUse, capacity_bytes, managed_bytes, has_expandable_segments, is_late, holders,
+                                   peak, failure, samples)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(MeasuredStep, step_ns, low_ns, high_ns, startup_ns, memory_bytes, runs)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Trial, name, summary, on_top_of, alters_numerics, outcome, reason, step, speedup,
                                    is_real, drift, code)

@@ -163,10 +163,10 @@ void read_call_sites(const Database& database, Profile& profile) {
   }
 }
 
-void read_steps(const Database& database, Profile& profile) {
+void read_steps(const Database& database, Profile& profile, std::int64_t version) {
   for (RowReader rows = database.query("SELECT * FROM steps ORDER BY gpu"); rows.next();) {
     Step& step = profile.steps.emplace_back();
-    step_columns(rows, step);
+    step_columns(rows, step, version);
     gpu_with(profile, step.gpu);
   }
   std::uint32_t gpu = 0;
@@ -188,7 +188,7 @@ void read_steps(const Database& database, Profile& profile) {
 void check_memory(const MemoryUse& use, const Profile& profile) {
   for (const MemoryHolder& holder : use.holders) {
     const std::size_t stretches = use.holders.front().allocations.size();
-    require(holder.site < profile.call_sites.size() && holder.allocator <= Allocator::kLibrary &&
+    require(holder.site < profile.call_sites.size() && holder.allocator <= Allocator::kEarlier &&
                 holder.allocations.size() == stretches && holder.least_bytes.size() == stretches,
             "a holder of memory is damaged");
   }
@@ -391,7 +391,7 @@ Profile read(const std::filesystem::path& path) {
     read_lists(database, profile, version);
     if (version >= 2) {
       read_call_sites(database, profile);
-      read_steps(database, profile);
+      read_steps(database, profile, version);
     }
     for (const Gpu& gpu : profile.gpus) {
       if (gpu.memory) check_memory(*gpu.memory, profile);

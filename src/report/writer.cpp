@@ -160,7 +160,7 @@ void write_steps(Database& database, const Profile& profile) {
   RowWriter steps = database.insert_into("steps");
   RowWriter calls = database.insert_into("step_calls");
   for (const Step& step : profile.steps) {
-    step_columns(steps, step);
+    step_columns(steps, step, kFormatVersion);
     steps.add_row();
     for (const StepCall& call : step.calls) {
       const std::string reads_from = text_of(call.reads_from);

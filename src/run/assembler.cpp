@@ -28,7 +28,8 @@ SourceData& source_of(Launch& launch, ModuleId module) {
 
 }  // namespace
 
-Assembler::Assembler(const Plan& plan) : mode_(plan.mode), wants_counters_(!plan.metrics.empty()) {
+Assembler::Assembler(const Plan& plan)
+    : mode_(plan.mode), wants_counters_(!plan.metrics.empty()), is_live_(plan.is_live) {
   const bool replays_launches =
       mode_ == Mode::kKernel || mode_ == Mode::kAdvise || mode_ == Mode::kSurvey || mode_ == Mode::kSample;
   if (!replays_launches) no_source_ = because(ReasonCode::kOnlyKernelMode);
@@ -76,8 +77,26 @@ void Assembler::absorb(const record::Withdrawn& withdrawn) {
 void Assembler::settle(LaunchId id) {
   Entry& entry = entries_.at(id);
   if (std::exchange(entry.settled_in, run_) != run_) ++settled_in_run_;
-  if (mode_ == Mode::kSurvey && entries_.size() > kMostSurveyRows && entry.launch.timing)
+  if (mode_ != Mode::kSurvey || entries_.size() <= kMostSurveyRows || !entry.launch.timing) return;
+  if (is_live_) {
+    const Launch& middle = std::next(entries_.begin(), std::ssize(entries_) / 2)->second.launch;
+    // The trace comes in batches, so the middle one may have no time yet.
+    forget_before(middle.timing.value_or(*entry.launch.timing).end_ns);
+  } else {
     fold(std::move(entries_.extract(id).mapped()));
+  }
+}
+
+// Work that is still queued was asked for within seconds, so an older launch with no time has lost its trace record.
+void Assembler::forget_before(std::uint64_t time_ns) {
+  constexpr Duration kLongestQueue = std::chrono::minutes(1);
+  std::erase_if(entries_, [&](const auto& each) {
+    const Launch& launch = each.second.launch;
+    return (launch.timing ? launch.timing->end_ns : launch.site.called_ns + kLongestQueue.count()) < time_ns;
+  });
+  const auto is_old = [&](const TimelineEvent& event) { return event.end_ns < time_ns; };
+  std::erase_if(ranges_, is_old);
+  for (Gpu& gpu : profile_.gpus) std::erase_if(gpu.events, is_old);
 }
 
 // Adds a launch into the one row for its kind, which holds the mean of each value.
@@ -180,6 +199,7 @@ void Assembler::absorb(TimelineEvent event) {
   std::vector<TimelineEvent>& events = event.kind == EventKind::kNvtx || event.kind == EventKind::kWait
                                            ? ranges_
                                            : profile_.gpus[gpu_of(event.device)].events;
+  if (is_live_ && events.size() == kMostSurveyRows) forget_before(events[events.size() / 2].end_ns);
   if (events.size() < kMostSurveyRows && folded_.empty()) {
     events.push_back(std::move(event));
   } else if (event.kind != EventKind::kWait) {
@@ -311,6 +331,16 @@ void Assembler::replace_rows_by_step() {
     }
   }
   entries_ = std::move(rows);
+}
+
+Profile Assembler::recent() const {
+  Profile recent = profile_;
+  recent.processes = {process};
+  if (uses_gpu()) std::ranges::copy(ranges_, std::back_inserter(recent.gpus[0].events));
+  for (const auto& [id, entry] : entries_) {
+    if (entry.launch.timing) recent.launches.push_back(entry.launch);
+  }
+  return recent;
 }
 
 Profile Assembler::take(bool keep_whole_program) {

@@ -7,7 +7,8 @@ namespace warpscope::run {
 // Builds one process's profile from its records, over all runs of the program.
 class Assembler {
  public:
-  // Beyond these, a survey adds launches into one row for each kind, and counts events as lost.
+  // Beyond these, a survey adds launches into one row for each kind, and counts events as lost. A live view
+  // forgets the older half.
   static constexpr std::size_t kMostSurveyRows = 50'000;
   // The same for the launches that a run passes over.
   static constexpr std::size_t kMostPassedOverRows = 500'000;
@@ -25,6 +26,8 @@ class Assembler {
   std::optional<Finished> add(Record record);
   // Hands over what has been collected since the last call. Its modules hold only their images.
   Profile take(bool keep_whole_program);
+  // For a live view: a copy of the launches that have ended, and of the events.
+  [[nodiscard]] Profile recent() const;
   void begin_run();
 
   ProcessInfo process;
@@ -93,12 +96,14 @@ class Assembler {
 
   void settle(LaunchId id);
   void fold(Entry entry);
+  void forget_before(std::uint64_t time_ns);
   [[nodiscard]] CallSiteId place_of_site(CallSiteId id) const;
   Launch launch_of(const record::StepKernel& kernel, std::uint32_t gpu);
   void replace_rows_by_step();
 
   Mode mode_;
   bool wants_counters_;
+  bool is_live_;
   Reason no_source_;
   bool stopped_ = false;
   bool is_late_ = false;

@@ -12,7 +12,7 @@
 
 namespace warpscope::run {
 namespace {
-using FramesByAddress = std::map<std::uint64_t, std::vector<Frame>>;
+using FramesByAddress = HostLines::FramesByAddress;
 
 // For each address it prints the address, and then a function and a "FILE:LINE" for each call that was inlined there.
 FramesByAddress parse_addr2line(const std::string& text, const std::string& binary) {
@@ -35,8 +35,8 @@ FramesByAddress parse_addr2line(const std::string& text, const std::string& bina
   return found;
 }
 
-FramesByAddress look_up(const std::string& binary, const std::set<std::uint64_t>& addresses,
-                        const std::filesystem::path& scratch) {
+FramesByAddress run_addr2line(const std::string& binary, const std::set<std::uint64_t>& addresses,
+                              const std::filesystem::path& scratch) {
   constexpr Duration kLongestLookUp = std::chrono::minutes(1);
   Child::Setup setup{.command = {"addr2line", "--addresses", "--functions", "--inlines", "--exe", binary},
                      .output_file = scratch / "lines"};
@@ -60,18 +60,19 @@ void drop_launch_stubs(std::vector<Frame>& frames) {
 }
 }  // namespace
 
-void look_up_host_lines(Profile& profile, const std::filesystem::path& scratch) {
+void HostLines::look_up(Profile& profile) {
   std::map<std::string, std::set<std::uint64_t>> addresses;
   for (const CallSite& site : profile.call_sites) {
     for (const Frame& frame : site.frames) {
-      if (frame.address != 0) addresses[frame.file].insert(frame.address);
+      if (frame.address != 0 && !known_[frame.file].contains(frame.address))
+        addresses[frame.file].insert(frame.address);
     }
   }
   // Without it the sites are left with no frames, and the pages that show them say what to install.
   const bool can_look_up = find_program("addr2line").has_value();
-  std::map<std::string, FramesByAddress> found;
+
   for (const auto& [binary, wanted] : addresses) {
-    if (can_look_up) found[binary] = look_up(binary, wanted, scratch);
+    if (can_look_up) known_[binary].merge(run_addr2line(binary, wanted, scratch_));
   }
 
   for (CallSite& site : profile.call_sites) {
@@ -79,7 +80,7 @@ void look_up_host_lines(Profile& profile, const std::filesystem::path& scratch) 
       if (frame.address == 0) {
         site.frames.push_back(std::move(frame));
       } else {
-        std::ranges::copy(found[frame.file][frame.address], std::back_inserter(site.frames));
+        std::ranges::copy(known_[frame.file][frame.address], std::back_inserter(site.frames));
       }
     }
     drop_launch_stubs(site.frames);

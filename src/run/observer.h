@@ -5,6 +5,10 @@
 
 #include "base/basics.h"
 
+namespace warpscope {
+class Profile;
+}
+
 namespace warpscope::run {
 
 // How far the launches that are known so far have been measured.
@@ -30,6 +34,8 @@ class Observer {
   virtual void launch_measured(std::string_view /*kernel*/, std::uint64_t /*index*/, std::uint32_t /*passes*/) {}
   // Called many times a second while a program runs. Empty while nothing is being measured.
   virtual void progress(const std::optional<Progress>& /*progress*/) {}
+  // Called each second in a live view, with the latest launches that have ended.
+  virtual void recent_work(Profile&& /*recent*/) {}
   // Asked as often. Yes ends the program with SIGTERM, and what has been measured is kept. A later yes kills it.
   virtual bool interrupts() { return false; }
 };

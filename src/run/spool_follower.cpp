@@ -72,6 +72,17 @@ void SpoolFollower::poll() {
   }
   disassembly_.go_on();
   show_progress();
+  if (plan_.is_live && Clock::now() >= next_refresh_) show_recent_work();
+}
+
+void SpoolFollower::show_recent_work() {
+  next_refresh_ = Clock::now() + std::chrono::seconds(1);
+  Profile recent;
+  for (const Source* source : in_order_) {
+    if (source->pid != 0) recent.append(source->assembler.recent());
+  }
+  host_lines_.look_up(recent);
+  observer_.recent_work(std::move(recent));
 }
 
 // Only launches that the program has made, or that -c promises, can be counted on.

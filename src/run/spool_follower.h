@@ -4,6 +4,7 @@
 
 #include "run/assembler.h"
 #include "run/early_disassembly.h"
+#include "run/host_lines.h"
 #include "run/observer.h"
 #include "spool/run_folder.h"
 #include "spool/spool.h"
@@ -14,7 +15,11 @@ namespace warpscope::run {
 class SpoolFollower {
  public:
   SpoolFollower(const spool::RunFolder& folder, Plan plan, Observer& observer)
-      : folder_(folder), plan_(std::move(plan)), observer_(observer), disassembly_(folder.path()) {}
+      : folder_(folder),
+        plan_(std::move(plan)),
+        observer_(observer),
+        disassembly_(folder.path()),
+        host_lines_(folder.path()) {}
 
   void poll();
   // All processes of the run have ended.
@@ -47,12 +52,15 @@ class SpoolFollower {
   void on_record(Source& source, Record record);
   void disconnect(Source& source);
   void show_progress();
+  void show_recent_work();
   void warn_if_long(const Progress& progress);
 
   const spool::RunFolder& folder_;
   Plan plan_;
   Observer& observer_;
   EarlyDisassembly disassembly_;
+  HostLines host_lines_;
+  Clock::time_point next_refresh_;
 
   std::map<std::filesystem::path, Source> sources_;
   std::vector<Source*> in_order_;  // As they first connected.

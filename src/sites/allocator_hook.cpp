@@ -3,6 +3,7 @@
 #include <dlfcn.h>
 #include <pthread.h>
 
+#include <algorithm>
 #include <atomic>
 #include <mutex>
 
@@ -41,8 +42,10 @@ void tell_listener(TensorDevice device, const auto& tell) noexcept {
 
 void on_use(void* block, std::int64_t change, std::size_t allocated, std::size_t reserved, TensorDevice device) {
   tell_listener(device, [&](TensorListener& listener, std::uint32_t gpu) {
-    if (change > 0) listener.allocated(gpu, reinterpret_cast<Address>(block), static_cast<std::uint64_t>(change));
+    const auto added = static_cast<std::uint64_t>(std::max<std::int64_t>(change, 0));
     if (change < 0) listener.freed(gpu, reinterpret_cast<Address>(block));
+    listener.totals_are(gpu, allocated - std::min(allocated, added), reserved);
+    if (change > 0) listener.allocated(gpu, reinterpret_cast<Address>(block), added);
   });
   report_use.load()(block, change, allocated, reserved, device);
 }

@@ -14,6 +14,8 @@ class TensorListener {
   virtual void allocated(std::uint32_t device, Address address, std::uint64_t bytes) = 0;
   virtual void freed(std::uint32_t device, Address address) = 0;
   virtual void ran_out(std::uint32_t device, std::uint64_t bytes) = 0;
+  // The allocator's own sums. It comes before `allocated` and after `freed`, and leaves that tensor out.
+  virtual void totals_are(std::uint32_t device, std::uint64_t tensor_bytes, std::uint64_t segment_bytes) = 0;
 };
 
 // Null switches it off, and an earlier listener is then no longer in use. A forked child has it off.

@@ -8,6 +8,7 @@
 #include "model/frameworks/transformers.h"
 #include "recipes/recipe.h"
 #include "view/findings.h"
+#include "view/memory.h"
 #include "view/phrases.h"
 #include "view/quantity.h"
 #include "view/short_names.h"
@@ -68,6 +69,12 @@ std::string explain(const HostSync& facts, const Change& change) {
 std::string explain(const UnfusedOptimizer& facts, const Change& change) {
   return fmt::format("The optimizer takes {} in {}, since each operation of its formula is a pass over memory. {}",
                      say_time(change.costs_ns), counted(facts.launches, "kernel", "kernels"), facts.remedy);
+}
+
+std::string explain(const NeedlessRecomputation& facts, const Change& change) {
+  return fmt::format("Computing activations again takes {}. Keeping them would take at most {}, and {} is free. {}",
+                     say_time(change.costs_ns), say_amount(facts.most_bytes, "B"), say_amount(facts.free_bytes, "B"),
+                     kRecomputationRemedy);
 }
 
 std::string explain(const LaunchBound& facts, const Change& change) {
@@ -236,6 +243,11 @@ std::vector<std::string> overview_of(const Profile& profile, const StepAdvice& a
     parts.push_back(fmt::format("{} {}", words_of(phase), say_time(time_ns)));
   if (!parts.empty()) lines.push_back(fmt::format("Kernels by phase: {}.", fmt::join(parts, ", ")));
 
+  if (const Step& step = *time.step; step.capacity_bytes > 0) {
+    lines.push_back(fmt::format("It runs with {} of the GPU's memory in use, and {} free.", say_bytes(step.used_bytes),
+                                say_bytes(step.capacity_bytes - std::min(step.capacity_bytes, step.used_bytes))));
+  }
+
   const auto rate = [&](const StepAdvice::Rate& each, std::string_view unit) {
     const double per_second = 1e9 * each.amount / std::max(time.wall_ns, 1.0);
     return fmt::format("{} at {}/s, {} of the {}/s {} peak", say_amount(each.amount, unit),
@@ -252,6 +264,27 @@ std::string_view words_of(IdleCause cause) {
                                                                 "launching is slower than the GPU",
                                                                 "between queued kernels", "cause not recorded"};
   return kWords.at(static_cast<std::size_t>(cause));
+}
+
+// A survey does not sample the host, so it knows only the call that ended the host's own work.
+std::string cause_in_survey(const Profile& profile, const IdleTime& idle) {
+  const std::string line = profile.call_sites[idle.site].users_line();
+  const char* relation = idle.cause == IdleCause::kHostWork ? ", before " : ", at ";
+  return std::string(words_of(idle.cause)) + (line.empty() ? "" : relation + line);
+}
+
+// As shares, since traced gaps include what the collector cost each launch, and a survey's idle time does not.
+std::vector<std::string> shares_of_idle_time(const Profile& profile, std::span<const Gap> gaps) {
+  constexpr std::size_t kMostCauses = 3;
+  const std::vector<IdleTime> causes = add_up_by_cause_and_line(profile, gaps);
+  std::vector<std::string> lines;
+  if (causes.empty() || causes.front().cause == IdleCause::kUnknown) return lines;
+  double all_ns = 0;
+  for (const IdleTime& idle : causes) all_ns += idle.time_ns;
+  for (const IdleTime& idle : std::span(causes).first(std::min(kMostCauses, causes.size())))
+    lines.push_back(
+        fmt::format("{} of the idle time: {}", say_percent(idle.time_ns / all_ns), cause_in_survey(profile, idle)));
+  return lines;
 }
 
 std::string why_no_call_sites(const Profile& profile, GroupBy by) {

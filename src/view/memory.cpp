@@ -14,6 +14,7 @@ constexpr std::array<std::pair<std::string_view, std::string_view>, kMemoryRoles
     {"optimizer_state", "optimizer state"},
     {"activations", "activations"},
     {"other_tensors", "other tensors"},
+    {"earlier_tensors", "tensors from before the attach"},
     {"allocations", "your own allocations"},
     {"pools", "a framework's pool"},
     {"libraries", "libraries' own memory"},
@@ -47,7 +48,10 @@ std::vector<MemoryPart> parts_of(const MemoryAnswer& answer) {
   for (std::size_t role = 0; role < kMemoryRoles; ++role)
     parts.push_back({kRoleNames.at(role).first, kRoleNames.at(role).second, answer.parts.at(role)});
   parts.push_back({"cache", "PyTorch's cache, which no tensor uses", answer.moment->cached_bytes});
-  parts.push_back({"other", "code, contexts, graphs and other processes", answer.moment->other_bytes});
+  parts.push_back({"other",
+                   answer.use->is_late ? "earlier allocations, code, contexts and other processes"
+                                       : "code, contexts, graphs and other processes",
+                   answer.moment->other_bytes});
   std::erase_if(parts, [](const MemoryPart& part) { return part.bytes == 0; });
   return parts;
 }
@@ -73,6 +77,8 @@ std::vector<std::string> notes_of(const Profile& profile, const MemoryAnswer& an
   const MemoryUse& use = *answer.use;
   if (use.failure.count > 0 && !answer.is_of_failure())
     notes.push_back(sentence_on_failure(profile, use) + " The program went on.");
+  if (use.is_late)
+    notes.emplace_back("What was allocated before the attach has no line, and steps are counted from the attach.");
   if (use.capacity_bytes == 0)
     notes.emplace_back("The driver could not be asked, so the GPU's size and its other uses are not known.");
   if (answer.bytes_of(MemoryRole::kPools) > 0)
@@ -85,8 +91,8 @@ std::vector<std::string> notes_of(const Profile& profile, const MemoryAnswer& an
         say_bytes(use.managed_bytes)));
   if (const auto all = std::ranges::count_if(profile.gpus, [](const Gpu& gpu) { return gpu.memory.has_value(); });
       all > 1) {
-    notes.push_back(fmt::format("This is device {} of {}, which holds the most of {}. ", answer.gpu->info.ordinal,
-                                label_of(profile.processes[answer.gpu->process]), all));
+    notes.push_back(fmt::format("This is the fullest of {} GPUs or processes: device {} of {}.", all,
+                                answer.gpu->info.ordinal, label_of(profile.processes[answer.gpu->process])));
   }
   return notes;
 }

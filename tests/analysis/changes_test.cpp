@@ -191,6 +191,16 @@ TEST_F(RecordedStep, AFilterShowsLaunchesAndNoPartialStep) {
   }
 }
 
+TEST_F(RecordedStep, ABriefSurveySaysWhyTheGpuIdles) {
+  EXPECT_THAT(warpscope({"-i", fixture("gpt2/survey"), "--brief"}).out, HasSubstr("of the idle time: launching"));
+}
+
+TEST_F(RecordedStep, FoldedStacksThatAreEmptySayWhy) {
+  const char* const why = "no launch has PC samples";
+  EXPECT_THAT(warpscope({"-i", fixture("zoo-basic"), "--folded", "none"}).out, HasSubstr(why));
+  EXPECT_THAT(warpscope({"-i", fixture("zoo-full"), "--folded", "some"}).out, Not(HasSubstr(why)));
+}
+
 TEST_F(RecordedStep, BriefFitsInFourKilobytes) {
   for (const char* name : {"steps/tiny-kernels", "steps/handmade-attention", "zoo-full", "zoo-survey"}) {
     const Result brief = warpscope({"-i", fixture(name), "--brief"});

@@ -215,6 +215,28 @@ TEST(Optimizers, AreToldToFuseOnlyIfTheyAreNotYet) {
   EXPECT_THAT(changes_of("_multi_tensor_adamax"), IsEmpty());
 }
 
+TEST(Recomputation, IsToBeTurnedOffOnlyIfTheActivationsAreSureToFit) {
+  const std::string checkpoint = std::string(kTorch) + "utils/checkpoint.py";
+  const CallSite site{.frames = {{"/work/model.py", 3, "Block.forward"}, {checkpoint, 1, "recompute_fn"}},
+                      .is_backward = true};
+  TracedLoop loop([&](TracedLoop& program) {
+    program.launch(7, {.gpu_us = 2000, .site = site});
+    program.launch(8, {6000});
+  });
+  // DRAM moves 1 TB/s, and so at most 2 GB in those 2 ms.
+  loop.profile.gpus[0].info.attributes = {{"memory_clock_rate", 1'000'000}, {"global_memory_bus_width", 4000}};
+  EXPECT_THAT(loop.advice().changes, IsEmpty());
+  Step& step = loop.profile.steps[0];
+  step.capacity_bytes = 80 * kGiB;
+  step.used_bytes = 79 * kGiB;
+  EXPECT_THAT(loop.advice().changes, IsEmpty());
+  step.used_bytes = 77 * kGiB;
+  const Change change = loop.advice().changes.at(0);
+  EXPECT_EQ(change.rule, "needless-recomputation");
+  EXPECT_EQ(change.stack.at(0).line, 7U);
+  EXPECT_NEAR(change.saves_ns, 2000 * kMicrosecond, 10 * kMicrosecond);
+}
+
 TEST(HostWork, InACompilerIsToldHowToStopRecompiling) {
   for (const auto& [frame, remedy] : std::vector<std::pair<Frame, std::string>>{
            {{"/site-packages/triton/compiler/compiler.py", 1, "compile"}, "tl.constexpr"},

@@ -34,9 +34,9 @@ class Attaching : public CommandTest {
 
   // `before` is a part of a shell command.
   void start(const std::string& what, const std::string& before = "exec") {
-    const std::string command =
-        fmt::format("export FAKE_GPU=$$ WARPSCOPE_CUPTI=libcuda.so.1; {} {} {} {} {}", before,
-                    in_build("tests/fakes/running_job"), what, path("own.so"), path("foreign.so"));
+    const std::string command = fmt::format(
+        "export FAKE_GPU=$$ WARPSCOPE_CUPTI=libcuda.so.1 LD_LIBRARY_PATH={}; {} {} {} {} {}", in_build("tests/fakes"),
+        before, in_build("tests/fakes/running_job"), what, path("own.so"), path("foreign.so"));
     job_ = popen(command.c_str(), "r");  // NOLINT(cert-env33-c)
     pid_ = std::stoi(next_line());
   }
@@ -118,6 +118,7 @@ TEST_P(AttachingToSteps, AdviseFindsTheStepAndReplaysNothing) {
   EXPECT_EQ(result.json()["step"]["launches"], 2);
   const Profile profile = report::read(path("step.wsrep"));
   EXPECT_GT(profile.steps.at(0).steps_timed, 0U);
+  EXPECT_GT(profile.steps[0].used_bytes, 0U);
   for (const Launch& launch : profile.launches) EXPECT_EQ(launch.not_measured.code, ReasonCode::kLateStart);
   // Its memory was pinned before the collector came.
   for (const StepCall& call : profile.steps[0].calls) EXPECT_FALSE(call.is_pageable);
@@ -146,7 +147,7 @@ TEST_F(Attaching, AProgramThatEndsMeanwhileLeavesItsReport) {
   start("kernels");
   const Result result =
       shell_on_fakes(fmt::format("warpscope survey --duration 100 --log-file log --pid {0} & until grep -qs Connected "
-                                 "log; do sleep 0.05; done; sleep 0.3; kill {0}; wait $!",
+                                 "log || ! kill -0 $!; do sleep 0.05; done; sleep 0.3; kill {0}; wait $!",
                                  pid_));
   EXPECT_EQ(result.status, 0) << result;
   EXPECT_THAT(shell("cat log").out, HasSubstr("busy"));
@@ -164,6 +165,17 @@ TEST_F(Attaching, TheOtherRanksOfAJobComeToo) {
   EXPECT_EQ(processes_in("--target-processes application-only"), 1U);
 }
 
+TEST_F(Attaching, MemoryNamesWhatItCannotSeeInto) {
+  start("kernels");
+  const Result result = attach("memory --duration 0.5 --json");
+  ASSERT_EQ(result.status, 0) << result;
+  const Json memory = result.json()["memory"];
+  EXPECT_GT(memory["used_bytes"], 0);
+  EXPECT_EQ(memory["parts"], Json({{"other", memory["used_bytes"]}}));
+  EXPECT_THAT(memory["notes"].dump(), HasSubstr("before the attach"));
+  EXPECT_EQ(verdict(), "right\n");
+}
+
 TEST_F(Attaching, ADormantAgentNeedsNoDebugging) {
   start("kernels", "CUDA_INJECTION64_PATH=" + in_build("lib/warpscope/libwarpscope_agent.so") + " exec");
   EXPECT_THAT(shell(fmt::format("cat /proc/{}/maps", pid_)).out,
@@ -177,6 +189,64 @@ TEST_F(Attaching, AProgramThatWarpscopeStartedIsRefused) {
   const Result result = attach("survey");
   EXPECT_EQ(result.status, 1);
   EXPECT_THAT(result.out, HasSubstr("profiles it already"));
+}
+
+TEST_F(Attaching, TopPrintsABlockEachSecondIntoAPipe) {
+  start("graph");
+  const Result result = attach("top --duration 2.5");
+  ASSERT_EQ(result.status, 0) << result;
+  EXPECT_THAT(result.out, testing::ContainsRegex("Step.*Stalls.*Kernels.*busy.*Step.*Stalls.*Kernels.*busy"));
+  EXPECT_EQ(verdict(), "right\n");
+}
+
+// Runs a command in tmux, with a server of its own.
+class TopInATerminal : public Attaching {
+ protected:
+  void TearDown() override {
+    std::ignore = tmux("kill-server");
+    Attaching::TearDown();
+  }
+  void open(const std::string& command) {
+    write("command", command + "; echo status $?; exec sleep 1000");
+    ASSERT_EQ(tmux("new-session -d -x 100 -y 30 sh command").status, 0);
+  }
+  [[nodiscard]] Result tmux(const std::string& words) const {
+    return shell_on_fakes("tmux -f /dev/null -S tmux.socket " + words + " </dev/null");
+  }
+  // The screen as soon as it matches, or as it is after a minute.
+  [[nodiscard]] std::string screen_once(const testing::Matcher<std::string>& matcher) const {
+    std::string screen;
+    for (const auto deadline = Clock::now() + 60s; !matcher.Matches(screen) && Clock::now() < deadline;
+         std::this_thread::sleep_for(50ms))
+      screen = tmux("capture-pane -p").out;
+    return screen;
+  }
+  void expect_screen(const std::string& expression) const {
+    EXPECT_THAT(screen_once(testing::ContainsRegex(expression)), testing::ContainsRegex(expression));
+  }
+};
+
+TEST_F(TopInATerminal, FitsAnySizeAndLeavesAtAKey) {
+  start("kernels");
+  open(fmt::format("warpscope top --pid {}", pid_));
+  expect_screen("^ *Step[^\n]*\n +[0-9.]+ ms .*Stalls.*Lines.*Kernels.*busy.*q leaves");
+  for (const char* size : {"-x 1 -y 1", "-x 300 -y 2", "-x 24 -y 5"})
+    ASSERT_EQ(tmux(std::string("resize-window ") + size).status, 0);
+  expect_screen("^ *Step[^\n]*\n +[0-9.]+ ms[^\n]*\n[^\n]*Stalls\n[^\n]*%[^\n]*\nq leaves[^\n]*\n$");
+  ASSERT_EQ(tmux("resize-window -x 100 -y 30 \\; send-keys q").status, 0);
+  expect_screen("Connected.*status 0");
+  EXPECT_EQ(verdict(), "right\n");
+}
+
+TEST_F(TopInATerminal, SaysWhenTheWorkStopsAndKeepsTheProgramsOutput) {
+  open(fmt::format("FAKE_GPU=$$ warpscope top {} kernels {}", in_build("tests/fakes/running_job"), path("own.so")));
+  expect_screen("Kernels.*busy.*Output.*Connected.*Ctrl-C");
+  const auto pid = static_cast<pid_t>(number_after(tmux("capture-pane -p").out, "Connected to process "));
+  kill(pid, SIGSTOP);
+  expect_screen("No new work has been reported for 2 s");
+  kill(pid, SIGTERM);
+  kill(pid, SIGCONT);
+  expect_screen(fmt::format("{}\n.*Disconnected.*status 0", pid));
 }
 
 }  // namespace

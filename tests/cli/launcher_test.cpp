@@ -407,7 +407,7 @@ constexpr Refusal kRefusals[] = {
     {"--period 1000 PROGRAM", "power of two"},
     {"--toggle-signal KILL PROGRAM", "cannot be used"},
     {"--mode attach", "advise --pid"},
-    {"sample --pid 1", "only with 'warpscope advise'"},
+    {"sample --pid 1", "only with advise, survey"},
     {"survey --pid 1 true", "takes the place of a program"},
     {"survey --pid 2000000000", "there is no process"},
     {"survey --pid $$", "does not use CUDA"},

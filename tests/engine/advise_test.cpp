@@ -1,8 +1,8 @@
 // The search for a loop, and `advise` around every scripted program.
 #include "base/process.h"
-#include "engine/advise/loop_finder.h"
 #include "engine/advise/timed_steps.h"
 #include "engine/profiled_run.h"
+#include "model/loop_finder.h"
 
 namespace warpscope::test {
 namespace {

@@ -103,13 +103,14 @@ TEST(Memory, AFailedAllocationHasWhatHeldTheRestThen) {
   EXPECT_FALSE(failed_by_fragmentation(*answer.use));
 }
 
-// Eight segments of 10 MiB, each with one small tensor in it.
+// Eight segments of 10 MiB, each with one small tensor in it, which the program then works with.
 std::vector<MemoryChange> changes_after_asking_for(std::uint64_t bytes, bool is_expandable) {
   MemoryLedger ledger;
   for (Address segment = 1; segment <= 8; ++segment) {
     ledger.segment_added(segment, 10 * kMiB, is_expandable);
     ledger.allocated(segment, kMiB, {.allocator = Allocator::kTensors}, segment);
   }
+  for (int launch = 0; launch < 100; ++launch) ledger.launched();
   ledger.note_drivers_figures(100 * kMiB, 15 * kMiB);
   ledger.failed(bytes, 0, 9);
   Profile profile;
@@ -124,6 +125,23 @@ TEST(Memory, FragmentationIsBlamedOnlyIfJoiningThePiecesWouldHelp) {
   EXPECT_EQ(changes[0].frees_bytes, 72 * kMiB);
   EXPECT_THAT(changes_after_asking_for(90 * kMiB, false), IsEmpty());
   EXPECT_THAT(changes_after_asking_for(20 * kMiB, true), IsEmpty());
+}
+
+TEST(Memory, AfterAnAttachThePartsStillAddUpToTheDriversFigure) {
+  MemoryLedger ledger;
+  ledger.note_drivers_figures(100 * kMiB, 40 * kMiB);
+  ledger.note_earlier_memory(30 * kMiB, 50 * kMiB);
+  ledger.allocated(1, kMiB, {.allocator = Allocator::kTensors}, 1);
+  ledger.freed(2, true, 2);  // An earlier tensor of 4 MiB.
+  ledger.note_earlier_memory(27 * kMiB, 50 * kMiB);
+  ledger.allocated(2, 8 * kMiB, {.allocator = Allocator::kTensors}, 3);
+  Profile profile;
+  profile.gpus.emplace_back().memory = ledger.use();
+  const MemoryAnswer answer = explain_memory(profile).value();
+  EXPECT_EQ(answer.peak_bytes, 35 * kMiB);
+  EXPECT_EQ(answer.bytes_of(MemoryRole::kEarlierTensors), 26 * kMiB);
+  EXPECT_EQ(answer.moment->cached_bytes, 15 * kMiB);
+  EXPECT_EQ(answer.used_bytes, 60 * kMiB);
 }
 
 TEST(Memory, ALongRunTakesNoMoreRoomThanAShortOneAndKeepsItsHighestSample) {

@@ -8,6 +8,7 @@ With MEGABYTES it runs on the CPU, as a fake GPU of that size, and tests/fakes/t
 import contextlib
 import ctypes
 import sys
+import threading
 
 import torch
 from torch import nn
@@ -62,6 +63,11 @@ def evaluate(model):
 
 torch.manual_seed(0)
 network = Model(1024 if fault == "wide-copy" else 8)
+if fault == "endless":
+    threading.Thread(target=threading.Event().wait, daemon=True).start()  # As the driver's own threads wait.
+    train(network, 3)
+    print("peak", fake.max_memory_allocated(), flush=True)
+    train(network, 10**9)
 train(network, 40)
 if fault != "wide-copy":
     print("loss", evaluate(network))

@@ -12,13 +12,13 @@ class Tensors : public CommandTest, public testing::WithParamInterface<std::stri
     if (!kCanLoadCupti) GTEST_SKIP() << "an interpreter cannot load a library that was built with AddressSanitizer";
   }
   static std::string script() { return in_source("tests/programs/memory_faults.py"); }
-  [[nodiscard]] Result run(const std::string& before, const std::string& fault, int megabytes) const {
-    return shell_on_fakes(fmt::format("{} env LD_PRELOAD={} {} {} {} {}", before,
-                                      in_build("tests/fakes/tensor_allocator/libc10_cuda.so"), GetParam(), script(),
-                                      fault, megabytes));
+  // The preloaded library must get the C++ library that lies beside the interpreter, since PyTorch needs that one.
+  static std::string command(const std::string& fault, int megabytes) {
+    return fmt::format("env LD_LIBRARY_PATH=$LD_LIBRARY_PATH:$(dirname {0})/../lib LD_PRELOAD={1} {0} {2} {3} {4}",
+                       GetParam(), in_build("tests/fakes/tensor_allocator/libc10_cuda.so"), script(), fault, megabytes);
   }
   [[nodiscard]] Json memory_of(const std::string& fault, int megabytes = 1024) {
-    last_ = run("warpscope memory --json", fault, megabytes);
+    last_ = shell_on_fakes("warpscope memory --json " + command(fault, megabytes));
     return last_.json()["memory"];
   }
   [[nodiscard]] int line_marked(const std::string& mark) const {
@@ -41,6 +41,17 @@ TEST_P(Tensors, HaveTheAllocatorsPeakTheirLinesAndTheirRoles) {
   constexpr int kWeightBytes = 4 * (12 * 65 * 64 + 65 * 8);
   EXPECT_NEAR(memory["parts"]["weights"].get<double>(), kWeightBytes, 64);
   EXPECT_NEAR(memory["parts"]["optimizer_state"].get<double>(), 2 * kWeightBytes, 0.01 * kWeightBytes);
+}
+
+TEST_P(Tensors, HaveTheSamePeakAfterAnAttach) {
+  const Result result = shell_on_fakes(command("endless", 1024) +
+                                       " >peak & until [ -s peak ] || ! kill -0 $!; do sleep 0.1; done; warpscope "
+                                       "memory --json --duration 1.5 --pid $!; kill $!; cat peak >&2");
+  const Json memory = result.json()["memory"];
+  EXPECT_EQ(memory["peak_bytes"], number_after(result.err, "peak ")) << result;
+  EXPECT_GT(memory["parts"]["earlier_tensors"], 0);
+  EXPECT_EQ(memory["lines"][0]["line"], line_marked("activations"));
+  EXPECT_THAT(memory["changes"], IsEmpty());
 }
 
 class PlantedTensors : public Tensors {};
@@ -70,6 +81,7 @@ TEST_P(PlantedTensors, GrowUntilTheStepThatWasForetold) {
   // Each step keeps the input and the 12 layers' outputs of 64 rows, and the head's.
   constexpr double kBytesInStep = 4.0 * 64 * (13 * 64 + 8);
   EXPECT_NEAR(growth["bytes_per_step"].get<double>(), kBytesInStep, 0.15 * kBytesInStep);
+  EXPECT_NEAR(growth["frees_bytes"].get<double>(), 40 * kBytesInStep, 0.15 * 40 * kBytesInStep);
   EXPECT_NEAR(growth["full_at_step"].get<double>(), (64 << 20) / kBytesInStep, 0.15 * (64 << 20) / kBytesInStep);
 }
 

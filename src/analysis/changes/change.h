@@ -57,15 +57,21 @@ struct UnfusedOptimizer {
   std::string_view remedy;
 };
 
+// Activations are computed again to save memory, though the GPU has room for them.
+struct NeedlessRecomputation {
+  double most_bytes = 0;  // That they would take.
+  double free_bytes = 0;
+};
+
 // A finding about a kernel of the user's own.
 struct KernelFault {
   std::string kernel;
   Finding finding;
 };
 
-using ChangeFacts =
-    std::variant<MisalignedMatmul, Fp32Matmul, UnfusedChain, LayoutConversion, HostSync, LaunchBound, HostBound,
-                 Recompiling, SlowDataLoader, PageableCopy, ExposedCommunication, UnfusedOptimizer, KernelFault>;
+using ChangeFacts = std::variant<MisalignedMatmul, Fp32Matmul, UnfusedChain, LayoutConversion, HostSync, LaunchBound,
+                                 HostBound, Recompiling, SlowDataLoader, PageableCopy, ExposedCommunication,
+                                 UnfusedOptimizer, NeedlessRecomputation, KernelFault>;
 
 // Something that the user can change at one line, and what that would save in each step.
 struct Change {

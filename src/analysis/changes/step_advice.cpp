@@ -11,6 +11,7 @@ namespace {
 constexpr std::pair<std::string_view, std::string_view> kStepRules[] = {
     {"unfused-chain", "Kernels hand large tensors to each other through memory"},
     {"unfused-optimizer", "The optimizer passes over its tensors once for each operation"},
+    {"needless-recomputation", "Activations are computed twice, though the GPU has room to keep them"},
     {"host-sync", "The host waits for the GPU, which then has nothing queued"},
     {"launch-bound", "Kernels are shorter than the time that it takes to launch them"},
     {"host-bound", "The GPU waits for work that the host does itself"},
@@ -120,8 +121,8 @@ void add_changes(const StepEvidence& evidence, StepAdvice& advice) {
   // The idle time of a program's only run is mostly its start, so its changes are held against its GPU time.
   const double least_ns = kLeastShareOfStep * (evidence.step.repeats ? advice.time.wall_ns : advice.time.busy_ns());
   const std::vector<std::string>& wanted = evidence.analyzer.selection().rules;
-  for (const auto rules :
-       {matmul_changes, fusion_changes, optimizer_changes, wait_changes, host_changes, kernel_changes}) {
+  for (const auto rules : {matmul_changes, fusion_changes, optimizer_changes, recomputation_changes, wait_changes,
+                           host_changes, kernel_changes}) {
     for (Change& change : rules(evidence)) {
       if (!wanted.empty() && std::ranges::count(wanted, change.rule) == 0) continue;
       // Such a change saves little more than its work takes, and a long step has hundreds that need no simulation.

@@ -51,5 +51,6 @@ std::vector<Change> fusion_changes(const StepEvidence& evidence);
 std::vector<Change> host_changes(const StepEvidence& evidence);
 std::vector<Change> wait_changes(const StepEvidence& evidence);
 std::vector<Change> optimizer_changes(const StepEvidence& evidence);
+std::vector<Change> recomputation_changes(const StepEvidence& evidence);
 
 }  // namespace warpscope

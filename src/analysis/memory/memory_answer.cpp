@@ -10,6 +10,7 @@ MemoryRole role_of(const MemoryHolder& holder, const CallSite& site, const Backw
   if (holder.allocator == Allocator::kDriver) return MemoryRole::kAllocations;
   if (holder.allocator == Allocator::kPool) return MemoryRole::kPools;
   if (holder.allocator == Allocator::kLibrary) return MemoryRole::kLibraries;
+  if (holder.allocator == Allocator::kEarlier) return MemoryRole::kEarlierTensors;
   const Phase phase = phase_of(site);
   if (phase == Phase::kBackward) return MemoryRole::kGradients;
   if (phase == Phase::kOptimizer) return MemoryRole::kOptimizerState;
@@ -79,6 +80,7 @@ std::optional<MemoryAnswer> explain_memory(const Profile& profile) {
   }
   std::ranges::stable_sort(answer.holders, std::greater{}, &MemoryLine::bytes);
   answer.lines = add_up_by_line(answer.holders);
+  std::erase_if(answer.lines, [](const MemoryLine& line) { return line.role == MemoryRole::kEarlierTensors; });
   answer.changes = changes_to_memory(profile, answer, backward);
   return answer;
 }

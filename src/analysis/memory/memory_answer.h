@@ -6,18 +6,19 @@
 
 namespace warpscope {
 
-// What a block of memory is for. The first five are tensors.
+// What a block of memory is for. The first six are tensors.
 enum class MemoryRole : std::uint8_t {
   kWeights,
   kGradients,
   kOptimizerState,
   kActivations,
   kOtherTensors,
+  kEarlierTensors,
   kAllocations,
   kPools,
   kLibraries
 };
-constexpr std::size_t kMemoryRoles = 8;
+constexpr std::size_t kMemoryRoles = 9;
 
 // It points into the profile.
 struct MemoryLine {
@@ -47,8 +48,8 @@ struct MemoryAnswer {
   const MemoryUse* use = nullptr;
   const MemoryMoment* moment = nullptr;
   std::uint64_t peak_bytes = 0;  // Live at the peak, whichever the moment is.
-  std::array<std::uint64_t, kMemoryRoles>
-      parts{};  // With the moment's cached and other bytes, they add up to `used_bytes`.
+  // With the moment's cached and other bytes, these add up to `used_bytes`.
+  std::array<std::uint64_t, kMemoryRoles> parts{};
   std::uint64_t used_bytes = 0;
   std::vector<MemoryLine> holders;    // One for each that holds anything, the largest first.
   std::vector<MemoryLine> lines;      // The same, added up by the user's line and the role.

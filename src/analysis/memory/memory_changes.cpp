@@ -96,19 +96,17 @@ std::optional<MemoryChange> growth(const Profile& profile, const MemoryAnswer& a
     if (!history.grows() || is_given_back) continue;
     growing.add(site, history.least_bytes[2] - history.least_bytes[0]);
     added_bytes += history.least_bytes[2] - history.least_bytes[0];
-    kept_bytes += holder.least_bytes.back();
+    const auto held = std::ranges::find(answer.holders, &holder, &MemoryLine::holder);
+    kept_bytes += std::max(std::ranges::max(holder.least_bytes), held != answer.holders.end() ? held->bytes : 0);
   }
   const std::uint64_t bytes_per_step = added_bytes / steps.first;
   if (bytes_per_step == 0) return std::nullopt;
   const std::uint64_t steps_left = (answer.free_bytes() + answer.moment->cached_bytes) / bytes_per_step;
   if (steps_left > kLongestRunInSteps) return std::nullopt;
   const ByCallingLine::Sum most = growing.largest();
-  return MemoryChange{MemoryRule::kGrowth,
-                      most.stack,
-                      std::max(kept_bytes, added_bytes),
-                      most.site->operators.empty() ? nullptr : profile.framework_at(*most.site),
-                      bytes_per_step,
-                      steps.second + steps_left + 1};
+  return MemoryChange{MemoryRule::kGrowth, most.stack,
+                      kept_bytes,          most.site->operators.empty() ? nullptr : profile.framework_at(*most.site),
+                      bytes_per_step,      steps.second + steps_left + 1};
 }
 
 // Without a graph, each layer's results are freed by the next. So many at once show that one is kept.
@@ -118,7 +116,10 @@ std::optional<MemoryChange> unused_graph(const MemoryAnswer& answer, const Backw
   if (answer.is_of_failure() && !backward.exist()) return std::nullopt;
   ByCallingLine kept;
   for (const MemoryLine& line : answer.holders) {
-    if (line.role == MemoryRole::kActivations && line.holder->is_under_autograd && !backward.follow(*line.site))
+    // An attach can end before the backward pass of the only forward pass that it has seen.
+    const bool is_seen_whole = !answer.use->is_late || allocations_of(*line.holder) > 2 * line.blocks;
+    if (line.role == MemoryRole::kActivations && line.holder->is_under_autograd && is_seen_whole &&
+        !backward.follow(*line.site))
       kept.add(*line.site, line.bytes, line.blocks);
   }
   const ByCallingLine::Sum most = kept.largest();

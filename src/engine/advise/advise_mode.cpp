@@ -194,9 +194,16 @@ void AdviseMode::end_measuring(Gate::Lock& lock) {
   enter(Phase::kConfirming);
 }
 
+// After a replay, the driver's figure would include the profiler's own memory.
+void AdviseMode::note_memory(Device& device, Step& step) const {
+  if (has_replayed_ || env_.idle.capturing()) return;
+  step.capacity_bytes = device.capacity_bytes();
+  step.used_bytes = step.capacity_bytes - std::min(step.capacity_bytes, device.spare_bytes(Tier::kDevice));
+}
+
 // The decision of this mode. Tracing and operators slow the host, and a replay stops the program. So the step's length,
 // its timeline, and its description with its counters each come from other rounds of the loop.
-void AdviseMode::step_began(Gate::Lock& lock) {
+void AdviseMode::step_began(Gate::Lock& lock, Device& device) {
   // The driver holds about a thousand launches. Beyond that a launch waits, and would look like slow host code.
   constexpr std::size_t kMostQueued = 900;
   constexpr std::size_t kMostStepsToTrace = 9;
@@ -224,6 +231,7 @@ void AdviseMode::step_began(Gate::Lock& lock) {
       if (record::StepFound found = log_.step_from(first, next); !found.kernels.empty()) {
         found.step.repeats = true;
         apply_timing(timed_, found.step);
+        if (found.device == device.ordinal()) note_memory(device, found.step);
         timed_entries_.assign(log_.entries().begin() + static_cast<std::ptrdiff_t>(first),
                               log_.entries().begin() + static_cast<std::ptrdiff_t>(next));
         spool(*(found_ = std::move(found)));
@@ -263,6 +271,7 @@ bool AdviseMode::choose_to_measure(CallLog::Entry& entry, Operation& operation, 
   const std::uint64_t kind = form_of(*entry.function, entry.kernel.shape, entry.call.site);
   const bool has_time = phase_ == Phase::kMeasuring || own_time_ < (has_marks_ ? 2 : 1) * kTimeForFirstSights;
   if (!measured_.contains(kind) && has_time && measured_.size() < kMostKinds) {
+    has_replayed_ = true;
     operation.row = measured_[kind] =
         env_.rows.add_row(*operation.kernel(), submission.site, because(ReasonCode::kProgramEnded));
   }
@@ -328,7 +337,7 @@ void AdviseMode::before_work(Gate::Lock& lock, Submission& submission) {
   }
   const bool follows_loop = phase_ != Phase::kWatching && phase_ != Phase::kAsleep;
   if (follower_.begins_step(placed, submission.has_kernel(), follows_loop)) {
-    step_began(lock);
+    step_began(lock, *submission.device);
   } else if (follows_loop && ((follower_.take_sign_of_outer_loop() && !is_loop_answered()) || follower_.has_left())) {
     if (phase_ == Phase::kConfirming && !is_loop_answered()) held_ += Clock::now() - phase_began_;
     measurer_.flush(lock, Flush::kPause);

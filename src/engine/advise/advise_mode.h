@@ -70,7 +70,8 @@ class AdviseMode final : public CollectionMode {
   void look_for_loop(Gate::Lock& lock);
 
   void leave_loop();
-  void step_began(Gate::Lock& lock);
+  void step_began(Gate::Lock& lock, Device& device);
+  void note_memory(Device& device, Step& step) const;
   void end_timing(Gate::Lock& lock);
   bool has_sped_up(Gate::Lock& lock);
   [[nodiscard]] bool is_main_loop() const;
@@ -94,8 +95,9 @@ class AdviseMode final : public CollectionMode {
   CallLog log_;
   std::optional<HostSampler> sampler_;
   std::map<std::uint64_t, LaunchId> measured_;  // By kind.
-  Duration own_time_{};                         // Spent on measuring.
-  Duration waiting_time_{};                     // In the program's waits for the GPU, in this phase.
+  bool has_replayed_ = false;
+  Duration own_time_{};      // Spent on measuring.
+  Duration waiting_time_{};  // In the program's waits for the GPU, in this phase.
   Clock::time_point wait_began_at_;
   CallbackCost cost_before_phase_;
   Duration outside_time_{};  // Between marked regions.

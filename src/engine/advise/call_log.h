@@ -1,7 +1,7 @@
 #pragma once
 
-#include "engine/advise/loop_finder.h"
 #include "engine/core/work.h"
+#include "model/loop_finder.h"
 #include "model/records.h"
 
 namespace warpscope {

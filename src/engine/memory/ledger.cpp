@@ -124,15 +124,37 @@ void MemoryLedger::freed(Address address, bool is_tensor, std::uint64_t time_ns)
   add_sample(time_ns);
 }
 
+// The differences may be negative, which unsigned sums get right too.
+void MemoryLedger::note_earlier_memory(std::uint64_t tensor_bytes, std::uint64_t segment_bytes) {
+  const std::uint64_t earlier_segments =
+      segment_bytes - std::min(segment_bytes, segment_bytes_ - earlier_segment_bytes_);
+  const std::uint64_t more_segments = earlier_segments - earlier_segment_bytes_;
+  if (earlier_segments > earlier_segment_bytes_) other_bytes_ -= std::min(other_bytes_, more_segments);
+  earlier_segment_bytes_ = earlier_segments;
+  segment_bytes_ += more_segments;
+  from_driver_bytes_ += more_segments;
+  most_from_driver_bytes_ = std::max(most_from_driver_bytes_, from_driver_bytes_);
+
+  Account& account = accounts_[account_of({.allocator = Allocator::kEarlier})];
+  const std::uint64_t earlier_tensors = tensor_bytes - std::min(tensor_bytes, tensor_bytes_ - account.now.bytes);
+  const std::uint64_t more_tensors = earlier_tensors - account.now.bytes;
+  if (more_tensors == 0) return;
+  tensor_bytes_ += more_tensors;
+  live_bytes_ += more_tensors;
+  account.now = {account.now.holder, earlier_tensors, earlier_tensors > 0 ? 1U : 0U};
+  note_change(account);
+}
+
 void MemoryLedger::failed(std::uint64_t bytes, CallSiteId site, std::uint64_t time_ns) {
   use_.failure = {use_.failure.count + 1, site, bytes, moment_without_holders(time_ns)};
   use_.failure.moment.held = held(&Account::now);
 }
 
 void MemoryLedger::note_drivers_figures(std::uint64_t capacity_bytes, std::uint64_t free_bytes) {
-  use_.capacity_bytes = capacity_bytes;
+  const bool is_first = std::exchange(use_.capacity_bytes, capacity_bytes) == 0;
   other_bytes_ = capacity_bytes - std::min(capacity_bytes, free_bytes + from_driver_bytes_);
-  if (changed_accounts_.empty()) use_.peak.other_bytes = other_bytes_;  // The peak still lasts.
+  const bool peak_still_lasts = changed_accounts_.empty();
+  if (peak_still_lasts || is_first) use_.peak.other_bytes = other_bytes_;
 }
 
 MemoryMoment MemoryLedger::moment_without_holders(std::uint64_t time_ns) const {

@@ -20,6 +20,8 @@ class MemoryLedger {
   void segment_added(Address address, std::uint64_t bytes, bool is_expandable);
   // A tensor and its segment can have the same address. An unknown one is ignored.
   void freed(Address address, bool is_tensor, std::uint64_t time_ns);
+  // After an attach: PyTorch's totals, of which all that the ledger has not seen is from before it.
+  void note_earlier_memory(std::uint64_t tensor_bytes, std::uint64_t segment_bytes);
   void launched() { count_event(); }
   void managed_allocated(std::uint64_t bytes) { use_.managed_bytes += bytes; }
   void failed(std::uint64_t bytes, CallSiteId site, std::uint64_t time_ns);
@@ -64,6 +66,7 @@ class MemoryLedger {
   std::uint64_t peak_live_bytes_ = 0;
   std::uint64_t tensor_bytes_ = 0;
   std::uint64_t segment_bytes_ = 0;
+  std::uint64_t earlier_segment_bytes_ = 0;  // A part of those.
   std::uint64_t from_driver_bytes_ = 0;
   std::uint64_t most_from_driver_bytes_ = 0;
   std::uint64_t other_bytes_ = 0;

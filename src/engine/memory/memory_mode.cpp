@@ -45,12 +45,15 @@ void MemoryMode::stop_listening() noexcept {
 
 // Launches show how long the program goes on after its last allocation.
 bool MemoryMode::passes_over(const Device& device, const KernelFunction& /*function*/) {
+  // After an attach, a launch may be all that shows a GPU.
+  if (!devices_.contains(device.ordinal())) return false;
   const std::lock_guard lock(mutex_);
   ledgers_[device.ordinal()].launched();
   return true;
 }
 
 void MemoryMode::before_work(Gate::Lock& /*lock*/, Submission& submission) {
+  devices_[submission.device->ordinal()] = submission.device;
   const std::lock_guard lock(mutex_);
   if (submission.has_kernel()) ledgers_[submission.device->ordinal()].launched();
 }
@@ -112,6 +115,12 @@ void MemoryMode::ran_out(std::uint32_t device, std::uint64_t bytes) {
   ledgers_[device].failed(bytes, site, now_ns());
 }
 
+void MemoryMode::totals_are(std::uint32_t device, std::uint64_t tensor_bytes, std::uint64_t segment_bytes) {
+  if (!is_late_) return;
+  const std::lock_guard lock(mutex_);
+  ledgers_[device].note_earlier_memory(tensor_bytes, segment_bytes);
+}
+
 void MemoryMode::ask_driver(std::uint32_t ordinal, bool in_any_case) {
   const auto device = devices_.find(ordinal);
   if (device == devices_.end() || env_.idle.capturing()) return;
@@ -138,7 +147,8 @@ void MemoryMode::spool() {
     for (const auto& [ordinal, ledger] : ledgers_) records.push_back({ordinal, ledger.use()});
   }
   for (record::MemoryUsed& used : records) {
-    if (used.use.holders.empty() && used.use.failure.count == 0 && used.use.managed_bytes == 0) continue;
+    if (!is_late_ && used.use.holders.empty() && used.use.failure.count == 0 && used.use.managed_bytes == 0) continue;
+    used.use.is_late = is_late_;
     used.use.change_each_site([&](CallSiteId site) { env_.rows.sites().spool(site); });
     env_.sink.emit(used);
   }

@@ -35,10 +35,11 @@ class MemoryMode final : public CollectionMode, private TensorListener {
     std::uint64_t bytes = 0;
   };
 
-  // These three come without the gate's lock.
+  // These four come without the gate's lock.
   void allocated(std::uint32_t device, Address address, std::uint64_t bytes) override;
   void freed(std::uint32_t device, Address address) override;
   void ran_out(std::uint32_t device, std::uint64_t bytes) override;
+  void totals_are(std::uint32_t device, std::uint64_t tensor_bytes, std::uint64_t segment_bytes) override;
 
   void stop_listening() noexcept;
   void ask_driver(std::uint32_t ordinal, bool in_any_case = false);
@@ -47,6 +48,7 @@ class MemoryMode final : public CollectionMode, private TensorListener {
 
   ModeEnvironment env_;
   const Clock::time_point start_ = Clock::now();
+  const bool is_late_ = env_.plan.attachment_ns > 0;
   DriverCallers callers_;
   std::map<std::uint32_t, Device*> devices_;   // A context of each GPU, in which to ask the driver.
   std::map<std::uint64_t, Request> requests_;  // Each thread's last.

@@ -31,8 +31,9 @@ SurveyMode::SurveyMode(const ModeEnvironment& env) : env_(env), is_survey_(env.p
 // Returns whether it has paused the program to do so.
 bool SurveyMode::start_sampling(const Device& device) {
   if (!is_survey_ || env_.idle.capturing() || samplers_.contains(device.ordinal())) return false;
-  const std::uint64_t start_ns = env_.tracer.now_ns();
   std::unique_ptr<SurveySampler>& sampler = samplers_[device.ordinal()];
+  if (env_.plan.is_live) return false;
+  const std::uint64_t start_ns = env_.tracer.now_ns();
   try {
     const CounterSchedule schedule =
         env_.instruments.schedule_on_timer(env_.counters.chip_of(device), env_.plan.metrics.timed);
@@ -128,7 +129,7 @@ void SurveyMode::on_trace(const TraceRecord& record, std::optional<LaunchId> row
   const auto sampler = samplers_.find(record.device);
   if (sampler != samplers_.end() && sampler->second) {
     sampler->second->add_work(record.timing, row);
-  } else if (row) {
+  } else if (row && !env_.plan.is_live) {
     env_.sink.emit(record::Missed{*row, record::Data::kCounters, no_counters_});
   }
   if (record.kind != EventKind::kKernel && record.followed) {

@@ -34,7 +34,7 @@ class SurveyMode final : public CollectionMode {
 
   ModeEnvironment env_;
   bool is_survey_;
-  std::map<std::uint32_t, std::unique_ptr<SurveySampler>> samplers_;  // By ordinal. Null where it failed.
+  std::map<std::uint32_t, std::unique_ptr<SurveySampler>> samplers_;  // By ordinal. Null where there is none.
   std::map<std::uint32_t, UsageMeter> meters_;                        // By ordinal.
   std::unordered_map<std::uint32_t, UsageMeter::Delay> delays_;       // By correlation, until the trace has the work.
   Duration delay_at_exit_{};                                          // It holds up the next call.

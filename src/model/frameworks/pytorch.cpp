@@ -193,11 +193,22 @@ Phase phase_of(const CallSite& site) {
   return has_frame(site.frames, {{"/torch/optim/", ""}}) ? Phase::kOptimizer : Phase::kForward;
 }
 
+static std::span<const Frame> frames_outside(const CallSite& site, const FramePattern& pattern) {
+  const auto outermost = std::find_if(site.frames.rbegin(), site.frames.rend(),
+                                      [&](const Frame& frame) { return matches(frame, pattern); });
+  return {outermost.base(), site.frames.end()};
+}
+
+std::span<const Frame> frames_outside_checkpoints(const CallSite& site) {
+  return frames_outside(site, {"/torch/utils/checkpoint.py", ""});
+}
+
+const std::string_view kRecomputationRemedy =
+    "Call the layers without torch.utils.checkpoint, or in transformers turn gradient_checkpointing off. The results "
+    "do not change.";
+
 std::span<const Frame> frames_outside_modules(const CallSite& site) {
-  const auto call = std::find_if(site.frames.rbegin(), site.frames.rend(), [](const Frame& frame) {
-    return matches(frame, {"/torch/nn/modules/module.py", "_call_impl"});
-  });
-  return {call.base(), site.frames.end()};
+  return frames_outside(site, {"/torch/nn/modules/module.py", "_call_impl"});
 }
 
 bool makes_weights(const CallSite& site) {

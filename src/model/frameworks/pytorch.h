@@ -64,6 +64,9 @@ struct FusedOptimizer {
 // The parts of a training step.
 enum class Phase : std::uint8_t { kForward, kRecomputation, kBackward, kOptimizer };
 [[nodiscard]] Phase phase_of(const CallSite& site);
+// The frames outside the outermost one of torch.utils.checkpoint, or all if there is none.
+[[nodiscard]] std::span<const Frame> frames_outside_checkpoints(const CallSite& site);
+extern const std::string_view kRecomputationRemedy;
 
 // A part of the path of the binary that holds PyTorch's CUDA allocator.
 constexpr std::string_view kPyTorchsAllocator = "/libc10_cuda.";

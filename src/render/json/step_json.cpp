@@ -35,6 +35,8 @@ Json time_json(const Profile& profile, const StepAdvice& advice) {
                {"saved_together_ns", whole_number(advice.saved_together_ns)},
                {"floor_without_host_ns", whole_number(advice.floor_without_host_ns)},
                {"floor_at_roofs_ns", advice.floor_at_roofs_ns ? Json(whole_number(*advice.floor_at_roofs_ns)) : Json()},
+               {"used_bytes", time.step->capacity_bytes > 0 ? Json(time.step->used_bytes) : Json()},
+               {"capacity_bytes", time.step->capacity_bytes > 0 ? Json(time.step->capacity_bytes) : Json()},
                {"phases_ns", Json::object()},
                {"arithmetic", nullptr},
                {"dram", nullptr},

@@ -105,6 +105,8 @@ void add_groups(std::vector<std::string>& lines, const Analyzer& analyzer, Group
       lines.push_back(fmt::format("The GPU is idle for {} of {}.",
                                   say_percent(ratio(gpu.usage->idle_ns, gpu.usage->span_ns)),
                                   say_time(gpu.usage->span_ns)));
+    if (const std::optional<SurveyGaps> gaps = gaps_in_survey(profile, 0))
+      std::ranges::move(shares_of_idle_time(profile, gaps->all), std::back_inserter(lines));
   }
   const std::vector<Group> groups = group_launches(profile, by);
   const std::vector<std::string> labels = row_labels(analyzer.profile(), groups, kLongestBriefName);

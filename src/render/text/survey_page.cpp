@@ -29,27 +29,13 @@ void print_usage(std::ostream& out, const Profile& profile, const Gpu& gpu, cons
              2);
 }
 
-// As shares, since traced gaps include what the collector cost each launch, and the idle time above does not.
-void print_shares_of_idle_time(std::ostream& out, const Profile& profile, std::span<const Gap> gaps) {
-  constexpr std::size_t kMostCauses = 3;
-  const std::vector<IdleTime> causes = add_up_by_cause_and_line(profile, gaps);
-  if (causes.empty() || causes.front().cause == IdleCause::kUnknown) return;
-  double all_ns = 0;
-  for (const IdleTime& idle : causes) all_ns += idle.time_ns;
-  for (const IdleTime& idle : std::span(causes).first(std::min(kMostCauses, causes.size()))) {
-    const std::string line = profile.call_sites[idle.site].users_line();
-    print_line(out,
-               fmt::format("{} of the idle time: {}{}", say_percent(idle.time_ns / all_ns), words_of(idle.cause),
-                           line.empty() ? "" : ", at " + line),
-               2);
-  }
-}
-
 void print_gaps(std::ostream& out, const Profile& profile, std::uint32_t gpu, const GpuUsage& usage) {
   constexpr std::size_t kLongestName = 32;
   if (usage.misses_work || usage.longest_gaps.empty()) return;
   const std::optional<SurveyGaps> gaps = gaps_in_survey(profile, gpu);
-  if (gaps) print_shares_of_idle_time(out, profile, gaps->all);
+  if (gaps) {
+    for (const std::string& line : shares_of_idle_time(profile, gaps->all)) print_line(out, line, 2);
+  }
   TextTable table({"Longest gaps", "At", "Cause", "Work before it", "Work after it"}, "rrlll");
   for (std::size_t index = 0; index < usage.longest_gaps.size(); ++index) {
     const GpuUsage::Gap& gap = usage.longest_gaps[index];

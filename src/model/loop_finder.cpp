@@ -1,4 +1,4 @@
-#include "engine/advise/loop_finder.h"
+#include "model/loop_finder.h"
 
 #include <algorithm>
 #include <map>
