@@ -54,7 +54,11 @@ Assembler::Entry* Assembler::find(LaunchId id) {
 }
 
 void Assembler::absorb(record::Launched launched) {
-  Launch& launch = entries_[launched.id].launch;
+  Entry& entry = entries_[launched.id];
+  // The launches that keep their rows must be all of the first ones, since a hole in the timeline looks like idle time.
+  has_all_survey_rows_ |= mode_ == Mode::kSurvey && !is_live_ && entries_.size() > kMostSurveyRows;
+  entry.is_beyond_rows = has_all_survey_rows_;
+  Launch& launch = entry.launch;
   launch.gpu = gpu_of(launched.site.device);
   launch.kernel = profile_.add_kernel(launched.kernel);
   launch.shape = launched.shape;
@@ -77,13 +81,11 @@ void Assembler::absorb(const record::Withdrawn& withdrawn) {
 void Assembler::settle(LaunchId id) {
   Entry& entry = entries_.at(id);
   if (std::exchange(entry.settled_in, run_) != run_) ++settled_in_run_;
-  if (mode_ != Mode::kSurvey || entries_.size() <= kMostSurveyRows || !entry.launch.timing) return;
-  if (is_live_) {
-    const Launch& middle = std::next(entries_.begin(), std::ssize(entries_) / 2)->second.launch;
-    // The trace comes in batches, so the middle one may have no time yet.
-    forget_before(middle.timing.value_or(*entry.launch.timing).end_ns);
-  } else {
+  if (!entry.launch.timing) return;
+  if (entry.is_beyond_rows) {
     fold(std::move(entries_.extract(id).mapped()));
+  } else if (is_live_ && ++new_live_rows_ % (kMostSurveyRows / 2) == 0) {
+    forget_before(std::exchange(live_since_ns_, entry.launch.timing->end_ns + 1));
   }
 }
 
@@ -351,6 +353,7 @@ Profile Assembler::take(bool keep_whole_program) {
   if (uses_gpu()) std::ranges::move(std::exchange(ranges_, {}), std::back_inserter(taken.gpus[0].events));
   for (Gpu& gpu : profile_.gpus) gpu = {gpu.process, std::move(gpu.info)};
   profile_.lost.clear();
+  has_all_survey_rows_ = false;
   taken.launches.reserve(entries_.size() + folded_.size());
   while (!entries_.empty()) {
     Entry entry = std::move(entries_.extract(entries_.begin()).mapped());

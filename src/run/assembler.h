@@ -7,8 +7,8 @@ namespace warpscope::run {
 // Builds one process's profile from its records, over all runs of the program.
 class Assembler {
  public:
-  // Beyond these, a survey adds launches into one row for each kind, and counts events as lost. A live view
-  // forgets the older half.
+  // Beyond these, a survey adds launches into one row for each kind, and counts events as lost. A live view keeps
+  // between half as many and as many.
   static constexpr std::size_t kMostSurveyRows = 50'000;
   // The same for the launches that a run passes over.
   static constexpr std::size_t kMostPassedOverRows = 500'000;
@@ -55,6 +55,7 @@ class Assembler {
   struct Entry {
     Launch launch;
     bool has_values = false;
+    bool is_beyond_rows = false;  // Of a survey.
     std::optional<std::uint64_t> settled_in;
   };
 
@@ -114,6 +115,10 @@ class Assembler {
   std::optional<record::StepFound> step_;
   bool has_answer_ = false;
   bool has_passed_over_any_ = false;
+  bool has_all_survey_rows_ = false;
+  // Of a live view. Each time that half its rows are new, it forgets those from before the last such time.
+  std::size_t new_live_rows_ = 0;
+  std::uint64_t live_since_ns_ = 0;
   std::map<std::string, Launch> folded_;
   std::vector<TimelineEvent> ranges_;  // They belong to no GPU, and are filed with the process's first.
   std::map<ModuleId, Bytes> cubins_;

@@ -442,5 +442,15 @@ TEST(LongSurvey, KeepsItsTotalsInBoundedRows) {
   EXPECT_NEAR(total_of(profile, group, "bytes.sum").value_or(Total{}).value, 3 * kLaunches, 0.01);
 }
 
+TEST(Survey, KeepsItsFirstLaunchesOnTheTimelineThoughTheirTimesComeLate) {
+  constexpr std::uint64_t kLaunches = run::Assembler::kMostSurveyRows + 5000;
+  run::Assembler assembler(Plan{.mode = Mode::kSurvey});
+  for (LaunchId id = 0; id < kLaunches; ++id) assembler.add(record::Launched{id, "kernel"});
+  for (LaunchId id = 0; id < kLaunches; ++id) assembler.add(record::Timed{id, {id + 1, id + 2}});
+  const Profile profile = assembler.take(true);
+  EXPECT_EQ(profile.launches.at(0).timing.value_or(Timing{}).start_ns, 1U);
+  EXPECT_EQ(profile.launches.back().stands_for, 5000U);
+}
+
 }  // namespace
 }  // namespace warpscope::test
