@@ -25,6 +25,7 @@ struct MemoryHolder {
   std::uint64_t bytes_at_end = 0;
   // A run is cut into up to 16 stretches with equally many allocations and launches. These have an entry for each.
   std::vector<std::uint64_t> least_bytes;
+  std::vector<std::uint64_t> least_blocks;
   std::vector<std::uint64_t> allocations;
 };
 

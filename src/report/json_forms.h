@@ -24,7 +24,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(GpuUsage::Gap, start_ns, length_ns, after, be
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(GpuUsage, span_ns, idle_ns, kernel_ns, copy_ns, overlap_ns, longest_gaps,
                                    misses_work)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(MemoryHolder, site, allocator, is_under_autograd, bytes_at_end, least_bytes,
-                                   allocations)
+                                   least_blocks, allocations)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(MemoryMoment::Held, holder, bytes, blocks)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(MemoryMoment, time_ns, held, cached_bytes, other_bytes)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(MemoryUse::Sample, time_ns, live_bytes, used_bytes)

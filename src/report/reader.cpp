@@ -189,7 +189,8 @@ void check_memory(const MemoryUse& use, const Profile& profile) {
   for (const MemoryHolder& holder : use.holders) {
     const std::size_t stretches = use.holders.front().allocations.size();
     require(holder.site < profile.call_sites.size() && holder.allocator <= Allocator::kEarlier &&
-                holder.allocations.size() == stretches && holder.least_bytes.size() == stretches,
+                holder.allocations.size() == stretches && holder.least_bytes.size() == stretches &&
+                holder.least_blocks.size() == stretches,
             "a holder of memory is damaged");
   }
   require(use.failure.site < profile.call_sites.size(), "a failed allocation names a site that is not there");

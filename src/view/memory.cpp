@@ -116,7 +116,9 @@ std::string message_of(const MemoryChange& change) {
       return fmt::format(
           "Memory grows by {} in each step, most of it made here. At that rate the GPU is full at about step {}. {}",
           say_bytes(change.bytes_per_step), say_count(static_cast<double>(change.full_at_step)),
-          remedy_in(change.framework, &Remedies::stop_growth));
+          change.adds_blocks ? remedy_in(change.framework, &Remedies::stop_growth)
+                             : "The blocks get larger and not more, as those of a cache of keys and values do. If the "
+                               "loop can last that long, limit their length or the batch.");
     case kFragmentation:
       return "Run with PYTORCH_CUDA_ALLOC_CONF=expandable_segments:True, which lets PyTorch join the pieces. The "
              "results do not change.";

@@ -80,7 +80,18 @@ TEST(Memory, ALeakHasItsRateAndTheStepAtWhichTheGpuIsFull) {
   const std::vector<MemoryChange> changes = changes_for_a_loop_that_allocates(LoopEnd::kLeaks);
   ASSERT_THAT(changes, SizeIs(1));
   EXPECT_EQ(changes[0].bytes_per_step, kMiB / 16);
+  EXPECT_TRUE(changes[0].adds_blocks);
   EXPECT_NEAR(static_cast<double>(changes[0].full_at_step), 1600, 2);
+}
+
+TEST(Memory, ABlockThatGetsLargerIsNotTakenForOneThatIsKept) {
+  const Profile profile = memory_profile_of([](fake::Script& script) {
+    fake::set_device_capacity(100 * kMiB);
+    CUdeviceptr cache = take(script, 1);
+    for (std::uint64_t step = 1; step <= 200; ++step)
+      script.expect(cuMemFree(std::exchange(cache, take(script, step * 4096))));
+  });
+  EXPECT_FALSE(explain_memory(profile).value().changes.at(0).adds_blocks);
 }
 
 TEST(Memory, BlocksThatAreMadeAtTheStartOrFreedAtTheEndAreNoLeak) {

@@ -39,6 +39,7 @@ struct MemoryChange {
   const Framework* framework = nullptr;
   std::uint64_t bytes_per_step = 0;
   std::uint64_t full_at_step = 0;
+  bool adds_blocks = false;  // As against putting larger ones in the place of the last.
 };
 
 // What fills the GPU that is fullest, at its peak or, if that came later, when it last ran out. It points into the

@@ -58,6 +58,7 @@ struct LateHistory {
       const auto counts = std::span(holder.allocations).subspan(first, length);
       allocations.at(part) = std::accumulate(counts.begin(), counts.end(), std::uint64_t{0});
       least_bytes.at(part) = std::ranges::min(std::span(holder.least_bytes).subspan(first, length));
+      least_blocks.at(part) = std::ranges::min(std::span(holder.least_blocks).subspan(first, length));
     }
   }
 
@@ -68,6 +69,7 @@ struct LateHistory {
 
   std::array<std::uint64_t, kParts> allocations{};
   std::array<std::uint64_t, kParts> least_bytes{};
+  std::array<std::uint64_t, kParts> least_blocks{};
 };
 
 std::uint64_t allocations_of(const MemoryHolder& holder) {
@@ -94,7 +96,8 @@ std::optional<MemoryChange> growth(const Profile& profile, const MemoryAnswer& a
     // Python frees every tensor as it exits, but a program that frees its own blocks has kept track of them.
     const bool is_given_back = holder.allocator != Allocator::kTensors && holder.bytes_at_end < history.least_bytes[2];
     if (!history.grows() || is_given_back) continue;
-    growing.add(site, history.least_bytes[2] - history.least_bytes[0]);
+    growing.add(site, history.least_bytes[2] - history.least_bytes[0],
+                history.least_blocks[2] - std::min(history.least_blocks[2], history.least_blocks[0]));
     added_bytes += history.least_bytes[2] - history.least_bytes[0];
     const auto held = std::ranges::find(answer.holders, &holder, &MemoryLine::holder);
     kept_bytes += std::max(std::ranges::max(holder.least_bytes), held != answer.holders.end() ? held->bytes : 0);
@@ -106,7 +109,8 @@ std::optional<MemoryChange> growth(const Profile& profile, const MemoryAnswer& a
   const ByCallingLine::Sum most = growing.largest();
   return MemoryChange{MemoryRule::kGrowth, most.stack,
                       kept_bytes,          most.site->operators.empty() ? nullptr : profile.framework_at(*most.site),
-                      bytes_per_step,      steps.second + steps_left + 1};
+                      bytes_per_step,      steps.second + steps_left + 1,
+                      most.blocks > 0};
 }
 
 // Without a graph, each layer's results are freed by the next. So many at once show that one is kept.

@@ -27,6 +27,7 @@ std::uint32_t MemoryLedger::account_of(const MemoryHolder& holder) {
   if (is_new) {
     Account& account = accounts_.emplace_back(Account{holder, {place->second}, {place->second}});
     account.holder.least_bytes.resize(stretches_);
+    account.holder.least_blocks.resize(stretches_);
     account.holder.allocations.resize(stretches_);
   }
   return place->second;
@@ -53,10 +54,13 @@ void MemoryLedger::count_event() {
   const bool is_full = stretches_ == kMostStretches;
   for (Account& account : accounts_) {
     if (is_full) {
-      halve(account.holder.least_bytes, [](std::uint64_t one, std::uint64_t other) { return std::min(one, other); });
+      const auto lesser = [](std::uint64_t one, std::uint64_t other) { return std::min(one, other); };
+      halve(account.holder.least_bytes, lesser);
+      halve(account.holder.least_blocks, lesser);
       halve(account.holder.allocations, std::plus{});
     }
     account.holder.least_bytes.push_back(account.now.bytes);
+    account.holder.least_blocks.push_back(account.now.blocks);
     account.holder.allocations.push_back(0);
   }
   stretches_ = (is_full ? stretches_ / 2 : stretches_) + 1;
@@ -116,6 +120,7 @@ void MemoryLedger::freed(Address address, bool is_tensor, std::uint64_t time_ns)
     account.now.bytes -= block.bytes;
     --account.now.blocks;
     account.holder.least_bytes.back() = std::min(account.holder.least_bytes.back(), account.now.bytes);
+    account.holder.least_blocks.back() = std::min(account.holder.least_blocks.back(), account.now.blocks);
     if (account.holder.allocator != Allocator::kLibrary) live_bytes_ -= block.bytes;
     note_change(account);
   } else {
