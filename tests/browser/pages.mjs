@@ -62,6 +62,11 @@ const commands = {
   trials: () => ["-i", edited("steps/single-precision", `INSERT INTO settings VALUES ('trials', '${TRIALS.replaceAll("'", "''")}')`)],
   memory: () => ["-i", fixture("memory")],
   survey: () => ["-i", fixture("gpt2/survey")],
+  // All work from the middle of the twelfth step on comes 300 ms later.
+  slowStep: () => ["-i", edited("gpt2/survey", `
+    CREATE TEMP TABLE pause AS SELECT called_ns AS at FROM launches WHERE id = 12700;
+    UPDATE events SET start_ns = start_ns + 300000000, end_ns = end_ns + 300000000 WHERE start_ns >= (SELECT at FROM pause);
+    UPDATE launches SET start_ns = start_ns + 300000000, called_ns = called_ns + 300000000 WHERE id >= 12700`)],
   zoo: () => ["-i", fixture("zoo-full")],
   basic: () => ["-i", fixture("zoo-basic")],
   ranks: () => ["-i", sixteenRanks()],

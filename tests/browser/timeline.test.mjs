@@ -31,6 +31,14 @@ async function drag(reader, from, to) {
 }
 
 inEveryWindow((test) => {
+  test("a survey's slow step is one click away", async (reader) => {
+    await reader.open("slowStep#timeline");
+    assert.match(await reader.text("[aria-label='Steps']"), /One is slow.*Step 12.*more idle time/s);
+    const whole = await ticks(reader);
+    await reader.click("[aria-label='Steps'] td a");
+    assert.notDeepEqual(await ticks(reader), whole);
+  });
+
   test("the text's gaps are links that zoom", async (reader) => {
     await reader.open("survey#timeline");
     const gaps = await reader.texts(GAP_LINKS);

@@ -2,8 +2,7 @@
 
 #include <utility>
 
-#include "base/hash.h"
-#include "model/loop_finder.h"
+#include "analysis/timeline/survey_steps.h"
 
 namespace warpscope {
 namespace {
@@ -16,28 +15,9 @@ struct LiveSpan {
   std::uint64_t steps = 0;
 };
 
-std::vector<Event> events_on(const Profile& profile, std::uint32_t gpu) {
-  std::vector<std::uint64_t> stacks;
-  for (const CallSite& site : profile.call_sites) {
-    std::uint64_t& stack = stacks.emplace_back();
-    for (const Frame& frame : site.frames) stack = mix_hash(stack + hash_of(frame.function), frame.line);
-  }
-  std::vector<Event> events;
-  std::uint64_t last_call_ns = UINT64_MAX;
-  for (const Launch& launch : profile.launches) {
-    if (launch.gpu != gpu || !launch.timing) continue;
-    const std::uint64_t stack = stacks[launch.site.call_site];
-    const std::uint64_t kernel = mix_hash(0, launch.kernel + 1);
-    // The nodes of a graph are one call.
-    const bool begins_call = std::exchange(last_call_ns, launch.site.called_ns) != launch.site.called_ns;
-    events.push_back({stack != 0 ? stack : kernel, kernel, 0, launch.timing->start_ns, begins_call, stack != 0});
-  }
-  return events;
-}
-
 std::optional<LiveSpan> latest_steps_on(const Profile& profile, std::uint32_t gpu) {
   constexpr std::size_t kFewestSteps = 3;
-  const std::vector<Event> events = events_on(profile, gpu);
+  const std::vector<Event> events = LaunchSequence(profile, gpu).events;
   const std::optional<Loop> loop = find_loop(events, kFewestSteps, true);
   if (!loop) return std::nullopt;
   auto start = loop->starts.rbegin();

@@ -7,6 +7,7 @@
 #include "view/pages.h"
 #include "view/quantity.h"
 #include "view/short_names.h"
+#include "view/survey_steps.h"
 
 namespace warpscope::render {
 using namespace warpscope::view;
@@ -45,7 +46,10 @@ class TimelineBuilder {
       }
     }
     const std::optional<SurveyGaps> gaps = gaps_in_survey(profile_, gpu);
-    if (gaps) add_gaps(gpu, gaps->all);
+    if (gaps) {
+      add_gaps(gpu, gaps->all);
+      if (const std::optional<SurveySteps> steps = steps_in_survey(profile_, gpu, gaps->all)) add_rounds(gpu, *steps);
+    }
     add_usage(gpu, gaps);
   }
 
@@ -117,6 +121,9 @@ class TimelineBuilder {
         items.push_back(field);
     }
     for (Json& gap : longest_) gap["start"] = gap["start"].get<std::uint64_t>() - origins[host_of(gap["gpu"])];
+    for (Json& steps : steps_) {
+      for (Json& round : steps["rounds"]) round[1] = round[1].get<std::uint64_t>() - origins[host_of(steps["gpu"])];
+    }
     return {{"lanes", lanes},
             {"items", std::move(items)},
             {"names", names_},
@@ -125,6 +132,7 @@ class TimelineBuilder {
             {"tracks", tracks(origins)},
             {"facts", facts_},
             {"longestGaps", longest_},
+            {"steps", std::move(steps_)},
             {"notes", notes_}};
   }
 
@@ -159,6 +167,20 @@ class TimelineBuilder {
         add(gpu, LaneType::kIdle, 0,
             {gap.start_ns, gap.length_ns, ItemType::kGap, name(words_of(gap.cause)), gap.site});
     }
+  }
+
+  void add_rounds(std::uint32_t gpu, const SurveySteps& steps) {
+    Json rounds = Json::array();
+    for (const SurveySteps::Round& round : steps.rounds)
+      rounds.push_back({round.number, round.start_ns, round.length_ns});
+    Json slowest = Json::array();
+    for (const SurveySteps::Slow& slow : steps.slowest)
+      slowest.push_back({slow.round.number, difference_of(profile_, slow)});
+    steps_.push_back({{"gpu", gpu},
+                      {"process", profile_.gpus[gpu].process},
+                      {"summary", summary_of(profile_, steps)},
+                      {"rounds", std::move(rounds)},
+                      {"slowest", std::move(slowest)}});
   }
 
   // The figures and the gaps that the text lists.
@@ -275,6 +297,7 @@ class TimelineBuilder {
   std::vector<std::string> notes_;
   Json facts_ = Json::array();
   Json longest_ = Json::array();
+  Json steps_ = Json::array();
 };
 
 }  // namespace

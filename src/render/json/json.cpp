@@ -4,6 +4,7 @@
 #include <nlohmann/json.hpp>
 #include <utility>
 
+#include "analysis/timeline/survey_steps.h"
 #include "render/json/diff_json.h"
 #include "render/json/memory_json.h"
 #include "render/json/step_json.h"
@@ -233,6 +234,26 @@ Json group_json(const Analyzer& analyzer, const Group& group) {
   return entry;
 }
 
+Json survey_steps_json(const Profile& profile, const std::optional<SurveySteps>& steps) {
+  if (!steps) return nullptr;
+  Json lengths = Json::array();
+  for (const SurveySteps::Round& round : steps->rounds) lengths.push_back(round.length_ns);
+  Json slowest = Json::array();
+  for (const SurveySteps::Slow& slow : steps->slowest) {
+    slowest.push_back({{"number", slow.round.number},
+                       {"length_ns", slow.round.length_ns},
+                       {"cause", slow.idle_cause ? name_in_json(*slow.idle_cause) : "kernels"},
+                       {"more_ns", std::llround(slow.more_ns)},
+                       {"stack", stack_json(profile.call_sites[slow.site])}});
+  }
+  return {{"median_ns", steps->median_ns},
+          {"mean_ns", std::llround(steps->mean_ns)},
+          {"slow", steps->slow_count},
+          {"stack", stack_json(profile.call_sites[steps->first_site])},
+          {"slowest", slowest},
+          {"lengths_ns", lengths}};
+}
+
 Json timelines_json(const Profile& profile) {
   Json timelines = Json::array();
   for (std::uint32_t place = 0; place < profile.gpus.size(); ++place) {
@@ -251,15 +272,17 @@ Json timelines_json(const Profile& profile) {
                       {"after", KernelNames(gap.after).function},
                       {"before", KernelNames(gap.before).function}});
     }
-    timelines.push_back({{"pid", profile.processes[gpu.process].pid},
-                         {"device", gpu.info.ordinal},
-                         {"span_ns", usage.span_ns},
-                         {"idle_ns", usage.misses_work ? Json() : Json(usage.idle_ns)},
-                         {"no_idle_time", usage.misses_work ? Json(kWhyNoIdleTime) : Json()},
-                         {"kernel_ns", usage.kernel_ns},
-                         {"copy_ns", usage.copy_ns},
-                         {"overlap_ns", usage.overlap_ns},
-                         {"longest_gaps", gaps}});
+    timelines.push_back(
+        {{"pid", profile.processes[gpu.process].pid},
+         {"device", gpu.info.ordinal},
+         {"span_ns", usage.span_ns},
+         {"idle_ns", usage.misses_work ? Json() : Json(usage.idle_ns)},
+         {"no_idle_time", usage.misses_work ? Json(kWhyNoIdleTime) : Json()},
+         {"kernel_ns", usage.kernel_ns},
+         {"copy_ns", usage.copy_ns},
+         {"overlap_ns", usage.overlap_ns},
+         {"longest_gaps", gaps},
+         {"steps", explained ? survey_steps_json(profile, steps_in_survey(profile, place, explained->all)) : Json()}});
   }
   return timelines;
 }

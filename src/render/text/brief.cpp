@@ -11,6 +11,7 @@
 #include "view/memory.h"
 #include "view/phrases.h"
 #include "view/quantity.h"
+#include "view/survey_steps.h"
 #include "view/trials.h"
 #include "view/values.h"
 
@@ -105,8 +106,11 @@ void add_groups(std::vector<std::string>& lines, const Analyzer& analyzer, Group
       lines.push_back(fmt::format("The GPU is idle for {} of {}.",
                                   say_percent(ratio(gpu.usage->idle_ns, gpu.usage->span_ns)),
                                   say_time(gpu.usage->span_ns)));
-    if (const std::optional<SurveyGaps> gaps = gaps_in_survey(profile, 0))
+    if (const std::optional<SurveyGaps> gaps = gaps_in_survey(profile, 0)) {
+      if (const std::optional<SurveySteps> steps = steps_in_survey(profile, 0, gaps->all))
+        std::ranges::move(sentences_on(profile, *steps), std::back_inserter(lines));
       std::ranges::move(shares_of_idle_time(profile, gaps->all), std::back_inserter(lines));
+    }
   }
   const std::vector<Group> groups = group_launches(profile, by);
   const std::vector<std::string> labels = row_labels(analyzer.profile(), groups, kLongestBriefName);

@@ -8,6 +8,7 @@
 #include "view/pages.h"
 #include "view/quantity.h"
 #include "view/short_names.h"
+#include "view/survey_steps.h"
 
 namespace warpscope::render {
 
@@ -34,6 +35,9 @@ void print_gaps(std::ostream& out, const Profile& profile, std::uint32_t gpu, co
   if (usage.misses_work || usage.longest_gaps.empty()) return;
   const std::optional<SurveyGaps> gaps = gaps_in_survey(profile, gpu);
   if (gaps) {
+    if (const std::optional<SurveySteps> steps = steps_in_survey(profile, gpu, gaps->all)) {
+      for (const std::string& line : sentences_on(profile, *steps)) print_line(out, line, 2);
+    }
     for (const std::string& line : shares_of_idle_time(profile, gaps->all)) print_line(out, line, 2);
   }
   TextTable table({"Longest gaps", "At", "Cause", "Work before it", "Work after it"}, "rrlll");

@@ -112,6 +112,14 @@ export interface SharedRoofline {
 
 export enum ItemType { Kernel, Copy, Range, Call, Wait, HostWork, Pause, Gap }
 
+/** The rounds of one GPU's loop in a survey. */
+export interface SurveySteps {
+  process: number;
+  summary: string;
+  rounds: [number: number, start: number, ns: number][];
+  slowest: [number: number, difference: string][];
+}
+
 export interface Timeline {
   lanes: { process: number; name: string }[];
   /** Six numbers for each, in order of start: its lane, start, length, type, kind or name, and site. */
@@ -124,6 +132,7 @@ export interface Timeline {
   /** Pairs of a time and a percentage that holds from then on. Null begins a stretch with no data. */
   tracks: { process: number; name: string; points: (number | null)[] }[];
   facts: [process: number, text: string][];
+  steps: SurveySteps[];
   longestGaps: { process: number; start: number; ns: number; cause: string; line: number; after: string; before: string }[];
   notes: string[];
 }

@@ -8,6 +8,7 @@ import { Card, KindLink, LineLink, RankLink, Remarks, Table } from "../parts";
 import { go, links, useSettingsInAddress, withSettings, type Route } from "../route";
 import { Lanes, type Controls } from "./lanes";
 import { itemsOf, type Items, type Span } from "./model";
+import { StepsOfSurvey } from "./steps";
 import { around, targetOf } from "./target";
 
 // A canvas cannot be tall enough for many more.
@@ -123,6 +124,7 @@ export function TimelinePage({ timeline, route }: { timeline: Timeline; route: R
   };
 
   const hasRanks = report.processes.length > 1;
+  const steps = timeline.steps.find(({ process }) => process === processes[0]);
   return (
     <>
       <section aria-label="Timeline" class="timeline">
@@ -164,6 +166,7 @@ export function TimelinePage({ timeline, route }: { timeline: Timeline; route: R
           F fits and 0 resets. Once you have clicked on the lanes, the arrows choose and Enter opens.
         </p>
       </section>
+      {steps && <StepsOfSurvey steps={steps} hasRanks={hasRanks} />}
       <LongestGaps items={items} processes={processes} />
     </>
   );

@@ -1,7 +1,9 @@
-// What `top` makes of the latest launches, and what the launcher keeps for it.
-#include "analysis/timeline/live_figures.h"
+// The steps of a survey, what `top` makes of the latest launches, and what the launcher keeps for it.
+#include "view/survey_steps.h"
 
+#include "analysis/timeline/live_figures.h"
 #include "render/text/live_page.h"
+#include "report/report.h"
 #include "run/assembler.h"
 #include "support.h"
 
@@ -28,6 +30,43 @@ Profile live_steps(const std::vector<std::uint64_t>& steps_ms) {
     now_ns += step_ms * kMs;
   }
   return profile;
+}
+
+std::optional<SurveySteps> survey_steps_of(const Profile& profile) {
+  return steps_in_survey(profile, 0, gaps_of(profile, timeline_of_survey(profile, 0)));
+}
+
+TEST(SurveySteps, ShowAPauseThatComesOnceInFiftyStepsEvenAtTheEnd) {
+  std::vector<std::uint64_t> steps_ms(201, 4);
+  for (std::size_t step = 49; step < 200; step += 50) steps_ms[step] = 204;
+  const Profile profile = live_steps(steps_ms);
+  const SurveySteps steps = survey_steps_of(profile).value_or(SurveySteps{});
+  EXPECT_THAT(
+      view::sentences_on(profile, steps),
+      ElementsAre("200 steps as recorded, from train.py:10 step: median 4.00 ms, mean 8.00 ms. 4 are slow, and 50% of "
+                  "the time is lost there",
+                  "Step 50 takes 204 ms, with 200 ms more idle time: the host's own work, before train.py:10 step",
+                  HasSubstr("Step 100")));
+}
+
+TEST(SurveySteps, NameALineWhoseKernelsTookLongerAndLeaveOutOurOwnPause) {
+  std::vector<std::uint64_t> steps_ms(21, 4);
+  steps_ms[3] = 500;
+  steps_ms[10] = 24;
+  Profile profile = live_steps(steps_ms);
+  profile.gpus[0].events = {{.kind = EventKind::kOwnPause, .start_ns = 1020 * kMs, .end_ns = 1500 * kMs}};
+  profile.launches[21].timing.value().end_ns += 20 * kMs;
+  const SurveySteps steps = survey_steps_of(profile).value_or(SurveySteps{});
+  EXPECT_THAT(steps.rounds, SizeIs(19));
+  ASSERT_THAT(steps.slowest, SizeIs(1));
+  EXPECT_EQ(view::difference_of(profile, steps.slowest[0]), "20.0 ms more in kernels of train.py:20 step");
+}
+
+TEST(SurveySteps, AreThoseOfARecordedModelAndNotItsLayers) {
+  const SurveySteps steps = survey_steps_of(report::read(fixture("gpt2/survey"))).value_or(SurveySteps{});
+  // The program ran 20 steps. The last has no end, and the collector paused the program in another.
+  EXPECT_THAT(steps.rounds, SizeIs(18));
+  EXPECT_FALSE(survey_steps_of(report::read(fixture("zoo-survey"))));
 }
 
 TEST(LiveFigures, AreThoseOfTheLastSecond) {
