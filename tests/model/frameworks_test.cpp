@@ -142,6 +142,14 @@ TEST(Peaks, AreTheRatedOnes) {
   EXPECT_NEAR(fp32_peak(gpu_of("A100-SXM4-80GB", 80, 108, 1410).info), 19.5e12, 0.1e12);
 }
 
+TEST(Phases, LeaveAClosureOutOfTheOptimizerThatCallsIt) {
+  const Frame wrapper{"/site-packages/torch/optim/optimizer.py", 1, "wrapper"};
+  const Frame module{"/site-packages/torch/nn/modules/module.py", 1, "Module._call_impl"};
+  EXPECT_EQ(phase_of({{{"/work/muon.py", 1, "Muon.step"}, wrapper}}), Phase::kOptimizer);
+  EXPECT_EQ(phase_of({{{"/work/train.py", 1, "train.<locals>.closure"}, wrapper}}), Phase::kForward);
+  EXPECT_EQ(phase_of({{{"/work/model.py", 1, "Model.forward"}, module, wrapper}}), Phase::kForward);
+}
+
 TEST(Peaks, GiveWayToACalibrationThatContradictsThem) {
   Gpu gpu = gpu_of("H100 with slowed tensor cores", 90, 132, 1830);
   gpu.ceilings["Tensor FP16"] = 300e12;

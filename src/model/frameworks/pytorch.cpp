@@ -190,7 +190,13 @@ Phase phase_of(const CallSite& site) {
   if (is_reentrant || has_frame(site.frames, {{"/torch/utils/checkpoint.py", "recompute_fn"}}))
     return Phase::kRecomputation;
   if (site.is_backward) return Phase::kBackward;
-  return has_frame(site.frames, {{"/torch/optim/", ""}}) ? Phase::kOptimizer : Phase::kForward;
+  const auto optimizer = std::ranges::find_if(site.frames, [](const Frame& frame) {
+    return matches(frame, {"/torch/optim/", ""});
+  });
+  // Under Lightning, and with L-BFGS, the optimizer runs the whole forward pass as its closure.
+  const bool is_in_closure =
+      has_frame({site.frames.begin(), optimizer}, {{"", "closure"}, {"/torch/nn/modules/module.py", "_call_impl"}});
+  return optimizer != site.frames.end() && !is_in_closure ? Phase::kOptimizer : Phase::kForward;
 }
 
 static std::span<const Frame> frames_outside(const CallSite& site, const FramePattern& pattern) {
