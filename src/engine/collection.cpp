@@ -62,8 +62,8 @@ Collection::Collection(ProcessState& process, Tracer& tracer, const Instruments&
       }),
       profiler_on_(setup_.plan.profile_from_start) {
   rows_.sample_kinds(setup_.plan.kind_sampling);
-  mode_ = make_mode({process.idle, process.memory, process.reach, tracer, instruments, setup_.plan, sink(), rows_,
-                     counters_, cubins_, watchdog_},
+  mode_ = make_mode({process.idle, process.memory, process.reach, process.calls, tracer, instruments, setup_.plan,
+                     sink(), rows_, counters_, cubins_, watchdog_},
                     setup_);
   want_labels(&NvtxTracker::kLabelListener);
   ask_for_operators();

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "base/threads.h"
 #include "engine/core/own_calls.h"
 #include "nvidia/calls/unseen_calls.h"
 #include "nvidia/cupti/cupti_instruments.h"
@@ -34,6 +35,12 @@ namespace {
 // The other calls change nothing that a replay depends on, so they may run during one.
 bool holds_up_replays(CallRole role) {
   return role == CallRole::kWork || role == CallRole::kChange || role == CallRole::kBoundary;
+}
+
+// The other calls, such as those that allocate or load code, are part of what the host does between these.
+bool ends_host_work(CallRole role) {
+  return role == CallRole::kWork || role == CallRole::kSynchronize || role == CallRole::kProfilerStart ||
+         role == CallRole::kProfilerStop;
 }
 
 constexpr const char* kClash =
@@ -338,6 +345,8 @@ void Dispatcher::call_entered(const DriverCall& call) noexcept {
               .is_wait = call.role == CallRole::kSynchronize,
               .interrupted = is_within_call ? new (std::nothrow) CallInProgress(progress) : nullptr,
               .arrived_at = Clock::now()};
+  if (ends_host_work(call.role)) process_.calls.call_began(progress.arrived_at);
+  if (call.allocates) process_.calls.allocating_thread = thread_id();
   const OwnCalls own;
   Gate::Lock lock = process_.gate.enter();
   attempt([&] { enter(lock, call, progress); });
@@ -363,6 +372,8 @@ void Dispatcher::call_exited(const DriverCall& call) noexcept {
   attempt([&] { interpreter_.note_exit(lock, call); });
   if (progress.is_counted) process_.gate.call_ended();
   attempt([&] { exit(lock, call, progress); });
+  if (call.allocates) process_.calls.allocating_thread = 0;
+  if (ends_host_work(call.role)) process_.calls.call_ended();
 }
 
 // Modules load within launches, ours too, so these two must not take the gate.

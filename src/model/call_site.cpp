@@ -28,6 +28,14 @@ bool is_framework(const Frame& frame) {
 }
 }  // namespace
 
+CallSite::HostWorkKey CallSite::host_work_key() const {
+  return {std::max(activity, HostActivity::kOwnWork), activity == HostActivity::kGarbageCollection ? "" : users_line()};
+}
+
+bool CallSite::has_python_frames() const {
+  return std::ranges::any_of(frames, [](const Frame& frame) { return frame.file.ends_with(".py"); });
+}
+
 bool is_users_frame(const Frame& frame) { return !is_framework(frame); }
 
 bool is_installed(const Frame& frame) { return has_any(frame.file, {"/site-packages/", "/dist-packages/"}); }

@@ -31,7 +31,23 @@ using Configuration = std::vector<Constant>;
 // "BLOCK_M=64, num_warps=4"
 std::string describe(const Configuration& configuration);
 
-// The place in the program's code that some GPU work comes from.
+// What the host was doing when it was sampled between two calls to CUDA. Stored in reports: never renumber.
+enum class HostActivity : std::uint8_t {
+  kNotSampled = 0,
+  kOwnWork = 1,  // None of those below.
+  kGarbageCollection = 2,
+  kCompiling = 3,
+  kDataLoader = 4,
+  kCheckpoint = 5,
+  kAllocator = 6,  // In the driver, taking memory or giving it back.
+  kFiles = 7,
+  kOtherThread = 8,  // Waiting for a lock, a queue or the GIL.
+  kSleep = 9,
+  kInput = 10  // Waiting for a socket, a pipe or another process.
+};
+constexpr std::size_t kHostActivities = 11;
+
+// The place in the program's code that some GPU work comes from, or at which the host was sampled.
 struct CallSite {
   // The innermost first. Those of a backward kernel end with the stack of its forward operator.
   std::vector<Frame> frames;
@@ -39,6 +55,7 @@ struct CallSite {
   std::vector<std::vector<std::int64_t>> shapes;  // Of the innermost operator's inputs, if they were recorded.
   bool is_backward = false;
   Configuration configuration;
+  HostActivity activity = HostActivity::kNotSampled;
 
   // The innermost operator, or nothing.
   [[nodiscard]] std::string_view operator_name() const {
@@ -50,6 +67,13 @@ struct CallSite {
   [[nodiscard]] const Frame* users_frame() const;
   // That frame as text, or nothing.
   [[nodiscard]] std::string users_line() const;
+
+  // The host's work is added up by its activity and its line. Garbage collection can start at any line, so it has none.
+  using HostWorkKey = std::pair<HostActivity, std::string>;
+  [[nodiscard]] HostWorkKey host_work_key() const;
+  // Only Python's frames can be read from another thread. Any other sample has the stack of the call that came next.
+  [[nodiscard]] bool has_sampled_line() const { return activity != HostActivity::kNotSampled && has_python_frames(); }
+  [[nodiscard]] bool has_python_frames() const;
 };
 
 // Indexes a list of call sites, whose first is empty and stands for an unknown one.

@@ -31,7 +31,10 @@ std::uint64_t note_typical_step(Loop& loop, std::span<const Event> events, const
   }
   const auto [length, first] = median_of(lengths);
   loop.length = length;
-  for (const Event& event : events.subspan(first, length)) {
+  const std::span<const Event> step = events.subspan(first, length);
+  loop.trains =
+      std::ranges::any_of(step, &Event::is_in_optimizer) && !std::ranges::all_of(step, &Event::is_in_optimizer);
+  for (const Event& event : step) {
     loop.tokens.insert(event.token);
     loop.kernels.insert(event.kernel);
   }
@@ -155,6 +158,16 @@ bool Loop::encloses(const Loop& inner) const {
          ratio(static_cast<std::size_t>(shared), inner.kernels.size()) >= kNearlyAll;
 }
 
+bool Loop::is_epoch_of(const Loop& inner) const {
+  return inner.trains && encloses(inner) && inner.starts.size() > kFewestStepsInEpoch &&
+         ratio(inner.held_ns, period_ns()) >= kLeastOfEpochInSteps;
+}
+
+bool Loop::is_same_as(const Loop& other) const {
+  return tokens.contains(other.anchor) && other.tokens.contains(anchor) && length < 2 * other.length &&
+         other.length < 2 * length;
+}
+
 std::optional<Loop> find_loop(std::span<const Event> events, std::size_t fewest_steps, bool must_go_on) {
   // A longer loop that holds hardly more time is the same one, counted from one line of logging to the next.
   constexpr double kClearlyMore = 1.1;
@@ -171,7 +184,8 @@ std::optional<Loop> find_loop(std::span<const Event> events, std::size_t fewest_
 
   std::optional<Loop> best;
   for (Loop& loop : loops) {
-    if (!best || ratio(loop.held_ns, best->held_ns) > kClearlyMore) best = std::move(loop);
+    if (!best || (ratio(loop.held_ns, best->held_ns) > kClearlyMore && !loop.is_epoch_of(*best)))
+      best = std::move(loop);
   }
   return best;
 }

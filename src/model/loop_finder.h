@@ -16,6 +16,7 @@ struct Event {
   std::uint64_t time_ns = 0;  // When the GPU began it, less the time that was no part of the program's own run.
   bool can_begin_step = false;
   bool has_stack = false;  // If not, its token goes by the kernel's name, which may change with the size of the data.
+  bool is_in_optimizer = false;
 };
 
 // The token of the first work in a region that the user has marked.
@@ -32,14 +33,24 @@ struct Loop {
   std::unordered_set<std::uint64_t> tokens;  // Of that step, and of what else its steps did.
 
   std::unordered_set<std::uint64_t> kernels;  // Of that step.
+  bool trains = false;                        // That step has an optimizer's work, and other work too.
 
   // Whether its step is several times as long as the other's, and runs nearly all of the same kernels.
   [[nodiscard]] bool encloses(const Loop& inner) const;
+  // Whether its step is mostly many rounds of a training loop, as an epoch with an evaluation at its end is.
+  [[nodiscard]] bool is_epoch_of(const Loop& inner) const;
+  // Whether it is the same loop as another, seen at another time.
+  [[nodiscard]] bool is_same_as(const Loop& other) const;
   [[nodiscard]] std::uint64_t period_ns() const { return held_ns / (starts.size() - 1); }
 };
 
 // Logging adds a line or two to some steps. More than this many new places mean that the loop has been left.
 constexpr std::size_t kMostUnknownSites = 4;
+
+// A loop of fewer training steps, such as a GAN's for its critic, is part of a larger step.
+constexpr std::size_t kFewestStepsInEpoch = 10;
+// If more than the rest lies between its steps, the whole epoch is the step, so that the answer covers that too.
+constexpr double kLeastOfEpochInSteps = 0.8;
 
 // The loop that has held the most time without a break, among those of at least `fewest_steps`. With `must_go_on`, the
 // work must end within it.

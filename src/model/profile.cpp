@@ -118,11 +118,8 @@ void Profile::append(Profile other) {
   }
   for (Step& step : other.steps) {
     step.gpu += static_cast<std::uint32_t>(gpus.size());
-    for (StepCall& call : step.calls) {
-      moved_site(call.site);
-      moved_site(call.host_work);
-      call.launch = new_ids.contains(call.launch) ? new_ids.at(call.launch) : kNoLaunch;
-    }
+    step.change_each_site(moved_site);
+    for (StepCall& call : step.calls) call.launch = new_ids.contains(call.launch) ? new_ids.at(call.launch) : kNoLaunch;
     steps.push_back(std::move(step));
   }
   std::ranges::move(other.call_sites.begin() + 1, other.call_sites.end(), std::back_inserter(call_sites));

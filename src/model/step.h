@@ -39,6 +39,13 @@ struct StepCall {
   [[nodiscard]] std::uint64_t duration_ns() const { return end_ns - start_ns; }
 };
 
+// A long stretch between two calls to CUDA, in a step that was only watched.
+struct HostStall {
+  std::uint64_t step = 0;  // From 0.
+  CallSiteId site = 0;
+  std::uint64_t length_ns = 0;
+};
+
 // One typical round of the loop that a process spends its time in, or all its work if it has no loop.
 struct Step {
   std::uint32_t gpu = 0;
@@ -52,6 +59,19 @@ struct Step {
   std::uint64_t used_bytes = 0;
   std::uint64_t capacity_bytes = 0;
   std::vector<StepCall> calls;  // In the host's order.
+
+  // Many later rounds, which show what comes too seldom for a typical one. All are 0 or empty if none was watched.
+  std::uint64_t steps_watched = 0;
+  std::uint64_t watched_ns = 0;  // Of them all.
+  std::vector<HostStall> stalls;
+
+  void change_each_site(const auto& change) {
+    for (StepCall& call : calls) {
+      change(call.site);
+      change(call.host_work);
+    }
+    for (HostStall& stall : stalls) change(stall.site);
+  }
 };
 
 }  // namespace warpscope

@@ -5,9 +5,9 @@
 namespace warpscope {
 
 std::string_view name_of(EventKind kind) {
-  constexpr std::array<std::string_view, 8> kNames = {
-      "kernel", "copy to device", "copy to host",           "copy on device",
-      "memset", "NVTX range",     "warpscope's own set-up", "wait for the GPU"};
+  constexpr std::array<std::string_view, 9> kNames = {
+      "kernel",     "copy to device",         "copy to host",     "copy on device",     "memset",
+      "NVTX range", "warpscope's own set-up", "wait for the GPU", "the host's own work"};
   return kNames.at(static_cast<std::size_t>(kind));
 }
 

@@ -18,7 +18,8 @@ enum class EventKind : std::uint8_t {
   kFill = 4,
   kNvtx = 5,
   kOwnPause = 6,  // The collector held the program, to set up its counters.
-  kWait = 7       // The program waited for the GPU.
+  kWait = 7,      // The program waited for the GPU.
+  kHostWork = 8   // It made no call to CUDA for long, and was sampled.
 };
 
 std::string_view name_of(EventKind kind);
@@ -35,7 +36,7 @@ struct TimelineEvent {
   std::uint64_t start_ns = 0;
   std::uint64_t end_ns = 0;
   std::uint64_t bytes = 0;
-  CallSiteId call_site = 0;  // Only a wait has one.
+  CallSiteId call_site = 0;  // Only waits and the host's work have one.
 };
 
 // How one GPU spent the time from the first piece of selected work to the last. Work that the filters turned down keeps

@@ -113,10 +113,12 @@ std::vector<Recipe> pytorch_recipes() {
           {.name = "gc-freeze",
            .summary = "the garbage collector skips what start-up made",
            .alters_numerics = false,
+           .rules = {"garbage-collection"},
            .additions = {{"loop", kLine, "gc.freeze()", "gc"}}},
           {.name = "expandable-segments",
            .summary = "an allocator that suits changing shapes",
            .alters_numerics = false,
+           .rules = {"allocator"},
            .pays_if = {"on_gpu"},
            .additions = {{"import torch", kLine,
                           R"(os.environ.setdefault("PYTORCH_CUDA_ALLOC_CONF", "expandable_segments:True"))", "os"}}}};

@@ -96,13 +96,14 @@ void launch_columns(auto& column, auto& launch, auto& extras, std::int64_t versi
 }
 
 void call_site_columns(auto& column, auto& id, auto& site, auto& frames, auto& operators, auto& shapes,
-                       auto& configuration) {
+                       auto& configuration, std::int64_t version) {
   column("id", id);
   column("frames", frames);
   column("operators", operators);
   column("shapes", shapes);
   column("is_backward", site.is_backward);
   column("configuration", configuration);
+  if (version >= 3) column("activity", site.activity);
 }
 
 void step_columns(auto& column, auto& step, std::int64_t version) {
@@ -116,6 +117,15 @@ void step_columns(auto& column, auto& step, std::int64_t version) {
   if (version < 3) return;
   column("used_bytes", step.used_bytes);
   column("capacity_bytes", step.capacity_bytes);
+  column("steps_watched", step.steps_watched);
+  column("watched_ns", step.watched_ns);
+}
+
+void host_stall_columns(auto& column, auto& gpu, auto& stall) {
+  column("gpu", gpu);
+  column("step", stall.step);
+  column("call_site", stall.site);
+  column("length_ns", stall.length_ns);
 }
 
 void step_call_columns(auto& column, auto& gpu, auto& call, auto& reads_from) {

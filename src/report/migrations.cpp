@@ -1,6 +1,7 @@
 #include "report/migrations.h"
 
 #include "model/command_names.h"
+#include "model/frameworks/framework.h"
 #include "model/usage_meter.h"
 #include "report/report.h"
 
@@ -96,9 +97,17 @@ void migrate_from_1(Profile& profile) {
   settings.command = names_in_command(settings.command, is_script_name);
 }
 
-// Format 3 adds a checksum, the binary of each kernel, live registers, stand-ins and the call site of each wait in a
-// survey. None can be made up, and all code does without them.
-void migrate_from_2(Profile& /*profile*/) {}
+// Format 3 adds a checksum, the binary of each kernel, live registers, stand-ins, watched steps and the host's side of
+// a survey. None can be made up, and all code does without them. What the host was doing at a sample follows from its
+// frames.
+void migrate_from_2(Profile& profile) {
+  for (const Step& step : profile.steps) {
+    for (const StepCall& call : step.calls) {
+      CallSite& sampled = profile.call_sites[call.host_work];
+      if (call.host_work != 0) sampled.activity = activity_in(sampled.frames);
+    }
+  }
+}
 
 constexpr void (*kMigrations[])(Profile&) = {migrate_from_1, migrate_from_2};
 static_assert(std::size(kMigrations) == kFormatVersion - 1, "every earlier format needs its migration");

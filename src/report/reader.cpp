@@ -146,7 +146,7 @@ void read_lists(const Database& database, Profile& profile, std::int64_t version
   }
 }
 
-void read_call_sites(const Database& database, Profile& profile) {
+void read_call_sites(const Database& database, Profile& profile, std::int64_t version) {
   std::size_t id = 0;
   std::string frames;
   std::string operators;
@@ -154,7 +154,8 @@ void read_call_sites(const Database& database, Profile& profile) {
   std::string configuration;
   for (RowReader rows = database.query("SELECT * FROM call_sites ORDER BY id"); rows.next();) {
     CallSite& site = profile.call_sites.emplace_back();
-    call_site_columns(rows, id, site, frames, operators, shapes, configuration);
+    call_site_columns(rows, id, site, frames, operators, shapes, configuration, version);
+    require(static_cast<std::size_t>(site.activity) < kHostActivities, "a call site has an unknown activity");
     require(id + 1 == profile.call_sites.size(), "a call site is missing");
     parsed(frames).get_to(site.frames);
     parsed(operators).get_to(site.operators);
@@ -182,6 +183,15 @@ void read_steps(const Database& database, Profile& profile, std::int64_t version
     require(std::ranges::all_of(call.reads_from, [&](std::uint32_t source) { return source < step->calls.size(); }),
             "a call reads from a later one");
     step->calls.push_back(std::move(call));
+  }
+  if (version < 3) return;
+  for (RowReader rows = database.query("SELECT * FROM host_stalls ORDER BY rowid"); rows.next();) {
+    HostStall stall;
+    host_stall_columns(rows, gpu, stall);
+    const auto step = std::ranges::find(profile.steps, gpu, &Step::gpu);
+    require(step != profile.steps.end() && stall.step < step->steps_watched, "a stall belongs to no step");
+    require(stall.site < profile.call_sites.size(), "a stall names a site that is not there");
+    step->stalls.push_back(stall);
   }
 }
 
@@ -291,8 +301,8 @@ void read_timeline(const Database& database, Profile& profile, std::int64_t vers
   for (RowReader rows = database.query("SELECT * FROM events"); rows.next();) {
     TimelineEvent event;
     event_columns(rows, gpu, event, version);
-    require(event.call_site < profile.call_sites.size(), "a wait names a call site that is not there");
-    require(event.kind <= EventKind::kWait && event.start_ns <= event.end_ns, "an event is of an unknown kind");
+    require(event.call_site < profile.call_sites.size(), "an event names a call site that is not there");
+    require(event.kind <= EventKind::kHostWork && event.start_ns <= event.end_ns, "an event is of an unknown kind");
     event.device = gpu_with(profile, gpu).info.ordinal;
     profile.gpus[gpu].events.push_back(std::move(event));
   }
@@ -391,7 +401,7 @@ Profile read(const std::filesystem::path& path) {
     read_settings(database, profile);
     read_lists(database, profile, version);
     if (version >= 2) {
-      read_call_sites(database, profile);
+      read_call_sites(database, profile, version);
       read_steps(database, profile, version);
     }
     for (const Gpu& gpu : profile.gpus) {

@@ -21,13 +21,16 @@ CREATE TABLE launches (
   barriers INTEGER, code_hash INTEGER, scalars_hash INTEGER, remarks INTEGER, deviation_ns INTEGER,
   call_site INTEGER, called_ns INTEGER, stand_in INTEGER);
 CREATE TABLE call_sites (
-  id INTEGER PRIMARY KEY, frames TEXT, operators TEXT, shapes TEXT, is_backward INTEGER, configuration TEXT);
+  id INTEGER PRIMARY KEY, frames TEXT, operators TEXT, shapes TEXT, is_backward INTEGER, configuration TEXT,
+  activity INTEGER);
 CREATE TABLE steps (
   gpu INTEGER PRIMARY KEY REFERENCES gpus, wall_ns INTEGER, traced_wall_ns INTEGER, host_start_ns INTEGER,
-  steps_timed INTEGER, timed_host_ns INTEGER, repeats INTEGER, used_bytes INTEGER, capacity_bytes INTEGER);
+  steps_timed INTEGER, timed_host_ns INTEGER, repeats INTEGER, used_bytes INTEGER, capacity_bytes INTEGER,
+  steps_watched INTEGER, watched_ns INTEGER);
 CREATE TABLE step_calls (
   gpu INTEGER REFERENCES steps, kind INTEGER, call_site INTEGER, host_work INTEGER, host_start_ns INTEGER,
   host_end_ns INTEGER, start_ns INTEGER, end_ns INTEGER, bytes INTEGER, is_pageable INTEGER, launch INTEGER, reads_from TEXT);
+CREATE TABLE host_stalls (gpu INTEGER REFERENCES steps, step INTEGER, call_site INTEGER, length_ns INTEGER);
 CREATE TABLE modules (id INTEGER PRIMARY KEY, cubin_zstd BLOB);
 CREATE TABLE instructions (
   module INTEGER REFERENCES modules, function TEXT, offset INTEGER, sass TEXT, control INTEGER, lines TEXT,

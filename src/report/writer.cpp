@@ -151,7 +151,7 @@ void write_call_sites(Database& database, const Profile& profile) {
     const std::string operators = text_of(site.operators);
     const std::string shapes = text_of(site.shapes);
     const std::string configuration = text_of(site.configuration);
-    call_site_columns(rows, id, site, frames, operators, shapes, configuration);
+    call_site_columns(rows, id, site, frames, operators, shapes, configuration, kFormatVersion);
     rows.add_row();
   }
 }
@@ -159,6 +159,7 @@ void write_call_sites(Database& database, const Profile& profile) {
 void write_steps(Database& database, const Profile& profile) {
   RowWriter steps = database.insert_into("steps");
   RowWriter calls = database.insert_into("step_calls");
+  RowWriter stalls = database.insert_into("host_stalls");
   for (const Step& step : profile.steps) {
     step_columns(steps, step, kFormatVersion);
     steps.add_row();
@@ -166,6 +167,10 @@ void write_steps(Database& database, const Profile& profile) {
       const std::string reads_from = text_of(call.reads_from);
       step_call_columns(calls, step.gpu, call, reads_from);
       calls.add_row();
+    }
+    for (const HostStall& stall : step.stalls) {
+      host_stall_columns(stalls, step.gpu, stall);
+      stalls.add_row();
     }
   }
 }

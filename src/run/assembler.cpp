@@ -198,13 +198,13 @@ void Assembler::absorb(record::Series series) {
 
 void Assembler::absorb(TimelineEvent event) {
   event.call_site = place_of_site(event.call_site);
-  std::vector<TimelineEvent>& events = event.kind == EventKind::kNvtx || event.kind == EventKind::kWait
+  std::vector<TimelineEvent>& events = is_on_host(event.kind) && event.kind != EventKind::kOwnPause
                                            ? ranges_
                                            : profile_.gpus[gpu_of(event.device)].events;
   if (is_live_ && events.size() == kMostSurveyRows) forget_before(events[events.size() / 2].end_ns);
   if (events.size() < kMostSurveyRows && folded_.empty()) {
     events.push_back(std::move(event));
-  } else if (event.kind != EventKind::kWait) {
+  } else if (event.kind != EventKind::kWait && event.kind != EventKind::kHostWork) {
     ++profile_.lost["copies and NVTX ranges that have no place on the timeline"];
   }
 }
@@ -322,10 +322,7 @@ void Assembler::replace_rows_by_step() {
   if (std::optional<record::StepFound> found = std::exchange(step_, std::nullopt)) {
     Step& step = profile_.steps.emplace_back(std::move(found->step));
     step.gpu = gpu_of(found->device);
-    for (StepCall& call : step.calls) {
-      call.site = place_of_site(call.site);
-      call.host_work = place_of_site(call.host_work);
-    }
+    step.change_each_site([this](CallSiteId& site) { site = place_of_site(site); });
     for (const record::StepKernel& kernel : found->kernels) {
       Launch& launch = rows[kernel.call].launch = launch_of(kernel, step.gpu);
       step.calls.at(kernel.call).launch = launch.id = kernel.call;

@@ -22,6 +22,7 @@ Runner::Runner(CollectorLink& link, const Batch& first)
       env_{process_.idle,
            process_.memory,
            process_.reach,
+           process_.calls,
            nvidia::cupti_tracer(),
            nvidia::cupti_instruments(),
            plan_,

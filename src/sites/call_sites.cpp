@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "base/hash.h"
+#include "base/threads.h"
 #include "model/frameworks/framework.h"
 #include "model/frameworks/jax.h"
 #include "model/frameworks/pytorch.h"
@@ -30,25 +31,31 @@ CallSites& CallSites::instance() {
   return *kSites;
 }
 
+CallSites::Stack::Stack(std::vector<Frame> innermost_first)
+    : frames(std::move(innermost_first)),
+      is_autotuning(warpscope::is_autotuning(frames)),
+      is_in_optimizer(phase_of({.frames = frames}) == Phase::kOptimizer),
+      triton_depth(depth_of_triton_launch(frames)) {
+  // By lines, since the interpreter rewrites its instructions as it warms up.
+  for (const Frame& frame : frames) hash = mix_hash(hash + hash_of(frame.file), frame.line + frame.address);
+  is_set_up = is_autotuning || is_setting_up(frames);
+}
+
 const CallSites::Stack* CallSites::intern(std::uint64_t fingerprint, const std::function<std::vector<Frame>()>& read) {
   if (const auto known = stacks_.find(fingerprint); known != stacks_.end()) return &known->second;
   if (fingerprint == 0 || stacks_.size() >= kMostSites) return nullptr;
-  Stack stack{read()};
-  // By lines, since the interpreter rewrites its instructions as it warms up.
-  for (const Frame& frame : stack.frames)
-    stack.hash = mix_hash(stack.hash + hash_of(frame.file), frame.line + frame.address);
-  stack.is_autotuning = is_autotuning(stack.frames);
-  stack.is_set_up = stack.is_autotuning || is_setting_up(stack.frames);
-  stack.triton_depth = depth_of_triton_launch(stack.frames);
-  return &stacks_.emplace(fingerprint, std::move(stack)).first->second;
+  return &stacks_.emplace(fingerprint, read()).first->second;
 }
 
 const CallSites::Stack* CallSites::python_stack(Address thread, PythonStacks::Access access) {
-  return intern(python_.fingerprint(thread, access), [&] { return python_.frames(thread, access); });
+  return intern(python_.fingerprint(thread, access),
+                [&] { return python_.frames_at(python_.places(thread, access), access); });
 }
 
 const CallSites::Stack* CallSites::own_stack() {
+  static thread_local const std::uint64_t kThisThread = thread_id();
   if (python_.version().empty()) {
+    launching_thread_ = {kThisThread};
     const std::vector<Address>& addresses = native_.current();
     return intern(std::accumulate(addresses.begin(), addresses.end(), std::uint64_t{0}, mix_hash),
                   [&] { return frames_at(addresses); });
@@ -56,7 +63,7 @@ const CallSites::Stack* CallSites::own_stack() {
   const Address thread = python_.this_thread();
   const Stack* stack = python_stack(thread, PythonStacks::Access::kOwnThread);
   if (stack != nullptr && !is_in_backward_pass()) {
-    last_python_thread_ = thread;
+    launching_thread_ = {kThisThread, thread};
     caller_of_backward_.reset();
   }
   return stack;
@@ -74,7 +81,7 @@ const CallSites::Stack* CallSites::origin_of_backward() {
     }
   }
   if (!caller_of_backward_) {
-    const Stack* stack = python_stack(last_python_thread_, PythonStacks::Access::kOtherThread);
+    const Stack* stack = python_stack(launching_thread_.python_state, PythonStacks::Access::kOtherThread);
     const bool is_waiting =
         stack != nullptr && !stack->frames.empty() && is_waiting_for_backward(stack->frames.front());
     caller_of_backward_ = is_waiting ? stack : nullptr;
@@ -118,7 +125,7 @@ CallSites::Found CallSites::current(const NvtxStack& nvtx) {
   Configuration configuration;
   if (own != nullptr && own->triton_depth) configuration = triton_configuration(python_, *own->triton_depth);
   return {site_for(own, origin, open_operators(), xla_operation_in(nvtx), std::move(configuration)),
-          own != nullptr ? own->hash : 0, own != nullptr && own->is_set_up};
+          own != nullptr ? own->hash : 0, own != nullptr && own->is_set_up, own != nullptr && own->is_in_optimizer};
 }
 
 bool CallSites::is_in_autotuner() {
@@ -128,10 +135,23 @@ bool CallSites::is_in_autotuner() {
   return own != nullptr && own->is_autotuning;
 }
 
-CallSiteId CallSites::sample_python() {
+CallSites::Thread CallSites::launching_thread() {
   const std::lock_guard lock(mutex_);
-  const Stack* stack = python_stack(last_python_thread_, PythonStacks::Access::kOtherThread);
-  return stack != nullptr ? site_for(stack, nullptr, {}, {}, {}) : 0;
+  return launching_thread_;
+}
+
+CallSiteId CallSites::site_of_sample(const std::vector<Frame>& frames, HostActivity activity) {
+  // A sample can fall on any line of any library, and must leave room for the sites of launches.
+  constexpr std::size_t kMostSampledSites = kMostSites / 10;
+  const Stack sampled(frames);
+  const std::lock_guard lock(mutex_);
+  const Stack* stack = frames.empty() ? own_stack() : &sampled;
+  const std::uint64_t key = mix_hash(stack != nullptr ? stack->hash : 0, static_cast<std::uint64_t>(activity));
+  if (const auto known = site_ids_.find(key); known != site_ids_.end()) return known->second;
+  if (sampled_sites_ >= kMostSampledSites) return 0;
+  ++sampled_sites_;
+  sites_.push_back({.frames = stack != nullptr ? stack->frames : frames, .activity = activity});
+  return site_ids_[key] = static_cast<CallSiteId>(sites_.size() - 1);
 }
 
 const CallSite& CallSites::at(CallSiteId id) {

@@ -24,6 +24,7 @@ class CallSites {
     // Of the thread's own frames, so it is the same whether or not operators are on. 0 if it has none.
     std::uint64_t stack = 0;
     bool is_set_up = false;  // A framework is initialising or loading weights, compiling, or tuning.
+    bool is_in_optimizer = false;
   };
 
   static CallSites& instance();
@@ -32,8 +33,17 @@ class CallSites {
   Found current(const NvtxStack& nvtx = {});
 
   bool is_in_autotuner();
-  // Where the Python thread that last asked for GPU work is now. For any other thread to call.
-  CallSiteId sample_python();
+
+  // The thread that last asked for GPU work. In a Python program, that is the last with frames of its own.
+  struct Thread {
+    std::uint64_t id = 0;
+    Address python_state = 0;
+  };
+  Thread launching_thread();
+  [[nodiscard]] const PythonStacks& python() const { return python_; }
+  // The site of a sample of the host. With no frames, it has the calling thread's own.
+  CallSiteId site_of_sample(const std::vector<Frame>& frames, HostActivity activity);
+
   // The result stays valid.
   const CallSite& at(CallSiteId id);
   // What call sites lack in this process, and why. Empty if nothing.
@@ -48,10 +58,13 @@ class CallSites {
 
  private:
   struct Stack {
+    explicit Stack(std::vector<Frame> innermost_first);
+
     std::vector<Frame> frames;
     std::uint64_t hash = 0;
     bool is_set_up = false;
     bool is_autotuning = false;
+    bool is_in_optimizer = false;
     std::optional<std::size_t> triton_depth;
   };
 
@@ -70,7 +83,8 @@ class CallSites {
   std::deque<CallSite> sites_;
   std::unordered_map<std::uint64_t, CallSiteId> site_ids_;
 
-  Address last_python_thread_ = 0;
+  Thread launching_thread_;
+  std::size_t sampled_sites_ = 0;
   std::optional<const Stack*> caller_of_backward_;
   // By autograd key. When the first is full it becomes the second, so that a step under way loses none.
   std::array<std::unordered_map<std::uint64_t, const Stack*>, 2> forward_stacks_;

@@ -35,6 +35,10 @@ struct PythonStacks::Layout {
   // Where a string's characters begin.
   std::size_t ascii_text;
   std::size_t other_text;
+  // From 3.14 on, in the table for debuggers at the start of _PyRuntime: where it gives the offset of the garbage
+  // collector's state in an interpreter, and that of the flag in this state.
+  std::size_t garbage_collector = 0;
+  std::size_t collecting = 0;
 };
 
 namespace {
@@ -46,8 +50,8 @@ constexpr PythonStacks::Layout kLayouts[] = {
     {11, 56, 8, 48, 32, 56, 69, 72, 112, 128, 72, 136, 96, 184, 48, 72},
     {12, 56, 0, 8, 0, 56, 70, 72, 112, 128, 68, 136, 96, 192, 40, 56},
     {13, 72, {}, 8, 0, 56, 70, 72, 112, 128, 68, 136, 96, 200, 40, 56},
-    {14, 72, {}, 8, 0, 56, 74, 80, 112, 128, 68, 136, 96, 208, 40, 56},
-    {15, 72, {}, 8, 0, 56, 74, 80, 112, 128, 68, 136, 96, 208, 40, 56},
+    {14, 72, {}, 8, 0, 56, 74, 80, 112, 128, 68, 136, 96, 208, 40, 56, 88, 656},
+    {15, 72, {}, 8, 0, 56, 74, 80, 112, 128, 68, 136, 96, 208, 40, 56, 88, 760},
 };
 
 constexpr std::size_t kMostPythonFrames = 256;
@@ -162,6 +166,8 @@ PythonStacks::PythonStacks() {
   }
   state_of_thread_ = reinterpret_cast<decltype(state_of_thread_)>(dlsym(RTLD_DEFAULT, "PyGILState_GetThisThreadState"));
   is_initialised_ = reinterpret_cast<decltype(is_initialised_)>(dlsym(RTLD_DEFAULT, "Py_IsInitialized"));
+  main_interpreter_ = reinterpret_cast<decltype(main_interpreter_)>(dlsym(RTLD_DEFAULT, "PyInterpreterState_Main"));
+  runtime_ = reinterpret_cast<Address>(dlsym(RTLD_DEFAULT, "_PyRuntime"));
   if (state_of_thread_ == nullptr || is_initialised_ == nullptr) return;
   for (const Layout& layout : kLayouts) {
     if (version_.starts_with(fmt::format("3.{}.", layout.minor))) layout_ = &layout;
@@ -206,14 +212,45 @@ std::uint64_t PythonStacks::fingerprint(Address thread, Access access) const {
   return hash;
 }
 
-std::vector<Frame> PythonStacks::frames(Address thread, Access access) const {
-  std::vector<Frame> frames;
+std::vector<PythonStacks::Place> PythonStacks::places(Address thread, Access access) const {
+  std::vector<Place> places;
   walk(thread, access, [&](Address /*frame*/, Address code, std::int64_t instruction) {
-    frames.push_back({python_text(value_at<Address>(code + layout_->file_name, access), *layout_, access),
-                      python_line(code, instruction, *layout_, access),
-                      python_text(value_at<Address>(code + layout_->function_name, access), *layout_, access)});
+    places.push_back({code, value_at<Address>(code + layout_->line_table, access), instruction});
   });
+  return places;
+}
+
+std::vector<Frame> PythonStacks::frames_at(std::span<const Place> places, Access access) const {
+  std::vector<Frame> frames;
+  for (const Place& place : places) {
+    frames.push_back({python_text(value_at<Address>(place.code + layout_->file_name, access), *layout_, access),
+                      python_line(place.code, place.instruction, *layout_, access),
+                      python_text(value_at<Address>(place.code + layout_->function_name, access), *layout_, access)});
+  }
   return frames;
+}
+
+// An interpreter's struct changes within a minor version. Before 3.14 the collector's state is known by a member that
+// points back to its first generation, at a fixed distance.
+Address PythonStacks::find_collecting_flag() const {
+  constexpr std::size_t kWordsSearched = 2048;
+  constexpr Address kBackToFirstGeneration = 72;
+  constexpr Address kOnToFlag = 104;
+  if (!can_read() || main_interpreter_ == nullptr || runtime_ == 0) return 0;
+  const auto interpreter = reinterpret_cast<Address>(main_interpreter_());
+  const auto word_at = [](Address address) { return value_at<Address>(address, Access::kOtherThread); };
+  if (interpreter == 0) return 0;
+  if (layout_->collecting != 0)
+    return interpreter + word_at(runtime_ + layout_->garbage_collector) + word_at(runtime_ + layout_->collecting);
+  for (Address member = interpreter; member < interpreter + kWordsSearched * sizeof(Address);
+       member += sizeof(Address)) {
+    if (word_at(member) == member - kBackToFirstGeneration) return member + kOnToFlag;
+  }
+  return 0;
+}
+
+bool PythonStacks::is_collecting_garbage(Address flag) {
+  return flag != 0 && value_at<int>(flag, Access::kOtherThread) == 1;
 }
 
 std::string PythonStacks::text(Address string) const { return python_text(string, *layout_, Access::kOwnThread); }

@@ -23,7 +23,19 @@ class PythonStacks {
   [[nodiscard]] Address this_thread() const;
   // The same for the same frames, and quick. 0 if the thread has no frames.
   [[nodiscard]] std::uint64_t fingerprint(Address thread, Access access) const;
-  [[nodiscard]] std::vector<Frame> frames(Address thread, Access access) const;
+  // A stack is read in two steps. The first is quick, since another thread's frames may change at any time.
+  struct Place {
+    Address code = 0;
+    Address line_table = 0;
+    std::int64_t instruction = 0;
+    auto operator<=>(const Place&) const = default;
+  };
+  [[nodiscard]] std::vector<Place> places(Address thread, Access access) const;
+  [[nodiscard]] std::vector<Frame> frames_at(std::span<const Place> places, Access access) const;
+
+  // The address of an int that is 1 while the garbage collector runs. 0 if it cannot be found.
+  [[nodiscard]] Address find_collecting_flag() const;
+  [[nodiscard]] static bool is_collecting_garbage(Address flag);
 
   // The variables of one of the calling thread's own frames, counted from the innermost.
   struct Locals {
@@ -45,6 +57,8 @@ class PythonStacks {
   const Layout* layout_ = nullptr;
   void* (*state_of_thread_)() = nullptr;
   int (*is_initialised_)() = nullptr;
+  void* (*main_interpreter_)() = nullptr;
+  Address runtime_ = 0;
 };
 
 }  // namespace warpscope

@@ -8,6 +8,7 @@
 #include "model/frameworks/transformers.h"
 #include "recipes/recipe.h"
 #include "view/findings.h"
+#include "view/idle_time.h"
 #include "view/memory.h"
 #include "view/phrases.h"
 #include "view/quantity.h"
@@ -16,6 +17,8 @@
 
 namespace warpscope::view {
 namespace {
+using view::explain;
+
 std::string counted(std::size_t count, std::string_view one, std::string_view many) {
   return fmt::format("{} {}", say_count(static_cast<double>(count)), count == 1 ? one : many);
 }
@@ -84,25 +87,6 @@ std::string explain(const LaunchBound& facts, const Change& change) {
           : remedy_in(change.framework, facts.is_loop_of_user ? &Remedies::join_launches : &Remedies::replay_launches);
   return fmt::format("Launching {} of {} each takes longer than running them, so the GPU idles. {}",
                      counted(facts.launches, "kernel", "kernels"), say_time(facts.mean_kernel_ns), remedy);
-}
-
-std::string explain(const HostBound& facts, const Change& change) {
-  if (facts.is_in_cudnn)
-    return fmt::format(
-        "The GPU idles for {} while the host is inside cuDNN, which builds a plan for each new shape. {}",
-        say_time(change.costs_ns), kCudnnPlanRemedy);
-  return fmt::format("The GPU idles for {} while the host works {}. {}", say_time(change.costs_ns),
-                     facts.was_sampled ? "at this line" : "before this line",
-                     remedy_in(change.framework, &Remedies::move_host_work));
-}
-
-std::string explain(const Recompiling& facts, const Change& change) {
-  return fmt::format("The GPU idles for {} while the host compiles again. {}", say_time(change.costs_ns), facts.remedy);
-}
-
-std::string explain(const SlowDataLoader& facts, const Change& change) {
-  return fmt::format("The GPU idles for {} while the host waits for a DataLoader. {}", say_time(change.costs_ns),
-                     facts.remedy);
 }
 
 std::string explain(const PageableCopy& facts, const Change& change) {
@@ -237,6 +221,14 @@ std::vector<std::string> overview_of(const Profile& profile, const StepAdvice& a
   }
   lines.push_back(fmt::format("{}.", fmt::join(parts, ", ")));
 
+  if (std::string stalls = say_rare_stalls(time); !stalls.empty()) lines.push_back(std::move(stalls));
+  if (const std::optional<StepAdvice::Lines>& body = advice.body) {
+    const Frame& first = body->first;
+    lines.push_back(body->last_line == first.line
+                        ? fmt::format("It is launched from {}.", describe(first))
+                        : fmt::format("It is launched from lines {} to {} of {}, in {}.", first.line, body->last_line,
+                                      file_name_of({first.file}), first.function));
+  }
   if (profile.steps.size() > 1) lines.push_back(how_ranks_differ(profile));
   parts.clear();
   for (const auto& [phase, time_ns] : advice.phases_ns)
@@ -256,34 +248,6 @@ std::vector<std::string> overview_of(const Profile& profile, const StepAdvice& a
   };
   if (advice.arithmetic) lines.push_back("Its main kind of arithmetic is " + rate(*advice.arithmetic, "FLOP") + ".");
   if (advice.dram) lines.push_back("It moves " + rate(*advice.dram, "B") + ".");
-  return lines;
-}
-
-std::string_view words_of(IdleCause cause) {
-  constexpr std::array<std::string_view, kIdleCauses> kWords = {"the host's own work", "after a wait for the GPU",
-                                                                "launching is slower than the GPU",
-                                                                "between queued kernels", "cause not recorded"};
-  return kWords.at(static_cast<std::size_t>(cause));
-}
-
-// A survey does not sample the host, so it knows only the call that ended the host's own work.
-std::string cause_in_survey(const Profile& profile, const IdleTime& idle) {
-  const std::string line = profile.call_sites[idle.site].users_line();
-  const char* relation = idle.cause == IdleCause::kHostWork ? ", before " : ", at ";
-  return std::string(words_of(idle.cause)) + (line.empty() ? "" : relation + line);
-}
-
-// As shares, since traced gaps include what the collector cost each launch, and a survey's idle time does not.
-std::vector<std::string> shares_of_idle_time(const Profile& profile, std::span<const Gap> gaps) {
-  constexpr std::size_t kMostCauses = 3;
-  const std::vector<IdleTime> causes = add_up_by_cause_and_line(profile, gaps);
-  std::vector<std::string> lines;
-  if (causes.empty() || causes.front().cause == IdleCause::kUnknown) return lines;
-  double all_ns = 0;
-  for (const IdleTime& idle : causes) all_ns += idle.time_ns;
-  for (const IdleTime& idle : std::span(causes).first(std::min(kMostCauses, causes.size())))
-    lines.push_back(
-        fmt::format("{} of the idle time: {}", say_percent(idle.time_ns / all_ns), cause_in_survey(profile, idle)));
   return lines;
 }
 
@@ -322,6 +286,7 @@ std::vector<std::string> shortfalls_of(const Profile& profile, const StepAdvice&
                              "cost of tracing. Run 20 steps or more."
                            : "The idle time includes the program's start and the cost of tracing.");
   }
+  if (std::string stall = say_single_stall(profile, advice.time); !stall.empty()) notes.push_back(std::move(stall));
   if (advice.measured_share >= kNearlyAll) return notes;
   const Launch* longest = nullptr;
   for (const Launch& launch : profile.launches) {

@@ -19,11 +19,6 @@ std::vector<std::string> overview_of(const Profile& profile, const StepAdvice& a
 std::string words_for_no_change(const Selection& selection);
 // The slow kernels that have no change, what the first changes save together, and the least that the step could take.
 std::vector<std::string> outlook_of(const Profile& profile, const StepAdvice& advice);
-std::string_view words_of(IdleCause cause);
-// The cause of some of a survey's idle time, with its line.
-std::string cause_in_survey(const Profile& profile, const IdleTime& idle);
-// A sentence for each of the largest causes of a survey's gaps.
-std::vector<std::string> shares_of_idle_time(const Profile& profile, std::span<const Gap> gaps);
 std::string_view words_of(Phase phase);
 // What the answer lacks, and how to get it.
 std::vector<std::string> shortfalls_of(const Profile& profile, const StepAdvice& advice);

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "view/changes.h"
+#include "view/idle_time.h"
 #include "view/quantity.h"
 
 namespace warpscope::view {
@@ -22,7 +22,7 @@ std::string summary_of(const Profile& profile, const SurveySteps& steps) {
 std::string difference_of(const Profile& profile, const SurveySteps::Slow& slow) {
   if (slow.idle_cause)
     return fmt::format("{} more idle time: {}", say_time(slow.more_ns),
-                       cause_in_survey(profile, {*slow.idle_cause, slow.site}));
+                       cause_and_line_of(profile, *slow.idle_cause, slow.site));
   const std::string line = profile.call_sites[slow.site].users_line();
   return fmt::format("{} more in kernels{}", say_time(slow.more_ns), line.empty() ? "" : " of " + line);
 }

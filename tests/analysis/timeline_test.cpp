@@ -1,6 +1,7 @@
 // The causes of idle time, and the simulator, on steps whose answers follow from their few calls.
 
 #include <filesystem>
+#include <numeric>
 
 #include "analysis/changes/step_advice.h"
 #include "analysis/compare/diff.h"
@@ -71,9 +72,23 @@ class TracedLoop {
         {.kind = StepCall::Kind::kWait, .site = site_at(line, {}), .host_start_ns = start_ns, .host_end_ns = host_ns_});
   }
 
-  void work_on_host(std::uint32_t line, std::uint64_t microseconds, const CallSite& site = {}) {
+  void work_on_host(std::uint32_t line, std::uint64_t microseconds, CallSite site = {}) {
     host_ns_ += microseconds * kMicrosecond;
+    site.activity = activity_in(site.frames);
     host_work_ = site_at(line, site);
+  }
+
+  // Adds 100 watched steps of this mean length. The host stalls in those that are listed.
+  void watch(std::uint64_t mean_us, const std::vector<std::uint64_t>& steps, std::uint64_t stall_us,
+             HostActivity activity) {
+    Step& step = profile.steps[0];
+    step.steps_watched = 100;
+    step.watched_ns = step.steps_watched * mean_us * kMicrosecond;
+    // Garbage collection starts at another line each time.
+    for (const std::uint64_t number : steps) {
+      const auto line = static_cast<std::uint32_t>(activity == HostActivity::kGarbageCollection ? 9 + number : 9);
+      step.stalls.push_back({number, site_at(line, {.activity = activity}), stall_us * kMicrosecond});
+    }
   }
 
   [[nodiscard]] const Step& step() const { return profile.steps[0]; }
@@ -253,6 +268,76 @@ TEST(HostWork, InACompilerIsToldHowToStopRecompiling) {
     EXPECT_THAT(view::message_of(change), AllOf(HasSubstr(remedy), Not(HasSubstr("DataLoader"))));
     EXPECT_EQ(change.stack.at(0).file, "/work/train.py");
   }
+}
+
+TracedLoop busy_loop() {
+  return TracedLoop([](TracedLoop& program) { program.launch(2, {3000}); });
+}
+
+TEST(RareStalls, AreInTheMeanStepAndSaveWhatTheGpuLost) {
+  TracedLoop loop = busy_loop();
+  // The GPU had 3 ms of work left at each.
+  loop.watch(6000, {10, 40, 70}, 103'000, HostActivity::kGarbageCollection);
+  const StepAdvice advice = loop.advice();
+  EXPECT_NEAR(advice.time.wall_ns, 6000 * kMicrosecond, 1);
+  EXPECT_NEAR(advice.time.kernel_ns, 3000 * kMicrosecond, 1);
+  EXPECT_NEAR(advice.time.idle_ns, 3000 * kMicrosecond, 1);
+  ASSERT_THAT(advice.changes, SizeIs(1));
+  EXPECT_EQ(advice.changes[0].rule, "garbage-collection");
+  EXPECT_NEAR(advice.changes[0].saves_ns, 3000 * kMicrosecond, 1);
+  EXPECT_THAT(
+      view::message_of(advice.changes[0]),
+      AllOf(HasSubstr("Once in 33 steps, the GPU idles for 100 ms while Python collects"), HasSubstr("gc.freeze()")));
+}
+
+TEST(RareStalls, CostNothingWhileTheGpuHasWorkQueued) {
+  TracedLoop loop = busy_loop();
+  loop.watch(3050, {10, 40, 70}, 50'000, HostActivity::kSleep);
+  EXPECT_NEAR(loop.advice().time.wall_ns, 3000 * kMicrosecond, 1);
+  EXPECT_THAT(loop.advice().changes, IsEmpty());
+}
+
+TEST(RareStalls, AreNotCountedTwiceIfTheTimedStepsHadSome) {
+  TracedLoop loop = busy_loop();
+  loop.watch(6000, {10, 40, 70}, 103'000, HostActivity::kCheckpoint);
+  loop.profile.steps[0].wall_ns = 8000 * kMicrosecond;
+  const StepAdvice advice = loop.advice();
+  EXPECT_NEAR(advice.time.wall_ns, 6000 * kMicrosecond, 1);
+  EXPECT_NEAR(advice.time.kernel_ns, 3000 * kMicrosecond, 1);
+  EXPECT_NEAR(advice.changes.at(0).saves_ns, 3000 * kMicrosecond, 1);
+}
+
+TEST(RareStalls, LeaveOutWorkThatTheTracedStepHasToo) {
+  TracedLoop loop([](TracedLoop& program) {
+    program.work_on_host(9, 2990);
+    program.launch(2, {3000});
+    program.wait(3);
+  });
+  std::vector<std::uint64_t> every_step(100);
+  std::iota(every_step.begin(), every_step.end(), 0);
+  loop.watch(7000, every_step, 3990, HostActivity::kOwnWork);
+  EXPECT_THAT(loop.advice().time.rare.idle, IsEmpty());
+  EXPECT_NEAR(loop.advice().time.wall_ns, 6000 * kMicrosecond, 1);
+}
+
+TEST(RareStalls, AreNotFoundInWorkThatEveryWatchedStepHas) {
+  std::vector<std::uint64_t> every_step(100);
+  std::iota(every_step.begin(), every_step.end(), 0);
+  for (const HostActivity activity : {HostActivity::kOwnWork, HostActivity::kSleep}) {
+    TracedLoop loop = busy_loop();
+    loop.watch(6000, every_step, 5990, activity);
+    EXPECT_THAT(loop.advice().time.rare.idle, IsEmpty());
+  }
+}
+
+TEST(RareStalls, ThatCameOnceAreToldOfButNotCounted) {
+  TracedLoop loop = busy_loop();
+  loop.watch(13'000, {50}, 1'000'000, HostActivity::kCheckpoint);
+  const StepAdvice advice = loop.advice();
+  EXPECT_NEAR(advice.time.wall_ns, 3000 * kMicrosecond, 1);
+  EXPECT_THAT(advice.changes, IsEmpty());
+  EXPECT_THAT(view::shortfalls_of(loop.profile, advice),
+              Contains(HasSubstr("stalled for 1.00 s: saving a checkpoint, at train.py:9 step")));
 }
 
 Diff diff_of(const TracedLoop& before, const TracedLoop& after) {

@@ -7,11 +7,11 @@
 namespace warpscope::test {
 namespace {
 
-// Each letter is one launch of a microsecond, from the place that the letter stands for.
+// Each letter is one launch of a microsecond, from the place that the letter stands for. An O is an optimizer's.
 std::vector<Event> events_of(const std::string& letters) {
   std::vector<Event> events;
   for (const char letter : letters)
-    events.push_back({static_cast<std::uint64_t>(letter), 0, 0, 1000 * events.size(), true, true});
+    events.push_back({static_cast<std::uint64_t>(letter), 0, 0, 1000 * events.size(), true, true, letter == 'O'});
   return events;
 }
 
@@ -66,6 +66,17 @@ TEST(LoopFinder, IsNotMisledByMemsetsBetweenTheKernelsOfALine) {
   std::vector<Event> events = events_of(repeated("aaaaaaaabbbb", 6));
   for (std::size_t index = 0; index < events.size(); ++index) events[index].can_begin_step = index % 2 == 1;
   EXPECT_EQ(find_loop(events, 3, true).value().length, 12U);
+}
+
+TEST(LoopFinder, PrefersATrainingStepToItsEpochOnlyIfThatIsLittleElse) {
+  const auto with_epochs_of = [](const std::string& step, int steps, int evaluations) {
+    return step_length_of(repeated("q" + repeated(step, steps) + repeated("vwxyz", evaluations), 5) + "q" +
+                          repeated(step, steps));
+  };
+  EXPECT_EQ(with_epochs_of("abcdO", 30, 4), 5U);
+  EXPECT_EQ(with_epochs_of("abcdO", 30, 20), 251U);
+  EXPECT_EQ(with_epochs_of("abcdO", 8, 1), 46U);
+  EXPECT_EQ(with_epochs_of("abcde", 30, 4), 171U);
 }
 
 TEST(LoopFinder, KnowsAnOuterLoopByItsKernels) {

@@ -1,4 +1,6 @@
 // Lets a Python program work on the fake driver through ctypes.
+#include <chrono>
+
 #include "fakes/script.h"
 
 namespace warpscope::fake {
@@ -37,6 +39,16 @@ extern "C" [[gnu::visibility("default")]] void launch_busy_kernel(std::uint64_t 
 
 extern "C" [[gnu::visibility("default")]] void launch_kernel_whose_replay_never_ends() {
   with_script([](Script& script) { script.launch("stuck_in_replay", buffer_of(script), buffer_of(script)); });
+}
+
+// The fake driver fills what it allocates, so nearly all of this time is spent within it.
+extern "C" [[gnu::visibility("default")]] void allocate_and_free_for(int milliseconds) {
+  constexpr std::size_t kBytes = std::size_t{16} << 20U;
+  with_script([&](Script& script) {
+    const auto end = std::chrono::steady_clock::now() + std::chrono::milliseconds(milliseconds);
+    for (CUdeviceptr block = 0; std::chrono::steady_clock::now() < end; script.expect(cuMemFree(block)))
+      script.expect(cuMemAlloc(&block, kBytes));
+  });
 }
 
 extern "C" [[gnu::visibility("default")]] void wait_for_gpu() {

@@ -133,14 +133,15 @@ def checkpointing():
         print(values.grad.sum().item())
 
 
+class Launching(torch.utils._python_dispatch.TorchDispatchMode):
+    """An optimizer's own operators launch nothing on the CPU, so each of them is made to."""
+
+    def __torch_dispatch__(self, function, types, arguments=(), options=None):
+        library.launch_kernel()
+        return function(*arguments, **(options or {}))
+
+
 def optimizers():
-    """The optimizer's own operators launch nothing on the CPU, so each of them is made to."""
-
-    class Launching(torch.utils._python_dispatch.TorchDispatchMode):
-        def __torch_dispatch__(self, function, types, arguments=(), options=None):
-            library.launch_kernel()
-            return function(*arguments, **(options or {}))
-
     weight = ones(4, requires_grad=True)
     weight.grad = ones(4)
     unfused, fused = torch.optim.AdamW([weight], foreach=True), torch.optim.AdamW([weight], fused=True)
@@ -170,6 +171,21 @@ def loader_alone():
 
 def loader_with_a_worker():
     slow_loader(1)
+
+
+def short_epochs():
+    """An epoch takes about a second, and ends with an evaluation at other lines."""
+    weight = ones(4, requires_grad=True)
+    optimizer = torch.optim.SGD([weight], lr=0.1)
+    evaluation = compile("double(weight)\n" * 8, "evaluation.py", "exec")
+    for _ in range(1000):
+        for _ in range(100):
+            library.launch_busy_kernel(10)  # FIRST OF STEP
+            double(weight).sum().backward()
+            with Launching():
+                optimizer.step()
+            library.wait_for_gpu()
+        exec(evaluation)
 
 
 def labels():

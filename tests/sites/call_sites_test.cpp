@@ -50,6 +50,9 @@ TEST_P(PythonSites, AdviseFindsTheStepAndItsSlowLineWhileTheProgramRuns) {
   const Json answer = advised.json();
   EXPECT_EQ(answer["step"]["launches"], 4);
   EXPECT_EQ(answer["step"]["attributed_share"], 1);
+  const Json& body = answer["step"]["body"];
+  EXPECT_EQ(body["function"], "loop");
+  EXPECT_EQ(body["last_line"], body["line"].get<int>() + 1);
   EXPECT_EQ(answer["changes"][0]["rule"], "host-bound");
   EXPECT_EQ(answer["changes"][0]["line"], std::stoi(shell("grep -n SLOW " + script()).out));
 }

@@ -113,6 +113,12 @@ TEST_P(PyTorchHook, TakesLabelsForRanges) {
   EXPECT_TRUE(comes_from(launches[0], "LABELLED"));
 }
 
+TEST_P(PyTorchHook, AdviseTakesATrainingStepAndNotItsShortEpoch) {
+  const Json answer = shell_on_fakes("warpscope advise --kill yes --json " + python("short_epochs")).json();
+  EXPECT_EQ(answer["step"]["body"]["line"], std::stoi(shell("grep -n 'FIRST OF STEP' " + script()).out));
+  EXPECT_LT(answer["step"]["launches"], 10);
+}
+
 GTEST_ALLOW_UNINSTANTIATED_PARAMETERIZED_TEST(PyTorchHook);
 INSTANTIATE_TEST_SUITE_P(All, PyTorchHook, testing::ValuesIn(words_in_variable("WARPSCOPE_TEST_PYTORCHES")));
 

@@ -25,18 +25,13 @@ struct LaunchBound {
   bool is_generation = false;    // By transformers' generate().
 };
 
+// The GPU idles while the host does something else.
 struct HostBound {
+  HostActivity activity = HostActivity::kOwnWork;
   bool was_sampled = false;  // If not, the line is that of the call which ended the host's work.
   bool is_in_cudnn = false;
-};
-
-// The host was found in a compiler in a step of a loop that has already run many times.
-struct Recompiling {
-  std::string_view remedy;
-};
-
-struct SlowDataLoader {
-  std::string_view remedy;
+  std::string_view remedy;   // Empty unless the frames that the host was found in decide it.
+  double once_in_steps = 0;  // 0 if it comes in every step.
 };
 
 struct PageableCopy {
@@ -69,17 +64,18 @@ struct KernelFault {
   Finding finding;
 };
 
-using ChangeFacts = std::variant<MisalignedMatmul, Fp32Matmul, UnfusedChain, LayoutConversion, HostSync, LaunchBound,
-                                 HostBound, Recompiling, SlowDataLoader, PageableCopy, ExposedCommunication,
-                                 UnfusedOptimizer, NeedlessRecomputation, KernelFault>;
+using ChangeFacts =
+    std::variant<MisalignedMatmul, Fp32Matmul, UnfusedChain, LayoutConversion, HostSync, LaunchBound, HostBound,
+                 PageableCopy, ExposedCommunication, UnfusedOptimizer, NeedlessRecomputation, KernelFault>;
 
 // Something that the user can change at one line, and what that would save in each step.
 struct Change {
   std::string rule;
-  std::vector<Frame> stack;  // From that line outwards. Empty if the line is not known.
-  double costs_ns = 0;       // What the work that it is about takes now.
-  Edits edits;               // What it does to the step.
-  double saves_ns = 0;       // By the simulator.
+  std::vector<Frame> stack;   // From that line outwards. Empty if the line is not known.
+  double costs_ns = 0;        // What the work that it is about takes now.
+  Edits edits;                // What it does to the step.
+  double rare_stalls_ns = 0;  // What it also saves in other steps, on average.
+  double saves_ns = 0;        // By the simulator, with that added.
   ChangeFacts facts;
   const Framework* framework = nullptr;  // Whose words the remedy is in. Null for plain CUDA.
 

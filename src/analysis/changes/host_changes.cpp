@@ -1,4 +1,4 @@
-// Changes to what the host does: its launches, its own work, and its copies.
+// Changes to what the host does: its launches, its copies and its collectives.
 #include <set>
 
 #include "analysis/changes/step_evidence.h"
@@ -9,42 +9,6 @@
 
 namespace warpscope {
 namespace {
-// Whether the host was inside the call that launched a kernel of cuDNN's.
-bool ends_in_cudnn(const StepEvidence& evidence, CallSiteId host_work) {
-  return std::ranges::any_of(evidence.step.calls, [&](const StepCall& call) {
-    return call.host_work == host_work && is_in_cudnn_operator(evidence.profile.call_sites[call.site]) &&
-           is_same_line(evidence.profile, host_work, call.site);
-  });
-}
-
-// The frames that the host was found in tell what it was doing.
-Change change_for_host_work(const StepEvidence& evidence, CallSiteId site) {
-  if (site == 0 || std::ranges::count(evidence.step.calls, site, &StepCall::host_work) == 0)
-    return evidence.change_at(site, "host-bound", HostBound{});
-  const std::vector<Frame>& frames = evidence.profile.call_sites[site].frames;
-  if (const Framework* compiler = framework_compiling(frames))
-    return evidence.change_at(site, "recompiling", Recompiling{remedy_in(compiler, &Remedies::stop_recompiling)});
-  if (const std::string_view remedy = data_loader_remedy(frames); !remedy.empty())
-    return evidence.change_at(site, "data-loader", SlowDataLoader{remedy});
-  return evidence.change_at(site, "host-bound", HostBound{true, ends_in_cudnn(evidence, site)});
-}
-
-void add_host_bound(const StepEvidence& evidence, std::vector<Change>& changes) {
-  // The evidence is one round, in which any line can meet a hiccup.
-  constexpr double kLeastShareOfStep = 0.05;
-  const std::vector<HostStretch> stretches = host_stretches_of(evidence.profile, evidence.step);
-  for (const IdleTime& idle : evidence.time.idle) {
-    if (idle.cause != IdleCause::kHostWork || idle.time_ns < kLeastShareOfStep * evidence.time.wall_ns) continue;
-    Change change = change_for_host_work(evidence, idle.site);
-    change.costs_ns = idle.time_ns;
-    for (std::size_t call = 0; call < stretches.size(); ++call) {
-      if (stretches[call].is_own_work && is_same_line(evidence.profile, stretches[call].site, idle.site))
-        change.edits.push_back({call, CallEdit::Action::kRemoveHostWork});
-    }
-    changes.push_back(std::move(change));
-  }
-}
-
 struct LaunchesAtLine {
   Frame line;
   std::size_t depth = 0;
@@ -208,8 +172,7 @@ std::vector<Change> host_changes(const StepEvidence& evidence) {
   add_pageable_copies(evidence, changes);
   add_exposed_communication(evidence, changes);
   // The first and only run of some code also loads and allocates, which is nothing to fix.
-  if (!evidence.step.repeats) return changes;
-  for (const auto add : {add_host_bound, add_launch_bound}) add(evidence, changes);
+  if (evidence.step.repeats) add_launch_bound(evidence, changes);
   return changes;
 }
 

@@ -17,6 +17,9 @@ constexpr std::pair<std::string_view, std::string_view> kStepRules[] = {
     {"host-bound", "The GPU waits for work that the host does itself"},
     {"recompiling", "The GPU waits while a compiler runs again in the middle of the loop"},
     {"data-loader", "The GPU waits for a DataLoader's next batch"},
+    {"garbage-collection", "The GPU waits while Python collects garbage"},
+    {"allocator", "The GPU waits while the driver allocates or frees memory"},
+    {"checkpoint", "The GPU waits while a checkpoint is written"},
     {"pageable-copy", "A large copy comes from, or goes to, memory that is not pinned"},
     {"exposed-communication", "Collectives run with no kernel beside them"},
 };
@@ -73,6 +76,26 @@ void add_lines(const StepEvidence& evidence, StepAdvice& advice) {
   std::ranges::stable_sort(advice.lines, std::greater{}, &StepAdvice::Line::time_ns);
 }
 
+void add_body(const StepEvidence& evidence, StepAdvice& advice) {
+  std::vector<std::vector<const Frame*>> stacks;  // The outermost frame first.
+  for (const StepEvidence::Kernel& kernel : evidence.kernels) {
+    const std::vector<const Frame*> frames = kernel.site->users_frames();
+    if (!frames.empty()) stacks.emplace_back(frames.rbegin(), frames.rend());
+  }
+  for (std::size_t depth = 0; evidence.step.repeats && !stacks.empty() && depth < stacks.front().size(); ++depth) {
+    StepAdvice::Lines body{*stacks.front()[depth]};
+    for (const std::vector<const Frame*>& stack : stacks) {
+      if (depth >= stack.size() || stack[depth]->function != body.first.function ||
+          stack[depth]->file != body.first.file)
+        return;
+      body.first.line = std::min(body.first.line, stack[depth]->line);
+      body.last_line = std::max(body.last_line, stack[depth]->line);
+    }
+    if (body.first.line > 0) advice.body = body;
+    if (body.first.line != body.last_line) return;
+  }
+}
+
 void add_rates(const StepEvidence& evidence, StepAdvice& advice) {
   std::map<std::string, StepAdvice::Rate> arithmetic;
   double all_ns = 0;
@@ -122,21 +145,23 @@ void add_changes(const StepEvidence& evidence, StepAdvice& advice) {
   const double least_ns = kLeastShareOfStep * (evidence.step.repeats ? advice.time.wall_ns : advice.time.busy_ns());
   const std::vector<std::string>& wanted = evidence.analyzer.selection().rules;
   for (const auto rules : {matmul_changes, fusion_changes, optimizer_changes, recomputation_changes, wait_changes,
-                           host_changes, kernel_changes}) {
+                           host_changes, stall_changes, kernel_changes}) {
     for (Change& change : rules(evidence)) {
       if (!wanted.empty() && std::ranges::count(wanted, change.rule) == 0) continue;
       // Such a change saves little more than its work takes, and a long step has hundreds that need no simulation.
       if (only_edits_gpu_work(change.edits) && 2 * change.costs_ns < least_ns) continue;
-      change.saves_ns = evidence.simulator.saving_ns(change.edits);
+      change.saves_ns = evidence.simulator.saving_ns(change.edits) + change.rare_stalls_ns;
       if (change.saves_ns >= least_ns) advice.changes.push_back(std::move(change));
     }
   }
   std::ranges::stable_sort(advice.changes, std::greater{}, &Change::saves_ns);
 
   Edits together;
-  for (const Change& change : std::span(advice.changes).first(std::min(kTopChanges, advice.changes.size())))
+  for (const Change& change : std::span(advice.changes).first(std::min(kTopChanges, advice.changes.size()))) {
     together.insert(together.end(), change.edits.begin(), change.edits.end());
-  advice.saved_together_ns = evidence.simulator.saving_ns(together);
+    advice.saved_together_ns += change.rare_stalls_ns;
+  }
+  advice.saved_together_ns += evidence.simulator.saving_ns(together);
 }
 
 void add_slow_kernels(const StepEvidence& evidence, StepAdvice& advice) {
@@ -175,7 +200,7 @@ std::optional<StepAdvice> advise_on_step(const Analyzer& analyzer) {
   if (!slowest) return std::nullopt;
   const StepEvidence evidence(analyzer, *slowest);
   StepAdvice advice{std::move(*slowest), evidence.simulator.host_ns(), evidence.kernels.size()};
-  for (const auto add : {add_lines, add_rates, add_phases, add_floors, add_changes, add_slow_kernels})
+  for (const auto add : {add_lines, add_body, add_rates, add_phases, add_floors, add_changes, add_slow_kernels})
     add(evidence, advice);
   return advice;
 }

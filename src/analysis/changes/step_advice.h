@@ -35,6 +35,12 @@ struct StepAdvice {
     std::string_view remedy;  // May be empty.
   };
 
+  // Some lines of one function.
+  struct Lines {
+    Frame first;
+    std::uint32_t last_line = 0;
+  };
+
   StepTime time;
   double host_ns = 0;  // What the host needs for itself, with its waits left out.
   std::size_t launches = 0;
@@ -43,6 +49,7 @@ struct StepAdvice {
   std::optional<Rate> arithmetic;  // The kind that comes nearest to its peak.
   std::optional<Rate> dram;
   std::vector<Line> lines;      // The costliest first.
+  std::optional<Lines> body;    // Of the innermost function of the user's that all the launches come through.
   std::vector<Change> changes;  // The one that saves most first.
   std::vector<SlowKernel> slow_kernels;
   double saved_together_ns = 0;       // By the first kTopChanges of them.

@@ -9,7 +9,7 @@ StepEvidence::StepEvidence(const Analyzer& whole, StepTime step_time)
       profile(whole.profile()),
       time(std::move(step_time)),
       step(*time.step),
-      simulator(profile, step) {
+      simulator(profile, step, time.rare.in_timed_steps_ns) {
   for (std::size_t index = 0; index < step.calls.size(); ++index) {
     const StepCall& call = step.calls[index];
     const CallSite& site = profile.call_sites[call.site];

@@ -49,6 +49,7 @@ Change& add_up(std::vector<Change>& changes, Change change);
 std::vector<Change> matmul_changes(const StepEvidence& evidence);
 std::vector<Change> fusion_changes(const StepEvidence& evidence);
 std::vector<Change> host_changes(const StepEvidence& evidence);
+std::vector<Change> stall_changes(const StepEvidence& evidence);
 std::vector<Change> wait_changes(const StepEvidence& evidence);
 std::vector<Change> optimizer_changes(const StepEvidence& evidence);
 std::vector<Change> recomputation_changes(const StepEvidence& evidence);

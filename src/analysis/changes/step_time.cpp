@@ -40,7 +40,6 @@ void fit_to_undisturbed_step(StepTime& time) {
   };
   if (excess_ns > 0) scale({IdleCause::kLaunching, IdleCause::kWait}, 0.1);
   scale({IdleCause::kLaunching, IdleCause::kWait, IdleCause::kHostWork, IdleCause::kQueued}, 0);
-  std::ranges::stable_sort(time.idle, std::greater{}, &IdleTime::time_ns);
 }
 }  // namespace
 
@@ -57,7 +56,8 @@ StepTime step_time_of(const Profile& profile, const Step& step) {
     return launch != nullptr && is_collective(profile.names_of(*launch).mangled);
   };
 
-  StepTime time{&step, static_cast<double>(step.wall_ns)};
+  StepTime time{.step = &step, .rare = rare_stalls_of(profile, step)};
+  time.wall_ns = time.typical_ns();
   const double all_ns = covered_by(step, in_order, [](const StepCall&) { return true; });
   time.kernel_ns = covered_by(step, in_order, [&](const StepCall& call) {
     return call.kind == StepCall::Kind::kKernel && !communicates(call);
@@ -70,15 +70,22 @@ StepTime step_time_of(const Profile& profile, const Step& step) {
   // It may also have been a fast one, since the GPU's clock falls as it heats up. That explains a longer step only if
   // the GPU was what held the step up. Otherwise the host was slower, and the difference is idle time.
   constexpr double kNearlyAlwaysBusy = 0.95;
-  const bool was_gpu_bound = all_ns >= kNearlyAlwaysBusy * static_cast<double>(step.traced_wall_ns);
-  time.gpu_scale = was_gpu_bound && step.wall_ns > step.traced_wall_ns
-                       ? ratio(step.wall_ns, step.traced_wall_ns)
+  const auto traced_ns = static_cast<double>(step.traced_wall_ns);
+  const bool was_gpu_bound = all_ns >= kNearlyAlwaysBusy * traced_ns;
+  time.gpu_scale = was_gpu_bound && time.wall_ns > traced_ns
+                       ? time.wall_ns / std::max(traced_ns, 1.0)
                        : std::min(1.0, time.wall_ns / std::max(all_ns - waited_ns, 1.0));
   for (double* part_ns : {&time.kernel_ns, &time.copy_ns, &time.communication_ns}) *part_ns *= time.gpu_scale;
   time.idle_ns = std::max(0.0, std::round(time.wall_ns - time.kernel_ns - time.copy_ns - time.communication_ns));
 
   time.idle = add_up_by_cause_and_line(profile, gaps_of(profile, step));
   fit_to_undisturbed_step(time);
+  for (const IdleTime& stall : time.rare.idle) {
+    time.wall_ns += stall.time_ns;
+    time.idle_ns += stall.time_ns;
+    time.idle.push_back(stall);
+  }
+  std::ranges::stable_sort(time.idle, std::greater{}, &IdleTime::time_ns);
   return time;
 }
 

@@ -128,11 +128,11 @@ std::optional<SurveyGaps> gaps_in_survey(const Profile& profile, std::uint32_t g
 
 std::vector<IdleTime> add_up_by_cause_and_line(const Profile& profile, std::span<const Gap> gaps) {
   std::vector<IdleTime> totals;
-  std::map<std::pair<IdleCause, std::string>, std::size_t> places;
+  std::map<std::pair<IdleCause, CallSite::HostWorkKey>, std::size_t> places;
   std::vector<std::uint64_t> longest_ns;
   for (const Gap& gap : gaps) {
     const auto [place, is_new] =
-        places.try_emplace({gap.cause, profile.call_sites[gap.site].users_line()}, totals.size());
+        places.try_emplace({gap.cause, profile.call_sites[gap.site].host_work_key()}, totals.size());
     if (is_new) {
       totals.push_back({gap.cause, gap.site});
       longest_ns.push_back(0);

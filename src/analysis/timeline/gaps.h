@@ -45,6 +45,7 @@ struct IdleTime {
   CallSiteId site = 0;  // Of its longest gap.
   double time_ns = 0;
   std::size_t gaps = 0;
+  double once_in_steps = 0;  // Of a rare stall. 0 for the gaps of the timeline itself.
 };
 
 // The longest first.

@@ -38,13 +38,13 @@ double median_or(std::vector<double> values, double otherwise) {
 
 bool only_edits_gpu_work(const Edits& edits) { return std::ranges::all_of(edits, &CallEdit::is_of_gpu_work); }
 
-StepSimulator::StepSimulator(const Profile& profile, const Step& step)
+StepSimulator::StepSimulator(const Profile& profile, const Step& step, double stalled_ns)
     : repeats_(step.repeats), was_timed_(step.steps_timed > 0) {
   read_calls(profile, step);
   undisturbed_ = traced_;
-  if (was_timed_) take_off_cost_of_tracing(step);
+  if (was_timed_) take_off_cost_of_tracing(step, std::max(0.0, static_cast<double>(step.timed_host_ns) - stalled_ns));
   simulated_ns_ = run(undisturbed_);
-  if (simulated_ns_ > 0) scale_ = static_cast<double>(step.wall_ns) / simulated_ns_;
+  if (simulated_ns_ > 0) scale_ = (static_cast<double>(step.wall_ns) - stalled_ns) / simulated_ns_;
 }
 
 // The trace shows either a call's latency or its turnover, whichever held its work up. The other is the usual one.
@@ -129,7 +129,7 @@ void StepSimulator::read_calls(const Profile& profile, const Step& step) {
 }
 
 // Tracing slows each launch and not the host's other work, so the launches give way first.
-void StepSimulator::take_off_cost_of_tracing(const Step& step) {
+void StepSimulator::take_off_cost_of_tracing(const Step& step, double timed_host_ns) {
   constexpr double kMostOfALaunch = 0.75;
   double launches_ns = 0;
   double others_ns = 0;
@@ -140,7 +140,7 @@ void StepSimulator::take_off_cost_of_tracing(const Step& step) {
     const StepCall& call = step.calls[index];
     if (call.end_ns > 0 && holds_host(call)) others_ns += static_cast<double>(call.host_end_ns - call.host_start_ns);
   }
-  const double excess_ns = std::max(0.0, launches_ns + others_ns - static_cast<double>(step.timed_host_ns));
+  const double excess_ns = std::max(0.0, launches_ns + others_ns - timed_host_ns);
   const double from_launches_ns = std::min(excess_ns, kMostOfALaunch * launches_ns);
   for (Call& call : undisturbed_) {
     call.launch_ns *= 1 - from_launches_ns / std::max(launches_ns, 1.0);

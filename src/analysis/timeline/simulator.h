@@ -33,7 +33,8 @@ bool only_edits_gpu_work(const Edits& edits);
 // dependency, and every overlap that was seen, but invents no new overlap.
 class StepSimulator {
  public:
-  StepSimulator(const Profile& profile, const Step& step);
+  // `stalled_ns` is the part of the step's timed length that is due to stalls which its calls do not show.
+  StepSimulator(const Profile& profile, const Step& step, double stalled_ns = 0);
 
   // The step with all that tracing cost it. How near that comes to the traced step shows how well the model fits.
   [[nodiscard]] double replay_as_traced_ns() const { return run(traced_); }
@@ -75,7 +76,7 @@ class StepSimulator {
   static void apply(const Edits& edits, Calls& calls);
   static Calls with_free_host(Calls calls);
   void read_calls(const Profile& profile, const Step& step);
-  void take_off_cost_of_tracing(const Step& step);
+  void take_off_cost_of_tracing(const Step& step, double timed_host_ns);
   [[nodiscard]] double run(const Calls& calls) const;
 
   bool repeats_;

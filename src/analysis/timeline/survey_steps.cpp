@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "base/hash.h"
+#include "model/frameworks/pytorch.h"
 
 namespace warpscope {
 namespace {
@@ -22,7 +23,8 @@ std::optional<Loop> main_loop_of(std::span<const Event> events) {
   std::optional<Loop> best;
   for (std::size_t end = kEnds; end > 0; --end) {
     std::optional<Loop> loop = find_loop(events.first(events.size() * end / kEnds), kFewestRounds, false);
-    if (loop && (!best || loop->held_ns > best->held_ns)) best = std::move(loop);
+    if (!loop || (best && loop->is_epoch_of(*best))) continue;
+    if (!best || loop->held_ns > best->held_ns || best->is_epoch_of(*loop)) best = std::move(loop);
   }
   return best;
 }
@@ -64,13 +66,13 @@ std::vector<PlacedRound> rounds_of(const Profile& profile, std::uint32_t gpu, st
 }
 
 // By the cause of idle time, or none for kernels, and by line. Only their causes, sites and times are set.
-using RoundParts = std::map<std::pair<std::optional<IdleCause>, std::string>, SurveySteps::Slow>;
+using RoundParts = std::map<std::pair<std::optional<IdleCause>, CallSite::HostWorkKey>, SurveySteps::Slow>;
 
 RoundParts parts_of_round(const Profile& profile, const LaunchSequence& sequence, std::span<const Gap> gaps,
                           const PlacedRound& placed) {
   RoundParts parts;
   const auto add = [&](std::optional<IdleCause> cause, CallSiteId site, std::uint64_t time_ns) {
-    parts.try_emplace({cause, profile.call_sites[site].users_line()}, SurveySteps::Slow{placed.round, cause, site})
+    parts.try_emplace({cause, profile.call_sites[site].host_work_key()}, SurveySteps::Slow{placed.round, cause, site})
         .first->second.more_ns += static_cast<double>(time_ns);
   };
   for (std::size_t at = placed.first; at < placed.next; ++at)
@@ -91,7 +93,9 @@ SurveySteps::Slow largest_difference(RoundParts slow, const RoundParts& usual) {
 
 LaunchSequence::LaunchSequence(const Profile& profile, std::uint32_t gpu) {
   std::vector<std::uint64_t> stacks;
+  std::vector<bool> is_in_optimizer;
   for (const CallSite& site : profile.call_sites) {
+    is_in_optimizer.push_back(phase_of(site) == Phase::kOptimizer);
     std::uint64_t& stack = stacks.emplace_back();
     for (const Frame& frame : site.frames) stack = mix_hash(stack + hash_of(frame.function), frame.line);
   }
@@ -104,7 +108,8 @@ LaunchSequence::LaunchSequence(const Profile& profile, std::uint32_t gpu) {
     const bool is_same_call = std::exchange(last_call_ns, launch.site.called_ns) == launch.site.called_ns &&
                               launch.site.origin == Origin::kGraph;
     launches.push_back(&launch);
-    events.push_back({stack != 0 ? stack : kernel, kernel, 0, launch.timing->start_ns, !is_same_call, stack != 0});
+    events.push_back({stack != 0 ? stack : kernel, kernel, 0, launch.timing->start_ns, !is_same_call, stack != 0,
+                      is_in_optimizer[launch.site.call_site]});
   }
 }
 

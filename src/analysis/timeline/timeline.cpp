@@ -46,6 +46,21 @@ void place_copies_on_host(std::vector<StepCall>& work, const std::vector<StepCal
   }
 }
 
+// A survey does not time the host's calls, so the stretch before one also holds the call before it. That may have taken
+// the larger part, as when it loads a module, and the sample then does not explain the stretch.
+void add_sampled_host_work(const Profile& profile, std::uint32_t process, std::vector<StepCall>& calls) {
+  for (const Gpu& gpu : profile.gpus) {
+    for (const TimelineEvent& event : gpu.events) {
+      if (gpu.process != process || event.kind != EventKind::kHostWork) continue;
+      const std::uint64_t length_ns = event.end_ns - event.start_ns;
+      const auto next = std::ranges::upper_bound(calls, event.start_ns + length_ns / 2, {}, &StepCall::host_start_ns);
+      if (next != calls.begin() && next != calls.end() &&
+          std::prev(next)->host_end_ns + 2 * length_ns > next->host_start_ns)
+        next->host_work = event.call_site;
+    }
+  }
+}
+
 }  // namespace
 
 std::uint64_t origin_ns(const Profile& profile) {
@@ -81,6 +96,7 @@ Step timeline_of_survey(const Profile& profile, std::uint32_t gpu) {
   if (has_host_times) place_copies_on_host(step.calls, waits);
   step.calls.insert(step.calls.end(), waits.begin(), waits.end());
   std::ranges::stable_sort(step.calls, {}, &StepCall::host_start_ns);
+  add_sampled_host_work(profile, profile.gpus[gpu].process, step.calls);
   if (!step.calls.empty()) step.host_start_ns = step.calls.front().host_start_ns;
   return step;
 }
@@ -122,9 +138,7 @@ std::vector<HostStretch> host_stretches_of(const Profile& profile, const Step& s
   constexpr Duration kLongestInFramework = std::chrono::milliseconds(1);
   std::vector<bool> has_python_frames;
   has_python_frames.reserve(profile.call_sites.size());
-  for (const CallSite& site : profile.call_sites)
-    has_python_frames.push_back(
-        std::ranges::any_of(site.frames, [](const Frame& frame) { return frame.file.ends_with(".py"); }));
+  for (const CallSite& site : profile.call_sites) has_python_frames.push_back(site.has_python_frames());
   const bool is_python =
       std::ranges::any_of(step.calls, [&](const StepCall& call) { return has_python_frames[call.site]; });
 

@@ -26,8 +26,8 @@ constexpr std::size_t kMostKinds = 400;
 constexpr Duration kTimeForFirstSights = 8s;
 
 ModeEnvironment with_plan(const ModeEnvironment& env, const Plan& plan) {
-  return {env.idle, env.memory, env.reach,    env.tracer, env.instruments, plan,
-          env.sink, env.rows,   env.counters, env.cubins, env.watchdog};
+  return {env.idle, env.memory, env.reach, env.calls,    env.tracer, env.instruments,
+          plan,     env.sink,   env.rows,  env.counters, env.cubins, env.watchdog};
 }
 }  // namespace
 
@@ -67,8 +67,9 @@ void AdviseMode::enter(Phase phase) {
   log_.clear();
   step_starts_.clear();
   next_look_at_entries_ = 0;
-  sampler_.reset();
-  if (phase == Phase::kTracing) sampler_.emplace();
+  host_.reset();
+  if (phase == Phase::kTracing) host_.emplace(env_.calls, kLongStretch);
+  if (phase == Phase::kConfirming && found_) host_.emplace(env_.calls, HostSampler::kShortestStall);
 
   // Libraries have no lines, and their users could not change them.
   const bool wants_lines = phase == Phase::kWatching && !has_marks_;
@@ -92,6 +93,14 @@ bool AdviseMode::outlasts_earlier_loop(const Loop& later) const {
          Duration(later.held_ns) > std::max(time_to_outlast_, is_inner_timed ? kTimeOfAMainLoop : Duration());
 }
 
+// Short epochs never give one long stay in the training loop, so the stays are added up. One that has lasted through
+// all phases had many steps.
+bool AdviseMode::is_next_epoch(const Loop& later, Duration searched) const {
+  const Duration away = std::max(searched - Duration(later.held_ns), Duration());
+  return has_left_while_confirming_ && loop().trains && later.is_same_as(loop()) &&
+         held_ >= kLeastOfEpochInSteps * (held_ + away);
+}
+
 void AdviseMode::look_for_loop(Gate::Lock& lock) {
   constexpr std::size_t kFewestNewEntries = 32;
   constexpr int kGrowthDivisor = 8;
@@ -113,7 +122,8 @@ void AdviseMode::look_for_loop(Gate::Lock& lock) {
     std::tie(events, places) = log_.events();
     latest = find_loop(events, kFewestSteps, true);
   });
-  if (!latest || Duration(latest->held_ns) < kShortestLoop || !outlasts_earlier_loop(*latest)) {
+  const bool goes_on = latest && is_next_epoch(*latest, now - phase_began_);
+  if (!goes_on && (!latest || Duration(latest->held_ns) < kShortestLoop || !outlasts_earlier_loop(*latest))) {
     if (entries >= kMostEntries) answer_with_what_there_is(lock);
     return;
   }
@@ -128,7 +138,7 @@ void AdviseMode::look_for_loop(Gate::Lock& lock) {
   }
 
   // It stands if the program ends before there is anything better.
-  held_ = Duration(loop().held_ns);
+  held_ = Duration(loop().held_ns) + (goes_on ? held_ : Duration());
   found_ = typical_step(log_, loop(), places);
   spool(*found_);
   measurer_.flush(lock, Flush::kPause);
@@ -145,6 +155,8 @@ bool AdviseMode::passes_over(const Device& /*device*/, const KernelFunction& fun
 
 // The program has gone on to other work. Another loop takes this one's place only by holding more time.
 void AdviseMode::leave_loop() {
+  has_left_while_confirming_ = phase_ == Phase::kConfirming && !is_loop_answered();
+  if (has_left_while_confirming_) held_ += Clock::now() - phase_began_;
   if (is_loop_answered() && (time_away_ += kBetweenPeriodicChecks) < held_) {
     enter(Phase::kAsleep);
     return;
@@ -157,9 +169,9 @@ void AdviseMode::leave_loop() {
 void AdviseMode::end_timing(Gate::Lock& lock) {
   const std::size_t steps = loop().anchor == kMarkedStart ? steps_in_phase_ : follower_.steps_counted();
   const CallbackCost cost = env_.tracer.callback_cost();
-  const Duration on_host = std::max(Clock::now() - phase_began_ - outside_time_ - waiting_time_, Duration());
+  const Duration on_host = std::max(time_in_steps() - waiting_time_, Duration());
   const bool is_sound = come_to_rest(lock);
-  const Duration spent = Clock::now() - phase_began_ - outside_time_;
+  const Duration spent = time_in_steps();
   held_ += spent;
   const auto divided = [](Duration time, std::uint64_t count) {
     return static_cast<std::uint64_t>(time.count()) / std::max<std::uint64_t>(count, 1);
@@ -213,7 +225,6 @@ void AdviseMode::step_began(Gate::Lock& lock, Device& device) {
       std::min(steps_to_time_, std::clamp(kMostQueued / loop().length, kFewestSteps, kMostStepsToTrace));
   switch (phase_) {
     case Phase::kQuieting:
-
       if (come_to_rest(lock)) env_.rows.stop_tracing();
       enter(Phase::kTiming);
       follower_.restart_count(1);
@@ -249,11 +260,13 @@ void AdviseMode::step_began(Gate::Lock& lock, Device& device) {
       end_measuring(lock);
       return;
     case Phase::kConfirming:
+      if (host_) host_->step_ended(time_in_steps());
       if (!is_loop_answered() && !is_main_loop()) return;
       if (!is_loop_answered() && has_sped_up(lock)) {
         enter(Phase::kQuieting);
         return;
       }
+      if (host_) host_->gpu_caught_up(time_in_steps());
       if (!is_loop_answered()) answer();
       held_ = std::max(held_, kTimeOfAMainLoop) + kBetweenPeriodicChecks;
       enter(Phase::kAsleep);
@@ -279,12 +292,12 @@ bool AdviseMode::choose_to_measure(CallLog::Entry& entry, Operation& operation, 
   return operation.row.has_value();
 }
 
-void AdviseMode::log_and_measure(Gate::Lock& lock, Submission& submission, const Placed& placed) {
+void AdviseMode::log_and_measure(Gate::Lock& lock, Submission& submission, const Placed& placed, CallSiteId host_work) {
   std::vector<CallLog::Entry> entries = entries_of(submission, placed, env_.memory, env_.tracer.now_ns());
   bool has_rows = false;
   for (std::size_t index = 0; index < entries.size(); ++index)
     has_rows |= choose_to_measure(entries[index], submission.operations[index], submission);
-  if (sampler_) entries.front().call.host_work = sampler_->take_commonest();
+  entries.front().call.host_work = host_work;
 
   if (has_rows || measurer_.has_window() || submission.is_graph()) {
     // The measurer takes out what it does not replay, such as downloads, and the trace must time those too.
@@ -301,7 +314,7 @@ void AdviseMode::log_and_measure(Gate::Lock& lock, Submission& submission, const
 
 void AdviseMode::before_work(Gate::Lock& lock, Submission& submission) {
   submission.has_given_rows = true;
-  if (sampler_) sampler_->call_began();
+  const CallSiteId host_work = take_host_work();
   if (submission.unseen_graph != 0 && phase_ != Phase::kAsleep && !traced_graphs_.describe(lock, submission)) return;
   const auto pass_on = [&] { measurer_.before_work(lock, submission); };
   if (phase_ == Phase::kAsleep || is_changing_phase_ || is_outside_marks() || submission.operations.empty()) {
@@ -339,14 +352,13 @@ void AdviseMode::before_work(Gate::Lock& lock, Submission& submission) {
   if (follower_.begins_step(placed, submission.has_kernel(), follows_loop)) {
     step_began(lock, *submission.device);
   } else if (follows_loop && ((follower_.take_sign_of_outer_loop() && !is_loop_answered()) || follower_.has_left())) {
-    if (phase_ == Phase::kConfirming && !is_loop_answered()) held_ += Clock::now() - phase_began_;
     measurer_.flush(lock, Flush::kPause);
     leave_loop();
   }
   is_changing_phase_ = false;
   follower_.note_work(submission);
   if (logs_calls()) {
-    log_and_measure(lock, submission, placed);
+    log_and_measure(lock, submission, placed, host_work);
   } else {
     pass_on();
   }
@@ -355,19 +367,16 @@ void AdviseMode::before_work(Gate::Lock& lock, Submission& submission) {
 void AdviseMode::after_work(Gate::Lock& lock, Submission& submission, bool succeeded) {
   if (logs_calls()) log_.end_call(submission.correlation, env_.tracer.now_ns(), succeeded);
   measurer_.after_work(lock, submission, succeeded);
-  if (sampler_) sampler_->call_ended();
 }
 
 void AdviseMode::wait_began(std::uint32_t correlation) {
   wait_began_at_ = Clock::now();
+  const CallSiteId host_work = take_host_work();
   if (!logs_calls() || is_outside_marks() || log_.entries().empty()) return;
-  if (sampler_) sampler_->call_began();
   const CallSites::Found site = CallSites::instance().current();
   if (site.is_set_up) return;
-  const StepCall call{.kind = StepCall::Kind::kWait,
-                      .site = site.id,
-                      .host_work = sampler_ ? sampler_->take_commonest() : 0,
-                      .host_start_ns = env_.tracer.now_ns()};
+  const StepCall call{
+      .kind = StepCall::Kind::kWait, .site = site.id, .host_work = host_work, .host_start_ns = env_.tracer.now_ns()};
   log_.add({.call = call, .event = {.token = site.stack}, .correlation = correlation});
 }
 
@@ -375,7 +384,6 @@ void AdviseMode::wait_ended(std::uint32_t correlation) {
   const Clock::time_point now = Clock::now();
   if (!is_outside_marks()) waiting_time_ += now - std::max(std::exchange(wait_began_at_, now), phase_began_);
   if (logs_calls()) log_.end_call(correlation, env_.tracer.now_ns(), true);
-  if (sampler_) sampler_->call_ended();
 }
 
 // A step may wait for the GPU a hundred times, and one replay serves them all. So only a program that may end soon,
@@ -391,6 +399,7 @@ void AdviseMode::before_boundary(Gate::Lock& lock, const Boundary& boundary) {
 
 void AdviseMode::region_began(Gate::Lock& /*lock*/, const std::string& /*name*/) {
   in_region_ = is_first_in_region_ = true;
+  env_.calls.call_ended();  // What the host did before the region is no part of the step.
   if (!std::exchange(has_marks_, true) && !answered_anchor_) {
     // What came before the first mark is not what the user means.
     found_.reset();
@@ -431,11 +440,8 @@ void AdviseMode::on_timer(Gate::Lock& lock) {
   if (phase_ != Phase::kTiming && phase_ != Phase::kTracing) measurer_.on_timer(lock);
 }
 
-void AdviseMode::spool(const record::StepFound& found) {
-  for (const StepCall& call : found.step.calls) {
-    env_.rows.sites().spool(call.site);
-    env_.rows.sites().spool(call.host_work);
-  }
+void AdviseMode::spool(record::StepFound& found) {
+  found.step.change_each_site([this](CallSiteId site) { env_.rows.sites().spool(site); });
   env_.sink.emit(found);
 }
 
@@ -443,6 +449,10 @@ void AdviseMode::answer() {
   answered_anchor_ = loop().anchor;
   env_.counters.set_timing(false);
   env_.counters.await_evaluation();
+  if (found_ && host_ && phase_ == Phase::kConfirming) {
+    host_->describe(found_->step);
+    spool(*found_);
+  }
   if (std::exchange(found_, std::nullopt)) env_.sink.emit(record::Answered{});
 }
 
@@ -475,7 +485,7 @@ bool AdviseMode::flush(Gate::Lock& lock, Flush kind) {
 }
 
 void AdviseMode::stand_down() noexcept {
-  sampler_.reset();
+  host_.reset();
   env_.counters.set_timing(false);
   measurer_.stand_down();
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/advise/host_sampler.h"
+#include "engine/advise/host_watch.h"
 #include "engine/advise/loop_follower.h"
 #include "engine/advise/timed_steps.h"
 #include "engine/advise/traced_graphs.h"
@@ -49,7 +49,7 @@ class AdviseMode final : public CollectionMode {
     kTracing,     // A few steps are traced and logged.
     kPreparing,   // Operators are turned on with their shapes, and the job's other processes end their timing.
     kMeasuring,   // One step is logged, and each new kind of launch in it is measured.
-    kConfirming,  // Steps are only recognised, until the loop has lasted long enough to be the program's main one.
+    kConfirming,  // Steps are only recognised and watched for stalls, until the loop is known to be the main one.
     kAsleep       // Nothing is done, but for a periodic check that the loop goes on.
   };
 
@@ -61,12 +61,17 @@ class AdviseMode final : public CollectionMode {
   [[nodiscard]] bool is_outside_marks() const {
     return env_.rows.paused() || (has_marks_ ? !in_region_ : env_.plan.nvtx_marks_regions);
   }
+  [[nodiscard]] Duration time_in_steps() const {
+    return Clock::now() - phase_began_ - outside_time_;
+  }  // Of this phase.
+  CallSiteId take_host_work() { return host_ && !is_outside_marks() ? host_->take() : 0; }
   template <class Work>
   void as_own_pause(Work work);
   bool come_to_rest(Gate::Lock& lock);
   void enter(Phase phase);
 
   [[nodiscard]] bool outlasts_earlier_loop(const Loop& later) const;
+  [[nodiscard]] bool is_next_epoch(const Loop& later, Duration searched) const;
   void look_for_loop(Gate::Lock& lock);
 
   void leave_loop();
@@ -76,10 +81,10 @@ class AdviseMode final : public CollectionMode {
   bool has_sped_up(Gate::Lock& lock);
   [[nodiscard]] bool is_main_loop() const;
   void end_measuring(Gate::Lock& lock);
-  void log_and_measure(Gate::Lock& lock, Submission& submission, const Placed& placed);
+  void log_and_measure(Gate::Lock& lock, Submission& submission, const Placed& placed, CallSiteId host_work);
   bool choose_to_measure(CallLog::Entry& entry, Operation& operation, const Submission& submission);
 
-  void spool(const record::StepFound& found);
+  void spool(record::StepFound& found);
   void answer();
   void answer_with_what_there_is(Gate::Lock& lock);
 
@@ -93,7 +98,7 @@ class AdviseMode final : public CollectionMode {
   Clock::time_point phase_began_ = Clock::now();
   std::size_t steps_in_phase_ = 0;
   CallLog log_;
-  std::optional<HostSampler> sampler_;
+  std::optional<HostWatch> host_;
   std::map<std::uint64_t, LaunchId> measured_;  // By kind.
   bool has_replayed_ = false;
   Duration own_time_{};      // Spent on measuring.
@@ -112,6 +117,7 @@ class AdviseMode final : public CollectionMode {
   std::size_t next_look_at_entries_ = 0;
   Clock::time_point next_look_;
   Duration time_to_outlast_{};  // That of the loop which the program was in before.
+  bool has_left_while_confirming_ = false;
 
   // The loop, and where the program is in it.
   LoopFollower follower_;

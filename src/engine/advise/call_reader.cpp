@@ -49,8 +49,10 @@ std::vector<CallLog::Entry> entries_of(const Submission& submission, const Place
     CallLog::Entry& entry = entries.emplace_back();
     entry.call = {.kind = kind_of_work(operation.work), .site = placed.site.id, .host_start_ns = now_ns};
     // A graph's nodes are one call, and so one place.
-    entry.event = {
-        .token = placed.token, .can_begin_step = is_first && submission.has_kernel(), .has_stack = placed.has_stack};
+    entry.event = {.token = placed.token,
+                   .can_begin_step = is_first && submission.has_kernel(),
+                   .has_stack = placed.has_stack,
+                   .is_in_optimizer = placed.site.is_in_optimizer};
     entry.number = ++entries_made;
     entry.correlation = submission.correlation;
     entry.timing = operation.timing;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/core/call_clock.h"
 #include "engine/core/counter_access.h"
 #include "engine/core/idle_waiter.h"
 #include "engine/core/launch_rows.h"
@@ -20,6 +21,7 @@ struct ModeEnvironment {
   IdleWaiter& idle;
   MemoryMap& memory;
   ReachFinder& reach;
+  CallClock& calls;
   Tracer& tracer;
   const Instruments& instruments;
 

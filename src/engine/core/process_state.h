@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/core/call_clock.h"
 #include "engine/core/collection_mode.h"
 #include "engine/core/cubin_registry.h"
 #include "engine/core/idle_waiter.h"
@@ -18,7 +19,7 @@ struct ProcessOptions {
 };
 
 // What is known of the program, which lasts as long as its process, however many collections come and go. The handlers
-// of its driver calls keep it up to date. Needs the gate's lock, except for `cubins`.
+// of its driver calls keep it up to date. Needs the gate's lock, except for `cubins` and `calls`.
 struct ProcessState {
   explicit ProcessState(const ProcessOptions& options)
       : idle(gate, options.patience),
@@ -39,6 +40,7 @@ struct ProcessState {
   MemoryMap memory;
   ReachFinder reach{memory};
   CubinRegistry cubins;
+  CallClock calls;
   const bool outlives_stuck_kernels;
   const bool is_late;
 

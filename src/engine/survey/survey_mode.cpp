@@ -32,6 +32,7 @@ SurveyMode::SurveyMode(const ModeEnvironment& env) : env_(env), is_survey_(env.p
 bool SurveyMode::start_sampling(const Device& device) {
   if (!is_survey_ || env_.idle.capturing() || samplers_.contains(device.ordinal())) return false;
   std::unique_ptr<SurveySampler>& sampler = samplers_[device.ordinal()];
+  if (!host_sampler_) host_sampler_.emplace(env_.calls, HostSampler::kShortestStall);
   if (env_.plan.is_live) return false;
   const std::uint64_t start_ns = env_.tracer.now_ns();
   try {
@@ -55,6 +56,18 @@ void SurveyMode::note_own_pause(std::uint32_t device, std::uint64_t start_ns) {
   meters_.try_emplace(device);
   for (auto& [ordinal, meter] : meters_) meter.add_own_pause(start_ns, end_ns);
   env_.sink.emit(TimelineEvent{EventKind::kOwnPause, "", device, thread_id(), start_ns, end_ns});
+}
+
+// Of the stretch that the call which is being made has ended.
+void SurveyMode::note_host_work() {
+  const CallSiteId site = host_sampler_ ? host_sampler_->take() : 0;
+  if (site == 0 || !wants_copies()) return;
+  const CallClock::Stretch stretch = CallClock::stretch_before_call();
+  const std::uint64_t start_ns =
+      env_.tracer.now_ns() - static_cast<std::uint64_t>((Clock::now() - stretch.start).count());
+  env_.rows.sites().spool(site);
+  env_.sink.emit(TimelineEvent{EventKind::kHostWork, "", 0, thread_id(), start_ns,
+                               start_ns + static_cast<std::uint64_t>(stretch.length().count()), 0, site});
 }
 
 void SurveyMode::spool_usage() {
@@ -96,6 +109,7 @@ bool SurveyMode::passes_over(const Device& /*device*/, const KernelFunction& fun
 // The decision of this mode. Nothing is measured here: a launch only gets its row. Its
 // counters are cut from the GPU's samples later, once the trace says when it ran.
 void SurveyMode::before_work(Gate::Lock& lock, Submission& submission) {
+  note_host_work();
   if (pause_for_sampler(lock, *submission.device)) submission.arrived_at = Clock::now();
   if (submission.has_kernel()) {
     if (is_survey_) submission.site.called_ns = env_.tracer.now_ns();
@@ -150,6 +164,7 @@ void SurveyMode::nvtx_changed(const NvtxTracker::Change& change) {
 }
 
 void SurveyMode::wait_began(std::uint32_t correlation) {
+  note_host_work();
   if (!samplers_.empty() && wants_copies()) wait_starts_ns_[correlation] = env_.tracer.now_ns();
 }
 
@@ -193,8 +208,13 @@ bool SurveyMode::flush(Gate::Lock& lock, Flush /*kind*/) {
   spool_usage();
   meters_.clear();
   delays_.clear();
-  samplers_.clear();
+  stand_down();
   return true;
+}
+
+void SurveyMode::stand_down() noexcept {
+  samplers_.clear();
+  host_sampler_.reset();
 }
 
 }  // namespace warpscope

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/core/collection_mode.h"
+#include "engine/core/host_sampler.h"
 #include "engine/survey/survey_sampler.h"
 #include "model/usage_meter.h"
 
@@ -21,12 +22,13 @@ class SurveyMode final : public CollectionMode {
   void nvtx_changed(const NvtxTracker::Change& change) override;
   void on_timer(Gate::Lock& lock) override;
   bool flush(Gate::Lock& lock, Flush kind) override;
-  void stand_down() noexcept override { samplers_.clear(); }
+  void stand_down() noexcept override;
 
  private:
   bool start_sampling(const Device& device);
   bool pause_for_sampler(Gate::Lock& lock, const Device& device);
   void note_own_pause(std::uint32_t device, std::uint64_t start_ns);
+  void note_host_work();
   void spool_usage();
   bool wants_copies();
   void read_trace();
@@ -39,6 +41,7 @@ class SurveyMode final : public CollectionMode {
   std::unordered_map<std::uint32_t, UsageMeter::Delay> delays_;       // By correlation, until the trace has the work.
   Duration delay_at_exit_{};                                          // It holds up the next call.
   Reason no_counters_;
+  std::optional<HostSampler> host_sampler_;  // From the first selected launch on.
   std::map<std::uint64_t, TimelineEvent> open_ranges_;
   std::map<std::uint32_t, std::uint64_t> wait_starts_ns_;  // By correlation.
   int early_reads_ = 0;

@@ -53,6 +53,8 @@ const Framework kCudaLibraries = {
         .use_newer_attention =
             "Call FlashAttention 3 or cuDNN's attention in its place. FlashAttention 3 has no dropout.",
         .hide_communication = "Run them on a stream of their own, beside work that does not need their results.",
+        .keep_allocations = "Allocate the memory once, before the loop, and use it again.",
+        .save_checkpoints = "Save less often, or copy the state to the host and write it on another thread.",
         .stop_growth = "Free each block once it has been used, or allocate one before the loop and use it again."}};
 
 bool is_nvidias_library(std::string_view path) { return has_any(path, kCudaLibraries.binaries); }

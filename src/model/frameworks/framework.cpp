@@ -75,6 +75,16 @@ const Framework* framework_compiling(std::span<const Frame> frames) {
   return first_framework([&](const Framework& each) { return has_frame(frames, each.compiling_frames); });
 }
 
+HostActivity activity_in(std::span<const Frame> frames, HostActivity seen) {
+  const auto is_within = [&](Framework::Frames Framework::*patterns) {
+    return first_framework([&](const Framework& each) { return has_frame(frames, each.*patterns); }) != nullptr;
+  };
+  if (seen == HostActivity::kGarbageCollection) return seen;
+  if (is_within(&Framework::compiling_frames)) return HostActivity::kCompiling;
+  if (is_within(&Framework::loading_frames)) return HostActivity::kDataLoader;
+  return is_within(&Framework::saving_frames) ? HostActivity::kCheckpoint : seen;
+}
+
 bool is_built_by_library(const KernelNames& kernel, const CallSite& site) {
   return first_framework([&](const Framework& each) { return has_launched_own_kernel(each, kernel, site); }) != nullptr;
 }

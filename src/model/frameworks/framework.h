@@ -37,6 +37,8 @@ struct Remedies {
   std::string_view use_newer_attention;
   std::string_view hide_communication;
   std::string_view stop_recompiling;
+  std::string_view keep_allocations;
+  std::string_view save_checkpoints;
   std::string_view stop_growth;  // Of memory.
 };
 
@@ -59,6 +61,8 @@ struct Framework {
   Frames set_up_frames;                                        // It is initialising or loading weights, or compiling.
   Frames autotuning_frames;                                    // It is timing a candidate.
   Frames compiling_frames;
+  Frames loading_frames;  // It is fetching the next batch.
+  Frames saving_frames;   // It is writing a checkpoint.
 
   // Its kernels.
   Author author = Author::kLibrary;
@@ -98,6 +102,10 @@ extern const Framework kTransformers;
 
 // The framework whose compiler the frames are in. Null if there is none.
 [[nodiscard]] const Framework* framework_compiling(std::span<const Frame> frames);
+
+// What the host is doing in these frames. A framework's own frames say more than the thread's state, which is `seen`: a
+// compiler may be waiting for its child, and a loader for a file.
+[[nodiscard]] HostActivity activity_in(std::span<const Frame> frames, HostActivity seen = HostActivity::kOwnWork);
 
 // What is not known to be a library's is the user's. `has_python_lines` is about the kernel's line table.
 [[nodiscard]] Author author_of(const KernelNames& kernel, const CallSite& site, bool has_python_lines = false);

@@ -11,6 +11,8 @@ namespace warpscope {
 
 namespace {
 
+constexpr std::string_view kLoader = "/torch/utils/data/dataloader.py";
+
 // The cache can lie anywhere. A file in it is named by "c" and 51 digits of base 32, in a folder named by the first
 // two.
 bool is_in_inductors_cache(std::string_view path) {
@@ -33,6 +35,8 @@ const Framework kPyTorch = {
     .set_up_frames = {{"/torch/nn/init.py", ""},
                       {"/torch/nn/modules/module.py", "_apply"},
                       {"/torch/nn/modules/module.py", "load_state_dict"}},
+    .loading_frames = {{kLoader, ""}},
+    .saving_frames = {{"/torch/serialization.py", "save"}, {"/torch/distributed/checkpoint/state_dict_saver.py", ""}},
     .author = Author::kFramework,
     // libtorch_python is not among them: it launches the user's Triton kernels within a compiled graph.
     .binaries = {"/libtorch_cuda.", "/libtorch_cuda_linalg."},
@@ -68,6 +72,11 @@ const Framework kPyTorch = {
             "SDPBackend.EFFICIENT_ATTENTION, SDPBackend.MATH], set_priority=True), which prefers cuDNN's attention "
             "wherever that takes the inputs. cuDNN plans each new shape, so this pays only if the shapes repeat.",
         .hide_communication = "Start them with async_op=True, and call wait() on the result only where it is needed.",
+        .keep_allocations =
+            "If this is torch.cuda.empty_cache(), remove it. Otherwise the sizes of tensors keep changing, or the GPU "
+            "is nearly full. Set PYTORCH_CUDA_ALLOC_CONF=expandable_segments:True before the program starts.",
+        .save_checkpoints = "Save less often. Or call torch.distributed.checkpoint.async_save, which copies the state "
+                            "to the host and writes it in the background, in a format of its own.",
         .stop_growth = "If something keeps these tensors, as a list or a running total of losses does, it keeps their "
                        "graphs too. Keep .item() or .detach().cpu() in their place."}};
 
@@ -229,8 +238,6 @@ bool is_only_for_contiguous_tensors(std::string_view kernel) {
 }
 
 std::string_view data_loader_remedy(std::span<const Frame> frames) {
-  constexpr std::string_view kLoader = "/torch/utils/data/dataloader.py";
-  if (!has_frame(frames, {{kLoader, ""}})) return "";
   if (has_frame(frames, {{kLoader, "__init__"}, {kLoader, "_shutdown_workers"}}))
     return "It starts its workers anew for each pass over the data. Pass persistent_workers=True.";
   if (has_frame(frames, {{kLoader, "_get_data"}}))

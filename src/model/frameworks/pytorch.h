@@ -40,7 +40,7 @@ struct MatmulSizes {
 // Whether PyTorch chooses this kernel, by its mangled name, only for tensors that it can read in order.
 [[nodiscard]] bool is_only_for_contiguous_tensors(std::string_view kernel);
 
-// What to change if the host was found in a DataLoader. Empty if it was not.
+// What to change if the host was found in these frames of a DataLoader.
 [[nodiscard]] std::string_view data_loader_remedy(std::span<const Frame> frames);
 // What is known to make one of PyTorch's kernels, by its mangled name, far slower than its traffic needs. May be empty.
 [[nodiscard]] std::string_view remedy_for_slow_kernel(std::string_view kernel, const CallSite& site);

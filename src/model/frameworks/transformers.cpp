@@ -7,6 +7,9 @@ namespace warpscope {
 
 const Framework kTransformers = {
     .set_up_frames = {{".py", "from_pretrained"}},
+    .saving_frames = {{"/transformers/", "save_pretrained"},
+                      {"/transformers/trainer.py", "_save_checkpoint"},
+                      {"/safetensors/", "save_file"}},
     .remedies = {.fuse_attention = "load the model with attn_implementation=\"sdpa\".",
                  .replay_launches = "Pass cache_implementation=\"static\" to generate(), which then compiles the model "
                                     "and replays it as a CUDA graph, or use a larger batch."}};

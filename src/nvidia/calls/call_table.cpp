@@ -91,6 +91,9 @@ constexpr const char* kHarmless[] = {"cuInit",
                                      "cuCoredumpGet*",
                                      "cuMulticastGetGranularity"};
 
+constexpr const char* kAllocating[] = {"cuMemAlloc*", "cuMemFree*", "cuMemHostAlloc", "cuMemHost*egister*",
+                                       "cuMemCreate", "cuMemMap",   "cuMemUnmap",     "cuMemSetAccess"};
+
 const CallRules& all_rules() {
   static const auto* const kRules = [] {
     auto* rules = new CallRules;
@@ -116,11 +119,11 @@ NamedRule rule_for(std::string_view function) {
   constexpr std::size_t kSuffixLength = 5;
   const bool per_thread = function.ends_with("_ptsz") || function.ends_with("_ptds");
   NamedRule named{std::string(function.substr(0, function.size() - (per_thread ? kSuffixLength : 0))), {}, per_thread};
+  const auto matches_name = [&](const char* pattern) { return fnmatch(pattern, named.name.c_str(), 0) == 0; };
+  named.allocates = std::ranges::any_of(kAllocating, matches_name);
   if (const auto own = all_rules().find(named.name); own != all_rules().end()) {
     named.rule = own->second;
-  } else if (!named.name.starts_with("cuGraphics") && std::ranges::any_of(kHarmless, [&](const char* pattern) {
-               return fnmatch(pattern, named.name.c_str(), 0) == 0;
-             })) {
+  } else if (!named.name.starts_with("cuGraphics") && std::ranges::any_of(kHarmless, matches_name)) {
     named.rule.role = CallRole::kHarmless;
   } else {
     named.is_listed = false;

@@ -61,6 +61,7 @@ struct NamedRule {
   CallRule rule;
   bool per_thread_default_stream = false;
   bool is_listed = true;  // If not, it is a boundary only by default.
+  bool allocates = false;
 };
 
 // The rule for a driver function, as CUPTI names it.

@@ -28,6 +28,7 @@ struct DriverCall {
   const void* params = nullptr;
   Handle context = 0;
   std::uint32_t correlation = 0;  // The same at entry and exit, and in the trace.
+  bool allocates = false;         // It takes memory from the driver, or gives some back.
   bool succeeded = false;         // These two are known at the exit.
   bool is_out_of_memory = false;
 };

@@ -43,7 +43,8 @@ std::vector<NamedRule>& rules_by_id() {
 void on_call(CallbackListener& listener, CUpti_CallbackId id, const CUpti_CallbackData& data) {
   const NamedRule& named = rules_by_id()[id < kMostCallbacks ? id : 0];
   DriverCall call{
-      &named, named.rule.role, named.name, data.functionParams, to_handle(data.context), data.correlationId};
+      &named,         named.rule.role, named.name, data.functionParams, to_handle(data.context), data.correlationId,
+      named.allocates};
   if (data.callbackSite == CUPTI_API_ENTER) {
     listener.call_entered(call);
   } else {

@@ -1,5 +1,6 @@
 #include "render/html/page_parts.h"
 #include "view/changes.h"
+#include "view/idle_time.h"
 #include "view/source_rows.h"
 
 namespace warpscope::render {
@@ -89,10 +90,11 @@ Json step_data(const PageIndex& index, const StepAdvice& advice) {
                                       {"Idle", time.idle_ns}})
     step["parts"].push_back({name, part_ns});
   for (const IdleTime& idle : time.idle)
-    step["idle"].push_back({{"cause", words_of(idle.cause)},
+    step["idle"].push_back({{"cause", cause_of(index.profile, idle.cause, idle.site)},
                             {"line", index.line_of(idle.site)},
                             {"ns", idle.time_ns},
-                            {"gaps", idle.gaps}});
+                            {"gaps", say_gaps(idle)},
+                            {"isRare", idle.once_in_steps > 0}});
   for (const Change& change : advice.changes) {
     // The stack of a fault in a kernel begins with the kernel's own line, which is no call site.
     int line = -1;

@@ -4,6 +4,7 @@
 #include "render/html/page_parts.h"
 #include "view/changes.h"  // words_of for a cause
 #include "view/findings.h"
+#include "view/idle_time.h"
 #include "view/pages.h"
 #include "view/quantity.h"
 #include "view/short_names.h"
@@ -37,6 +38,8 @@ class TimelineBuilder {
       Item item{event.start_ns, event.end_ns - event.start_ns, ItemType::kCopy, name(name_of(event.kind))};
       if (event.kind == EventKind::kNvtx) {
         add(gpu, LaneType::kRanges, event.lane, {item.start_ns, item.length_ns, ItemType::kRange, name(event.name)});
+      } else if (event.kind == EventKind::kHostWork) {
+        add_host_work(gpu, {event.start_ns, event.end_ns, true, event.call_site});
       } else if (is_on_host(event.kind)) {
         item.type = event.kind == EventKind::kWait ? ItemType::kWait : ItemType::kPause;
         item.site = event.call_site;
@@ -55,10 +58,7 @@ class TimelineBuilder {
 
   void add_step(const Step& step) {
     for (const HostStretch& stretch : host_stretches_of(profile_, step)) {
-      if (stretch.is_own_work)
-        add(step.gpu, LaneType::kHost, 0,
-            {stretch.start_ns, stretch.length_ns(), ItemType::kHostWork, name(words_of(IdleCause::kHostWork)),
-             stretch.site});
+      if (stretch.is_own_work) add_host_work(step.gpu, stretch);
     }
     std::uint64_t reached_ns = step.host_start_ns;
     for (const StepCall& call : step.calls) {
@@ -161,11 +161,17 @@ class TimelineBuilder {
         {start_ns, end_ns - start_ns, ItemType::kKernel, index_.kind_of(launch), launch.site.call_site});
   }
 
+  void add_host_work(std::uint32_t gpu, const HostStretch& stretch) {
+    add(gpu, LaneType::kHost, 0,
+        {stretch.start_ns, stretch.length_ns(), ItemType::kHostWork,
+         name(cause_of(profile_, IdleCause::kHostWork, stretch.site)), stretch.site});
+  }
+
   void add_gaps(std::uint32_t gpu, const std::vector<Gap>& gaps) {
     for (const Gap& gap : gaps) {
       if (gap.length_ns >= kShortestDrawnGapNs)
         add(gpu, LaneType::kIdle, 0,
-            {gap.start_ns, gap.length_ns, ItemType::kGap, name(words_of(gap.cause)), gap.site});
+            {gap.start_ns, gap.length_ns, ItemType::kGap, name(cause_of(profile_, gap.cause, gap.site)), gap.site});
     }
   }
 
@@ -211,7 +217,7 @@ class TimelineBuilder {
       longest_.push_back({{"gpu", gpu},
                           {"process", profile_.gpus[gpu].process},
                           {"start", part.start_ns},
-                          {"cause", words_of(part.cause)},
+                          {"cause", cause_of(profile_, part.cause, part.site)},
                           {"line", index_.line_of(part.site)},
                           {"ns", gap.length_ns},
                           {"after", around[0]},

@@ -242,9 +242,11 @@ Json survey_steps_json(const Profile& profile, const std::optional<SurveySteps>&
   for (const SurveySteps::Slow& slow : steps->slowest) {
     slowest.push_back({{"number", slow.round.number},
                        {"length_ns", slow.round.length_ns},
-                       {"cause", slow.idle_cause ? name_in_json(*slow.idle_cause) : "kernels"},
+                       {"cause", "kernels"},
+                       {"activity", nullptr},
                        {"more_ns", std::llround(slow.more_ns)},
                        {"stack", stack_json(profile.call_sites[slow.site])}});
+    if (slow.idle_cause) slowest.back().update(cause_json(profile, *slow.idle_cause, slow.site));
   }
   return {{"median_ns", steps->median_ns},
           {"mean_ns", std::llround(steps->mean_ns)},
@@ -267,10 +269,10 @@ Json timelines_json(const Profile& profile) {
       const Gap part = explained ? explained->longest[index] : Gap{IdleCause::kUnknown};
       gaps.push_back({{"start_ns", gap.start_ns},
                       {"length_ns", gap.length_ns},
-                      {"cause", name_in_json(part.cause)},
                       {"stack", stack_json(profile.call_sites[part.site])},
                       {"after", KernelNames(gap.after).function},
                       {"before", KernelNames(gap.before).function}});
+      gaps.back().update(cause_json(profile, part.cause, part.site));
     }
     timelines.push_back(
         {{"pid", profile.processes[gpu.process].pid},

@@ -30,6 +30,8 @@ Json time_json(const Profile& profile, const StepAdvice& advice) {
                {"host_ns", whole_number(advice.host_ns)},
                {"repeats", time.step->repeats},
                {"steps_timed", time.step->steps_timed},
+               {"steps_watched", time.step->steps_watched},
+               {"typical_ns", whole_number(time.typical_ns())},
                {"measured_share", advice.measured_share},
                {"pid", profile.processes[profile.gpus[time.step->gpu].process].pid},
                {"saved_together_ns", whole_number(advice.saved_together_ns)},
@@ -38,20 +40,24 @@ Json time_json(const Profile& profile, const StepAdvice& advice) {
                {"used_bytes", time.step->capacity_bytes > 0 ? Json(time.step->used_bytes) : Json()},
                {"capacity_bytes", time.step->capacity_bytes > 0 ? Json(time.step->capacity_bytes) : Json()},
                {"phases_ns", Json::object()},
+               {"body", advice.body ? frame_json(&advice.body->first) : Json()},
                {"arithmetic", nullptr},
                {"dram", nullptr},
                {"idle", Json::array()},
                {"outlook", outlook_of(profile, advice)},
                {"notes", shortfalls_of(profile, advice)}};
   for (const auto& [phase, time_ns] : advice.phases_ns) step["phases_ns"][words_of(phase)] = whole_number(time_ns);
+  if (advice.body) step["body"]["last_line"] = advice.body->last_line;
   if (advice.arithmetic)
     step["arithmetic"] = {
         {"name", advice.arithmetic->name}, {"flops", advice.arithmetic->amount}, {"peak", advice.arithmetic->peak}};
   if (advice.dram) step["dram"] = {{"bytes", whole_number(advice.dram->amount)}, {"peak", advice.dram->peak}};
   for (const IdleTime& idle : time.idle) {
-    step["idle"]
-        .emplace_back(frame_json(profile.call_sites[idle.site].users_frame()))
-        .update({{"cause", name_in_json(idle.cause)}, {"idle_ns", whole_number(idle.time_ns)}, {"gaps", idle.gaps}});
+    Json& entry = step["idle"].emplace_back(frame_json(profile.call_sites[idle.site].users_frame()));
+    entry.update(cause_json(profile, idle.cause, idle.site));
+    entry.update({{"idle_ns", whole_number(idle.time_ns)},
+                  {"gaps", idle.gaps},
+                  {"once_in_steps", idle.once_in_steps > 0 ? Json(idle.once_in_steps) : Json()}});
   }
   return step;
 }
@@ -74,9 +80,14 @@ Json change_json(const Change& change) {
   return entry;
 }
 
-std::string_view name_in_json(IdleCause cause) {
-  constexpr std::array<std::string_view, kIdleCauses> kNames = {"host-work", "wait", "launching", "queued", "unknown"};
-  return kNames.at(static_cast<std::size_t>(cause));
+Json cause_json(const Profile& profile, IdleCause cause, CallSiteId site) {
+  constexpr std::array<std::string_view, kIdleCauses> kCauses = {"host-work", "wait", "launching", "queued", "unknown"};
+  constexpr std::array<std::string_view, kHostActivities> kActivities = {
+      "other",     "other", "garbage-collection", "compiling", "data-loader",  "checkpoint",
+      "allocator", "files", "other-thread",       "sleep",     "other-process"};
+  const auto activity = static_cast<std::size_t>(profile.call_sites[site].activity);
+  return {{"cause", kCauses.at(static_cast<std::size_t>(cause))},
+          {"activity", cause == IdleCause::kHostWork ? Json(kActivities.at(activity)) : Json()}};
 }
 
 Json stack_json(const CallSite& site) {

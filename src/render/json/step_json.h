@@ -14,7 +14,8 @@ void add_step_json(Json& head, const Analyzer& analyzer);
 
 Json tree_json(const CallTree& tree);
 
-std::string_view name_in_json(IdleCause cause);
+// The keys `cause` and `activity` of some idle time.
+Json cause_json(const Profile& profile, IdleCause cause, CallSiteId site);
 
 // With `file`, `line`, `function` and `path`, which are null for no frame.
 Json frame_json(const Frame* frame);

@@ -9,7 +9,7 @@
 
 #include "analysis/timeline/gaps.h"
 #include "render/json/json.h"
-#include "view/changes.h"
+#include "view/idle_time.h"
 #include "view/values.h"
 
 namespace warpscope::render {
@@ -109,7 +109,7 @@ void add_host_side(std::vector<Slice>& slices, const Profile& profile, const Ste
     if (const HostStretch& stretch = stretches[index]; stretch.is_own_work)
       slices.push_back({{Lane::Type::kHost},
                         "host",
-                        words_of(IdleCause::kHostWork),
+                        cause_of(profile, IdleCause::kHostWork, stretch.site),
                         stretch.start_ns,
                         stretch.end_ns,
                         stretch.site});
@@ -130,12 +130,13 @@ void add_host_side(std::vector<Slice>& slices, const Profile& profile, const Ste
   }
 }
 
-void add_idle_time(std::vector<Slice>& slices, std::span<const Gap> gaps, std::uint64_t first_ns) {
+void add_idle_time(std::vector<Slice>& slices, const Profile& profile, std::span<const Gap> gaps,
+                   std::uint64_t first_ns) {
   for (const Gap& gap : gaps) {
     if (gap.length_ns >= kShortestDrawnGapNs && gap.cause != IdleCause::kUnknown)
       slices.push_back({{Lane::Type::kIdle},
                         "idle",
-                        words_of(gap.cause),
+                        cause_of(profile, gap.cause, gap.site),
                         std::max(first_ns, gap.start_ns),
                         std::max(first_ns, gap.start_ns + gap.length_ns),
                         gap.site});
@@ -145,6 +146,7 @@ void add_idle_time(std::vector<Slice>& slices, std::span<const Gap> gaps, std::u
 std::vector<Slice> slices_of(const Profile& profile, std::uint32_t gpu, std::uint64_t first_ns) {
   std::vector<Slice> slices;
   for (const TimelineEvent& event : profile.gpus[gpu].events) {
+    if (event.kind == EventKind::kHostWork) continue;  // The host's lane has it.
     slices.push_back({{is_on_host(event.kind) ? Lane::Type::kThread : Lane::Type::kStream, event.lane},
                       name_of(event.kind),
                       event.name.empty() ? name_of(event.kind) : event.name,
@@ -166,10 +168,10 @@ std::vector<Slice> slices_of(const Profile& profile, std::uint32_t gpu, std::uin
   }
   if (const auto step = std::ranges::find(profile.steps, gpu, &Step::gpu); step != profile.steps.end()) {
     add_host_side(slices, profile, *step, false);
-    add_idle_time(slices, gaps_of(profile, *step), first_ns);
+    add_idle_time(slices, profile, gaps_of(profile, *step), first_ns);
   } else if (profile.settings.mode == Mode::kSurvey) {
     add_host_side(slices, profile, timeline_of_survey(profile, gpu), true);
-    add_idle_time(slices, gaps_in_survey(profile, gpu).value_or(SurveyGaps{}).all, first_ns);
+    add_idle_time(slices, profile, gaps_in_survey(profile, gpu).value_or(SurveyGaps{}).all, first_ns);
   }
   std::ranges::stable_sort(slices, {}, [](const Slice& each) { return std::pair(each.start_ns, ~each.end_ns); });
   return slices;

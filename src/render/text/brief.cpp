@@ -8,6 +8,7 @@
 #include "view/changes.h"
 #include "view/comparisons.h"
 #include "view/findings.h"  // words_of for a verdict
+#include "view/idle_time.h"
 #include "view/memory.h"
 #include "view/phrases.h"
 #include "view/quantity.h"

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "view/changes.h"
+#include "view/idle_time.h"
 #include "view/pages.h"
 #include "view/quantity.h"
 #include "view/short_names.h"
@@ -37,7 +37,7 @@ LiveSection live_stalls(const LiveFigures& figures) {
   if (!own.busy_share) section.rows.push_back(fmt::format("{:>9}  {}", "n/a", kWhyNoIdleTime));
   for (const IdleTime& idle : own.idle) {
     section.rows.push_back(fmt::format("{:>9}  {}", say_percent(idle.time_ns / static_cast<double>(own.span_ns)),
-                                       cause_in_survey(figures.profile, idle)));
+                                       cause_and_line_of(figures.profile, idle.cause, idle.site)));
   }
   return section;
 }

@@ -7,6 +7,7 @@
 #include "analysis/totals/call_tree.h"
 #include "render/text/plain_text.h"
 #include "view/changes.h"
+#include "view/idle_time.h"
 #include "view/quantity.h"
 #include "view/source_rows.h"
 
@@ -23,7 +24,7 @@ void print_idle_causes(std::ostream& out, const Profile& profile, const StepTime
   for (const IdleTime& idle : time.idle) {
     if (shown == kMostCauses || idle.time_ns < kLeastShare * time.wall_ns) break;
 
-    table.add({say_time(idle.time_ns), std::to_string(idle.gaps), std::string(words_of(idle.cause)),
+    table.add({say_time(idle.time_ns), say_gaps(idle), std::string(cause_of(profile, idle.cause, idle.site)),
                profile.call_sites[idle.site].users_line()});
     ++shown;
   }

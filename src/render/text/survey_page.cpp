@@ -3,8 +3,8 @@
 #include "analysis/timeline/gaps.h"
 #include "render/text/plain_text.h"
 #include "render/text/summaries.h"
-#include "view/changes.h"
 #include "view/commands.h"
+#include "view/idle_time.h"
 #include "view/pages.h"
 #include "view/quantity.h"
 #include "view/short_names.h"
@@ -46,8 +46,8 @@ void print_gaps(std::ostream& out, const Profile& profile, std::uint32_t gpu, co
     const std::vector<std::string> names =
         short_names({KernelNames(gap.after).templated, KernelNames(gap.before).templated}, kLongestName);
     const Gap part = gaps ? gaps->longest[index] : Gap{IdleCause::kUnknown};
-    table.add({say_time(gap.length_ns), say_time(gap.start_ns), gaps ? std::string(words_of(part.cause)) : "n/a",
-               names[0], names[1]});
+    table.add({say_time(gap.length_ns), say_time(gap.start_ns),
+               gaps ? std::string(cause_of(profile, part.cause, part.site)) : "n/a", names[0], names[1]});
   }
   table.print(out, 2);
   if (!gaps) print_line(out, "The causes of gaps need all launches, and a filter has left some out.", 2);

@@ -559,13 +559,13 @@ href:C.timeline("line",n),children:"On the timeline"})]}),a("p",{children:e.mess
 flex:`${r} 0 0`}}))}),a("div",{class:"tools",children:e.parts.map(([r,i],o)=>i>0&&a("span",{children:[a("i",{class:`key part-${o}`})," ",r," ",a("b",{children:F(
 i)})," (",K(i/e.ns),")"]}))}),a(W,{texts:[t.join(" ")]}),a(W,{texts:e.notes,tone:"WRN"})]})}function aa({row:e}){let n=v.timeline&&zn(v.timeline);return n&&n.where(
 r=>Rt(n,r,e)).length>0?a("a",{href:C.timeline("idle",e),children:"The longest"}):a("span",{class:"soft",children:"Too short to draw"})}function ua({step:e}){let t=e.
-idle.slice(0,8).map(({cause:r,line:i,ns:o,gaps:s},u)=>[a(M,{children:[F(o),a(oe,{share:o/e.ns})]}),r,a(X,{line:i}),L(s),a(aa,{row:u})]);return a($,{title:"Why t\
-he GPU idles",children:a(D,{heads:["#Time","Cause","Line","#Gaps","Timeline"],rows:t})})}function la({root:e}){let t=Li(e).slice(0,12).map(({name:r,line:i,ns:o})=>[
-r,F(o),K(o/e.ns),a(X,{line:i})]);return a($,{title:"GPU time by function",children:[a(D,{heads:["Function","#GPU time","#Share","Its costliest line"],rows:t}),a(
-"p",{class:"soft",children:"A function's time includes that of all that it calls."})]})}function zi(){let{step:e,flame:n,roofline:t}=v;return a(M,{children:[e&&
-a(sa,{step:e}),e&&a($,{title:"Changes, by what each would save",children:[e.changes.map(r=>a(Nt,{change:r})),e.changes.length===0&&a("p",{children:"No change wo\
-uld save 1% of the step."}),a(W,{texts:e.outlook})]}),n&&a($,{title:"GPU time by your code",children:a(Hn,{root:n})}),e&&e.idle.length>0&&a(ua,{step:e}),n&&a(la,
-{root:n}),t&&a($,{title:"Roofline",children:a(pi,{roofline:t})})]})}function ca({line:e}){return e.text.length===0?a("p",{class:"soft",children:["The text of ",e.path," is not here. Write the page in the run itself, or keep it i\
+idle.slice(0,8).map(({cause:r,line:i,ns:o,gaps:s,isRare:u},c)=>[a(M,{children:[F(o),a(oe,{share:o/e.ns})]}),r,a(X,{line:i}),s,u?a("span",{class:"soft",children:"\
+Not in the traced step"}):a(aa,{row:c})]);return a($,{title:"Why the GPU idles",children:a(D,{heads:["#Time","Cause","Line","#Gaps","Timeline"],rows:t})})}function la({
+root:e}){let t=Li(e).slice(0,12).map(({name:r,line:i,ns:o})=>[r,F(o),K(o/e.ns),a(X,{line:i})]);return a($,{title:"GPU time by function",children:[a(D,{heads:["F\
+unction","#GPU time","#Share","Its costliest line"],rows:t}),a("p",{class:"soft",children:"A function's time includes that of all that it calls."})]})}function zi(){
+let{step:e,flame:n,roofline:t}=v;return a(M,{children:[e&&a(sa,{step:e}),e&&a($,{title:"Changes, by what each would save",children:[e.changes.map(r=>a(Nt,{change:r})),
+e.changes.length===0&&a("p",{children:"No change would save 1% of the step."}),a(W,{texts:e.outlook})]}),n&&a($,{title:"GPU time by your code",children:a(Hn,{root:n})}),
+e&&e.idle.length>0&&a(ua,{step:e}),n&&a(la,{root:n}),t&&a($,{title:"Roofline",children:a(pi,{roofline:t})})]})}function ca({line:e}){return e.text.length===0?a("p",{class:"soft",children:["The text of ",e.path," is not here. Write the page in the run itself, or keep it i\
 n the report with --import-source yes."]}):a("table",{class:"code","aria-label":"Source",children:a("tbody",{children:e.text.map(([n,t])=>a("tr",{class:n===e.number?
 "chosen":"",children:[a("td",{class:"number",children:n}),a("td",{class:"text",children:t})]}))})})}function Ki(e,n){return(e.children??[]).flatMap(t=>t.line===
 n?[e.line??-1]:Ki(t,n))}function fa({number:e}){let t=v.lines[e],{flame:r}=v,i=j(()=>r&&Ai(r,e),[r,e]),o=[...new Set(r?Ki(r,e):[])].filter(f=>f>=0),s=t.kinds.toSorted(

@@ -100,7 +100,7 @@ export interface Step {
   notes: string[];
   ns: number;
   parts: [name: string, ns: number][];
-  idle: { cause: string; line: number; ns: number; gaps: number }[];
+  idle: { cause: string; line: number; ns: number; gaps: string; isRare: boolean }[];
   changes: Change[];
 }
 

@@ -2,7 +2,7 @@
 import { FlameGraph, timesOfFunctions } from "./charts/flame";
 import { RooflineOfAll } from "./charts/rooflines";
 import { report, type Change, type FlameNode, type Step } from "./data";
-import { count, percent, time } from "./format";
+import { percent, time } from "./format";
 import { Bar, Card, LineLink, Remarks, RuleTag, Table } from "./parts";
 import { links } from "./route";
 import { itemsOf } from "./timeline/model";
@@ -51,8 +51,9 @@ function GapsLink({ row }: { row: number }) {
 
 function IdleTime({ step }: { step: Step }) {
   const MOST_CAUSES = 8;
-  const rows = step.idle.slice(0, MOST_CAUSES).map(({ cause, line, ns, gaps }, row) => [
-    <>{time(ns)}<Bar share={ns / step.ns} /></>, cause, <LineLink line={line} />, count(gaps), <GapsLink row={row} />,
+  const rows = step.idle.slice(0, MOST_CAUSES).map(({ cause, line, ns, gaps, isRare }, row) => [
+    <>{time(ns)}<Bar share={ns / step.ns} /></>, cause, <LineLink line={line} />, gaps,
+    isRare ? <span class="soft">Not in the traced step</span> : <GapsLink row={row} />,
   ]);
   return <Card title="Why the GPU idles"><Table heads={["#Time", "Cause", "Line", "#Gaps", "Timeline"]} rows={rows} /></Card>;
 }
