@@ -6,7 +6,6 @@
 #include "engine/survey/sample_cutter.h"
 #include "report/database.h"
 #include "report/report.h"
-#include "run/symbolize.h"  // find_disassembler
 #include "run/symbolize.h"
 #include "select/selector.h"
 #include "support.h"
