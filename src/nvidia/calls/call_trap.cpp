@@ -84,7 +84,8 @@ void* map_page_near(Address address) {
 
 // One store, so that another thread runs either the old instruction or the new one. The page stays executable
 // meanwhile.
-[[gnu::no_sanitize("address", "thread", "alignment")]] bool replace_first_bytes(Address function, std::uint64_t bytes) {
+__attribute__((no_sanitize("address", "thread", "alignment"))) bool replace_first_bytes(Address function,
+                                                                                        std::uint64_t bytes) {
   static auto& mutex = *new std::mutex;
   const std::lock_guard lock(mutex);
   auto* const page = reinterpret_cast<void*>(function / kCodePageBytes * kCodePageBytes);
