@@ -34,6 +34,7 @@ std::uint64_t note_typical_step(Loop& loop, std::span<const Event> events, const
   const std::span<const Event> step = events.subspan(first, length);
   loop.trains =
       std::ranges::any_of(step, &Event::is_in_optimizer) && !std::ranges::all_of(step, &Event::is_in_optimizer);
+  loop.has_backward_pass = std::ranges::any_of(step, &Event::is_backward);
   for (const Event& event : step) {
     loop.tokens.insert(event.token);
     loop.kernels.insert(event.kernel);

@@ -17,6 +17,7 @@ struct Event {
   bool can_begin_step = false;
   bool has_stack = false;  // If not, its token goes by the kernel's name, which may change with the size of the data.
   bool is_in_optimizer = false;
+  bool is_backward = false;
 };
 
 // The token of the first work in a region that the user has marked.
@@ -34,6 +35,7 @@ struct Loop {
 
   std::unordered_set<std::uint64_t> kernels;  // Of that step.
   bool trains = false;                        // That step has an optimizer's work, and other work too.
+  bool has_backward_pass = false;
 
   // Whether its step is several times as long as the other's, and runs nearly all of the same kernels.
   [[nodiscard]] bool encloses(const Loop& inner) const;

@@ -46,6 +46,13 @@ struct HostStall {
   std::uint64_t length_ns = 0;
 };
 
+// A loop that the program was in before the step's own, such as an evaluation before training.
+struct EarlierLoop {
+  CallSiteId first_site = 0;  // Of the first and the last work of one of its rounds.
+  CallSiteId last_site = 0;
+  std::uint64_t time_ns = 0;
+};
+
 // One typical round of the loop that a process spends its time in, or all its work if it has no loop.
 struct Step {
   std::uint32_t gpu = 0;
@@ -65,12 +72,18 @@ struct Step {
   std::uint64_t watched_ns = 0;  // Of them all.
   std::vector<HostStall> stalls;
 
+  std::vector<EarlierLoop> earlier_loops;
+
   void change_each_site(const auto& change) {
     for (StepCall& call : calls) {
       change(call.site);
       change(call.host_work);
     }
     for (HostStall& stall : stalls) change(stall.site);
+    for (EarlierLoop& loop : earlier_loops) {
+      change(loop.first_site);
+      change(loop.last_site);
+    }
   }
 };
 

@@ -128,6 +128,13 @@ void host_stall_columns(auto& column, auto& gpu, auto& stall) {
   column("length_ns", stall.length_ns);
 }
 
+void earlier_loop_columns(auto& column, auto& gpu, auto& loop) {
+  column("gpu", gpu);
+  column("first_site", loop.first_site);
+  column("last_site", loop.last_site);
+  column("time_ns", loop.time_ns);
+}
+
 void step_call_columns(auto& column, auto& gpu, auto& call, auto& reads_from) {
   column("gpu", gpu);
   column("kind", call.kind);

@@ -193,6 +193,15 @@ void read_steps(const Database& database, Profile& profile, std::int64_t version
     require(stall.site < profile.call_sites.size(), "a stall names a site that is not there");
     step->stalls.push_back(stall);
   }
+  for (RowReader rows = database.query("SELECT * FROM earlier_loops ORDER BY rowid"); rows.next();) {
+    EarlierLoop loop;
+    earlier_loop_columns(rows, gpu, loop);
+    const auto step = std::ranges::find(profile.steps, gpu, &Step::gpu);
+    require(step != profile.steps.end(), "a loop belongs to no step");
+    require(std::max(loop.first_site, loop.last_site) < profile.call_sites.size(),
+            "a loop names a site that is not there");
+    step->earlier_loops.push_back(loop);
+  }
 }
 
 void check_memory(const MemoryUse& use, const Profile& profile) {

@@ -31,6 +31,7 @@ CREATE TABLE step_calls (
   gpu INTEGER REFERENCES steps, kind INTEGER, call_site INTEGER, host_work INTEGER, host_start_ns INTEGER,
   host_end_ns INTEGER, start_ns INTEGER, end_ns INTEGER, bytes INTEGER, is_pageable INTEGER, launch INTEGER, reads_from TEXT);
 CREATE TABLE host_stalls (gpu INTEGER REFERENCES steps, step INTEGER, call_site INTEGER, length_ns INTEGER);
+CREATE TABLE earlier_loops (gpu INTEGER REFERENCES steps, first_site INTEGER, last_site INTEGER, time_ns INTEGER);
 CREATE TABLE modules (id INTEGER PRIMARY KEY, cubin_zstd BLOB);
 CREATE TABLE instructions (
   module INTEGER REFERENCES modules, function TEXT, offset INTEGER, sass TEXT, control INTEGER, lines TEXT,

@@ -160,6 +160,7 @@ void write_steps(Database& database, const Profile& profile) {
   RowWriter steps = database.insert_into("steps");
   RowWriter calls = database.insert_into("step_calls");
   RowWriter stalls = database.insert_into("host_stalls");
+  RowWriter loops = database.insert_into("earlier_loops");
   for (const Step& step : profile.steps) {
     step_columns(steps, step, kFormatVersion);
     steps.add_row();
@@ -171,6 +172,10 @@ void write_steps(Database& database, const Profile& profile) {
     for (const HostStall& stall : step.stalls) {
       host_stall_columns(stalls, step.gpu, stall);
       stalls.add_row();
+    }
+    for (const EarlierLoop& loop : step.earlier_loops) {
+      earlier_loop_columns(loops, step.gpu, loop);
+      loops.add_row();
     }
   }
 }

@@ -125,7 +125,8 @@ CallSites::Found CallSites::current(const NvtxStack& nvtx) {
   Configuration configuration;
   if (own != nullptr && own->triton_depth) configuration = triton_configuration(python_, *own->triton_depth);
   return {site_for(own, origin, open_operators(), xla_operation_in(nvtx), std::move(configuration)),
-          own != nullptr ? own->hash : 0, own != nullptr && own->is_set_up, own != nullptr && own->is_in_optimizer};
+          own != nullptr ? own->hash : 0, own != nullptr && own->is_set_up, own != nullptr && own->is_in_optimizer,
+          origin != nullptr};
 }
 
 bool CallSites::is_in_autotuner() {

@@ -25,6 +25,7 @@ class CallSites {
     std::uint64_t stack = 0;
     bool is_set_up = false;  // A framework is initialising or loading weights, compiling, or tuning.
     bool is_in_optimizer = false;
+    bool is_backward = false;
   };
 
   static CallSites& instance();

@@ -1,21 +1,15 @@
 #include "sites/triton_configuration.h"
 
-#include <dlfcn.h>
-
 #include <algorithm>
 #include <functional>
 
+#include "sites/python_symbol.h"
+
 // Triton lets go of the GIL while it launches. The containers that are read here belong to the frame alone, and the
 // functions that read them neither allocate nor change a count of references, so they need no GIL.
+
 namespace warpscope {
 namespace {
-
-using PythonObject = void*;
-
-template <class Pointer>
-Pointer python_symbol(const char* name) {
-  return reinterpret_cast<Pointer>(dlsym(RTLD_DEFAULT, name));
-}
 
 // All of this but the type of cells is in CPython's stable interface.
 struct Objects {

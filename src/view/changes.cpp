@@ -125,6 +125,13 @@ std::string how_ranks_differ(const Profile& profile) {
   return fmt::format("Outside collectives, a step takes from {} to {}.", at(own_times.front()), at(own_times.back()));
 }
 
+std::string say_lines(const StepAdvice::Lines& lines) {
+  const Frame& first = lines.first;
+  if (lines.last_line == first.line) return describe(first);
+  return fmt::format("lines {} to {} of {}, in {}", first.line, lines.last_line, file_name_of({first.file}),
+                     first.function);
+}
+
 // An estimate has two digits.
 std::string say_saving(double saves_ns, const StepAdvice& advice) {
   const double step_ns = std::pow(10, std::floor(std::log10(std::max(saves_ns, 1.0))) - 1);
@@ -222,12 +229,10 @@ std::vector<std::string> overview_of(const Profile& profile, const StepAdvice& a
   lines.push_back(fmt::format("{}.", fmt::join(parts, ", ")));
 
   if (std::string stalls = say_rare_stalls(time); !stalls.empty()) lines.push_back(std::move(stalls));
-  if (const std::optional<StepAdvice::Lines>& body = advice.body) {
-    const Frame& first = body->first;
-    lines.push_back(body->last_line == first.line
-                        ? fmt::format("It is launched from {}.", describe(first))
-                        : fmt::format("It is launched from lines {} to {} of {}, in {}.", first.line, body->last_line,
-                                      file_name_of({first.file}), first.function));
+  if (advice.body) lines.push_back(fmt::format("It is launched from {}.", say_lines(*advice.body)));
+  for (const StepAdvice::OtherLoop& loop : advice.earlier_loops) {
+    lines.push_back(fmt::format("Before it, another loop ran for {}{}.", say_time(loop.time_ns),
+                                loop.body ? ", from " + say_lines(*loop.body) : ""));
   }
   if (profile.steps.size() > 1) lines.push_back(how_ranks_differ(profile));
   parts.clear();

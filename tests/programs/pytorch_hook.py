@@ -188,6 +188,22 @@ def short_epochs():
         exec(evaluation)
 
 
+def evaluation_first():
+    """It evaluates for longer than it takes to know a main loop, and only then trains."""
+    weight = ones(4, requires_grad=True)
+    optimizer = torch.optim.SGD([weight], lr=0.1)
+    end = time.monotonic() + 6
+    while time.monotonic() < end:
+        library.launch_busy_kernel(10)  # EVALUATION
+        library.launch_kernel()
+        library.wait_for_gpu()
+    for _ in range(10_000):
+        library.launch_busy_kernel(10)  # TRAINING
+        double(weight).sum().backward()
+        optimizer.step()
+        library.wait_for_gpu()
+
+
 def labels():
     with torch.profiler.record_function("wanted"):
         double(ones(4))  # LABELLED

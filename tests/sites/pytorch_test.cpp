@@ -119,6 +119,13 @@ TEST_P(PyTorchHook, AdviseTakesATrainingStepAndNotItsShortEpoch) {
   EXPECT_LT(answer["step"]["launches"], 10);
 }
 
+TEST_P(PyTorchHook, AdviseWaitsForAProgramWithAnOptimizerToTrain) {
+  const Json step = shell_on_fakes("warpscope advise --kill yes --json " + python("evaluation_first")).json()["step"];
+  EXPECT_EQ(step["body"]["line"], std::stoi(shell("grep -n '# TRAINING' " + script()).out));
+  ASSERT_THAT(step["earlier_loops"], SizeIs(1));
+  EXPECT_EQ(step["earlier_loops"][0]["body"]["line"], std::stoi(shell("grep -n '# EVALUATION' " + script()).out));
+}
+
 GTEST_ALLOW_UNINSTANTIATED_PARAMETERIZED_TEST(PyTorchHook);
 INSTANTIATE_TEST_SUITE_P(All, PyTorchHook, testing::ValuesIn(words_in_variable("WARPSCOPE_TEST_PYTORCHES")));
 

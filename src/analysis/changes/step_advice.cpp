@@ -76,23 +76,36 @@ void add_lines(const StepEvidence& evidence, StepAdvice& advice) {
   std::ranges::stable_sort(advice.lines, std::greater{}, &StepAdvice::Line::time_ns);
 }
 
-void add_body(const StepEvidence& evidence, StepAdvice& advice) {
+std::optional<StepAdvice::Lines> body_of(std::span<const CallSite* const> sites) {
   std::vector<std::vector<const Frame*>> stacks;  // The outermost frame first.
-  for (const StepEvidence::Kernel& kernel : evidence.kernels) {
-    const std::vector<const Frame*> frames = kernel.site->users_frames();
+  for (const CallSite* site : sites) {
+    const std::vector<const Frame*> frames = site->users_frames();
     if (!frames.empty()) stacks.emplace_back(frames.rbegin(), frames.rend());
   }
-  for (std::size_t depth = 0; evidence.step.repeats && !stacks.empty() && depth < stacks.front().size(); ++depth) {
+  std::optional<StepAdvice::Lines> innermost;
+  for (std::size_t depth = 0; !stacks.empty() && depth < stacks.front().size(); ++depth) {
     StepAdvice::Lines body{*stacks.front()[depth]};
     for (const std::vector<const Frame*>& stack : stacks) {
       if (depth >= stack.size() || stack[depth]->function != body.first.function ||
           stack[depth]->file != body.first.file)
-        return;
+        return innermost;
       body.first.line = std::min(body.first.line, stack[depth]->line);
       body.last_line = std::max(body.last_line, stack[depth]->line);
     }
-    if (body.first.line > 0) advice.body = body;
-    if (body.first.line != body.last_line) return;
+    if (body.first.line > 0) innermost = body;
+    if (body.first.line != body.last_line) break;
+  }
+  return innermost;
+}
+
+void add_loops(const StepEvidence& evidence, StepAdvice& advice) {
+  std::vector<const CallSite*> sites;
+  sites.reserve(evidence.kernels.size());
+  for (const StepEvidence::Kernel& kernel : evidence.kernels) sites.push_back(kernel.site);
+  if (evidence.step.repeats) advice.body = body_of(sites);
+  for (const EarlierLoop& loop : evidence.step.earlier_loops) {
+    sites = {&evidence.profile.call_sites[loop.first_site], &evidence.profile.call_sites[loop.last_site]};
+    advice.earlier_loops.push_back({body_of(sites), static_cast<double>(loop.time_ns)});
   }
 }
 
@@ -200,7 +213,7 @@ std::optional<StepAdvice> advise_on_step(const Analyzer& analyzer) {
   if (!slowest) return std::nullopt;
   const StepEvidence evidence(analyzer, *slowest);
   StepAdvice advice{std::move(*slowest), evidence.simulator.host_ns(), evidence.kernels.size()};
-  for (const auto add : {add_lines, add_body, add_rates, add_phases, add_floors, add_changes, add_slow_kernels})
+  for (const auto add : {add_lines, add_loops, add_rates, add_phases, add_floors, add_changes, add_slow_kernels})
     add(evidence, advice);
   return advice;
 }

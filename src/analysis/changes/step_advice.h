@@ -41,6 +41,11 @@ struct StepAdvice {
     std::uint32_t last_line = 0;
   };
 
+  struct OtherLoop {
+    std::optional<Lines> body;
+    double time_ns = 0;
+  };
+
   StepTime time;
   double host_ns = 0;  // What the host needs for itself, with its waits left out.
   std::size_t launches = 0;
@@ -48,8 +53,9 @@ struct StepAdvice {
   double measured_share = 0;       // Of the kernels' time, that which has counters.
   std::optional<Rate> arithmetic;  // The kind that comes nearest to its peak.
   std::optional<Rate> dram;
-  std::vector<Line> lines;      // The costliest first.
-  std::optional<Lines> body;    // Of the innermost function of the user's that all the launches come through.
+  std::vector<Line> lines;    // The costliest first.
+  std::optional<Lines> body;  // Of the innermost function of the user's that all the launches come through.
+  std::vector<OtherLoop> earlier_loops;
   std::vector<Change> changes;  // The one that saves most first.
   std::vector<SlowKernel> slow_kernels;
   double saved_together_ns = 0;       // By the first kTopChanges of them.

@@ -11,12 +11,9 @@ using namespace std::chrono_literals;
 
 constexpr std::size_t kFewestSteps = 3;
 constexpr Duration kShortestLoop = 40ms;
-// Loading and warming up can repeat too, but seldom for this long.
-constexpr Duration kTimeOfAMainLoop = 3s;
 constexpr Duration kTimeOfAMarkedLoop = 1s;
 constexpr Duration kTimeToAverageOver = 60ms;
 constexpr Duration kSlowStep = 500ms;
-constexpr double kClearlyFaster = 1.5;
 constexpr Duration kBetweenPeriodicChecks = 2s;
 constexpr Duration kLongestWaitForPeers = 5s;
 // Until a loop shows, all work is logged. A program with more than this and no loop is answered for as it is.
@@ -82,23 +79,8 @@ void AdviseMode::enter(Phase phase) {
   want_operators(detail);
 }
 
-// An outer loop at a very different pace need not wait: the inner one was warming up, or is little of it. At the same
-// pace it adds little to what is known, and must last long enough to be measured in turn.
 bool AdviseMode::outlasts_earlier_loop(const Loop& later) const {
-  if (!later.encloses(loop())) return Duration(later.held_ns) > time_to_outlast_;
-  const double times_faster = ratio(loop().period_ns() * later.length, later.period_ns() * loop().length);
-  const bool has_same_pace = times_faster < kClearlyFaster && times_faster > 1 / kClearlyFaster;
-  const bool is_inner_timed = found_ && found_->step.steps_timed > 0;
-  return !has_same_pace ||
-         Duration(later.held_ns) > std::max(time_to_outlast_, is_inner_timed ? kTimeOfAMainLoop : Duration());
-}
-
-// Short epochs never give one long stay in the training loop, so the stays are added up. One that has lasted through
-// all phases had many steps.
-bool AdviseMode::is_next_epoch(const Loop& later, Duration searched) const {
-  const Duration away = std::max(searched - Duration(later.held_ns), Duration());
-  return has_left_while_confirming_ && loop().trains && later.is_same_as(loop()) &&
-         held_ >= kLeastOfEpochInSteps * (held_ + away);
+  return main_loop_.is_outlasted_by(later, loop(), found_ && found_->step.steps_timed > 0);
 }
 
 void AdviseMode::look_for_loop(Gate::Lock& lock) {
@@ -122,23 +104,24 @@ void AdviseMode::look_for_loop(Gate::Lock& lock) {
     std::tie(events, places) = log_.events();
     latest = find_loop(events, kFewestSteps, true);
   });
-  const bool goes_on = latest && is_next_epoch(*latest, now - phase_began_);
+  const bool goes_on = latest && main_loop_.is_next_epoch(*latest, loop(), now - phase_began_);
   if (!goes_on && (!latest || Duration(latest->held_ns) < kShortestLoop || !outlasts_earlier_loop(*latest))) {
     if (entries >= kMostEntries) answer_with_what_there_is(lock);
     return;
   }
 
+  if (latest->anchor != answered_anchor_)
+    main_loop_.turn_to(*latest, loop(), found_ ? &found_->step : nullptr, goes_on);
   follower_.follow(std::move(*latest), log_, places);
   steps_to_time_ = std::max<std::size_t>(Duration(loop().period_ns()) > kSlowStep ? 1 : kFewestSteps,
                                          kTimeToAverageOver / Duration(loop().period_ns() + 1));
-  time_away_ = {};
+  main_loop_.came_back();
   if (is_loop_answered()) {
     enter(Phase::kAsleep);
     return;
   }
 
   // It stands if the program ends before there is anything better.
-  held_ = Duration(loop().held_ns) + (goes_on ? held_ : Duration());
   found_ = typical_step(log_, loop(), places);
   spool(*found_);
   measurer_.flush(lock, Flush::kPause);
@@ -153,16 +136,17 @@ bool AdviseMode::passes_over(const Device& /*device*/, const KernelFunction& fun
   return true;
 }
 
-// The program has gone on to other work. Another loop takes this one's place only by holding more time.
+// The program has gone on to other work.
 void AdviseMode::leave_loop() {
-  has_left_while_confirming_ = phase_ == Phase::kConfirming && !is_loop_answered();
-  if (has_left_while_confirming_) held_ += Clock::now() - phase_began_;
-  if (is_loop_answered() && (time_away_ += kBetweenPeriodicChecks) < held_) {
+  if (!is_loop_answered()) {
+    if (phase_ == Phase::kConfirming) main_loop_.add_time(Clock::now() - phase_began_);
+    main_loop_.loop_left(phase_ == Phase::kConfirming);
+  } else if (main_loop_.has_stayed_away(kBetweenPeriodicChecks)) {
+    measured_.clear();  // The launcher has taken their rows.
+  } else {
     enter(Phase::kAsleep);
     return;
   }
-  if (is_loop_answered()) measured_.clear();  // The launcher has taken their rows.
-  time_to_outlast_ = is_loop_answered() ? Duration() : std::max(time_to_outlast_, held_ + held_ / 2);
   enter(Phase::kWatching);
 }
 
@@ -172,7 +156,7 @@ void AdviseMode::end_timing(Gate::Lock& lock) {
   const Duration on_host = std::max(time_in_steps() - waiting_time_, Duration());
   const bool is_sound = come_to_rest(lock);
   const Duration spent = time_in_steps();
-  held_ += spent;
+  main_loop_.add_time(spent);
   const auto divided = [](Duration time, std::uint64_t count) {
     return static_cast<std::uint64_t>(time.count()) / std::max<std::uint64_t>(count, 1);
   };
@@ -192,8 +176,9 @@ bool AdviseMode::has_sped_up(Gate::Lock& lock) {
 
 // Marks say which loop the user means, so only its pace is left to confirm.
 bool AdviseMode::is_main_loop() const {
-  const Duration held = held_ + (Clock::now() - phase_began_);
-  return held >= kTimeOfAMainLoop || (has_marks_ && held >= kTimeOfAMarkedLoop && steps_in_phase_ >= kFewestSteps);
+  const Duration held = main_loop_.held() + (Clock::now() - phase_began_);
+  if (!has_marks_) return held >= kTimeOfAMainLoop && !main_loop_.awaits_training();
+  return held >= kTimeOfAMainLoop || (held >= kTimeOfAMarkedLoop && steps_in_phase_ >= kFewestSteps);
 }
 
 void AdviseMode::end_measuring(Gate::Lock& lock) {
@@ -247,7 +232,7 @@ void AdviseMode::step_began(Gate::Lock& lock, Device& device) {
                               log_.entries().begin() + static_cast<std::ptrdiff_t>(next));
         spool(*(found_ = std::move(found)));
       }
-      held_ += Clock::now() - phase_began_;
+      main_loop_.add_time(Clock::now() - phase_began_);
       env_.counters.set_timing(false);
       enter(Phase::kPreparing);
       return;
@@ -268,7 +253,7 @@ void AdviseMode::step_began(Gate::Lock& lock, Device& device) {
       }
       if (host_) host_->gpu_caught_up(time_in_steps());
       if (!is_loop_answered()) answer();
-      held_ = std::max(held_, kTimeOfAMainLoop) + kBetweenPeriodicChecks;
+      main_loop_.add_time(std::max(kTimeOfAMainLoop - main_loop_.held(), Duration()) + kBetweenPeriodicChecks);
       enter(Phase::kAsleep);
       return;
     default:
@@ -343,6 +328,7 @@ void AdviseMode::before_work(Gate::Lock& lock, Submission& submission) {
     return;
   }
 
+  main_loop_.note_call(placed.site);
   is_changing_phase_ = true;
   if (phase_ == Phase::kWatching) {
     if (log_.entries().empty() && !answered_anchor_) env_.counters.set_timing(true);
@@ -403,7 +389,7 @@ void AdviseMode::region_began(Gate::Lock& /*lock*/, const std::string& /*name*/)
   if (!std::exchange(has_marks_, true) && !answered_anchor_) {
     // What came before the first mark is not what the user means.
     found_.reset();
-    time_to_outlast_ = {};
+    main_loop_.start_anew();
     enter(Phase::kWatching);
   }
   if (region_ended_ns_ == 0) return;
@@ -441,6 +427,7 @@ void AdviseMode::on_timer(Gate::Lock& lock) {
 }
 
 void AdviseMode::spool(record::StepFound& found) {
+  found.step.earlier_loops = main_loop_.earlier_loops();
   found.step.change_each_site([this](CallSiteId site) { env_.rows.sites().spool(site); });
   env_.sink.emit(found);
 }

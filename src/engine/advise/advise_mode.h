@@ -2,6 +2,7 @@
 
 #include "engine/advise/host_watch.h"
 #include "engine/advise/loop_follower.h"
+#include "engine/advise/main_loop.h"
 #include "engine/advise/timed_steps.h"
 #include "engine/advise/traced_graphs.h"
 #include "engine/kernel/kernel_mode.h"
@@ -71,7 +72,6 @@ class AdviseMode final : public CollectionMode {
   void enter(Phase phase);
 
   [[nodiscard]] bool outlasts_earlier_loop(const Loop& later) const;
-  [[nodiscard]] bool is_next_epoch(const Loop& later, Duration searched) const;
   void look_for_loop(Gate::Lock& lock);
 
   void leave_loop();
@@ -116,12 +116,10 @@ class AdviseMode final : public CollectionMode {
   // The search.
   std::size_t next_look_at_entries_ = 0;
   Clock::time_point next_look_;
-  Duration time_to_outlast_{};  // That of the loop which the program was in before.
-  bool has_left_while_confirming_ = false;
+  MainLoop main_loop_{env_.plan.attachment_ns == 0};
 
   // The loop, and where the program is in it.
   LoopFollower follower_;
-  Duration held_{};
   std::size_t steps_to_time_ = 0;
   std::vector<std::size_t> step_starts_;  // In the log.
 
@@ -130,7 +128,6 @@ class AdviseMode final : public CollectionMode {
   std::optional<record::StepFound> found_;
   std::vector<CallLog::Entry> timed_entries_;
   std::optional<std::uint64_t> answered_anchor_;
-  Duration time_away_{};  // From the loop that has been answered for.
 };
 
 }  // namespace warpscope

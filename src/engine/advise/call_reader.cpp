@@ -52,7 +52,8 @@ std::vector<CallLog::Entry> entries_of(const Submission& submission, const Place
     entry.event = {.token = placed.token,
                    .can_begin_step = is_first && submission.has_kernel(),
                    .has_stack = placed.has_stack,
-                   .is_in_optimizer = placed.site.is_in_optimizer};
+                   .is_in_optimizer = placed.site.is_in_optimizer,
+                   .is_backward = placed.site.is_backward};
     entry.number = ++entries_made;
     entry.correlation = submission.correlation;
     entry.timing = operation.timing;

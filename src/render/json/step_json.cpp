@@ -17,6 +17,13 @@ Json frames_json(std::span<const Frame> frames) {
 
 std::int64_t whole_number(double value) { return std::llround(value); }
 
+Json lines_json(const std::optional<StepAdvice::Lines>& lines) {
+  if (!lines) return nullptr;
+  Json data = frame_json(&lines->first);
+  data["last_line"] = lines->last_line;
+  return data;
+}
+
 Json time_json(const Profile& profile, const StepAdvice& advice) {
   const StepTime& time = advice.time;
   Json step = {{"wall_ns", whole_number(time.wall_ns)},
@@ -40,14 +47,16 @@ Json time_json(const Profile& profile, const StepAdvice& advice) {
                {"used_bytes", time.step->capacity_bytes > 0 ? Json(time.step->used_bytes) : Json()},
                {"capacity_bytes", time.step->capacity_bytes > 0 ? Json(time.step->capacity_bytes) : Json()},
                {"phases_ns", Json::object()},
-               {"body", advice.body ? frame_json(&advice.body->first) : Json()},
+               {"body", lines_json(advice.body)},
+               {"earlier_loops", Json::array()},
                {"arithmetic", nullptr},
                {"dram", nullptr},
                {"idle", Json::array()},
                {"outlook", outlook_of(profile, advice)},
                {"notes", shortfalls_of(profile, advice)}};
   for (const auto& [phase, time_ns] : advice.phases_ns) step["phases_ns"][words_of(phase)] = whole_number(time_ns);
-  if (advice.body) step["body"]["last_line"] = advice.body->last_line;
+  for (const StepAdvice::OtherLoop& loop : advice.earlier_loops)
+    step["earlier_loops"].push_back({{"body", lines_json(loop.body)}, {"time_ns", whole_number(loop.time_ns)}});
   if (advice.arithmetic)
     step["arithmetic"] = {
         {"name", advice.arithmetic->name}, {"flops", advice.arithmetic->amount}, {"peak", advice.arithmetic->peak}};
