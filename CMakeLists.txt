@@ -100,6 +100,7 @@ file(GLOB sections CONFIGURE_DEPENDS src/analysis/sections/*.toml)
 warpscope_embed(warpscope_analysis sections ${sections})
 file(GLOB probe CONFIGURE_DEPENDS src/trials/probe/*.py)
 warpscope_embed(warpscope_trials probe ${probe})
+warpscope_embed(warpscope_rerun triton_script "${PROJECT_SOURCE_DIR}/src/rerun/compile_triton.py")
 # `npm run bundle` makes report.js from the modules in web. It is committed, so that this build needs no Node.
 file(GLOB page CONFIGURE_DEPENDS src/render/html/page/*)
 warpscope_embed(warpscope_render page ${page})

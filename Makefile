@@ -85,7 +85,7 @@ lint: node-packages
 	git ls-files '*.cpp' '*.h' '*.cu' '*.cuh' | xargs clang-format --dry-run -Werror
 	shellcheck .ci/run $(filter-out %.mjs,$(wildcard scripts/*))
 	/usr/bin/python3 -m flake8 --max-line-length 120 bench python src tests
-	/usr/bin/mypy --cache-dir build/mypy bench python src/trials/probe
+	/usr/bin/mypy --cache-dir build/mypy bench python src/trials/probe src/rerun
 	npm run --silent lint
 	$(call configure,build/lint,$(FOR_CHECKS))
 	run-clang-tidy -p build/lint -j $(JOBS) -quiet '^(?!.*/generated/)'

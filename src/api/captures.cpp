@@ -8,6 +8,7 @@
 
 #include "api/collection.h"  // collect
 #include "nvidia/machine.h"
+#include "rerun/triton_compiler.h"
 #include "spool/codec.h"  // decode
 #include "view/quantity.h"
 
@@ -120,20 +121,45 @@ RerunResult Rerun::run_captured() {
   return result;
 }
 
+Configuration Rerun::triton_constants() const { return rerun::triton_constants_of(rerunner_->launch()); }
+
+Bytes Rerun::compile(Swap& swap) {
+  const Clock::time_point start = Clock::now();
+  std::vector<std::string> recorded;
+  if (!swap.is_triton()) recorded = rerun::options_recorded_in(rerunner_->captured_cubin());
+  Bytes cubin = swap.is_triton() ? rerun::compile_triton(swap, rerunner_->launch(), gpu_, rerunner_->scratch())
+                                 : rerun::cubin_of(swap, recorded, gpu_, rerunner_->scratch());
+  if (swap.file.extension() != ".cubin")
+    observer_.status(fmt::format(
+        "Compiled {} in {:.2f} s{}{}", swap.file.string(), std::chrono::duration<double>(Clock::now() - start).count(),
+        recorded.empty() ? "" : ", starting from the captured kernel's ", fmt::join(recorded, " ")));
+  return cubin;
+}
+
+// If no grid gives the right outputs, the answer is that of the first one that ran.
+rerun::Rerunner::Try Rerun::run_on_fitting_grid(Swap swap, const Bytes& cubin) {
+  std::optional<rerun::Rerunner::Try> first;
+  std::string failure;
+  for (const Dim3& grid : rerun::grids_for(rerunner_->launch().kernel().shape.grid, triton_constants(), swap.macros)) {
+    swap.grid = grid;
+    try {
+      rerun::Rerunner::Try tried = rerunner_->run_swapped(swap, cubin);
+      if (tried.outputs.agreement != Agreement::kDiffers) return tried;
+      if (!first) first = std::move(tried);
+    } catch (const Error& error) {
+      if (failure.empty()) failure = error.what();
+    }
+  }
+  if (!first) throw Error(failure);
+  return std::move(*first);
+}
+
 RerunResult Rerun::run_swapped(const Swap& swap) {
   if (has_run_captured_ && !std::exchange(has_sought_outputs_, true)) rerunner_->find_pure_outputs();
-  std::optional<Bytes> cubin;
-  if (!swap.file.empty()) {
-    const Clock::time_point start = Clock::now();
-    const std::vector<std::string> recorded = rerun::options_recorded_in(rerunner_->captured_cubin());
-    cubin = rerun::cubin_of(swap, recorded, gpu_, rerunner_->scratch());
-    if (swap.file.extension() != ".cubin")
-      observer_.status(fmt::format("Compiled {} in {:.2f} s{}{}", swap.file.string(),
-                                   std::chrono::duration<double>(Clock::now() - start).count(),
-                                   recorded.empty() ? "" : ", starting from the captured kernel's ",
-                                   fmt::join(recorded, " ")));
-  }
-  RerunResult result = result_of(rerunner_->run_swapped(swap, cubin));
+  Swap compiled = swap;
+  const std::optional<Bytes> cubin = swap.file.empty() ? std::nullopt : std::optional(compile(compiled));
+  RerunResult result = result_of(cubin && swap.is_triton() && !swap.grid ? run_on_fitting_grid(compiled, *cubin)
+                                                                         : rerunner_->run_swapped(compiled, cubin));
   result.profile.settings.selecting_flags = flags_of(swap);
   return result;
 }

@@ -34,9 +34,13 @@ class Rerun {
   // These two throw Error for a try that fails. Another can follow.
   RerunResult run_captured();
   RerunResult run_swapped(const Swap& swap);
+  // Those of the captured launch. Empty unless it is Triton's.
+  [[nodiscard]] Configuration triton_constants() const;
 
  private:
   RerunResult result_of(rerun::Rerunner::Try tried);
+  Bytes compile(Swap& swap);
+  rerun::Rerunner::Try run_on_fitting_grid(Swap swap, const Bytes& cubin);
 
   RunOptions options_;
   Observer& observer_;

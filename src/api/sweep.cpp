@@ -86,7 +86,8 @@ Dim3 grid_with_same_threads(const LaunchShape& captured, const Dim3& block) {
 }
 
 // Each row has only its settings.
-std::vector<SweepRow> variants_of(const std::vector<SweepAxis>& axes, const Profile& captured, const Swap& swap) {
+std::vector<SweepRow> variants_of(const std::vector<SweepAxis>& axes, const Profile& captured, const Swap& swap,
+                                  const Configuration& constants) {
   std::vector<SweepRow> rows;
   if (!axes.front().is_automatic()) {
     for (const Assignments& settings : combinations_of(axes)) rows.push_back({settings});
@@ -94,12 +95,21 @@ std::vector<SweepRow> variants_of(const std::vector<SweepAxis>& axes, const Prof
   }
   const Launch& launch = captured.launches.at(0);
   const Analysis analysis = Analyzer(captured, selection_of({}, captured.settings)).analyse(launch);
-  rows = variants_suggested_by(analysis.diagnosis.findings, launch.shape, swap.file.extension() == ".cu");
+  if (!constants.empty() && !swap.is_triton())
+    throw UsageError("--sweep auto: a Triton kernel must be compiled for each variant. Add --with FILE.py");
+  rows = swap.is_triton()
+             ? triton_variants_suggested_by(analysis.diagnosis.findings, launch.shape, constants)
+             : variants_suggested_by(analysis.diagnosis.findings, launch.shape, swap.file.extension() == ".cu");
   if (rows.empty())
     throw Error(
-        "--sweep auto: no finding of this kernel suggests another block or limit on registers. Give values, such as "
+        "--sweep auto: no finding of this kernel suggests another block, constant or limit on registers. Give values, "
+        "such as "
         "--sweep block=128,256. Registers need --with FILE.cu");
   return rows;
+}
+
+std::pair<std::string, std::string> setting_of(const Dim3& grid) {
+  return {"grid", fmt::format("{}x{}x{}", grid.x, grid.y, grid.z)};
 }
 
 auto rank_of(const SweepRow& row) {
@@ -137,13 +147,14 @@ void check_sweep(const Swap& swap, const std::vector<SweepAxis>& axes) {
   }
   for (const Assignments& settings : combinations_of(axes)) {
     if (with_settings(swap, settings).has_compiler_options() && swap.file.empty())
-      throw UsageError("-I, -D and all of --sweep but block, grid and shared are for the compiler. Add --with FILE.cu");
+      throw UsageError(
+          "-I, -D and all of --sweep but block, grid and shared are for the compiler. Add --with FILE.cu or FILE.py");
   }
 }
 
 SweepResult sweep(Rerun& rerun, const Profile& captured, const Swap& swap, const std::vector<SweepAxis>& axes,
                   Observer& observer, const std::function<bool()>& should_stop) {
-  const std::vector<SweepRow> combinations = variants_of(axes, captured, swap);
+  const std::vector<SweepRow> combinations = variants_of(axes, captured, swap, rerun.triton_constants());
   SweepResult result;
   for (SweepRow row : combinations) {
     if (should_stop()) break;
@@ -153,13 +164,15 @@ SweepResult sweep(Rerun& rerun, const Profile& captured, const Swap& swap, const
     if (varies_block && variant.block && !variant.grid) {
       const Dim3 grid = grid_with_same_threads(captured.launches.at(0).shape, *variant.block);
       variant.grid = grid;
-      row.settings.emplace_back("grid", fmt::format("{}x{}x{}", grid.x, grid.y, grid.z));
+      row.settings.push_back(setting_of(grid));
     }
     observer.status(
         fmt::format("Variant {} of {}: {}", result.rows.size() + 1, combinations.size(), view::settings_of(row)));
     try {
       RerunResult tried = rerun.run_swapped(variant);
       row.outputs = tried.outputs;
+      const Dim3& grid = tried.profile.launches.at(0).shape.grid;
+      if (!variant.grid && grid != captured.launches.at(0).shape.grid) row.settings.push_back(setting_of(grid));
       const Diff diff = diff_with_captured(captured, tried.profile, {});
       row.time = static_cast<const TimeChange&>(diff.kernels.at(0));
       if (row.is_right() && (result.rows.empty() || rank_of(row) < rank_of(result.rows.front())))

@@ -49,6 +49,24 @@ inline void from_json(const nlohmann::json& json, Job::Step& step) {
 }
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Job, memory, variables, steps)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SavedLaunch, gpu, cubins, before, after, step)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TritonArgument, name, type, value, is_text)
+
+inline void to_json(nlohmann::json& json, const SavedLaunch& launch) {
+  json = {{"gpu", launch.gpu},
+          {"cubins", launch.cubins},
+          {"before", launch.before},
+          {"after", launch.after},
+          {"step", launch.step}};
+  if (!launch.triton_arguments.empty()) json["triton_arguments"] = launch.triton_arguments;
+}
+
+inline void from_json(const nlohmann::json& json, SavedLaunch& launch) {
+  json.at("gpu").get_to(launch.gpu);
+  json.at("cubins").get_to(launch.cubins);
+  json.at("before").get_to(launch.before);
+  json.at("after").get_to(launch.after);
+  json.at("step").get_to(launch.step);
+  launch.triton_arguments = json.value("triton_arguments", std::vector<TritonArgument>());
+}
 
 }  // namespace warpscope

@@ -15,8 +15,6 @@
 namespace warpscope::rerun {
 namespace {
 
-constexpr Duration kLongestCompilation = std::chrono::minutes(10);
-
 std::string choose_kernel(const Cubin& cubin, const Swap& swap, const std::string& captured) {
   std::vector<KernelNames> kernels;
   for (const Cubin::Symbol& symbol : cubin.symbols()) {
@@ -90,9 +88,9 @@ Bytes cubin_of(const Swap& swap, const std::vector<std::string>& recorded, const
   const std::filesystem::path& file = swap.file;
   const std::string kind = boost::to_lower_copy(file.extension().string());
   if (kind != ".cu" && kind != ".ptx" && kind != ".cubin")
-    throw UsageError("--with: " + file.string() + " is not a .cu, .ptx or .cubin file");
+    throw UsageError("--with: " + file.string() + " is not a .cu, .py, .ptx or .cubin file");
   if (kind != ".cu" && swap.has_compiler_options())
-    throw UsageError("-I, -D and the compiler's settings of --sweep need a .cu file, and " + file.string() +
+    throw UsageError("-I, -D and the compiler's settings of --sweep need a .cu or .py file, and " + file.string() +
                      " is none");
   std::filesystem::path cubin = file;
   if (kind != ".cubin") {

@@ -5,18 +5,21 @@
 
 namespace warpscope::rerun {
 
+constexpr Duration kLongestCompilation = std::chrono::minutes(10);
+
 // Another kernel to run in place of a capture's.
 struct Swap {
-  std::filesystem::path file;  // A .cu, .ptx or .cubin. Empty for the captured kernel in another shape.
+  std::filesystem::path file;  // A .cu, .py, .ptx or .cubin. Empty for the captured kernel in another shape.
   std::string kernel;          // Empty for the one with the captured kernel's name, or the file's only one.
   std::optional<Dim3> grid;
   std::optional<Dim3> block;
   std::optional<std::uint32_t> shared_bytes;
-  std::vector<std::string> include_paths;  // These four are for a .cu file.
+  std::vector<std::string> include_paths;  // These four are for a .cu or .py file.
   std::vector<std::string> macros;
   std::optional<std::uint32_t> most_registers;
   bool uses_fast_math = false;
 
+  [[nodiscard]] bool is_triton() const { return file.extension() == ".py"; }
   [[nodiscard]] bool has_compiler_options() const {
     return !include_paths.empty() || !macros.empty() || most_registers || uses_fast_math;
   }

@@ -1,6 +1,9 @@
 #include "sites/triton_configuration.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
+#include <cmath>
 #include <functional>
 
 #include "sites/python_symbol.h"
@@ -11,7 +14,7 @@
 namespace warpscope {
 namespace {
 
-// All of this but the type of cells is in CPython's stable interface.
+// All of this but None and the type of cells is in CPython's stable interface.
 struct Objects {
   PythonObject dict_type = python_symbol<PythonObject>("PyDict_Type");
   PythonObject list_type = python_symbol<PythonObject>("PyList_Type");
@@ -19,6 +22,9 @@ struct Objects {
   PythonObject long_type = python_symbol<PythonObject>("PyLong_Type");
   PythonObject bool_type = python_symbol<PythonObject>("PyBool_Type");
   PythonObject string_type = python_symbol<PythonObject>("PyUnicode_Type");
+  PythonObject float_type = python_symbol<PythonObject>("PyFloat_Type");
+  PythonObject none = python_symbol<PythonObject>("_Py_NoneStruct");
+  double (*as_double)(PythonObject) = python_symbol<decltype(as_double)>("PyFloat_AsDouble");
   PythonObject cell_type = python_symbol<PythonObject>("PyCell_Type");
   int (*dict_next)(PythonObject, ssize_t*, PythonObject*,
                    PythonObject*) = python_symbol<decltype(dict_next)>("PyDict_Next");
@@ -53,7 +59,38 @@ class LaunchFrame {
     return found;
   }
 
+  [[nodiscard]] std::vector<TritonArgument> arguments() const {
+    std::vector<TritonArgument> found;
+    PythonObject kinds = local("specialization", objects_.list_type);
+    if (kinds == nullptr) return found;
+    each_entry(local("bound_args", objects_.dict_type), [&](ssize_t place, PythonObject name, PythonObject /*value*/) {
+      found.push_back(argument(text_of(name), text_of(part_of_kind(kinds, place, 0)), part_of_kind(kinds, place, 1)));
+    });
+    each_entry(local("kwargs", objects_.dict_type), [&](ssize_t /*place*/, PythonObject name, PythonObject value) {
+      if (std::ranges::count(found, text_of(name), &TritonArgument::name) == 0)
+        found.push_back(argument(text_of(name), "option", value));
+    });
+    return found;
+  }
+
  private:
+  [[nodiscard]] TritonArgument argument(std::string name, std::string type, PythonObject value) const {
+    TritonArgument found{std::move(name), std::move(type), text_of(value), has_type(value, objects_.string_type)};
+    if (value == objects_.none) found.value = "null";
+    if (has_type(value, objects_.float_type) && std::isfinite(objects_.as_double(value)))
+      found.value = fmt::format("{:.17e}", objects_.as_double(value));
+    if (const std::optional<std::int64_t> number = number_in(value))
+      found.value = has_type(value, objects_.bool_type) ? fmt::to_string(*number != 0) : fmt::to_string(*number);
+    return found;
+  }
+
+  [[nodiscard]] std::optional<std::int64_t> number_in(PythonObject value) const {
+    if (!has_type(value, objects_.long_type) && !has_type(value, objects_.bool_type)) return std::nullopt;
+    int overflow = 0;
+    const std::int64_t number = objects_.as_long(value, &overflow);
+    return overflow == 0 ? std::optional(number) : std::nullopt;
+  }
+
   [[nodiscard]] std::string text_of(PythonObject object) const {
     return has_type(object, objects_.string_type) ? python_.text(reinterpret_cast<Address>(object)) : "";
   }
@@ -74,24 +111,30 @@ class LaunchFrame {
     return nullptr;
   }
 
-  // `kinds` has a tuple for each argument, which begins with the name of its type.
-  [[nodiscard]] bool is_constant(PythonObject kinds, ssize_t place) const {
+  // `kinds` has a tuple for each argument: the name of its type, and what the kernel is specialised on.
+  [[nodiscard]] PythonObject part_of_kind(PythonObject kinds, ssize_t place, ssize_t part) const {
     PythonObject kind =
         kinds != nullptr && place < objects_.list_size(kinds) ? objects_.list_item(kinds, place) : nullptr;
-    return has_type(kind, objects_.tuple_type) && objects_.tuple_size(kind) > 0 &&
-           text_of(objects_.tuple_item(kind, 0)) == "constexpr";
+    return has_type(kind, objects_.tuple_type) && objects_.tuple_size(kind) > part ? objects_.tuple_item(kind, part)
+                                                                                   : nullptr;
   }
 
-  void each_number(PythonObject dict, const std::function<void(ssize_t, std::string, std::int64_t)>& visit) const {
+  [[nodiscard]] bool is_constant(PythonObject kinds, ssize_t place) const {
+    return text_of(part_of_kind(kinds, place, 0)) == "constexpr";
+  }
+
+  void each_entry(PythonObject dict, const std::function<void(ssize_t, PythonObject, PythonObject)>& visit) const {
     PythonObject key = nullptr;
     PythonObject value = nullptr;
     for (ssize_t cursor = 0, place = 0; dict != nullptr && objects_.dict_next(dict, &cursor, &key, &value) != 0;
-         ++place) {
-      if (!has_type(value, objects_.long_type) && !has_type(value, objects_.bool_type)) continue;
-      int overflow = 0;
-      const std::int64_t number = objects_.as_long(value, &overflow);
-      if (overflow == 0) visit(place, text_of(key), number);
-    }
+         ++place)
+      visit(place, key, value);
+  }
+
+  void each_number(PythonObject dict, const std::function<void(ssize_t, std::string, std::int64_t)>& visit) const {
+    each_entry(dict, [&](ssize_t place, PythonObject key, PythonObject value) {
+      if (const std::optional<std::int64_t> number = number_in(value)) visit(place, text_of(key), *number);
+    });
   }
 
   static const Objects& objects() {
@@ -108,6 +151,10 @@ class LaunchFrame {
 
 Configuration triton_configuration(const PythonStacks& stacks, std::size_t depth) {
   return LaunchFrame(stacks, depth).read();
+}
+
+std::vector<TritonArgument> triton_arguments(const PythonStacks& stacks, std::size_t depth) {
+  return LaunchFrame(stacks, depth).arguments();
 }
 
 }  // namespace warpscope

@@ -1,6 +1,7 @@
 // The real launcher and collector around real interpreters and a native program, on the fake driver.
 
 #include "base/files.h"
+#include "rerun/capture_file.h"
 #include "sites/native_stack.h"
 #include "support.h"
 
@@ -76,6 +77,17 @@ TEST_P(PythonSites, ATritonLaunchHasItsConfigurationAndAnAutotunersTimingRunsAre
   EXPECT_EQ(launches[0]["autotuning"], true);
   EXPECT_EQ(launches[2]["configuration"], Json::parse(R"({"BLOCK": 128, "EVEN": 1, "num_warps": 8, "num_stages": 3})"));
   EXPECT_THAT(warpscope({"-i", "run"}).out, testing::ContainsRegex("yes +mix BLOCK=64, EVEN=1, num_warps=2"));
+}
+
+TEST_P(PythonSites, ACaptureKeepsWhatTritonCompiledFor) {
+  const Result result = shell_on_fakes("warpscope capture -o launch " + python("triton"));
+  ASSERT_EQ(result.status, 0) << result;
+  Words arguments;
+  for (const TritonArgument& each : rerun::read_capture(path("launch.wscap"), 64 * kMiB).launch.triton_arguments)
+    arguments.push_back(each.name + " " + each.type + " " + each.value);
+  EXPECT_THAT(arguments,
+              ElementsAre("x *fp32 D", "size i32 D", "stride constexpr 1", "BLOCK constexpr 64", "EVEN constexpr true",
+                          "HUGE constexpr ", "num_warps option 8", "num_stages option 3", "debug option false"));
 }
 
 TEST_P(PythonSites, ACollectorThatIsStartedAgainConnectsOnce) {

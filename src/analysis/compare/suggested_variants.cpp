@@ -42,18 +42,50 @@ std::vector<SweepSetting> settings_that_follow(const Finding& finding, const Lau
   return settings;
 }
 
-}  // namespace
+std::vector<SweepSetting> triton_settings_that_follow(const Finding& finding, const LaunchShape& shape,
+                                                      const Configuration& constants) {
+  constexpr std::int64_t kThreadsInWarp = 32;
+  constexpr double kMostWarps = 32;
+  std::vector<SweepSetting> settings;
+  const auto scale = [&](const Constant& constant, std::initializer_list<double> factors, double most = INT32_MAX) {
+    for (const double factor : factors) {
+      const double value = static_cast<double>(constant.value) * factor;
+      if (value >= 1 && value <= most) settings.emplace_back(constant.name, fmt::format("{:.0f}", value));
+    }
+  };
+  for (const Constant& constant : constants) {
+    if (finding.rule == "tiny-blocks" || finding.rule == "many-atomics") scale(constant, {4, 16});
+    if (finding.rule == "masked-lanes") scale(constant, {1.0 / 2, 1.0 / 4, 1.0 / 8, 1.0 / 16, 1.0 / 32});
+    if (finding.rule == "small-grid") scale(constant, {1.0 / 2, 1.0 / 4});
+  }
+  const Constant warps{"num_warps", shape.block.x / kThreadsInWarp};
+  if (finding.rule == "low-occupancy" || finding.is<LocalMemory>()) scale(warps, {0.5, 2, 4}, kMostWarps);
+  if (finding.is<ShallowPipeline>()) scale({"num_stages", 1}, {2, 3, 4, 5});
+  return settings;
+}
 
-std::vector<SweepRow> variants_suggested_by(std::span<const Finding> findings, const LaunchShape& shape,
-                                            bool can_compile) {
+std::vector<SweepRow> rows_for(std::span<const Finding> findings, const auto& settings_for) {
   std::vector<SweepRow> rows;
   for (const Finding& finding : findings) {
-    for (const SweepSetting& setting : settings_that_follow(finding, shape, can_compile)) {
+    for (const SweepSetting& setting : settings_for(finding)) {
       const auto is_same = [&](const SweepRow& row) { return row.settings.front() == setting; };
       if (std::ranges::none_of(rows, is_same)) rows.push_back({.settings = {setting}, .rule = finding.rule});
     }
   }
   return rows;
+}
+
+}  // namespace
+
+std::vector<SweepRow> variants_suggested_by(std::span<const Finding> findings, const LaunchShape& shape,
+                                            bool can_compile) {
+  return rows_for(findings, [&](const Finding& finding) { return settings_that_follow(finding, shape, can_compile); });
+}
+
+std::vector<SweepRow> triton_variants_suggested_by(std::span<const Finding> findings, const LaunchShape& shape,
+                                                   const Configuration& constants) {
+  return rows_for(findings,
+                  [&](const Finding& finding) { return triton_settings_that_follow(finding, shape, constants); });
 }
 
 std::vector<std::string> withdrawn_rules(std::span<const SweepRow> rows) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/copies/messages.h"
+#include "sites/triton_configuration.h"
 
 namespace warpscope {
 
@@ -11,6 +12,7 @@ struct SavedLaunch {
   Job before;                              // Its steps are the launch, or the whole graph that it is a node of.
   Job after;                               // The memory and variables that they left. It has no steps.
   std::uint32_t step = 0;                  // Which is the launch.
+  std::vector<TritonArgument> triton_arguments;
 
   [[nodiscard]] const JobKernel& kernel() const { return std::get<JobKernel>(before.steps.at(step).work); }
 };

@@ -4,10 +4,22 @@
 #include <fmt/format.h>
 
 #include "engine/copies/input_copier.h"
+#include "model/frameworks/triton.h"
 #include "model/names.h"
+#include "sites/call_sites.h"
 #include "spool/codec.h"  // encode
 
 namespace warpscope {
+namespace {
+
+// Empty unless the calling thread is launching a Triton kernel.
+std::vector<TritonArgument> arguments_of_triton_launch() {
+  CallSites& sites = CallSites::instance();
+  const std::optional<std::size_t> depth = depth_of_triton_launch(sites.at(sites.current().id).frames);
+  return depth ? triton_arguments(sites.python(), *depth) : std::vector<TritonArgument>();
+}
+
+}  // namespace
 namespace {
 
 // Only what comes before the semicolon: the rest of a reason names replay modes.
@@ -38,6 +50,7 @@ void SaveMode::copy_before(Gate::Lock& lock, const Submission& submission) {
 
   Store& store = store_.value();
   saved_.gpu = device.info();
+  if (!submission.is_graph()) saved_.triton_arguments = arguments_of_triton_launch();
   store_cubins(submission.operations, store, room_left(device), saved_.cubins);
   const std::uint64_t room = room_left(device);
   try {
