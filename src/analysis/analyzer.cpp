@@ -138,6 +138,7 @@ Analysis Analyzer::analyse(const Launch& launch) const {
       (same != analysis.rooflines.end() ? *same : analysis.rooflines.emplace_back()) = std::move(roofline);
     }
   }
+  if (is_sampled_in_step(analysis.view)) analysis.rooflines = rooflines_by_activity(analysis.view);
   analysis.whole_command = selection_.whole_command;
   analysis.diagnosis = diagnose(analysis.view, analysis.source ? &*analysis.source : nullptr, analysis.rooflines);
   std::erase_if(analysis.diagnosis.findings, [&](const Finding& finding) {

@@ -130,7 +130,18 @@ MetricRequest survey_metrics() {
   }
   return request;
 }
+
+// Those of a survey, and what else shows how near a kernel is to a peak of arithmetic. A chip takes the ones that fit.
+std::vector<std::string> step_metrics() {
+  std::vector<std::string> names = survey_metrics().timed;
+  names.insert(names.end(),
+               {names_of(Metric::kSmClock).front(), names_of(Metric::kFmaActivity).front(),
+                "sm__pipe_fma_cycles_active_realtime.avg.pct_of_peak_sustained_elapsed",
+                "TPC.TriageCompute.sm__pipe_fp64_cycles_active_realtime.avg.pct_of_peak_sustained_elapsed"});
+  return names;
+}
 }  // namespace
+
 Request request_of(const RunOptions& options) {
   const std::vector<Section> sections = sections_to_collect(options);
   const Mode mode = options.mode;
@@ -150,6 +161,7 @@ Request request_of(const RunOptions& options) {
                   .process_names = options.process_names,
                   .output_variables = options.split_by_variables};
 
+  if (mode == Mode::kAdvise && options.collect.names_nothing()) request.plan.step_metrics = step_metrics();
   request.plan.is_live = options.is_live && mode == Mode::kSurvey;
   if (request.plan.is_live) request.plan.metrics = {};
   request.plan.kind_sampling = kind_sampling_of(options, request.plan.metrics);

@@ -19,7 +19,6 @@ LateCollection::LateCollection(const std::filesystem::path& folder) : folder_(fo
   if (nvidia::cuda_state() == nvidia::CudaState::kUntouched) throw Error("it has not started CUDA");
   nvidia::prefer_cupti(plan_.launchers_cupti);
   record::Connected hello = greeting_for(plan_);
-  hello.is_late = true;
   add_versions(hello.process);
   const std::string name = std::to_string(hello.process.pid);
   sink_.emplace(folder_.spool_of(name), [this](int error) { folder_.switchboard().write_errno = error; });

@@ -89,6 +89,8 @@ struct MetricRequest {
 struct Plan {
   Mode mode = Mode::kKernel;
   MetricRequest metrics;
+  // For `advise` to sample on a timer. If there are none, it replays libraries' kernels as it does the user's.
+  std::vector<std::string> step_metrics;
   LaunchFilters filters;
   std::optional<KindSampling> kind_sampling;
   bool evict_cache = true;

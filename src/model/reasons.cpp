@@ -48,7 +48,7 @@ constexpr std::pair<ReasonCode, const char*> kUsualWords[] = {
      "--replay-mode app-range measures it"},
     {kGreenContext,
      "it runs in a green context, whose kernels warpscope does not replay; survey gives its time and sampled counters"},
-    {kLateStart, "nothing is replayed in a process that was already running; survey gives sampled counters"},
+    {kLateStart, "nothing is replayed in a process that was already running"},
     {kLaunchesGraphs, "it launches or edits graphs from the GPU; --replay-mode app-range measures it"},
     {kDeprecatedLaunch, "it was launched by a deprecated call; --replay-mode app-range measures it"},
     {kOpaqueGraph, "its graph has nodes that are chosen or changed on the GPU; --replay-mode app-range measures it"},

@@ -19,7 +19,6 @@ namespace record {
 struct Connected {
   ProcessInfo process;
   std::map<std::string, std::string> variables;  // Only those of Plan::output_variables.
-  bool is_late = false;                          // The process had used CUDA before the collector came.
 };
 
 // The metrics that Values records of this device hold, in order.
@@ -197,6 +196,13 @@ struct CollectionEnded {
   std::uint32_t collection = 0;
 };
 
+// The counters that a timer sampled while a step ran. Each replaces the last.
+struct StepSampled {
+  std::vector<MetricInfo> metrics;
+  std::vector<Values> kernels;  // In place of a row's ID, each has the time at which its kernel started.
+  Reason failure;               // Why any other kernel has none.
+};
+
 }  // namespace record
 
 using Record =
@@ -205,7 +211,7 @@ using Record =
                  record::Series, record::FunctionSampled, TimelineEvent, record::Lost, record::Tally, record::Progress,
                  record::Notice, record::RegionMarked, record::Stopped, record::CollectionEnded, record::RunsNeeded,
                  record::Remarked, record::Reshaped, record::Usage, record::Site, record::StepFound, record::Answered,
-                 record::KernelBinary, record::MemoryUsed>;
+                 record::KernelBinary, record::MemoryUsed, record::StepSampled>;
 
 class RecordSink {
  public:

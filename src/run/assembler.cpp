@@ -212,7 +212,6 @@ void Assembler::absorb(TimelineEvent event) {
 void Assembler::absorb(record::Connected hello) {
   if (process.pid == 0) process = std::move(hello.process);
   variables = std::move(hello.variables);
-  is_late_ = hello.is_late;
 }
 
 void Assembler::absorb(DeviceInfo info) {
@@ -305,14 +304,39 @@ Launch Assembler::launch_of(const record::StepKernel& kernel, std::uint32_t gpu)
 
   Launch launch = is_alike ? measured->launch : Launch{.shape = kernel.shape};
   if (is_alike && measured->has_values) launch.remarks |= Remarks::kMeasuredAsAnother;
-  const ReasonCode why_not = is_late_ ? ReasonCode::kLateStart : ReasonCode::kNotAmongKinds;
-  if (!is_alike) launch.not_measured = because(is_collective(kernel.name) ? ReasonCode::kCollective : why_not);
+  if (!is_alike)
+    launch.not_measured = because(is_collective(kernel.name) ? ReasonCode::kCollective : ReasonCode::kNotAmongKinds);
   launch.gpu = gpu;
   launch.kernel = profile_.add_kernel(kernel.name);
   launch.site = kernel.site;
   launch.variant = kernel.variant;
   launch.timing = kernel.timing;
   return launch;
+}
+
+void Assembler::add_sampled_counters(std::map<LaunchId, Entry>& rows) {
+  const record::StepSampled sampled = std::exchange(step_samples_, {});
+  std::vector<std::uint32_t> places;
+  places.reserve(sampled.metrics.size());
+  for (const MetricInfo& metric : sampled.metrics) places.push_back(profile_.add_metric(metric));
+  std::map<std::uint64_t, const record::Values*> by_start;
+  for (const record::Values& values : sampled.kernels) by_start[values.id] = &values;
+
+  for (auto& [id, entry] : rows) {
+    Launch& launch = entry.launch;
+    if (launch.not_measured.code != ReasonCode::kNotAmongKinds) continue;
+    const auto found = by_start.find(launch.timing.value_or(Timing{}).start_ns);
+    if (found == by_start.end()) {
+      if (sampled.failure) launch.not_measured = sampled.failure;
+      continue;
+    }
+    launch.values.resize(profile_.metrics().size(), NAN);
+    for (std::size_t index = 0; index < std::min(places.size(), found->second->values.size()); ++index)
+      launch.values[places[index]] = found->second->values[index];
+    launch.passes = 1;
+    launch.precision = found->second->precision;
+    launch.not_measured = {};
+  }
 }
 
 // The rows that were measured come from any round of the loop. The report's launches are those of the step itself.
@@ -329,6 +353,7 @@ void Assembler::replace_rows_by_step() {
       launch.site.call_site = step.calls[kernel.call].site;
     }
   }
+  add_sampled_counters(rows);
   entries_ = std::move(rows);
 }
 

@@ -76,6 +76,7 @@ class Assembler {
   void absorb(record::Site site);
   void absorb(const record::KernelBinary& binary) { profile_.add_kernel(binary.kernel, binary.path); }
   void absorb(record::StepFound found) { step_ = std::move(found); }
+  void absorb(record::StepSampled sampled) { step_samples_ = std::move(sampled); }
   void absorb(record::Answered /*answered*/) { has_answer_ = true; }
   void absorb(const record::Remarked& remarked);
   void absorb(const record::Reshaped& reshaped);
@@ -100,6 +101,7 @@ class Assembler {
   void forget_before(std::uint64_t time_ns);
   [[nodiscard]] CallSiteId place_of_site(CallSiteId id) const;
   Launch launch_of(const record::StepKernel& kernel, std::uint32_t gpu);
+  void add_sampled_counters(std::map<LaunchId, Entry>& rows);
   void replace_rows_by_step();
 
   Mode mode_;
@@ -107,7 +109,7 @@ class Assembler {
   bool is_live_;
   Reason no_source_;
   bool stopped_ = false;
-  bool is_late_ = false;
+  record::StepSampled step_samples_;
   Profile profile_;
   std::map<LaunchId, Entry> entries_;
   std::map<std::uint32_t, std::vector<std::uint32_t>> metric_places_;  // By GPU.

@@ -251,7 +251,12 @@ std::vector<std::string> overview_of(const Profile& profile, const StepAdvice& a
                        say_amount(per_second, unit), say_percent(per_second / std::max(each.peak, 1.0)),
                        say_amount(each.peak, unit), each.name);
   };
-  if (advice.arithmetic) lines.push_back("Its main kind of arithmetic is " + rate(*advice.arithmetic, "FLOP") + ".");
+  if (const std::optional<StepAdvice::Rate>& arithmetic = advice.arithmetic) {
+    const double busy_ns = 1e9 * arithmetic->amount / std::max(arithmetic->peak, 1.0);
+    lines.push_back(arithmetic->is_of_activity ? fmt::format("It keeps the tensor cores {} busy.",
+                                                             say_percent(busy_ns / std::max(time.wall_ns, 1.0)))
+                                               : "Its main kind of arithmetic is " + rate(*arithmetic, "FLOP") + ".");
+  }
   if (advice.dram) lines.push_back("It moves " + rate(*advice.dram, "B") + ".");
   return lines;
 }

@@ -111,7 +111,7 @@ TEST_F(Attaching, ASurveyHasTheKernelsAndTheirCountersAndGivesCuptiBack) {
 
 class AttachingToSteps : public Attaching, public testing::WithParamInterface<const char*> {};
 
-TEST_P(AttachingToSteps, AdviseFindsTheStepAndReplaysNothing) {
+TEST_P(AttachingToSteps, AdviseFindsTheStepAndSamplesItsCounters) {
   start(GetParam());
   const Result result = attach("advise --json -o " + path("step"));
   ASSERT_EQ(result.status, 0) << result;
@@ -119,7 +119,7 @@ TEST_P(AttachingToSteps, AdviseFindsTheStepAndReplaysNothing) {
   const Profile profile = report::read(path("step.wsrep"));
   EXPECT_GT(profile.steps.at(0).steps_timed, 0U);
   EXPECT_GT(profile.steps[0].used_bytes, 0U);
-  for (const Launch& launch : profile.launches) EXPECT_EQ(launch.not_measured.code, ReasonCode::kLateStart);
+  for (const Launch& launch : profile.launches) EXPECT_FALSE(launch.values.empty()) << launch.not_measured.text;
   // Its memory was pinned before the collector came.
   for (const StepCall& call : profile.steps[0].calls) EXPECT_FALSE(call.is_pageable);
   EXPECT_EQ(verdict(), "right\n");

@@ -92,12 +92,12 @@ struct Advised {
 };
 
 // `advise` reports one step and not each launch, so only the rest of `check_property` holds for it.
-Advised advise_safely(const fake::Program& program, int steps, std::optional<std::size_t> failing_call = {}) {
+Advised advise_safely(const fake::Program& program, int steps, std::optional<std::size_t> failing_call = {},
+                      const Plan& plan = plan_for(Mode::kAdvise)) {
   fake::reset();
   const fake::Outcome alone = fake::run_program(program, steps);
   const TemporaryFolder folder;
   RecordList records;
-  const Plan plan = plan_for(Mode::kAdvise);
   TestCollector collector(std::chrono::milliseconds(100));
   if (failing_call) fake::fail_call(*failing_call, fake::Failure::kErrorCode);
   if (collector.subscribe()) collector.begin_collection(plan, records, folder.path());
@@ -140,6 +140,16 @@ TEST(Advise, ReportsOneStepOfALoopWithCountersForEachLaunch) {
   EXPECT_TRUE(profile.steps[0].repeats);
   EXPECT_GT(profile.steps[0].steps_timed, 0U);
   EXPECT_THAT(reasons_in(profile), testing::ElementsAre(ReasonCode::kNone, ReasonCode::kNone));
+}
+
+TEST(Advise, SamplesOnATimerWhatItDoesNotReplay) {
+  const Plan plan{.mode = Mode::kAdvise, .step_metrics = {"dram__bytes_read.sum"}};
+  const Profile profile = advise_safely(slow_loop, 0, {}, plan).profile;
+  EXPECT_THAT(reasons_in(profile), testing::ElementsAre(ReasonCode::kNone, ReasonCode::kNone));
+  for (const Launch& launch : profile.launches) {
+    EXPECT_THAT(launch.values, testing::ElementsAre(testing::Gt(0)));
+    EXPECT_FALSE(launch.has(Remarks::kMeasuredAsAnother));
+  }
 }
 
 TEST(Advise, TakesTheUsersMarksForItsStep) {

@@ -303,7 +303,7 @@ TEST(Selector, RulesOutOnlyWhatNoShapeOrPlaceCouldSave) {
 }
 
 TEST(SampleCutter, SharesASampleAmongTheWorkInItAndMarksShortKernels) {
-  SampleCutter cutter({true});
+  SampleCutter cutter(std::vector<MetricInfo>{{"dram__bytes_read.sum", "byte"}});
   for (std::uint64_t start = 0; start < 2000; start += 100) cutter.add_sample({start, start + 100, {10}});
   cutter.add_work({0, 1550}, 0);
   cutter.add_work({1550, 1600}, 1);

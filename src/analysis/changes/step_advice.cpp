@@ -117,7 +117,7 @@ void add_rates(const StepEvidence& evidence, StepAdvice& advice) {
     all_ns += is_collective(kernel.name) ? 0 : kernel.time_ns;
     const Analysis& analysis = evidence.analysis_of(kernel);
     const std::optional<Bandwidth> dram = dram_bandwidth(analysis.view);
-    const std::optional<double> duration_ns = analysis.view[Metric::kDuration];
+    const std::optional<double> duration_ns = analysis.view.duration_ns();
     if (!dram || !duration_ns) continue;
     measured_ns += kernel.time_ns;
     advice.dram = {"DRAM",
@@ -127,6 +127,13 @@ void add_rates(const StepEvidence& evidence, StepAdvice& advice) {
       StepAdvice::Rate& rate = arithmetic[roofline.name];
       rate = {roofline.name, rate.amount + roofline.flops, std::max(rate.peak, roofline.peak)};
     }
+    if (!is_sampled_in_step(analysis.view)) continue;
+    const double peak = tensor_flops_per_cycle(evidence.gpu()) * analysis.view[Metric::kSmClock].value_or(0) *
+                        analysis.view[Metric::kSmCount].value_or(0);
+    const double flops = Load(analysis.view)[Unit::kTensor] * peak * *duration_ns / 1e9;
+    if (flops <= 0) continue;
+    StepAdvice::Rate& rate = arithmetic["16-bit tensor"];
+    rate = {"16-bit tensor", rate.amount + flops, std::max(rate.peak, peak), true};
   }
   advice.measured_share = measured_ns / std::max(all_ns, 1.0);
   for (const auto& [name, rate] : arithmetic) {
@@ -189,7 +196,8 @@ void add_slow_kernels(const StepEvidence& evidence, StepAdvice& advice) {
   std::map<std::pair<std::uint32_t, std::string>, StepAdvice::SlowKernel> by_kernel_and_line;
   for (const StepEvidence::Kernel& kernel : evidence.kernels) {
     const Verdict& verdict = evidence.analysis_of(kernel).diagnosis.verdict;
-    const bool is_far = verdict.rate && verdict.rate->achieved < kMostOfPeak * verdict.rate->peak;
+    const bool is_far = verdict.rate && verdict.rate->achieved < kMostOfPeak * verdict.rate->peak &&
+                        Load(evidence.analysis_of(kernel).view)[Unit::kFp64] < kMostOfPeak;
     if (!is_far || edited.contains(kernel.call) || (verdict.lead && verdict.lead->rank == Rank::kRoof)) continue;
 
     by_kernel_and_line

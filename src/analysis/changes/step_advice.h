@@ -24,7 +24,8 @@ struct StepAdvice {
   struct Rate {
     std::string name;
     double amount = 0;
-    double peak = 0;  // For each second.
+    double peak = 0;              // For each second.
+    bool is_of_activity = false;  // The tensor cores' busy time, counted as if all inputs had 16 bits.
   };
 
   // A kernel that takes much of the step and is far from the GPU's peaks, though no change is about it.

@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <span>
 
+#include "analysis/metrics/load.h"
+#include "analysis/metrics/peaks.h"
+
 namespace warpscope {
 namespace {
 
@@ -32,7 +35,29 @@ std::optional<double> ceiling(const LaunchView& view, const std::string& name) {
 
 }  // namespace
 
-std::optional<Bandwidth> dram_bandwidth(const LaunchView& view) { return bandwidth_at(view, kLevels[0]); }
+std::optional<Bandwidth> dram_bandwidth(const LaunchView& view) {
+  if (!is_sampled_in_step(view)) return bandwidth_at(view, kLevels[0]);
+  const std::optional<double> read = view[Metric::kDramReadBytes];
+  const std::optional<double> written = view[Metric::kDramWriteBytes];
+  const double duration_ns = view.duration_ns().value_or(0);
+  const double peak = dram_peak(view.gpu.info);
+  if (!read || !written || duration_ns <= 0 || peak <= 0) return std::nullopt;
+  return Bandwidth{1e9 * (*read + *written) / duration_ns, peak};
+}
+
+bool is_sampled_in_step(const LaunchView& view) {
+  return view.profile.settings.mode == Mode::kAdvise && !view[Metric::kDuration] && view[Metric::kSmClock];
+}
+
+std::vector<Roofline> rooflines_by_activity(const LaunchView& view) {
+  const Load load(view);
+  const double share_of_highest_clock =
+      view[Metric::kSmClock].value_or(0) / std::max(1000 * view[Metric::kClockRate].value_or(0), 1.0);
+  const double peak = share_of_highest_clock * fp32_peak(view.gpu.info);
+  const double rate = load[Unit::kFma] * peak;
+  if (rate <= 0) return {};
+  return {{"FMA pipe", rate * view.duration_ns().value_or(0) / 1e9, rate, peak}};
+}
 
 std::vector<Roofline> rooflines_of(const LaunchView& view, const Section& section) {
   std::vector<Roofline> rooflines;

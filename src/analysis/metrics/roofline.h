@@ -24,6 +24,11 @@ struct Roofline {
 };
 
 // Those of the section's kinds that the launch did any of.
+// Whether its counters come from the timer of `advise`, which sees how busy a pipe is but counts no operations.
+bool is_sampled_in_step(const LaunchView& view);
+// For such a launch. Each busy cycle counts as multiply-adds, so this is an upper bound.
+std::vector<Roofline> rooflines_by_activity(const LaunchView& view);
+
 std::vector<Roofline> rooflines_of(const LaunchView& view, const Section& section);
 
 struct Bandwidth {

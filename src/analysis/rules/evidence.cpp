@@ -3,6 +3,7 @@
 #include "analysis/metrics/peaks.h"
 #include "analysis/rules/waste.h"
 #include "analysis/source/sass.h"
+#include "model/frameworks/cuda_libraries.h"
 
 namespace warpscope {
 namespace {
@@ -25,8 +26,10 @@ std::optional<TensorWork> tensor_work_of(const LaunchView& view, const Evidence&
   const std::optional<double> clock = view[Metric::kSmClock];
   if (!evidence.load.uses_tensor_cores() || !evidence.duration_ns || !clock) return std::nullopt;
   TensorWork work{.peak = tensor_flops_per_cycle(evidence.gpu) * *clock * view[Metric::kSmCount].value_or(0)};
-  work.forgoes_wgmma = view[Metric::kWgmmaRequests] == 0.0;
-  if (evidence.has_code() && evidence.gpu.info.attribute("compute_capability_major") == 9) {
+  const bool has_wgmma = evidence.gpu.info.attribute("compute_capability_major") == 9;
+  const std::optional<double> requests = view[Metric::kWgmmaRequests];
+  work.forgoes_wgmma = requests ? *requests == 0 : has_wgmma && is_written_for_ampere(evidence.name);
+  if (evidence.has_code() && has_wgmma) {
     work.forgoes_wgmma = std::ranges::none_of(evidence.source->instructions, [](const InstructionProfile& each) {
       return sass::opcode(each.code).ends_with("GMMA");
     });

@@ -64,6 +64,7 @@ void AdviseMode::enter(Phase phase) {
   log_.clear();
   step_starts_.clear();
   next_look_at_entries_ = 0;
+  if (phase != Phase::kTiming && phase != Phase::kTracing) sampler_.cancel();
   host_.reset();
   if (phase == Phase::kTracing) host_.emplace(env_.calls, kLongStretch);
   if (phase == Phase::kConfirming && found_) host_.emplace(env_.calls, HostSampler::kShortestStall);
@@ -125,7 +126,20 @@ void AdviseMode::look_for_loop(Gate::Lock& lock) {
   found_ = typical_step(log_, loop(), places);
   spool(*found_);
   measurer_.flush(lock, Flush::kPause);
+  begin_timing();
+}
+
+std::size_t AdviseMode::steps_to_trace() const {
+  // The driver holds about a thousand launches. Beyond that a launch waits, and would look like slow host code.
+  constexpr std::size_t kMostQueued = 900;
+  constexpr std::size_t kMostSteps = 9;
+  // The first traced step is slowed by the start of the trace, and the last gives only the end of the one before.
+  return 2 + std::min(steps_to_time_, std::clamp(kMostQueued / loop().length, kFewestSteps, kMostSteps));
+}
+
+void AdviseMode::begin_timing() {
   enter(Phase::kQuieting);
+  if (found_ && uses_timer()) sampler_.set_up(found_->device, Duration(steps_to_trace() * loop().period_ns()));
 }
 
 bool AdviseMode::passes_over(const Device& /*device*/, const KernelFunction& function) {
@@ -164,6 +178,7 @@ void AdviseMode::end_timing(Gate::Lock& lock) {
             .wall_ns = divided(spent, steps),
             .host_ns = divided(on_host, steps),
             .callback_ns = divided(cost.time - cost_before_phase_.time, cost.calls - cost_before_phase_.calls)};
+  sampler_.start();
   enter(Phase::kTracing);
 }
 
@@ -198,16 +213,28 @@ void AdviseMode::note_memory(Device& device, Step& step) const {
   step.used_bytes = step.capacity_bytes - std::min(step.capacity_bytes, device.spare_bytes(Tier::kDevice));
 }
 
+void AdviseMode::end_tracing(Gate::Lock& lock, Device& device) {
+  come_to_rest(lock);
+  const auto [first, next] = log_.typical_among(step_starts_);
+  if (record::StepFound found = log_.step_from(first, next); !found.kernels.empty()) {
+    found.step.repeats = true;
+    apply_timing(timed_, found.step);
+    if (found.device == device.ordinal()) note_memory(device, found.step);
+    sampler_.finish(log_, found);
+    timed_entries_.assign(log_.entries().begin() + static_cast<std::ptrdiff_t>(first),
+                          log_.entries().begin() + static_cast<std::ptrdiff_t>(next));
+    spool(*(found_ = std::move(found)));
+  }
+  main_loop_.add_time(Clock::now() - phase_began_);
+  env_.counters.set_timing(false);
+  enter(Phase::kPreparing);
+}
+
 // The decision of this mode. Tracing and operators slow the host, and a replay stops the program. So the step's length,
-// its timeline, and its description with its counters each come from other rounds of the loop.
+// its timeline, and its description with its replays each come from other rounds of the loop.
 void AdviseMode::step_began(Gate::Lock& lock, Device& device) {
-  // The driver holds about a thousand launches. Beyond that a launch waits, and would look like slow host code.
-  constexpr std::size_t kMostQueued = 900;
-  constexpr std::size_t kMostStepsToTrace = 9;
   ++steps_in_phase_;
   follower_.step_began();
-  const std::size_t steps_to_trace =
-      std::min(steps_to_time_, std::clamp(kMostQueued / loop().length, kFewestSteps, kMostStepsToTrace));
   switch (phase_) {
     case Phase::kQuieting:
       if (come_to_rest(lock)) env_.rows.stop_tracing();
@@ -217,26 +244,13 @@ void AdviseMode::step_began(Gate::Lock& lock, Device& device) {
     case Phase::kTiming:
       if (loop().anchor != kMarkedStart || steps_in_phase_ >= steps_to_time_) end_timing(lock);
       return;
-    case Phase::kTracing: {
-      // The first traced step is slowed by the start of the trace, and the last gives only the end of the one before.
-      step_starts_.push_back(log_.entries().size());
-      if (steps_in_phase_ < steps_to_trace + 2) return;
-      step_starts_.pop_back();
-      come_to_rest(lock);
-      const auto [first, next] = log_.typical_among(step_starts_);
-      if (record::StepFound found = log_.step_from(first, next); !found.kernels.empty()) {
-        found.step.repeats = true;
-        apply_timing(timed_, found.step);
-        if (found.device == device.ordinal()) note_memory(device, found.step);
-        timed_entries_.assign(log_.entries().begin() + static_cast<std::ptrdiff_t>(first),
-                              log_.entries().begin() + static_cast<std::ptrdiff_t>(next));
-        spool(*(found_ = std::move(found)));
+    case Phase::kTracing:
+      if (steps_in_phase_ < steps_to_trace()) {
+        step_starts_.push_back(log_.entries().size());
+      } else {
+        end_tracing(lock, device);
       }
-      main_loop_.add_time(Clock::now() - phase_began_);
-      env_.counters.set_timing(false);
-      enter(Phase::kPreparing);
       return;
-    }
     case Phase::kPreparing:
       if (!env_.counters.is_a_peer_timing() || Clock::now() - phase_began_ > kLongestWaitForPeers)
         enter(Phase::kMeasuring);
@@ -248,7 +262,7 @@ void AdviseMode::step_began(Gate::Lock& lock, Device& device) {
       if (host_) host_->step_ended(time_in_steps());
       if (!is_loop_answered() && !is_main_loop()) return;
       if (!is_loop_answered() && has_sped_up(lock)) {
-        enter(Phase::kQuieting);
+        begin_timing();
         return;
       }
       if (host_) host_->gpu_caught_up(time_in_steps());
@@ -262,10 +276,13 @@ void AdviseMode::step_began(Gate::Lock& lock, Device& device) {
 }
 
 bool AdviseMode::choose_to_measure(CallLog::Entry& entry, Operation& operation, const Submission& submission) {
-  if (!entry.function || phase_ == Phase::kTracing || env_.plan.metrics.empty() ||
-      entry.function->hazard.code == ReasonCode::kCollective)
+  if (!entry.function || phase_ == Phase::kTracing || entry.function->hazard.code == ReasonCode::kCollective)
     return false;
-  if (phase_ == Phase::kWatching && !has_marks_ && !is_users_kernel(entry)) return false;
+  if (uses_timer() && (!entry.function->is_editable || !can_replay())) {
+    as_own_pause([&] { sampler_.prepare(*submission.device); });
+    return false;
+  }
+  if (!can_replay() || (phase_ == Phase::kWatching && !has_marks_ && !entry.function->is_editable)) return false;
   const std::uint64_t kind = form_of(*entry.function, entry.kernel.shape, entry.call.site);
   const bool has_time = phase_ == Phase::kMeasuring || own_time_ < (has_marks_ ? 2 : 1) * kTimeForFirstSights;
   if (!measured_.contains(kind) && has_time && measured_.size() < kMostKinds) {
@@ -473,6 +490,7 @@ bool AdviseMode::flush(Gate::Lock& lock, Flush kind) {
 
 void AdviseMode::stand_down() noexcept {
   host_.reset();
+  sampler_.cancel();
   env_.counters.set_timing(false);
   measurer_.stand_down();
 }

@@ -3,13 +3,14 @@
 #include "engine/advise/host_watch.h"
 #include "engine/advise/loop_follower.h"
 #include "engine/advise/main_loop.h"
+#include "engine/advise/step_sampler.h"
 #include "engine/advise/timed_steps.h"
 #include "engine/advise/traced_graphs.h"
 #include "engine/kernel/kernel_mode.h"
 
 namespace warpscope {
 
-// `advise`: finds the step that the program repeats, times it, describes it, measures each kind of its launches once,
+// `advise`: finds the step that the program repeats, times it, describes it, gets its kernels' counters,
 // and then keeps out of the way. It goes from phase to phase only where a step begins.
 class AdviseMode final : public CollectionMode {
  public:
@@ -40,16 +41,19 @@ class AdviseMode final : public CollectionMode {
   void before_context_ends(Gate::Lock& lock, const Device& /*device*/) override {
     measurer_.flush(lock, Flush::kFinal);
   }
-  void forget(Device& device) override { measurer_.forget(device); }
+  void forget(Device& device) override {
+    sampler_.forget(device);
+    measurer_.forget(device);
+  }
 
  private:
   enum class Phase : std::uint8_t {
     kWatching,    // All work is traced and logged, until a loop shows.
     kQuieting,    // PyTorch's operators are being turned off.
     kTiming,      // Launches are only counted, so the steps take their own time.
-    kTracing,     // A few steps are traced and logged.
+    kTracing,     // A few steps are traced and logged, and their counters are sampled.
     kPreparing,   // Operators are turned on with their shapes, and the job's other processes end their timing.
-    kMeasuring,   // One step is logged, and each new kind of launch in it is measured.
+    kMeasuring,   // One step is logged, and each new kind of launch that needs a replay gets one.
     kConfirming,  // Steps are only recognised and watched for stalls, until the loop is known to be the main one.
     kAsleep       // Nothing is done, but for a periodic check that the loop goes on.
   };
@@ -57,6 +61,9 @@ class AdviseMode final : public CollectionMode {
   [[nodiscard]] bool logs_calls() const {
     return phase_ == Phase::kWatching || phase_ == Phase::kTracing || phase_ == Phase::kMeasuring;
   }
+  [[nodiscard]] bool can_replay() const { return !env_.plan.metrics.empty(); }  // Not after an attach.
+  // Marked regions may come too seldom for the timer, so they are replayed.
+  [[nodiscard]] bool uses_timer() const { return !env_.plan.step_metrics.empty() && (!has_marks_ || !can_replay()); }
   [[nodiscard]] const Loop& loop() const { return follower_.loop(); }
   [[nodiscard]] bool is_loop_answered() const { return loop().anchor == answered_anchor_; }
   [[nodiscard]] bool is_outside_marks() const {
@@ -74,8 +81,11 @@ class AdviseMode final : public CollectionMode {
   [[nodiscard]] bool outlasts_earlier_loop(const Loop& later) const;
   void look_for_loop(Gate::Lock& lock);
 
+  [[nodiscard]] std::size_t steps_to_trace() const;
+  void begin_timing();
   void leave_loop();
   void step_began(Gate::Lock& lock, Device& device);
+  void end_tracing(Gate::Lock& lock, Device& device);
   void note_memory(Device& device, Step& step) const;
   void end_timing(Gate::Lock& lock);
   bool has_sped_up(Gate::Lock& lock);
@@ -92,6 +102,7 @@ class AdviseMode final : public CollectionMode {
   ModeEnvironment env_;
   KernelMode measurer_;
   TracedGraphs traced_graphs_{env_};
+  StepSampler sampler_{env_};
 
   Phase phase_ = Phase::kWatching;
   bool is_changing_phase_ = false;  // A thread is waiting for the GPU on the way to the next phase.

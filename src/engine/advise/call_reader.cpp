@@ -71,6 +71,4 @@ std::vector<CallLog::Entry> entries_of(const Submission& submission, const Place
   return entries;
 }
 
-bool is_users_kernel(const CallLog::Entry& entry) { return entry.function->is_editable; }
-
 }  // namespace warpscope

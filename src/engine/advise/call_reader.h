@@ -22,7 +22,4 @@ Placed place_of_call(const Submission& submission);
 std::vector<CallLog::Entry> entries_of(const Submission& submission, const Placed& placed, const MemoryMap& memory,
                                        std::uint64_t now_ns);
 
-// Whether the program's author wrote it, as against a library or a compiler.
-bool is_users_kernel(const CallLog::Entry& entry);
-
 }  // namespace warpscope

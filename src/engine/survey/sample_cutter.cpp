@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "model/metrics.h"
+
 namespace warpscope {
 namespace {
 
@@ -16,6 +18,13 @@ std::uint64_t overlap_ns(const SampleCutter::Sample& sample, const Timing& timin
 
 }  // namespace
 
+SampleCutter::SampleCutter(std::span<const MetricInfo> metrics) {
+  for (const MetricInfo& metric : metrics) {
+    const bool is_clock = metric.name == names_of(Metric::kSmClock).front();
+    sharing_.push_back(is_additive(metric.name) ? Sharing::kCount : is_clock ? Sharing::kClock : Sharing::kLoad);
+  }
+}
+
 void SampleCutter::add_sample(Sample sample) {
   if (intervals_.size() == kMostSamples) intervals_.pop_front();
   intervals_.push_back({std::move(sample)});
@@ -29,7 +38,7 @@ std::deque<SampleCutter::Interval>::iterator SampleCutter::first_after(std::uint
 
 Record SampleCutter::values_of(const Work& work, LaunchId row) {
   const auto duration = static_cast<double>(std::max<std::uint64_t>(work.timing.duration_ns(), 1));
-  record::Values result{row, std::vector<double>(is_count_.size()), 1};
+  record::Values result{row, std::vector<double>(sharing_.size()), 1};
   std::uint64_t covered_ns = 0;
   std::uint64_t all_work_ns = 0;
   std::uint64_t longest_sample_ns = 0;
@@ -39,9 +48,11 @@ Record SampleCutter::values_of(const Work& work, LaunchId row) {
     const std::uint64_t overlap = overlap_ns(at->sample, work.timing);
     const std::uint64_t length = at->sample.end_ns - at->sample.start_ns;
     const double share = static_cast<double>(overlap) / static_cast<double>(std::max<std::uint64_t>(at->busy_ns, 1));
-    for (std::size_t metric = 0; metric < is_count_.size(); ++metric) {
-      result.values[metric] +=
-          at->sample.values[metric] * share * (is_count_[metric] ? 1 : static_cast<double>(length) / duration);
+    for (std::size_t metric = 0; metric < sharing_.size(); ++metric) {
+      double weight = share;
+      if (sharing_[metric] == Sharing::kLoad) weight = share * static_cast<double>(length) / duration;
+      if (sharing_[metric] == Sharing::kClock) weight = static_cast<double>(overlap) / duration;
+      result.values[metric] += at->sample.values[metric] * weight;
     }
     covered_ns += overlap;
     longest_sample_ns = std::max(longest_sample_ns, length);

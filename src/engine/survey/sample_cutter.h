@@ -1,6 +1,7 @@
 #pragma once
 
 #include <deque>
+#include <span>
 
 #include "model/records.h"
 
@@ -16,8 +17,7 @@ class SampleCutter {
     std::vector<double> values;
   };
 
-  // For each metric, whether it is a count. If not it is a rate, and a kernel gets its mean.
-  explicit SampleCutter(std::vector<bool> is_count) : is_count_(std::move(is_count)) {}
+  explicit SampleCutter(std::span<const MetricInfo> metrics);
 
   // Samples come in order of time. Work without a row still takes its share.
   void add_sample(Sample sample);
@@ -27,6 +27,11 @@ class SampleCutter {
   std::vector<Record> cut(std::uint64_t until_ns);
 
  private:
+  enum class Sharing : std::uint8_t {
+    kCount,
+    kLoad,  // A kernel gets its mean, and is taken to have caused all that a sample saw.
+    kClock  // It runs with or without work.
+  };
   struct Work {
     Timing timing;
     std::optional<LaunchId> row;
@@ -39,7 +44,7 @@ class SampleCutter {
   std::deque<Interval>::iterator first_after(std::uint64_t time_ns);
   Record values_of(const Work& work, LaunchId row);
 
-  std::vector<bool> is_count_;
+  std::vector<Sharing> sharing_;  // By metric.
   std::deque<Interval> intervals_;
   std::vector<Work> unweighed_;
   std::vector<Work> weighed_;

@@ -26,12 +26,6 @@ constexpr std::uint64_t kLaterBufferBytes = 48 * kMiB;
 constexpr std::uint64_t kTraceDelayNs = 500'000'000;
 constexpr std::uint64_t kTrackStepNs = 100'000;
 
-std::vector<bool> counts_among(const CounterConfig& config) {
-  std::vector<bool> counts;
-  for (const std::string& metric : config.metrics) counts.push_back(is_additive(metric));
-  return counts;
-}
-
 // The rates among the metrics, averaged over steps that a timeline can show.
 TimeSeries tracks_of(const CounterConfig& config, const std::vector<PmSample>& samples) {
   TimeSeries tracks;
@@ -58,7 +52,7 @@ SurveySampler::SurveySampler(const ModeEnvironment& env, const Device& device, c
       config_(schedule.groups.at(0)),
       sampler_(env.instruments.pm_sampler(device, config_)),
       interval_ns_(kFirstIntervalNs),
-      cutter_(counts_among(config_)) {
+      cutter_(schedule.metrics) {
   sink_.emit(record::MetricTable{ordinal_, schedule.metrics, 1});
   sampler_->set_up(interval_ns_, kFirstBufferBytes);
   sampler_->start();

@@ -88,6 +88,10 @@ bool is_ampere_attention(std::string_view kernel) {
          !has_any(kernel, {"fmha_cutlassF_f32", "fmha_cutlassB_f32"});
 }
 
+bool is_written_for_ampere(std::string_view kernel) {
+  return is_ampere_attention(kernel) || has_any(kernel, {"sm80_", "_sm80", "cutlass_80_", "cutlass_75_", "ampere_"});
+}
+
 ProductName::ProductName(std::string_view kernel)
     : is_convolution(has_any(kernel, {"fprop", "dgrad", "wgrad", "convolve"})),
       has_fp32_inputs(has_any(kernel, {"sgemm", "_ffma", "f32f32_f32f32", "f32f32_tf32", "tf32", "s1688gemm_"}) &&

@@ -16,6 +16,8 @@ namespace warpscope {
 [[nodiscard]] bool is_light_on_each_element(std::string_view kernel);
 // Whether it is a 16-bit attention kernel that was written for Ampere.
 [[nodiscard]] bool is_ampere_attention(std::string_view kernel);
+// Whether its name shows that it cannot use the tensor instructions of later GPUs.
+[[nodiscard]] bool is_written_for_ampere(std::string_view kernel);
 
 // What the name of a matrix product says.
 struct ProductName {
