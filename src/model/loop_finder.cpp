@@ -160,7 +160,9 @@ bool Loop::encloses(const Loop& inner) const {
 }
 
 bool Loop::is_epoch_of(const Loop& inner) const {
-  return inner.trains && encloses(inner) && inner.starts.size() > kFewestStepsInEpoch &&
+  // A program may update its weights by hand. Rounds that only add up gradients for an optimizer are no steps.
+  const bool is_training_step = inner.trains || (inner.has_backward_pass && !trains);
+  return is_training_step && encloses(inner) && inner.starts.size() > kFewestStepsInEpoch &&
          ratio(inner.held_ns, period_ns()) >= kLeastOfEpochInSteps;
 }
 

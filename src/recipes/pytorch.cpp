@@ -83,7 +83,7 @@ std::vector<Recipe> pytorch_recipes() {
            .group = "compile",
            .compiles = true,
            .often_gains_much = true,
-           .rules = {"unfused-chain"},
+           .rules = {"uncompiled-model", "unfused-chain"},
            .pays_if = {"!is_compiled", "!generates"},
            .additions = {{"model", kLine, "{model}.compile()"}}},
           {.name = "compile-graphs",

@@ -48,8 +48,32 @@ std::string explain(const UnfusedChain& facts, const Change& change) {
                        remedy_in(framework, &Remedies::fuse_attention));
   }
   const std::string_view single = single_operator_for(facts.operators);
-  return fmt::format("{} {}{}{}", evidence, remedy_in(change.framework, &Remedies::fuse), single.empty() ? "" : " ",
-                     single);
+  const std::string extent =
+      facts.caller.empty() ? "" : fmt::format(" They lie in {} and the functions that it calls.", facts.caller);
+  return fmt::format("{}{} {}{}{}", evidence, extent, remedy_in(change.framework, &Remedies::fuse),
+                     single.empty() ? "" : " ", single);
+}
+
+std::string explain(const UncompiledModel& facts, const Change& change) {
+  const Framework* framework = is_in_trainer(change.stack) ? &kTransformers : change.framework;
+  return fmt::format(
+      "{} in {} functions of the model take {}, each reading from memory what another has just written. {}",
+      counted(facts.launches, "kernel", "kernels"), facts.functions, say_time(change.costs_ns),
+      remedy_in(framework, &Remedies::compile_model));
+}
+
+std::string explain(const SlowOperator& facts, const Change& change) {
+  const std::string time = say_time(change.costs_ns);
+  if (facts.kind == SlowOperator::Kind::kRepeatedIndices)
+    return fmt::format(
+        "The backward pass of this indexing takes {}, since it adds up repeated indices one after another. {}", time,
+        kRepeatedIndicesRemedy);
+  if (facts.kind == SlowOperator::Kind::kPatchConvolution)
+    return fmt::format(
+        "This convolution takes {}, though its window is as large as its input, which makes it a matrix product. {}",
+        time, kPatchConvolutionRemedy);
+  return fmt::format("Gathering rows and adding them up again takes {}, since each row is written out on the way. {}",
+                     time, kSparseProductRemedy);
 }
 
 std::string explain(const LayoutConversion& facts, const Change& change) {
@@ -169,13 +193,12 @@ std::vector<std::string> outlook_of(const Profile& profile, const StepAdvice& ad
   std::vector<std::string> lines;
   for (const StepAdvice::SlowKernel& slow : advice.slow_kernels) {
     const Frame* line = profile.site_of(*slow.launch).users_frame();
-    lines.push_back(fmt::format("{}{} takes {} ({}), and is far from the GPU's peaks. {}. {}",
-                                short_names({profile.names_of(*slow.launch).templated}, kLongestName).front(),
-                                line != nullptr ? " at " + describe(*line) : "", say_time(slow.time_ns),
-                                say_percent(slow.time_ns / std::max(advice.time.wall_ns, 1.0)), words_of(slow.verdict),
-                                slow.remedy.empty()
-                                    ? "No rule has a change for it, but another way to compute this may well be faster."
-                                    : slow.remedy));
+    lines.push_back(
+        fmt::format("{}{} takes {} ({}), and is far from the GPU's peaks. {}. No rule has a change for it, but another "
+                    "way to compute this may well be faster.",
+                    short_names({profile.names_of(*slow.launch).templated}, kLongestName).front(),
+                    line != nullptr ? " at " + describe(*line) : "", say_time(slow.time_ns),
+                    say_percent(slow.time_ns / std::max(advice.time.wall_ns, 1.0)), words_of(slow.verdict)));
   }
 
   if (advice.changes.size() > 1) {

@@ -103,10 +103,15 @@ std::string explain(const HostBound& facts, const Change& change) {
   const bool is_rare = facts.once_in_steps > 0;
   const std::string_view doing = facts.is_in_cudnn ? "the host is inside cuDNN, which builds a plan for each new shape"
                                                    : words_of_activity(facts.activity).while_idle;
-  return fmt::format("{} GPU idles for {} while {}{}. {}",
+  const std::string cause =
+      facts.changing_constants.empty()
+          ? ""
+          : fmt::format(" The launches here differ in {}.", fmt::join(facts.changing_constants, " and "));
+  return fmt::format("{} GPU idles for {} while {}{}.{} {}",
                      is_rare ? fmt::format("Once in {}, the", say_steps(facts.once_in_steps)) : "The",
                      say_time(is_rare ? change.rare_stalls_ns * facts.once_in_steps : change.costs_ns), doing,
-                     facts.was_sampled ? "" : " before this line", remedy_for_host_work(facts, change.framework));
+                     facts.was_sampled ? "" : " before this line", cause,
+                     remedy_for_host_work(facts, change.framework));
 }
 
 }  // namespace warpscope::view

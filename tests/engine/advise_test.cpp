@@ -7,11 +7,13 @@
 namespace warpscope::test {
 namespace {
 
-// Each letter is one launch of a microsecond, from the place that the letter stands for. An O is an optimizer's.
+// Each letter is one launch of a microsecond, from the place that the letter stands for. An O is an optimizer's, and a
+// B is of a backward pass.
 std::vector<Event> events_of(const std::string& letters) {
   std::vector<Event> events;
   for (const char letter : letters)
-    events.push_back({static_cast<std::uint64_t>(letter), 0, 0, 1000 * events.size(), true, true, letter == 'O'});
+    events.push_back(
+        {static_cast<std::uint64_t>(letter), 0, 0, 1000 * events.size(), true, true, letter == 'O', letter == 'B'});
   return events;
 }
 
@@ -77,6 +79,11 @@ TEST(LoopFinder, PrefersATrainingStepToItsEpochOnlyIfThatIsLittleElse) {
   EXPECT_EQ(with_epochs_of("abcdO", 30, 20), 251U);
   EXPECT_EQ(with_epochs_of("abcdO", 8, 1), 46U);
   EXPECT_EQ(with_epochs_of("abcde", 30, 4), 171U);
+  EXPECT_EQ(with_epochs_of("abcBe", 30, 4), 5U);
+}
+
+TEST(LoopFinder, TakesManyBatchesThatOnlyAddUpGradientsForOneStep) {
+  EXPECT_EQ(step_length_of(repeated("q" + repeated("abcBe", 30) + "vwxyO", 5) + "q" + repeated("abcBe", 30)), 156U);
 }
 
 TEST(LoopFinder, KnowsAnOuterLoopByItsKernels) {

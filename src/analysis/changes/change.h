@@ -10,6 +10,19 @@ struct UnfusedChain {
   std::size_t launches = 0;
   std::vector<std::string> operators;  // Of the forward pass, each once.
   bool is_attention = false;
+  std::string caller;  // Set if the chain lies in this function and in others that it calls.
+};
+
+// Chains all over a model, which one call of a compiler would fuse.
+struct UncompiledModel {
+  std::size_t launches = 0;
+  std::size_t functions = 0;
+};
+
+// An operator is far slower than another way of writing the same thing.
+struct SlowOperator {
+  enum class Kind : std::uint8_t { kRepeatedIndices, kPatchConvolution, kGatherAndScatter };
+  Kind kind = Kind::kRepeatedIndices;
 };
 
 struct HostSync {
@@ -30,8 +43,9 @@ struct HostBound {
   HostActivity activity = HostActivity::kOwnWork;
   bool was_sampled = false;  // If not, the line is that of the call which ended the host's work.
   bool is_in_cudnn = false;
-  std::string_view remedy;   // Empty unless the frames that the host was found in decide it.
-  double once_in_steps = 0;  // 0 if it comes in every step.
+  std::string_view remedy;                      // Empty unless the frames that the host was found in decide it.
+  double once_in_steps = 0;                     // 0 if it comes in every step.
+  std::vector<std::string> changing_constants;  // Of the Triton kernel that is being compiled.
 };
 
 struct PageableCopy {
@@ -64,9 +78,9 @@ struct KernelFault {
   Finding finding;
 };
 
-using ChangeFacts =
-    std::variant<MisalignedMatmul, Fp32Matmul, UnfusedChain, LayoutConversion, HostSync, LaunchBound, HostBound,
-                 PageableCopy, ExposedCommunication, UnfusedOptimizer, NeedlessRecomputation, KernelFault>;
+using ChangeFacts = std::variant<MisalignedMatmul, Fp32Matmul, UnfusedChain, LayoutConversion, HostSync, LaunchBound,
+                                 HostBound, PageableCopy, ExposedCommunication, UnfusedOptimizer, NeedlessRecomputation,
+                                 KernelFault, UncompiledModel, SlowOperator>;
 
 // Something that the user can change at one line, and what that would save in each step.
 struct Change {

@@ -1,10 +1,12 @@
 // Chains of kernels that hand large tensors to each other through memory.
 #include <numeric>
+#include <set>
 
 #include "analysis/changes/step_evidence.h"
 #include "analysis/metrics/peaks.h"
 #include "model/frameworks/cuda_libraries.h"
 #include "model/frameworks/pytorch.h"
+#include "model/frameworks/transformers.h"
 
 namespace warpscope {
 namespace {
@@ -21,12 +23,25 @@ bool can_be_fused(const StepEvidence& evidence, const StepKernel& kernel) {
   return is_light_on_each_element(kernel.name);
 }
 
-// A user can compile or rewrite one function. Across functions that would be a change to the whole model.
+bool is_same_function(const Frame& one, const Frame& other) {
+  return one.file == other.file && one.function == other.function;
+}
+
+// Whether the first is launched from the second's function, or from a helper that this one calls with no framework
+// between them. The top level of a script is no function that could be compiled.
+bool is_within_function_of(const StepKernel& inner, const StepKernel& outer) {
+  const Frame* first = inner.site->users_frame();
+  const Frame* function = outer.site->users_frame();
+  if (first == nullptr || function == nullptr) return first == function;
+  if (is_same_function(*first, *function)) return true;
+  const Frame* end = std::find_if_not(first, inner.site->frames.data() + inner.site->frames.size(), is_users_frame);
+  return function->function != "<module>" &&
+         std::any_of(first, end, [&](const Frame& frame) { return is_same_function(frame, *function); });
+}
+
+// A user can compile or rewrite one function with its helpers. Anything wider is a change to the whole model.
 bool is_in_same_function(const StepKernel& one, const StepKernel& other) {
-  const Frame* first = one.site->users_frame();
-  const Frame* second = other.site->users_frame();
-  if (first == nullptr || second == nullptr) return first == second;
-  return first->file == second->file && first->function == second->function;
+  return is_within_function_of(one, other) || is_within_function_of(other, one);
 }
 
 class ChainFinder {
@@ -120,6 +135,19 @@ CallSiteId costliest_site(const StepEvidence& evidence, const std::vector<std::s
   return std::ranges::max_element(by_line, {}, [](const auto& entry) { return entry.second.first; })->second.second;
 }
 
+// Null if the chain lies in one function.
+const Frame* outermost_function_of(const StepEvidence& evidence, const std::vector<std::size_t>& chain) {
+  const StepKernel* outermost = &evidence.kernels[chain.front()];
+  bool spans_functions = false;
+  for (const std::size_t index : chain) {
+    const StepKernel& kernel = evidence.kernels[index];
+    const bool is_inside = is_within_function_of(kernel, *outermost);
+    spans_functions |= !is_inside || !is_within_function_of(*outermost, kernel);
+    if (!is_inside) outermost = &kernel;
+  }
+  return spans_functions ? outermost->site->users_frame() : nullptr;
+}
+
 void add_chain(const StepEvidence& evidence, const std::vector<std::size_t>& chain,
                const std::vector<std::size_t>& products, std::vector<Change>& changes) {
   const auto time_of = [&](std::size_t index) { return evidence.kernels[index].time_ns; };
@@ -144,6 +172,7 @@ void add_chain(const StepEvidence& evidence, const std::vector<std::size_t>& cha
   change.costs_ns = total_ns;
   auto& facts = std::get<UnfusedChain>(add_up(changes, std::move(change)).facts);
   facts.launches += chain.size() + products.size();
+  if (const Frame* caller = outermost_function_of(evidence, chain)) facts.caller = caller->function;
   facts.is_attention = facts.is_attention || !products.empty();
   for (const std::size_t index : chain) {
     const CallSite& site = *evidence.kernels[index].site;
@@ -151,13 +180,44 @@ void add_chain(const StepEvidence& evidence, const std::vector<std::size_t>& cha
       facts.operators.emplace_back(site.operator_name());
   }
 }
+
+// Compiling costs time and can fail, so it is offered only where mending the worst few places would leave most undone.
+// generate() has a change of its own, and a compiler does not make attention one kernel.
+void add_whole_model(const StepEvidence& evidence, std::vector<Change>& changes) {
+  constexpr std::size_t kFewestFunctions = 4;
+  constexpr double kMostInOnePlace = 0.5;
+  Change whole{.rule = "uncompiled-model", .framework = &kPyTorch};
+  UncompiledModel facts;
+  std::set<std::string> functions;
+  double most_ns = 0;
+  for (const Change& change : changes) {
+    const auto& chain = std::get<UnfusedChain>(change.facts);
+    const CallSite& site = evidence.profile.call_sites[evidence.step.calls[change.edits.at(0).call].site];
+    const std::span<const Frame> callers = frames_outside_modules(site);
+    if (chain.is_attention || callers.size() == site.frames.size() || is_generating(site.frames) ||
+        change.stack.empty())
+      continue;
+    const std::vector<Frame> stack(std::ranges::find_if(callers, is_users_frame), callers.end());
+    if (stack.empty() || (!whole.stack.empty() && whole.stack.front() != stack.front())) continue;
+    whole.stack = stack;
+    whole.costs_ns += change.costs_ns;
+    whole.edits.insert(whole.edits.end(), change.edits.begin(), change.edits.end());
+    most_ns = std::max(most_ns, change.costs_ns);
+    facts.launches += chain.launches;
+    functions.insert(change.stack.front().function);
+  }
+  facts.functions = functions.size();
+  if (facts.functions < kFewestFunctions || most_ns > kMostInOnePlace * whole.costs_ns) return;
+  whole.facts = facts;
+  changes.push_back(std::move(whole));
+}
 }  // namespace
 
 std::vector<Change> fusion_changes(const StepEvidence& evidence) {
   std::vector<Change> changes;
   ChainFinder finder(evidence);
   for (const auto& [root, chain] : finder.chains()) add_chain(evidence, chain, finder.products_around(chain), changes);
-
+  add_whole_model(evidence, changes);
   return changes;
 }
 

@@ -1,4 +1,6 @@
 // Changes to what the host does between its calls, while the GPU has nothing to do.
+#include <set>
+
 #include "analysis/changes/step_evidence.h"
 #include "model/frameworks/pytorch.h"
 
@@ -11,6 +13,20 @@ bool ends_in_cudnn(const StepEvidence& evidence, CallSiteId host_work) {
     return call.host_work == host_work && is_in_cudnn_operator(evidence.profile.call_sites[call.site]) &&
            is_same_line(evidence.profile, host_work, call.site);
   });
+}
+
+// A report has the sites of several rounds of the loop.
+std::vector<std::string> constants_that_change_at(const Profile& profile, const CallSite& line) {
+  std::map<std::string, std::set<std::int64_t>> values;
+  for (const CallSite& site : profile.call_sites) {
+    if (site.configuration.empty() || site.users_line() != line.users_line()) continue;
+    for (const Constant& constant : site.configuration) values[constant.name].insert(constant.value);
+  }
+  std::vector<std::string> names;
+  for (const auto& [name, seen] : values) {
+    if (seen.size() > 1) names.push_back(name);
+  }
+  return names;
 }
 
 std::string rule_for_activity(HostActivity activity) {
@@ -35,8 +51,10 @@ Change change_for_host_work(const StepEvidence& evidence, const IdleTime& idle) 
   HostBound facts{site.host_work_key().first, site.has_sampled_line()};
   facts.is_in_cudnn = facts.activity == HostActivity::kOwnWork && ends_in_cudnn(evidence, idle.site);
   facts.once_in_steps = idle.once_in_steps;
-  if (facts.activity == HostActivity::kCompiling)
+  if (facts.activity == HostActivity::kCompiling) {
     facts.remedy = remedy_in(framework_compiling(site.frames), &Remedies::stop_recompiling);
+    facts.changing_constants = constants_that_change_at(evidence.profile, site);
+  }
   if (facts.activity == HostActivity::kDataLoader) facts.remedy = data_loader_remedy(site.frames);
   return evidence.change_at(idle.site, rule_for_activity(facts.activity), facts);
 }

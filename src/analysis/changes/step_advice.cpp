@@ -10,6 +10,11 @@ namespace warpscope {
 namespace {
 constexpr std::pair<std::string_view, std::string_view> kStepRules[] = {
     {"unfused-chain", "Kernels hand large tensors to each other through memory"},
+    {"uncompiled-model",
+     "Many functions of a model have such chains, and one call of its compiler would fuse them all"},
+    {"repeated-indices", "The backward pass of an indexing adds up repeated indices one after another"},
+    {"patch-convolution", "A convolution whose window is its whole input is a matrix product"},
+    {"gather-scatter", "Rows are gathered, scaled and added up again, which is one sparse product"},
     {"unfused-optimizer", "The optimizer passes over its tensors once for each operation"},
     {"needless-recomputation", "Activations are computed twice, though the GPU has room to keep them"},
     {"host-sync", "The host waits for the GPU, which then has nothing queued"},
@@ -164,8 +169,8 @@ void add_changes(const StepEvidence& evidence, StepAdvice& advice) {
   // The idle time of a program's only run is mostly its start, so its changes are held against its GPU time.
   const double least_ns = kLeastShareOfStep * (evidence.step.repeats ? advice.time.wall_ns : advice.time.busy_ns());
   const std::vector<std::string>& wanted = evidence.analyzer.selection().rules;
-  for (const auto rules : {matmul_changes, fusion_changes, optimizer_changes, recomputation_changes, wait_changes,
-                           host_changes, stall_changes, kernel_changes}) {
+  for (const auto rules : {matmul_changes, fusion_changes, operator_changes, optimizer_changes, recomputation_changes,
+                           wait_changes, host_changes, stall_changes, kernel_changes}) {
     for (Change& change : rules(evidence)) {
       if (!wanted.empty() && std::ranges::count(wanted, change.rule) == 0) continue;
       // Such a change saves little more than its work takes, and a long step has hundreds that need no simulation.
@@ -201,9 +206,8 @@ void add_slow_kernels(const StepEvidence& evidence, StepAdvice& advice) {
     if (!is_far || edited.contains(kernel.call) || (verdict.lead && verdict.lead->rank == Rank::kRoof)) continue;
 
     by_kernel_and_line
-        .try_emplace(
-            {kernel.launch->kernel, kernel.site->users_line()},
-            StepAdvice::SlowKernel{kernel.launch, 0, verdict, remedy_for_slow_kernel(kernel.name, *kernel.site)})
+        .try_emplace({kernel.launch->kernel, kernel.site->users_line()},
+                     StepAdvice::SlowKernel{kernel.launch, 0, verdict})
         .first->second.time_ns += kernel.time_ns;
   }
   for (auto& [key, slow] : by_kernel_and_line) {

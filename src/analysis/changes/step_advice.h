@@ -33,7 +33,6 @@ struct StepAdvice {
     const Launch* launch = nullptr;
     double time_ns = 0;  // Of all its launches at that line.
     Verdict verdict;
-    std::string_view remedy;  // May be empty.
   };
 
   // Some lines of one function.

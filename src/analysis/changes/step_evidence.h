@@ -51,6 +51,7 @@ std::vector<Change> fusion_changes(const StepEvidence& evidence);
 std::vector<Change> host_changes(const StepEvidence& evidence);
 std::vector<Change> stall_changes(const StepEvidence& evidence);
 std::vector<Change> wait_changes(const StepEvidence& evidence);
+std::vector<Change> operator_changes(const StepEvidence& evidence);
 std::vector<Change> optimizer_changes(const StepEvidence& evidence);
 std::vector<Change> recomputation_changes(const StepEvidence& evidence);
 

@@ -49,7 +49,8 @@ bool MainLoop::is_outlasted_by(const Loop& later, const Loop& current, bool is_c
 // all phases had many steps.
 bool MainLoop::is_next_epoch(const Loop& later, const Loop& current, Duration searched) const {
   const Duration away = std::max(searched - Duration(later.held_ns), Duration());
-  return has_left_after_all_phases_ && current.trains && later.is_same_as(current) &&
+  const bool is_training_step = current.trains || (current.has_backward_pass && !has_seen_optimizer_);
+  return has_left_after_all_phases_ && is_training_step && later.is_same_as(current) &&
          held_ >= kLeastOfEpochInSteps * (held_ + away);
 }
 

@@ -16,7 +16,10 @@ class MainLoop {
   // A program that is attached to may have trained long ago, so it is not waited for.
   explicit MainLoop(bool waits_for_training) : waits_for_training_(waits_for_training) {}
 
-  void note_call(const CallSites::Found& site) { has_trained_ |= site.is_backward || site.is_in_optimizer; }
+  void note_call(const CallSites::Found& site) {
+    has_trained_ |= site.is_backward || site.is_in_optimizer;
+    has_seen_optimizer_ |= site.is_in_optimizer;
+  }
   // Whether the program has built an optimizer and has yet to train, so that its present loop is not the one.
   [[nodiscard]] bool awaits_training() const;
 
@@ -40,6 +43,7 @@ class MainLoop {
  private:
   bool waits_for_training_;
   bool has_trained_ = false;
+  bool has_seen_optimizer_ = false;
   bool was_found_before_training_ = false;
   std::optional<Clock::time_point> first_loop_at_;
   Duration held_{};

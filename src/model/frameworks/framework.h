@@ -24,6 +24,7 @@ enum class Author : std::uint8_t {
 // that are left empty.
 struct Remedies {
   std::string_view fuse;
+  std::string_view compile_model;
   std::string_view fuse_attention;  // The end of a sentence.
   std::string_view avoid_waits;
   std::string_view join_launches;    // For a loop of a few lines.

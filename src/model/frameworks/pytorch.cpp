@@ -44,6 +44,9 @@ const Framework kPyTorch = {
     .operator_prefix = "aten::",
     .remedies = {
         .fuse = "Put this code in a function with @torch.compile.",
+        .compile_model =
+            "Call .compile() once on this model, before the loop. The first steps then take up to minutes, "
+            "a new shape may compile again, and results differ in their rounding.",
         .fuse_attention = "call F.scaled_dot_product_attention(q, k, v), and pass it your mask, scale and dropout as "
                           "attn_mask (or is_causal), scale and dropout_p.",
         .avoid_waits = "Keep values on the GPU as tensors, and read them (.item(), .cpu(), if, print) once in many "
@@ -245,13 +248,6 @@ std::string_view data_loader_remedy(std::span<const Frame> frames) {
            "load.";
   return "It loads each batch in this process. Pass num_workers=4 or more, so that other processes load ahead. Each "
          "then has its own copy of the dataset and its own random seed.";
-}
-
-std::string_view remedy_for_slow_kernel(std::string_view kernel, const CallSite& site) {
-  if (has_any(kernel, {"indexing_backward_kernel"}) && site.is_backward)
-    return "The backward pass of x[indices] adds up repeated indices one after another. x.index_select(0, indices) "
-           "adds them in parallel, in an order that varies from run to run.";
-  return "";
 }
 
 }  // namespace warpscope

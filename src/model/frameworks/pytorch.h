@@ -42,8 +42,19 @@ struct MatmulSizes {
 
 // What to change if the host was found in these frames of a DataLoader.
 [[nodiscard]] std::string_view data_loader_remedy(std::span<const Frame> frames);
-// What is known to make one of PyTorch's kernels, by its mangled name, far slower than its traffic needs. May be empty.
-[[nodiscard]] std::string_view remedy_for_slow_kernel(std::string_view kernel, const CallSite& site);
+
+// Whether it is the kernel that adds up the gradient of x[indices]. Its name is mangled.
+[[nodiscard]] bool is_backward_of_indexing(std::string_view kernel, const CallSite& site);
+// The product that a forward convolution is, if its window is as large as its input.
+[[nodiscard]] std::optional<MatmulSizes> product_in_convolution(const CallSite& site);
+[[nodiscard]] bool gathers_rows(const CallSite& site);
+[[nodiscard]] bool scales_elements(const CallSite& site);
+// If the operator adds the rows of one matrix into those of another, how many go into each on average. Otherwise 0.
+[[nodiscard]] std::int64_t rows_added_to_each(const CallSite& site);
+// What to write in place of each of those three.
+extern const std::string_view kRepeatedIndicesRemedy;
+extern const std::string_view kPatchConvolutionRemedy;
+extern const std::string_view kSparseProductRemedy;
 
 // Whether a launch is one of many that a single call of the user's makes: of backward, of a module, or of an operator
 // with a loop inside.

@@ -10,5 +10,7 @@ namespace warpscope {
 [[nodiscard]] bool is_in_transformers_model(std::span<const Frame> frames);
 // Whether any of the frames is in its generate().
 [[nodiscard]] bool is_generating(std::span<const Frame> frames);
+// Whether the innermost frame lies in its Trainer.
+[[nodiscard]] bool is_in_trainer(std::span<const Frame> frames);
 
 }  // namespace warpscope
