@@ -1,6 +1,7 @@
 #include "trials/search.h"
 
 #include <algorithm>
+#include <cmath>
 #include <deque>
 
 namespace warpscope::trials {
@@ -9,6 +10,7 @@ namespace {
 using enum Trial::Outcome;
 
 constexpr double kLeastGain = 1.02;  // Less is not worth a line.
+constexpr double kBeyondLuck = 1.5;
 constexpr double kIntervalConfidence = 0.95;
 // A search judges many recipes, and some of them several times.
 constexpr double kSearchConfidence = 0.99;
@@ -66,6 +68,21 @@ Trials baseline_of(const Version& plain, const RunSpread& spread) {
   if (plain.runs.size() > 1) results.baseline_drift = plain.drift_from(plain);
   results.best = results.baseline;
   return results;
+}
+
+// With so few runs, an interval is wide enough to hide a tenfold gain. One that dwarfs all noise so far needs none.
+bool is_far_beyond_spread(const Version& version, const Version& rival, const std::deque<Version>& versions) {
+  constexpr double kTimesWidestRange = 4;
+  double widest = std::log(kLeastGain);
+  bool has_range = false;
+  for (const Version& each : versions) {
+    if (each.timings.size() < 2) continue;
+    const auto [fastest, slowest] = std::ranges::minmax(each.timings, {}, &RunTiming::step_ns);
+    widest = std::max(widest, std::log(slowest.step_ns / fastest.step_ns));
+    has_range = true;
+  }
+  const double change = std::abs(std::log(version.speedup_over(rival)));
+  return has_range && change > std::log(kBeyondLuck) && change > kTimesWidestRange * widest;
 }
 
 // Fills in the figures, and says whether the version ran at all and whether it is faster.
@@ -139,7 +156,6 @@ class Search {
   // They go to a gain that is still within the spread, and to one that a single lucky run could explain.
   [[nodiscard]] bool needs_another_run(const Trial& trial, const Version& version) const {
     constexpr std::size_t kMostRuns = 3;
-    constexpr double kBeyondLuck = 1.5;
     if (version.failed || version.runs.size() == kMostRuns) return false;
     if (trial.outcome == kKept) return version.runs.size() == 1 && trial.speedup < kBeyondLuck;
     return trial.outcome == kNoGain && trial.speedup >= kLeastGain &&
@@ -149,6 +165,10 @@ class Search {
   Trial judge(Trial trial, const Version& version) {
     judge_time(trial, version, *best_, spread_of(versions_), kSearchConfidence);
     if (trial.step.runs == 0) return trial;
+    if (!trial.is_real && trial.outcome == kNoGain && is_far_beyond_spread(version, *best_, versions_)) {
+      trial.is_real = true;
+      trial.outcome = trial.speedup > 1 ? kKept : kSlower;
+    }
     trial.drift = version.drift_from(plain());
     if (plain().is_finite() && !version.is_finite()) {
       trial.outcome = kNotFinite;

@@ -115,6 +115,14 @@ TEST(Search, OnANoisyHostFindsALargeGainAndSeldomAFalseOne) {
   EXPECT_LE(imagined, 6);
 }
 
+TEST(Search, KeepsATenfoldGainOnItsFirstRun) {
+  for (unsigned seed = 0; seed < 20; ++seed) {
+    MadeUpProgram program(0.1, seed);
+    program.runs_left = 3;
+    EXPECT_THAT(outcomes_of(program.search_with({{"tf32", {10}}})), ElementsAre(kKept)) << seed;
+  }
+}
+
 TEST(Commands, OfOneSpeedSeldomDifferAndATenthIsFound) {
   const auto count_real = [](double deviation, double speedup) {
     int real = 0;
