@@ -7,6 +7,7 @@ foreach(name zoo hazards more_hazards harm early_launch planted stress to_captur
 endforeach()
 
 warpscope_program(tests/programs/solver_loop.cu -g -arch=sm_90)
+warpscope_program(tests/programs/graph_loop.cu -g -arch=sm_90)
 warpscope_program(tests/programs/advice_traps.cu -arch=sm_90 -rdc=true -lcudadevrt)
 
 # Tests find the tree from where they lie, so that a build can be copied to a GPU host with it.
@@ -29,7 +30,7 @@ function(warpscope_tests name)
 endfunction()
 
 warpscope_tests(gpu gpu)
-add_dependencies(gpu_tests program_zoo program_hazards program_more_hazards program_harm program_early_launch program_planted program_stress program_to_capture program_advice_traps program_solver_loop program_transpose program_matmul program_ladders)
+add_dependencies(gpu_tests program_zoo program_hazards program_more_hazards program_harm program_early_launch program_planted program_stress program_to_capture program_advice_traps program_solver_loop program_graph_loop program_transpose program_matmul program_ladders)
 gtest_discover_tests(gpu_tests DISCOVERY_MODE PRE_TEST PROPERTIES RESOURCE_LOCK gpu LABELS gpu)
 
 add_subdirectory(fakes)

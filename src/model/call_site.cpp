@@ -16,14 +16,17 @@ bool is_in_python_itself(const Frame& frame) {
   return !is_installed(frame) && has_any(path, {"/lib/python3.", "/lib64/python3."});
 }
 
+// nvcc links CUDA's runtime into the program, with no lines. Its functions are named as cudaMalloc is.
+bool is_runtime_function(std::string_view name) {
+  constexpr std::string_view kPrefix = "cuda";
+  const bool is_of_api = name.starts_with(kPrefix) && name.size() > kPrefix.size() && name[kPrefix.size()] >= 'A' &&
+                         name[kPrefix.size()] <= 'Z';
+  return is_of_api || starts_with_any(name, {"__cuda", "libcudart_static", "_start"});
+}
+
 bool is_framework(const Frame& frame) {
-  constexpr std::string_view kRuntimeFunctions[] = {"cudaLaunch",     "cudaMem",          "cudaGraphLaunch",
-                                                    "cudaDeviceSync", "cudaStreamSync",   "cudaEventSync",
-                                                    "__cuda",         "libcudart_static", "_start"};
   if (frame.address != 0 || frame.file.ends_with(".stub.c") || is_library_header(frame.file)) return true;
-  if (frame.line == 0)
-    return std::ranges::any_of(kRuntimeFunctions,
-                               [&](std::string_view start) { return frame.function.starts_with(start); });
+  if (frame.line == 0) return is_runtime_function(frame.function);
   return is_in_python_itself(frame) || is_frameworks_frame(frame);
 }
 }  // namespace

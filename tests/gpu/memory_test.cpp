@@ -33,5 +33,25 @@ TEST_F(OnPyTorch, AttachingFindsTheStepOfGpt2) {
   EXPECT_GT(result.json()["step"]["attributed_share"], 0.95);
 }
 
+using OnAGraph = GpuTest;
+
+TEST_F(OnAGraph, ALeakIsNamedByItsLineAndThePartsAreWhatTheDriverReports) {
+  const Result result = warpscope({"memory", "--json", program("graph_loop"), "0.5", "leak"});
+  const Json memory = result.json()["memory"];
+  const double used = number_after(result.err, "used ");
+  EXPECT_NEAR(memory["used_bytes"].get<double>(), used, 0.02 * used);
+  EXPECT_EQ(memory["changes"].at(0)["rule"], "growing-memory");
+  EXPECT_EQ(memory["changes"][0]["line"],
+            std::stoi(shell("grep -n LEAK " + in_source("tests/programs/graph_loop.cu")).out));
+}
+
+TEST_F(OnAGraph, AttachingGivesItsKernelsCounters) {
+  const Result result =
+      shell(program("graph_loop") + " 30 & trap 'kill $!' EXIT; sleep 2; warpscope advise --json --pid $!");
+  EXPECT_EQ(result.json()["step"]["launches"], 8) << result;
+  EXPECT_GT(result.json()["step"]["measured_share"], 0.95);
+  EXPECT_EQ(result.json()["changes"].at(0)["rule"], "host-sync");
+}
+
 }  // namespace
 }  // namespace warpscope::test

@@ -157,6 +157,10 @@ std::optional<MemoryChange> kept_activations(const Profile& profile, const Memor
       kept.add(*line.site, line.bytes);
   }
   const ByCallingLine::Sum most = kept.largest();
+  const std::uint64_t free_bytes = answer.use->capacity_bytes - std::min(answer.use->capacity_bytes, answer.used_bytes);
+  if (answer.is_of_failure() &&
+      answer.use->failure.requested_bytes > free_bytes + answer.moment->cached_bytes + most.bytes)
+    return std::nullopt;
   return MemoryChange{MemoryRule::kKeptActivations, most.stack, most.bytes};
 }
 
