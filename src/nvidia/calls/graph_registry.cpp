@@ -195,7 +195,8 @@ void GraphRegistry::instantiated(Program& program, CUcontext context, CUgraphExe
 
 void GraphRegistry::updated(Program& program, CUcontext context, CUgraphExec executable, CUgraph graph,
                             CUgraphNode child) {
-  Graph& copy = graphs_[executable];
+  if (!graphs_.contains(executable)) return;  // It was built before the collector came.
+  Graph& copy = graphs_.at(executable);
   Graph fresh = GraphReader(program, context).read(graph);
   std::vector<Node*> replaced;
   for (Node& node : copy.nodes) {
@@ -208,7 +209,8 @@ void GraphRegistry::updated(Program& program, CUcontext context, CUgraphExec exe
 }
 
 void GraphRegistry::edit(CUgraphExec executable, CUgraphNode node, const std::function<void(Node&)>& change) {
-  Graph& copy = graphs_[executable];
+  if (!graphs_.contains(executable)) return;
+  Graph& copy = graphs_.at(executable);
   const auto found = std::ranges::find(copy.nodes, node, &Node::handle);
   try {
     if (found == copy.nodes.end()) throw unknown_content();
