@@ -20,6 +20,18 @@ Value median_of(std::vector<Value> values) {
   return *middle;
 }
 
+// A place that comes several times in a step cuts it into parts of different lengths, which are no steps.
+bool are_uneven(const Places& starts, std::size_t usual_length) {
+  constexpr std::size_t kMostSteps = 8;
+  const std::size_t steps = std::min(kMostSteps, starts.size() - 1);
+  std::size_t unusual = 0;
+  for (std::size_t end = starts.size() - steps; end < starts.size(); ++end) {
+    const std::size_t length = starts[end] - starts[end - 1];
+    unusual += 3 * std::max(length, usual_length) > 4 * std::min(length, usual_length) ? 1 : 0;
+  }
+  return unusual > 0 && 4 * unusual >= steps;
+}
+
 // Sets the loop's length and tokens from its last few steps, and returns their usual time.
 std::uint64_t note_typical_step(Loop& loop, std::span<const Event> events, const Places& starts) {
   std::vector<std::pair<std::size_t, std::size_t>> lengths;
@@ -31,6 +43,7 @@ std::uint64_t note_typical_step(Loop& loop, std::span<const Event> events, const
   }
   const auto [length, first] = median_of(lengths);
   loop.length = length;
+  loop.is_uneven = are_uneven(starts, length);
   const std::span<const Event> step = events.subspan(first, length);
   loop.trains =
       std::ranges::any_of(step, &Event::is_in_optimizer) && !std::ranges::all_of(step, &Event::is_in_optimizer);
@@ -135,17 +148,31 @@ std::vector<std::pair<std::uint64_t, Places>> candidates_in(std::span<const Even
   }
   if (runs[kMarkedStart].size() > fewest_steps) return {{kMarkedStart, runs[kMarkedStart]}};
 
-  std::map<std::pair<std::size_t, std::size_t>, std::pair<std::uint64_t, Places>> by_distances;
+  std::vector<std::pair<std::uint64_t, Places>> places;
   for (auto& [token, starts] : runs) {
-    const std::size_t count = starts.size();
-    if (count <= std::max<std::size_t>(fewest_steps, 2)) continue;
-    auto& best = by_distances[{starts[count - 1] - starts[count - 2], starts[count - 2] - starts[count - 3]}];
-    if (best.second.empty() || starts.front() < best.second.front()) best = {token, std::move(starts)};
+    if (starts.size() > std::max<std::size_t>(fewest_steps, 2)) places.emplace_back(token, std::move(starts));
   }
+  const auto last_start = [](const auto& candidate) { return candidate.second.back(); };
+  std::ranges::sort(places, std::greater{}, last_start);
+
+  // The same code may have looped earlier from another line, as in a warm-up. That is another loop.
+  struct Latest {
+    std::size_t candidate = 0;
+    std::size_t last_start = 0;
+  };
+  std::map<std::pair<std::size_t, std::size_t>, Latest> by_distances;
   std::vector<std::pair<std::uint64_t, Places>> candidates;
-  candidates.reserve(by_distances.size());
-  for (auto& [distances, candidate] : by_distances) candidates.push_back(std::move(candidate));
-  std::ranges::stable_sort(candidates, std::greater{}, [](const auto& candidate) { return candidate.second.back(); });
+  for (auto& place : places) {
+    const auto end = place.second.end();
+    const std::pair distances(end[-1] - end[-2], end[-2] - end[-3]);
+    const auto same = by_distances.find(distances);
+    if (same == by_distances.end() || same->second.last_start - end[-1] > 2 * distances.first) {
+      by_distances[distances] = {candidates.size(), end[-1]};
+      candidates.push_back(std::move(place));
+    } else if (auto& best = candidates[same->second.candidate]; place.second.front() < best.second.front()) {
+      best = std::move(place);
+    }
+  }
   if (candidates.size() > kMostCandidates) candidates.resize(kMostCandidates);
   return candidates;
 }
@@ -174,6 +201,9 @@ bool Loop::is_same_as(const Loop& other) const {
 std::optional<Loop> find_loop(std::span<const Event> events, std::size_t fewest_steps, bool must_go_on) {
   // A longer loop that holds hardly more time is the same one, counted from one line of logging to the next.
   constexpr double kClearlyMore = 1.1;
+  constexpr std::size_t kMostParts = 4;
+  // A longer step leaves out more at both ends of the work.
+  constexpr double kAboutAsMuch = 0.6;
   std::vector<Loop> loops;
   for (const auto& [token, starts] : candidates_in(events, fewest_steps))
     loops.push_back(trace_back({token}, events, starts));
@@ -181,13 +211,17 @@ std::optional<Loop> find_loop(std::span<const Event> events, std::size_t fewest_
   std::erase_if(loops, [&](const Loop& loop) {
     const bool is_over = events.size() - loop.starts.back() > 2 * loop.length ||
                          has_unknown_sites(loop, events.subspan(loop.starts.back()));
-    return loop.starts.size() <= fewest_steps || (must_go_on && is_over);
+    // The whole step needs time to show.
+    const bool may_be_parts = must_go_on && loop.is_uneven && loop.starts.size() <= kMostParts * (fewest_steps + 1);
+    return loop.starts.size() <= fewest_steps || (must_go_on && is_over) || may_be_parts;
   });
   std::ranges::stable_sort(loops, {}, &Loop::length);
 
   std::optional<Loop> best;
   for (Loop& loop : loops) {
-    if (!best || (ratio(loop.held_ns, best->held_ns) > kClearlyMore && !loop.is_epoch_of(*best)))
+    const bool is_whole_step = best && ((best->is_uneven && !loop.is_uneven) || loop.accumulates(*best));
+    if (!best || (ratio(loop.held_ns, best->held_ns) > (is_whole_step ? kAboutAsMuch : kClearlyMore) &&
+                  !loop.is_epoch_of(*best)))
       best = std::move(loop);
   }
   return best;

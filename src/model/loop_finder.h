@@ -36,11 +36,16 @@ struct Loop {
   std::unordered_set<std::uint64_t> kernels;  // Of that step.
   bool trains = false;                        // That step has an optimizer's work, and other work too.
   bool has_backward_pass = false;
+  bool is_uneven = false;  // Many of its latest steps are much longer or shorter than that one.
 
   // Whether its step is several times as long as the other's, and runs nearly all of the same kernels.
   [[nodiscard]] bool encloses(const Loop& inner) const;
   // Whether its step is mostly many rounds of a training loop, as an epoch with an evaluation at its end is.
   [[nodiscard]] bool is_epoch_of(const Loop& inner) const;
+  // Whether its step is an optimizer's, and the other's only adds up gradients for it.
+  [[nodiscard]] bool accumulates(const Loop& inner) const {
+    return trains && inner.has_backward_pass && !inner.trains && encloses(inner);
+  }
   // Whether it is the same loop as another, seen at another time.
   [[nodiscard]] bool is_same_as(const Loop& other) const;
   [[nodiscard]] std::uint64_t period_ns() const { return held_ns / (starts.size() - 1); }

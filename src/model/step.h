@@ -61,6 +61,8 @@ struct Step {
   std::uint64_t host_start_ns = 0;   // When the host's last call before that round returned.
   std::uint64_t steps_timed = 0;
   std::uint64_t timed_host_ns = 0;  // The part of `wall_ns` in which the host was not known to be waiting for the GPU.
+  // The GPU's work in a mean step, which may differ from this round's if the sizes vary. 0 if it is not known.
+  std::uint64_t mean_busy_ns = 0;
   bool repeats = false;
   // The memory of the whole GPU while the loop ran, by the driver. Both are 0 if that is not known.
   std::uint64_t used_bytes = 0;

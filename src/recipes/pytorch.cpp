@@ -11,7 +11,7 @@ Recipe bfloat16(Recipe::Names needs, std::vector<Addition> additions) {
           .summary = "bfloat16 autocast",
           .group = "precision",
           .often_gains_much = true,
-          .rules = {"fp32-matmul"},
+          .rules = {"fp32-matmul", "half-precision"},
           .needs = std::move(needs),
           .pays_if = {"on_gpu", "has_float32_weights", "!uses_autocast"},
           .additions = std::move(additions)};

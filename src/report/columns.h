@@ -119,6 +119,7 @@ void step_columns(auto& column, auto& step, std::int64_t version) {
   column("capacity_bytes", step.capacity_bytes);
   column("steps_watched", step.steps_watched);
   column("watched_ns", step.watched_ns);
+  column("mean_busy_ns", step.mean_busy_ns);
 }
 
 void host_stall_columns(auto& column, auto& gpu, auto& stall) {

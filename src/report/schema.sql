@@ -26,7 +26,7 @@ CREATE TABLE call_sites (
 CREATE TABLE steps (
   gpu INTEGER PRIMARY KEY REFERENCES gpus, wall_ns INTEGER, traced_wall_ns INTEGER, host_start_ns INTEGER,
   steps_timed INTEGER, timed_host_ns INTEGER, repeats INTEGER, used_bytes INTEGER, capacity_bytes INTEGER,
-  steps_watched INTEGER, watched_ns INTEGER);
+  steps_watched INTEGER, watched_ns INTEGER, mean_busy_ns INTEGER);
 CREATE TABLE step_calls (
   gpu INTEGER REFERENCES steps, kind INTEGER, call_site INTEGER, host_work INTEGER, host_start_ns INTEGER,
   host_end_ns INTEGER, start_ns INTEGER, end_ns INTEGER, bytes INTEGER, is_pageable INTEGER, launch INTEGER, reads_from TEXT);

@@ -8,6 +8,7 @@
 
 #include "analysis/totals/groups.h"
 #include "model/frameworks/cuda_libraries.h"
+#include "run/graph_order.h"
 
 namespace warpscope::run {
 namespace {
@@ -344,6 +345,7 @@ void Assembler::replace_rows_by_step() {
   std::map<LaunchId, Entry> rows;
   has_answer_ = false;
   if (std::optional<record::StepFound> found = std::exchange(step_, std::nullopt)) {
+    sort_graph_nodes(*found);
     Step& step = profile_.steps.emplace_back(std::move(found->step));
     step.gpu = gpu_of(found->device);
     step.change_each_site([this](CallSiteId& site) { site = place_of_site(site); });

@@ -62,6 +62,13 @@ std::string explain(const UncompiledModel& facts, const Change& change) {
       remedy_in(framework, &Remedies::compile_model));
 }
 
+std::string explain(const WideTensors& facts, const Change& change) {
+  return fmt::format(
+      "Products in TF32 take {}, and the tensors between them have 32 bits. {} That keeps 7 bits of mantissa, so check "
+      "the quality of the results.",
+      say_time(facts.products_ns), remedy_in(change.framework, &Remedies::use_half_precision));
+}
+
 std::string explain(const SlowOperator& facts, const Change& change) {
   const std::string time = say_time(change.costs_ns);
   if (facts.kind == SlowOperator::Kind::kRepeatedIndices)
@@ -254,8 +261,10 @@ std::vector<std::string> overview_of(const Profile& profile, const StepAdvice& a
   if (std::string stalls = say_rare_stalls(time); !stalls.empty()) lines.push_back(std::move(stalls));
   if (advice.body) lines.push_back(fmt::format("It is launched from {}.", say_lines(*advice.body)));
   for (const StepAdvice::OtherLoop& loop : advice.earlier_loops) {
-    lines.push_back(fmt::format("Before it, another loop ran for {}{}.", say_time(loop.time_ns),
-                                loop.body ? ", from " + say_lines(*loop.body) : ""));
+    // One with no line is a framework's own, such as an autotuner's.
+    if (loop.body)
+      lines.push_back(
+          fmt::format("Before it, another loop ran for {}, from {}.", say_time(loop.time_ns), say_lines(*loop.body)));
   }
   if (profile.steps.size() > 1) lines.push_back(how_ranks_differ(profile));
   parts.clear();
@@ -276,9 +285,11 @@ std::vector<std::string> overview_of(const Profile& profile, const StepAdvice& a
   };
   if (const std::optional<StepAdvice::Rate>& arithmetic = advice.arithmetic) {
     const double busy_ns = 1e9 * arithmetic->amount / std::max(arithmetic->peak, 1.0);
-    lines.push_back(arithmetic->is_of_activity ? fmt::format("It keeps the tensor cores {} busy.",
-                                                             say_percent(busy_ns / std::max(time.wall_ns, 1.0)))
-                                               : "Its main kind of arithmetic is " + rate(*arithmetic, "FLOP") + ".");
+    lines.push_back(arithmetic->is_of_activity
+                        ? fmt::format("It keeps the {} {} busy.",
+                                      arithmetic->name.ends_with("tensor") ? "tensor cores" : arithmetic->name,
+                                      say_percent(busy_ns / std::max(time.wall_ns, 1.0)))
+                        : "Its main kind of arithmetic is " + rate(*arithmetic, "FLOP") + ".");
   }
   if (advice.dram) lines.push_back("It moves " + rate(*advice.dram, "B") + ".");
   return lines;

@@ -47,6 +47,9 @@ std::string_view remedy_for_host_work(const HostBound& facts, const Framework* f
   return general.empty() ? remedy_in(framework, &Remedies::move_host_work) : general;
 }
 
+// A stall that comes more often than this is spoken of as one of each step.
+constexpr double kFewestStepsApart = 1.5;
+
 std::string say_steps(double steps) { return fmt::format("{:.0f} steps", steps); }
 
 }  // namespace
@@ -67,7 +70,8 @@ std::string cause_and_line_of(const Profile& profile, IdleCause cause, CallSiteI
 }
 
 std::string say_gaps(const IdleTime& idle) {
-  return idle.once_in_steps > 0 ? "1 in " + say_steps(idle.once_in_steps) : say_count(static_cast<double>(idle.gaps));
+  return idle.once_in_steps >= kFewestStepsApart ? "1 in " + say_steps(idle.once_in_steps)
+                                                 : say_count(static_cast<double>(idle.gaps));
 }
 
 // As shares, since traced gaps include what the collector cost each launch, and a survey's idle time does not.
@@ -100,7 +104,7 @@ std::string say_single_stall(const Profile& profile, const StepTime& time) {
 }
 
 std::string explain(const HostBound& facts, const Change& change) {
-  const bool is_rare = facts.once_in_steps > 0;
+  const bool is_rare = facts.once_in_steps >= kFewestStepsApart;
   const std::string_view doing = facts.is_in_cudnn ? "the host is inside cuDNN, which builds a plan for each new shape"
                                                    : words_of_activity(facts.activity).while_idle;
   const std::string cause =

@@ -68,6 +68,19 @@ TEST(Scatters, AreASparseProductOnlyOfRowsThatWereAtMostScaled) {
   EXPECT_THAT(with("aten::mul", 1000), IsEmpty());
 }
 
+TEST(Tf32Products, AreToHaveSixteenBitsUnlessThatWouldChangeTheAttention) {
+  const auto beside = [](const std::string& other) {
+    TracedLoop::Work product = work_of("aten::mm", {}, 1000);
+    product.kernel = "sm90_xmma_gemm_f32f32_tf32f32_f32_nn_n";
+    return changes_of([&](TracedLoop& program) {
+      program.launch(1, product);
+      program.launch(2, work_of(other, {}, 1000));
+    });
+  };
+  EXPECT_THAT(rules_of(beside("aten::relu")), ElementsAre("half-precision"));
+  EXPECT_THAT(beside("aten::scaled_dot_product_attention"), IsEmpty());
+}
+
 void launch_chain(TracedLoop& program, const std::vector<Frame>& frames, std::uint32_t first_call,
                   bool reads_earlier = false) {
   TracedLoop::Work work = work_of("aten::mul", {}, 1000);

@@ -86,6 +86,30 @@ TEST(LoopFinder, TakesManyBatchesThatOnlyAddUpGradientsForOneStep) {
   EXPECT_EQ(step_length_of(repeated("q" + repeated("abcBe", 30) + "vwxyO", 5) + "q" + repeated("abcBe", 30)), 156U);
 }
 
+TEST(LoopFinder, TakesTheOptimizersStepThoughTheOptimizerIsLittleOfIt) {
+  EXPECT_EQ(step_length_of(repeated(repeated("abcdefghijklBmnopqrs", 4) + "O", 5)), 81U);
+}
+
+TEST(LoopFinder, IsNotMisledByAWarmUpOfTheSameCodeFromAnotherLine) {
+  EXPECT_EQ(step_length_of(repeated("xyz", 48) + repeated("abc", 200)), 3U);
+}
+
+TEST(LoopFinder, DoesNotTakeThePartsBetweenAPlaceThatComesTwiceForSteps) {
+  const std::string step = "abcdabcdefghijklmnop";
+  for (std::size_t launches = 1; launches < 12 * step.size(); ++launches) {
+    const std::size_t length = step_length_of(repeated(step, 12).substr(0, launches));
+    EXPECT_TRUE(length == step.size() || (length == 0 && launches <= 5 * step.size())) << length << " of " << launches;
+  }
+}
+
+TEST(LoopFinder, FindsStepsWhoseLengthsVaryOnceThereAreMany) {
+  EXPECT_GT(step_length_of(repeated("abcccd"
+                                    "abccccccccccccd"
+                                    "abccccccd",
+                                    8)),
+            0U);
+}
+
 TEST(LoopFinder, KnowsAnOuterLoopByItsKernels) {
   const Loop token{.length = 3, .kernels = {1, 2, 3}};
   EXPECT_TRUE((Loop{.length = 40, .kernels = {1, 2, 3, 4}}.encloses(token)));
@@ -210,6 +234,15 @@ TEST(Advise, LeavesTheProgramAloneWhicheverCallFails) {
   const fake::Program& program = fake::programs().at("transfers");
   const std::size_t calls = advise_safely(program, 0).calls;
   for (std::size_t call = 0; call < calls; call += failure_stride()) advise_safely(program, 0, call);
+}
+
+TEST(TimedSteps, OfDifferentSizesAreAsBusyAsTheTracedOnesTogether) {
+  const auto step_of = [](std::uint64_t busy_ns, std::uint64_t wall_ns) {
+    return Step{.traced_wall_ns = wall_ns, .calls = {{.start_ns = 1, .end_ns = 1 + busy_ns}}};
+  };
+  EXPECT_EQ(mean_busy_ns(std::vector{step_of(1000, 2000), step_of(5000, 6000)}, 4000), 3000U);
+  // A slower host makes no kernel longer.
+  EXPECT_EQ(mean_busy_ns(std::vector{step_of(1000, 2000), step_of(1000, 2000)}, 4000), 1000U);
 }
 
 TEST(TimedSteps, LoseTheCostOfCountingOnlyWhereTheGpuWaitedForIt) {

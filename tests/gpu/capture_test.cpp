@@ -103,5 +103,13 @@ TEST_F(Capturing, AnEditIsJudgedAndOneThatFaultsOrHangsCostsOnlyItsTry) {
       << shell("cat log");
 }
 
+TEST_F(Capturing, ASweepFindsATritonKernelsConstantAndItsGrid) {
+  if (shell("python3 -c 'import triton'").status != 0) GTEST_SKIP() << "Triton is not installed";
+  const std::string script = in_source("tests/programs/misses.py");
+  ASSERT_EQ(shell("warpscope capture -k k_rows -o rows python3 " + script).status, 0);
+  const Result result = warpscope({"rerun", "rows", "--with", script, "--sweep", "auto", "--tolerance", "bf16:1e-2"});
+  EXPECT_THAT(result.out, HasSubstr("whose outputs match: ROWS=16 grid=16384x1x1")) << result;
+}
+
 }  // namespace
 }  // namespace warpscope::test

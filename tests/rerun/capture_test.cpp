@@ -217,7 +217,7 @@ TEST_F(Captures, EachWrongSwapSaysWhy) {
                                           {"--sweep A:B=1:2,3", "NAME=VALUE,VALUE"},
                                           {"--sweep block=0", "1 or more"},
                                           {"--sweep TILE=1,2", "Add --with FILE.cu"},
-                                          {"--with KERNELS --sweep fast-math=on", "need a .cu file"},
+                                          {"--with KERNELS --sweep fast-math=on", "need a .cu or .py file"},
                                           {"--sweep block=8 --sweep block=16", "given twice"},
                                           {"--devices 7", "no GPU 7"}}) {
     const Result result = on_fakes("RERUN saved " + flags);

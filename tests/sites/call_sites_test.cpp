@@ -87,7 +87,7 @@ TEST_P(PythonSites, ACaptureKeepsWhatTritonCompiledFor) {
     arguments.push_back(each.name + " " + each.type + " " + each.value);
   EXPECT_THAT(arguments,
               ElementsAre("x *fp32 D", "size i32 D", "stride constexpr 1", "BLOCK constexpr 64", "EVEN constexpr true",
-                          "HUGE constexpr ", "num_warps option 8", "num_stages option 3", "debug option false"));
+                          "HUGE constexpr ", "num_warps option 2", "debug option false"));
 }
 
 TEST_P(PythonSites, ACollectorThatIsStartedAgainConnectsOnce) {

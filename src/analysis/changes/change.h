@@ -19,6 +19,11 @@ struct UncompiledModel {
   std::size_t functions = 0;
 };
 
+// Products run on the tensor cores in TF32, on tensors of twice the size that they need.
+struct WideTensors {
+  double products_ns = 0;
+};
+
 // An operator is far slower than another way of writing the same thing.
 struct SlowOperator {
   enum class Kind : std::uint8_t { kRepeatedIndices, kPatchConvolution, kGatherAndScatter };
@@ -80,7 +85,7 @@ struct KernelFault {
 
 using ChangeFacts = std::variant<MisalignedMatmul, Fp32Matmul, UnfusedChain, LayoutConversion, HostSync, LaunchBound,
                                  HostBound, PageableCopy, ExposedCommunication, UnfusedOptimizer, NeedlessRecomputation,
-                                 KernelFault, UncompiledModel, SlowOperator>;
+                                 KernelFault, UncompiledModel, SlowOperator, WideTensors>;
 
 // Something that the user can change at one line, and what that would save in each step.
 struct Change {

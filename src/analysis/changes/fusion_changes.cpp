@@ -163,6 +163,11 @@ void add_chain(const StepEvidence& evidence, const std::vector<std::size_t>& cha
     if (index != longest || !products.empty())
       change.edits.push_back({evidence.kernels[index].call, CallEdit::Action::kRemoveWork});
   }
+  // Calling compiled code costs the host about as much as a few launches.
+  constexpr std::size_t kLaunchesInCompiledCall = 4;
+  const std::size_t launches_kept = change.framework == &kPyTorch ? kLaunchesInCompiledCall : 1;
+  for (const std::size_t index : std::span(chain).subspan(std::min(launches_kept, chain.size())))
+    change.edits.push_back({evidence.kernels[index].call, CallEdit::Action::kRemoveLaunch});
   for (const std::size_t index : products) {
     const StepKernel& product = evidence.kernels[index];
     total_ns += product.time_ns;

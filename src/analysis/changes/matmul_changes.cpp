@@ -3,6 +3,8 @@
 #include <utility>
 
 #include "analysis/changes/step_evidence.h"
+#include "model/frameworks/cuda_libraries.h"
+#include "model/frameworks/pytorch.h"
 
 namespace warpscope {
 namespace {
@@ -41,6 +43,41 @@ void add_facts(Change& whole, const Change& part) {
     fp32->has_convolutions |= std::get<Fp32Matmul>(more).has_convolutions;
   }
 }
+
+// The tensor cores are twice as fast on 16 bits, and a kernel that is bound by DRAM has about half as much to move.
+// With attention the change also picks other kernels, which can be slower, so only `try` can tell.
+void add_half_precision(const StepEvidence& evidence, std::vector<Change>& changes) {
+  constexpr double kLeastShareInProducts = 0.2;
+  constexpr double kShareKept = 0.6;
+  constexpr double kLeastDramLoad = 0.5;
+  if (evidence.gpu().info.attribute("compute_capability_major") < 8) return;
+  const StepEvidence::Kernel* longest = nullptr;
+  WideTensors facts;
+  double all_products_ns = 0;
+  Edits edits;
+  for (const StepEvidence::Kernel& kernel : evidence.kernels) {
+    if (is_in_fused_attention(*kernel.site)) return;
+    if (kernel.is_users_own || phase_of(*kernel.site) == Phase::kOptimizer) continue;
+    const ProductName name(kernel.name);
+    const bool is_product = is_matrix_product(kernel.name) && name.has_fp32_inputs && name.names_tensor_cores;
+    if (is_matrix_product(kernel.name)) all_products_ns += kernel.time_ns;
+    if (is_product) facts.products_ns += kernel.time_ns;
+    if (is_product && (longest == nullptr || kernel.time_ns > longest->time_ns)) longest = &kernel;
+    if (is_product || Load(evidence.analysis_of(kernel).view)[Unit::kDram] >= kLeastDramLoad)
+      edits.push_back({kernel.call, CallEdit::Action::kShortenWork, kShareKept});
+  }
+  if (longest == nullptr || facts.products_ns < kLeastShareInProducts * evidence.time.kernel_ns) return;
+  // A program whose products mostly have 16 bits has kept the others wider on purpose.
+  if (2 * facts.products_ns < all_products_ns) return;
+  Change change = evidence.change_at(longest->launch->site.call_site, "half-precision", facts);
+  if (remedy_in(change.framework, &Remedies::use_half_precision).empty()) return;
+  // The change goes around the call of the whole model.
+  const std::span<const Frame> callers = frames_outside_modules(*longest->site);
+  change.stack.assign(std::ranges::find_if(callers, is_users_frame), callers.end());
+  change.costs_ns = evidence.time.kernel_ns;
+  change.edits = std::move(edits);
+  changes.push_back(std::move(change));
+}
 }  // namespace
 
 std::vector<Change> matmul_changes(const StepEvidence& evidence) {
@@ -65,6 +102,7 @@ std::vector<Change> matmul_changes(const StepEvidence& evidence) {
     }
   }
   std::erase_if(changes, [](const Change& change) { return change.edits.empty(); });
+  add_half_precision(evidence, changes);
   return changes;
 }
 

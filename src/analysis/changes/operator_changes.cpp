@@ -82,10 +82,13 @@ void add_gathers_and_scatters(const StepEvidence& evidence, std::vector<Change>&
     const std::vector<const StepKernel*> path = path_from_gather(evidence, scatter, kMostScalings);
     if (!change && !path.empty() && !scatter.site->is_backward)
       change = evidence.change_at(scatter.launch->site.call_site, "gather-scatter", SlowOperator{kGatherAndScatter});
-    for (const StepKernel* kernel : path) {
-      if (!change || !edited.insert(kernel->call).second) continue;
-      change->costs_ns += kernel->time_ns;
-      if (kernel != path.front()) change->edits.push_back({kernel->call, CallEdit::Action::kRemoveWork});
+    for (const StepKernel* last : path) {
+      // PyTorch launches an operator on a very large tensor in parts.
+      for (const StepKernel* kernel = last; change && edited.insert(kernel->call).second; --kernel) {
+        change->costs_ns += kernel->time_ns;
+        if (last != path.front()) change->edits.push_back({kernel->call, CallEdit::Action::kRemoveWork});
+        if (kernel == evidence.kernels.data() || kernel[-1].site != kernel->site) break;
+      }
     }
   }
   if (change) changes.push_back(std::move(*change));

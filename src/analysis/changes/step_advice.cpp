@@ -12,6 +12,7 @@ constexpr std::pair<std::string_view, std::string_view> kStepRules[] = {
     {"unfused-chain", "Kernels hand large tensors to each other through memory"},
     {"uncompiled-model",
      "Many functions of a model have such chains, and one call of its compiler would fuse them all"},
+    {"half-precision", "A model computes in TF32 on FP32 tensors, where 16 bits would halve its time and traffic"},
     {"repeated-indices", "The backward pass of an indexing adds up repeated indices one after another"},
     {"patch-convolution", "A convolution whose window is its whole input is a matrix product"},
     {"gather-scatter", "Rows are gathered, scaled and added up again, which is one sparse product"},
@@ -130,20 +131,21 @@ void add_rates(const StepEvidence& evidence, StepAdvice& advice) {
                    dram_peak(evidence.gpu().info)};
     for (const Roofline& roofline : analysis.rooflines) {
       StepAdvice::Rate& rate = arithmetic[roofline.name];
-      rate = {roofline.name, rate.amount + roofline.flops, std::max(rate.peak, roofline.peak)};
+      rate = {roofline.name, rate.amount + roofline.flops, std::max(rate.peak, roofline.peak),
+              is_sampled_in_step(analysis.view)};
     }
     if (!is_sampled_in_step(analysis.view)) continue;
     const double peak = tensor_flops_per_cycle(evidence.gpu()) * analysis.view[Metric::kSmClock].value_or(0) *
                         analysis.view[Metric::kSmCount].value_or(0);
-    const double flops = Load(analysis.view)[Unit::kTensor] * peak * *duration_ns / 1e9;
-    if (flops <= 0) continue;
+    const Load load(analysis.view);
+    const double flops = load[Unit::kTensor] * peak * *duration_ns / 1e9;
+    if (flops <= 0 || !load.uses_tensor_cores()) continue;
     StepAdvice::Rate& rate = arithmetic["16-bit tensor"];
     rate = {"16-bit tensor", rate.amount + flops, std::max(rate.peak, peak), true};
   }
   advice.measured_share = measured_ns / std::max(all_ns, 1.0);
   for (const auto& [name, rate] : arithmetic) {
-    if (!advice.arithmetic || rate.amount / rate.peak > advice.arithmetic->amount / advice.arithmetic->peak)
-      advice.arithmetic = rate;
+    if (!advice.arithmetic || rate.amount > advice.arithmetic->amount) advice.arithmetic = rate;
   }
 }
 void add_phases(const StepEvidence& evidence, StepAdvice& advice) {

@@ -25,7 +25,7 @@ struct StepAdvice {
     std::string name;
     double amount = 0;
     double peak = 0;              // For each second.
-    bool is_of_activity = false;  // The tensor cores' busy time, counted as if all inputs had 16 bits.
+    bool is_of_activity = false;  // It is a pipe's busy time. That of the tensor cores counts as 16-bit work.
   };
 
   // A kernel that takes much of the step and is far from the GPU's peaks, though no change is about it.
@@ -51,7 +51,7 @@ struct StepAdvice {
   std::size_t launches = 0;
   double attributed_share = 0;     // Of the GPU's time, that which has a line.
   double measured_share = 0;       // Of the kernels' time, that which has counters.
-  std::optional<Rate> arithmetic;  // The kind that comes nearest to its peak.
+  std::optional<Rate> arithmetic;  // The kind with the most operations.
   std::optional<Rate> dram;
   std::vector<Line> lines;    // The costliest first.
   std::optional<Lines> body;  // Of the innermost function of the user's that all the launches come through.

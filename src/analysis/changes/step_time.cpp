@@ -75,6 +75,9 @@ StepTime step_time_of(const Profile& profile, const Step& step) {
   time.gpu_scale = was_gpu_bound && time.wall_ns > traced_ns
                        ? time.wall_ns / std::max(traced_ns, 1.0)
                        : std::min(1.0, time.wall_ns / std::max(all_ns - waited_ns, 1.0));
+  // Or it had less work than the mean round, as with batches of different sizes.
+  const double mean_busy_ns = std::min(static_cast<double>(step.mean_busy_ns), time.wall_ns);
+  if (time.communication_ns == 0) time.gpu_scale = std::max(time.gpu_scale, mean_busy_ns / std::max(all_ns, 1.0));
   for (double* part_ns : {&time.kernel_ns, &time.copy_ns, &time.communication_ns}) *part_ns *= time.gpu_scale;
   time.idle_ns = std::max(0.0, std::round(time.wall_ns - time.kernel_ns - time.copy_ns - time.communication_ns));
 

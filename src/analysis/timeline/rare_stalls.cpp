@@ -53,7 +53,12 @@ RareStalls rare_stalls_of(const Profile& profile, const Step& step) {
   for (const auto& [key, group] : like_stalls_of(profile, step)) {
     // Work that most steps do varies with the host's other load, and that is no stall.
     if (key.first == HostActivity::kOwnWork && 2 * group.by_step_ns.size() > step.steps_watched) continue;
-    const double usual_ns = usual_time_ns(group, step.steps_watched);
+    // A loader's workers deliver in bursts, so no step's wait is usual. The timed steps had only as much as fits in
+    // them.
+    const double usual_ns =
+        key.first == HostActivity::kDataLoader
+            ? std::max(0.0, group.in_traced_step_ns - (static_cast<double>(step.traced_wall_ns) - typical_ns))
+            : usual_time_ns(group, step.steps_watched);
     IdleTime idle{IdleCause::kHostWork, group.longest.site, 0, 1};
     std::size_t steps = 0;
     for (const auto& [number, time_ns] : group.by_step_ns) {

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "model/frameworks/framework.h"
+
 namespace warpscope {
 namespace {
 
@@ -82,6 +84,7 @@ void StepSimulator::read_calls(const Profile& profile, const Step& step) {
   };
 
   const std::vector<HostStretch> stretches = host_stretches_of(profile, step);
+  const bool waits_unseen = profile.framework_at({}) == &kJax;
   std::vector<bool> was_queued(step.calls.size());
   std::vector<double> turnovers_ns;
   double last_return_ns = 0;
@@ -97,7 +100,11 @@ void StepSimulator::read_calls(const Profile& profile, const Step& step) {
 
     // The collector lets the GPU finish at the end of a marked region, whether the program does or not.
     const bool ends_region = traced.kind == StepCall::Kind::kOutside && busy_until_ns <= entry_ns;
-    call.holds_host = holds_host(traced) || ends_region;
+    // Some frameworks wait for a result with no call to CUDA, and ask for its copy only once the GPU has finished.
+    const bool ends_unseen_wait = waits_unseen && traced.kind == StepCall::Kind::kDownload &&
+                                  busy_until_ns <= entry_ns && entry_ns - call.own_work_ns < busy_until_ns;
+    if (ends_unseen_wait) call.own_work_ns = entry_ns - busy_until_ns;
+    call.holds_host = holds_host(traced) || ends_region || ends_unseen_wait;
     call.has_work = traced.end_ns > 0;
     if (call.has_work) {
       call.depends_on = ended_by(at(traced.start_ns));

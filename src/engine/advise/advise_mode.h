@@ -73,8 +73,7 @@ class AdviseMode final : public CollectionMode {
     return Clock::now() - phase_began_ - outside_time_;
   }  // Of this phase.
   CallSiteId take_host_work() { return host_ && !is_outside_marks() ? host_->take() : 0; }
-  template <class Work>
-  void as_own_pause(Work work);
+  void as_own_pause(const std::function<void()>& work);
   bool come_to_rest(Gate::Lock& lock);
   void enter(Phase phase);
 
@@ -83,6 +82,10 @@ class AdviseMode final : public CollectionMode {
 
   [[nodiscard]] std::size_t steps_to_trace() const;
   void begin_timing();
+  void give_counters_back() noexcept {
+    sampler_.release();
+    sampler_.await();
+  }
   void leave_loop();
   void step_began(Gate::Lock& lock, Device& device);
   void end_tracing(Gate::Lock& lock, Device& device);
@@ -112,6 +115,7 @@ class AdviseMode final : public CollectionMode {
   std::optional<HostWatch> host_;
   std::map<std::uint64_t, LaunchId> measured_;  // By kind.
   bool has_replayed_ = false;
+  bool runs_on_for_sampler_ = false;
   Duration own_time_{};      // Spent on measuring.
   Duration waiting_time_{};  // In the program's waits for the GPU, in this phase.
   Clock::time_point wait_began_at_;

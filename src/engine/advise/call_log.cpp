@@ -117,6 +117,13 @@ std::pair<std::size_t, std::size_t> CallLog::typical_among(std::span<const std::
   return {starts[step], starts[step + 1]};
 }
 
+std::vector<Step> CallLog::steps_among(std::span<const std::size_t> starts) const {
+  std::vector<Step> steps;
+  for (std::size_t step = 0; step + 1 < starts.size(); ++step)
+    steps.push_back(step_from(starts[step], starts[step + 1]).step);
+  return steps;
+}
+
 record::StepFound CallLog::step_from(std::size_t first, std::size_t next) const {
   const std::span<const Entry> entries = std::span(entries_).subspan(first, next - first);
   std::map<std::uint32_t, std::uint64_t> busy_ns;  // By GPU.

@@ -39,6 +39,8 @@ class CallLog {
   [[nodiscard]] record::StepFound step_from(std::size_t first, std::size_t next) const;
   // The one of median length among the steps that begin at these entries. The last of them is not complete.
   [[nodiscard]] std::pair<std::size_t, std::size_t> typical_among(std::span<const std::size_t> starts) const;
+  // All of those that are complete.
+  [[nodiscard]] std::vector<Step> steps_among(std::span<const std::size_t> starts) const;
   // Where each of the user's marked regions begins. Unless the last is still open, the end of the log follows them.
   [[nodiscard]] std::vector<std::size_t> marked_starts(bool is_last_open) const;
 

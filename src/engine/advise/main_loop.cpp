@@ -9,6 +9,7 @@ namespace {
 using namespace std::chrono_literals;
 
 constexpr Duration kLongestWaitForTraining = 60s;
+constexpr Duration kLongestSearchForWholeStep = 10s;
 constexpr Duration kShortestLoopToName = 1s;
 constexpr std::size_t kMostLoopsToName = 3;
 
@@ -18,6 +19,10 @@ bool has_training_work(const Loop& loop) { return loop.trains || loop.has_backwa
 bool MainLoop::awaits_training() const {
   return waits_for_training_ && !has_trained_ && has_optimizer() && first_loop_at_ &&
          Clock::now() - *first_loop_at_ < kLongestWaitForTraining;
+}
+
+bool MainLoop::is_part_of_a_step(const Loop& loop, Duration searched) const {
+  return has_seen_optimizer_ && loop.has_backward_pass && !loop.trains && searched < kLongestSearchForWholeStep;
 }
 
 // Another loop takes this one's place only by holding more time.
@@ -37,7 +42,7 @@ bool MainLoop::has_stayed_away(Duration time) {
 // An outer loop at a very different pace need not wait: the inner one was warming up, or is little of it. At the same
 // pace it adds little to what is known, and must last long enough to be measured in turn.
 bool MainLoop::is_outlasted_by(const Loop& later, const Loop& current, bool is_current_timed) const {
-  if (was_found_before_training_ && has_training_work(later)) return true;
+  if ((was_found_before_training_ && has_training_work(later)) || later.accumulates(current)) return true;
   if (!later.encloses(current)) return Duration(later.held_ns) > time_to_outlast_;
   const double times_faster = ratio(current.period_ns() * later.length, later.period_ns() * current.length);
   const bool has_same_pace = times_faster < kClearlyFaster && times_faster > 1 / kClearlyFaster;

@@ -23,6 +23,9 @@ class MainLoop {
   // Whether the program has built an optimizer and has yet to train, so that its present loop is not the one.
   [[nodiscard]] bool awaits_training() const;
 
+  // Whether the loop only adds up gradients, so that the optimizer's own loop is still worth a search.
+  [[nodiscard]] bool is_part_of_a_step(const Loop& loop, Duration searched) const;
+
   // The time that the program has spent in the loop which is being followed.
   [[nodiscard]] Duration held() const { return held_; }
   void add_time(Duration time) { held_ += time; }

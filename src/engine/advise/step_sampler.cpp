@@ -2,23 +2,23 @@
 
 #include <utility>
 
+#include "base/threads.h"
 #include "engine/core/own_calls.h"
 #include "engine/survey/sample_cutter.h"
 
 namespace warpscope {
 namespace {
 
-// Decoding takes about 35 us for each. The buffer holds twice as many, for steps that take longer than expected.
-constexpr std::uint64_t kSamples = 6000;
-constexpr std::uint64_t kBufferBytes = 128 * kMiB;
-constexpr std::uint64_t kShortestIntervalNs = 5000;
+constexpr std::uint64_t kBufferBytes = 256 * kMiB;
+// The buffer holds half as many again, for steps that take longer than expected.
+constexpr std::uint64_t kSamples = 8000;
+constexpr std::uint64_t kUsualIntervalNs = 50'000;
 
-record::StepSampled counters_of(PmSampler& sampler, const std::vector<MetricInfo>& metrics,
+record::StepSampled counters_of(const PmSampler& sampler, const std::vector<MetricInfo>& metrics,
                                 std::span<const Timing> all_work, std::span<const Timing> kernels) {
   const std::uint64_t start_ns = std::ranges::min(kernels, {}, &Timing::start_ns).start_ns;
   const std::uint64_t end_ns = std::ranges::max(kernels, {}, &Timing::end_ns).end_ns;
   SampleCutter cutter(metrics);
-  sampler.decode();
   const auto is_in_step = [&](const PmSample& sample) { return sample.end_ns > start_ns && sample.start_ns < end_ns; };
   for (PmSample& sample : sampler.evaluate(is_in_step))
     cutter.add_sample({sample.start_ns, sample.end_ns, std::move(sample.values)});
@@ -35,44 +35,65 @@ record::StepSampled counters_of(PmSampler& sampler, const std::vector<MetricInfo
 
 }  // namespace
 
-void StepSampler::attempt(const Device& device, const std::function<void()>& action) {
+void StepSampler::attempt(const Device& device, const std::function<void()>& action) noexcept try {
   try {
     action();
-  } catch (const Error&) {
+  } catch (...) {
+    sampler_.reset();
     env_.sink.emit(record::StepSampled{.failure = env_.counters.with_likely_holder(device, current_failure())});
-    cancel();
   }
-  env_.counters.note_use();
+} catch (...) {
+  // The kernels then keep their general reason.
 }
 
-void StepSampler::prepare(const Device& device) {
+void StepSampler::in_background(const std::function<void()>& action) {
+  await();
+  is_busy_ = true;
+  job_ = start_quiet_thread([this, action, &device = *sampled_->device](const std::stop_token&) {
+    const OwnCalls own;
+    attempt(device, action);
+    is_busy_ = false;
+  });
+}
+
+void StepSampler::prepare(const Device& device, bool may_take_counters) {
   if (env_.idle.capturing() || prepared_.contains(device.ordinal())) return;
+  await();
   Prepared& prepared = prepared_[device.ordinal()] = {&device};
   attempt(device, [&] {
     prepared.schedule = env_.instruments.schedule_on_timer(env_.counters.chip_of(device), env_.plan.step_metrics);
   });
+  env_.counters.note_use();
+  if (may_take_counters && sampled_ == nullptr) expect(device.ordinal(), {});
 }
 
-void StepSampler::set_up(std::uint32_t ordinal, Duration expected) {
-  cancel();
+bool StepSampler::expect(std::uint32_t ordinal, Duration steps) {
   const auto found = prepared_.find(ordinal);
-  if (found == prepared_.end() || found->second.schedule.groups.empty() || env_.idle.capturing()) return;
-  const Prepared& prepared = found->second;
-  sampled_ordinal_ = ordinal;
-  env_.counters.await_evaluation();
-  attempt(*prepared.device, [&] {
+  if (found == prepared_.end() || found->second.schedule.groups.empty()) return false;
+  const std::uint64_t interval_ns = std::max(kUsualIntervalNs, static_cast<std::uint64_t>(steps.count()) / kSamples);
+  if (sampled_ == &found->second && interval_ns <= interval_ns_ && (is_busy_ || sampler_)) return false;
+  await();
+  sampled_ = &found->second;
+  interval_ns_ = interval_ns;
+  in_background([this, interval_ns, &prepared = found->second] {
+    sampler_.reset();
     sampler_ = env_.instruments.pm_sampler(*prepared.device, prepared.schedule.groups.front());
-    sampler_->set_up(std::max(kShortestIntervalNs, static_cast<std::uint64_t>(expected.count()) / kSamples),
-                     kBufferBytes);
+    sampler_->set_up(interval_ns, kBufferBytes);
   });
+  return true;
 }
 
 void StepSampler::start() {
-  if (sampler_) attempt(*prepared_.at(sampled_ordinal_).device, [&] { sampler_->start(); });
+  await();
+  if (!sampler_) return;
+  env_.counters.note_use();
+  attempt(*sampled_->device, [&] { sampler_->start(); });
+  is_running_ = sampler_ != nullptr;
 }
 
 void StepSampler::finish(const CallLog& log, const record::StepFound& step) {
-  if (!sampler_ || step.device != sampled_ordinal_) return;
+  if (!is_running_ || step.device != sampled_->device->ordinal()) return;
+  is_running_ = false;
   std::vector<Timing> all_work;
   for (const CallLog::Entry& entry : log.entries()) {
     if (entry.device == step.device && entry.timing && *entry.timing) all_work.push_back(**entry.timing);
@@ -81,21 +102,35 @@ void StepSampler::finish(const CallLog& log, const record::StepFound& step) {
   kernels.reserve(step.kernels.size());
   for (const record::StepKernel& kernel : step.kernels) kernels.push_back(kernel.timing);
 
-  env_.counters.evaluate_aside([&sink = env_.sink, sampler = std::exchange(sampler_, nullptr), all_work, kernels,
-                                metrics = prepared_.at(sampled_ordinal_).schedule.metrics]() mutable {
-    const OwnCalls own;
-    try {
-      sampler->stop();
-      sink.emit(counters_of(*sampler, metrics, all_work, kernels));
-    } catch (...) {
-      sink.emit(record::StepSampled{.failure = current_failure()});
-    }
-    sampler.reset();
+  in_background([this, all_work, kernels, &metrics = sampled_->schedule.metrics] {
+    sampler_->stop();
+    const bool has_all = sampler_->decode();
+    env_.sink.emit(counters_of(*sampler_, metrics, all_work, kernels));
+    // A sampler whose buffer has overflowed gives no more.
+    if (!has_all) sampler_.reset();
   });
 }
 
+void StepSampler::cancel() noexcept {
+  if (std::exchange(is_running_, false)) attempt(*sampled_->device, [&] { sampler_->stop(); });
+}
+
+void StepSampler::release() noexcept {
+  if (sampled_ == nullptr) return;
+  cancel();
+  try {
+    in_background([this] { sampler_.reset(); });
+  } catch (...) {
+    // No thread could be started.
+    sampler_.reset();
+    is_busy_ = false;
+  }
+  sampled_ = nullptr;
+}
+
 void StepSampler::forget(const Device& device) {
-  if (device.ordinal() == sampled_ordinal_) cancel();
+  if (sampled_ != nullptr && sampled_->device == &device) release();
+  await();
   std::erase_if(prepared_, [&](const auto& each) { return each.second.device == &device; });
 }
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <span>
+
 #include "model/step.h"
 
 namespace warpscope {
@@ -14,5 +16,9 @@ struct TimedSteps {
 
 // Gives a traced step the length that it has with no profiler.
 void apply_timing(const TimedSteps& timed, Step& step);
+
+// The GPU's work in a mean step of this length, by some steps that were traced. Tracing only adds idle time, so the GPU
+// is at least as busy as it was in those, unless that would be more work than any of them had.
+std::uint64_t mean_busy_ns(std::span<const Step> traced, std::uint64_t wall_ns);
 
 }  // namespace warpscope

@@ -34,6 +34,7 @@ struct Remedies {
   std::string_view pin_download;
   std::string_view allow_tf32_in_products;  // These two are the ends of sentences.
   std::string_view allow_tf32_in_convolutions;
+  std::string_view use_half_precision;
   std::string_view keep_channels_last;
   std::string_view use_newer_attention;
   std::string_view hide_communication;

@@ -32,6 +32,8 @@ const Framework kPyTorch = {
                        "/torch/cuda/", "/torch/distributed/", "/torch/fx/", "/torch/jit/", "/torch/utils/data/",
                        "/torch/utils/checkpoint.py", "/torch/utils/_", "/torch/functional.py", "/torch/overrides.py",
                        "/torch/_"},
+    // torch_geometric writes its layers' loops into temporary files.
+    .generated_frames = {{"/torch_geometric.nn.", ""}},
     .set_up_frames = {{"/torch/nn/init.py", ""},
                       {"/torch/nn/modules/module.py", "_apply"},
                       {"/torch/nn/modules/module.py", "load_state_dict"}},
@@ -67,6 +69,7 @@ const Framework kPyTorch = {
         .allow_tf32_in_products =
             "call torch.set_float32_matmul_precision(\"high\") once, or use torch.autocast with bfloat16.",
         .allow_tf32_in_convolutions = "set torch.backends.cudnn.allow_tf32 = True for the convolutions.",
+        .use_half_precision = "Run the forward pass and the loss under torch.autocast(\"cuda\", dtype=torch.bfloat16).",
         .keep_channels_last =
             "Call .to(memory_format=torch.channels_last) once on the model, and on its input. For volumes it is "
             "channels_last_3d. A .view() of a convolution's output must then become .reshape().",

@@ -47,6 +47,7 @@ struct MatmulSizes {
 [[nodiscard]] bool is_backward_of_indexing(std::string_view kernel, const CallSite& site);
 // The product that a forward convolution is, if its window is as large as its input.
 [[nodiscard]] std::optional<MatmulSizes> product_in_convolution(const CallSite& site);
+[[nodiscard]] bool is_in_fused_attention(const CallSite& site);
 [[nodiscard]] bool gathers_rows(const CallSite& site);
 [[nodiscard]] bool scales_elements(const CallSite& site);
 // If the operator adds the rows of one matrix into those of another, how many go into each on average. Otherwise 0.

@@ -33,6 +33,8 @@ std::optional<MatmulSizes> product_in_convolution(const CallSite& site) {
   return MatmulSizes{1, input.front(), weight.front(), static_cast<std::int64_t>(std::clamp(depth, 0.0, 1e15))};
 }
 
+bool is_in_fused_attention(const CallSite& site) { return is_within(site, {"aten::scaled_dot_product_attention"}); }
+
 bool gathers_rows(const CallSite& site) {
   return is_within(site, {"aten::index_select", "aten::gather", "aten::index"});
 }

@@ -5,6 +5,7 @@
 
 #include "base/guest.h"
 #include "engine/core/own_calls.h"
+#include "model/step.h"
 #include "nvidia/calls/call_table.h"
 #include "nvidia/calls/unseen_calls.h"
 #include "nvidia/cupti/activity_tracer.h"
@@ -97,7 +98,9 @@ void CUPTIAPI on_callback(void* subscriber, CUpti_CallbackDomain domain, CUpti_C
   }
   if (domain != CUPTI_CB_DOMAIN_DRIVER_API) return;
   const bool ends_call = static_cast<const CUpti_CallbackData*>(data)->callbackSite == CUPTI_API_EXIT;
-  ActivityTracer::instance().note_callback(Clock::now() - start, ends_call);
+  // A callback that waits for the GPU, or that loses its core, says nothing of what the others cost.
+  const Duration spent = Clock::now() - start;
+  if (spent < kLongStretch) ActivityTracer::instance().note_callback(spent, ends_call);
 }
 
 }  // namespace

@@ -127,7 +127,7 @@ void print_sweep(std::ostream& out, std::span<const SweepRow> rows) {
     print_line(out, fmt::format("[{}] is withdrawn: no variant that follows it is faster.", rule));
   print_line(out, !rows.empty() && rows.front().is_right()
                       ? "The fastest variant whose outputs match: " + settings_of(rows.front())
-                      : "No variant's outputs match.");
+                      : "No variant's outputs match. If they only add up in another order, give a --tolerance.");
 }
 
 }  // namespace warpscope::render
