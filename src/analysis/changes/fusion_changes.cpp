@@ -23,7 +23,7 @@ bool can_be_fused(const StepEvidence& evidence, const StepKernel& kernel) {
   return is_light_on_each_element(kernel.name);
 }
 
-bool is_same_function(const Frame& one, const Frame& other) {
+bool lie_in_one_function(const Frame& one, const Frame& other) {
   return one.file == other.file && one.function == other.function;
 }
 
@@ -33,10 +33,10 @@ bool is_within_function_of(const StepKernel& inner, const StepKernel& outer) {
   const Frame* first = inner.site->users_frame();
   const Frame* function = outer.site->users_frame();
   if (first == nullptr || function == nullptr) return first == function;
-  if (is_same_function(*first, *function)) return true;
+  if (lie_in_one_function(*first, *function)) return true;
   const Frame* end = std::find_if_not(first, inner.site->frames.data() + inner.site->frames.size(), is_users_frame);
   return function->function != "<module>" &&
-         std::any_of(first, end, [&](const Frame& frame) { return is_same_function(frame, *function); });
+         std::any_of(first, end, [&](const Frame& frame) { return lie_in_one_function(frame, *function); });
 }
 
 // A user can compile or rewrite one function with its helpers. Anything wider is a change to the whole model.
