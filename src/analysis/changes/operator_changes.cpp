@@ -14,10 +14,10 @@ using enum SlowOperator::Kind;
 
 // These estimates are rough, so a kernel must be far beyond one.
 constexpr double kLeastTimesSlower = 3;
-constexpr double kFillingAndDrainingNs = 6000;
 
 void add_if_slow(const StepEvidence& evidence, const StepKernel& kernel, double best_ns, const char* rule,
                  SlowOperator::Kind kind, std::vector<Change>& changes) {
+  constexpr double kFillingAndDrainingNs = 6000;
   best_ns += kFillingAndDrainingNs;
   if (kernel.time_ns < kLeastTimesSlower * best_ns) return;
   Change change = evidence.change_at(kernel.launch->site.call_site, rule, SlowOperator{kind});
