@@ -1,4 +1,4 @@
-// The rules about a step, on steps of tests/programs/model_faults.py that were recorded on an H200.
+// The rules about a step, on steps of tests/programs/model_faults.py and stalls.py that were recorded on an H200.
 #include "base/files.h"
 #include "support.h"
 
@@ -27,6 +27,24 @@ TEST_F(RecordedStep, EachFaultGetsItsChangeFirstOnItsMarkedLine) {
     EXPECT_EQ(first["rule"], rule);
     EXPECT_THAT(shell("sed -n " + first["line"].dump() + "p " + in_source("tests/programs/model_faults.py")).out,
                 HasSubstr("FAULT " + rule));
+  }
+}
+
+// The savings are those of `stalls.py gains` on an H100.
+TEST_F(RecordedStep, EachStallGetsItsChangeOnItsLineAndNearItsSaving) {
+  for (const auto& [name, rule, saved_ms] :
+       std::vector<std::tuple<std::string, std::string, double>>{{"gc-pauses", "garbage-collection", 3.06},
+                                                                 {"triton-recompiles", "recompiling", 48.2},
+                                                                 {"attention-plans", "host-bound", 47.6},
+                                                                 {"repeated-indices", "repeated-indices", 21.0},
+                                                                 {"patch-convolution", "patch-convolution", 1.43}}) {
+    SCOPED_TRACE(name);
+    const Json first = warpscope({"-i", fixture("stalls/" + name), "--json"}).json().at("changes").at(0);
+    EXPECT_EQ(first["rule"], rule);
+    EXPECT_THAT(shell("sed -n " + first["line"].dump() + "p " + in_source("tests/programs/stalls.py")).out,
+                HasSubstr("FAULT"));
+    EXPECT_THAT(first["saves_ns"].get<double>() / 1e6 / saved_ms,
+                testing::AllOf(testing::Gt(1 / 1.5), testing::Lt(1.5)));
   }
 }
 

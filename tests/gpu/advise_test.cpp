@@ -88,6 +88,18 @@ TEST_F(Advice, ACleanLoopGetsNothingWorthFivePercent) {
   for (const Json& change : answer["changes"]) EXPECT_LT(change["saves_ns"], 0.05 * step_ns(answer));
 }
 
+TEST_F(Advice, WaitsForTrainingAndTakesItsWholeStep) {
+  const Json step = advise("--kill yes " + python("stalls.py evaluation-first"))["step"];
+  EXPECT_TRUE(step["phases_ns"].contains("optimizer")) << step;
+  EXPECT_THAT(step["earlier_loops"], SizeIs(1));
+}
+
+TEST_F(Advice, FindsALoopThatWasFirstRunFromAnotherLine) {
+  const Json first = advise("--kill yes " + python("stalls.py tensor-from-list")).at("changes").at(0);
+  EXPECT_EQ(first["rule"], "host-sync");
+  EXPECT_THAT(text_at(first), HasSubstr("FAULT"));
+}
+
 TEST_F(Advice, Gpt2GetsBothRealAnswers) {
   const Json answer = advise("--kill yes " + python("gpt2_step.py 200"));
   EXPECT_GT(answer["step"]["attributed_share"], 0.98);
